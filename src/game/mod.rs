@@ -1,0 +1,119 @@
+//! What every game shares: its rules as a trait, colours, outcomes, records, players and the eight
+//! symmetries of a square board.
+
+mod player;
+mod record;
+mod symmetry;
+
+use std::fmt::{self, Debug, Display};
+use std::ops::Not;
+
+pub use player::{Player, PlayerError, RandomPlayer, Turn};
+pub use record::Record;
+pub use symmetry::Symmetry;
+
+/// The random number generator that players and playouts draw from.
+pub(crate) type Rng = rand_xoshiro::Xoshiro256PlusPlus;
+
+/// Stream number `index` of `seed`. Work that takes one stream for each game gives the same result
+/// however it is spread over threads.
+pub(crate) fn stream(seed: u64, index: u64) -> Rng {
+    use rand::{Rng as _, SeedableRng};
+    // Scrambling the seed first keeps the streams of neighbouring seeds apart.
+    Rng::seed_from_u64(rand_xoshiro::SplitMix64::seed_from_u64(seed).next_u64() ^ index)
+}
+
+/// A position of a game for two, with the rules that lead on from it.
+///
+/// The sides take turns; where a game has passes, a pass is a move.
+///
+/// ```
+/// use dawnstone::game::Game;
+/// use dawnstone::othello::Position;
+///
+/// let mut position = Position::START;
+/// while let Some(first) = position.moves().first() {
+///     position.try_play(*first)?;
+/// }
+/// assert!(position.outcome().is_some());
+/// # Ok::<(), dawnstone::game::IllegalMove>(())
+/// ```
+pub trait Game: Clone + Display + Send + Sync + 'static {
+    /// One side's turn.
+    type Move: Copy + Eq + Debug + Display + Send + Sync + 'static;
+
+    /// The side to move.
+    fn turn(&self) -> Color;
+
+    /// The legal moves. There are none exactly when the game is over.
+    fn moves(&self) -> Moves<Self::Move>;
+
+    /// Plays a move, or says why it is illegal and changes nothing.
+    fn try_play(&mut self, mv: Self::Move) -> Result<(), IllegalMove>;
+
+    /// How the game ended, or `None` while it goes on.
+    fn outcome(&self) -> Option<Outcome>;
+}
+
+/// A list of moves. Short ones need no allocation.
+pub type Moves<M> = smallvec::SmallVec<[M; 32]>;
+
+/// A side. Black moves first.
+///
+/// ```
+/// use dawnstone::game::Color;
+///
+/// assert_eq!(!Color::Black, Color::White);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Color {
+    /// The side that moves first.
+    Black,
+    /// The side that moves second.
+    White,
+}
+
+impl Not for Color {
+    type Output = Color;
+
+    #[inline]
+    fn not(self) -> Color {
+        match self {
+            Color::Black => Color::White,
+            Color::White => Color::Black,
+        }
+    }
+}
+
+impl Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Color::Black => "black",
+            Color::White => "white",
+        })
+    }
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// This side won.
+    Win(Color),
+    /// Neither side won.
+    Draw,
+}
+
+/// A move that the rules do not allow, and why.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{mv} is illegal: {reason}")]
+pub struct IllegalMove {
+    mv: String,
+    reason: &'static str,
+}
+
+impl IllegalMove {
+    /// The error for `mv`, with a reason such as "the square is taken".
+    pub fn new(mv: impl Display, reason: &'static str) -> Self {
+        Self { mv: mv.to_string(), reason }
+    }
+}

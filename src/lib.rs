@@ -1,0 +1,5 @@
+//! A fast, embeddable Othello and Gomoku engine.
+
+pub mod game;
+pub mod search;
+pub mod simd;

@@ -1,0 +1,82 @@
+//! When a search must end.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+/// When a search must end: at whichever limit comes first. The default has none.
+///
+/// ```
+/// use std::time::Duration;
+/// use dawnstone::search::Limits;
+///
+/// let limits = Limits::default().with_depth(12).with_time(Duration::from_millis(100));
+/// assert_eq!(limits.nodes, None);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The most plies to look ahead.
+    pub depth: Option<u32>,
+    /// The most positions to visit. A search may pass it by a few thousand.
+    pub nodes: Option<u64>,
+    /// The most time to take.
+    pub time: Option<Duration>,
+    /// Ends the search from another thread.
+    pub stop: Stop,
+}
+
+impl Limits {
+    /// These limits, looking at most `plies` ahead.
+    #[must_use]
+    pub fn with_depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// These limits, visiting about `nodes` positions at most.
+    #[must_use]
+    pub fn with_nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// These limits, taking at most `time`.
+    #[must_use]
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// These limits, ending as soon as `stop` is raised.
+    #[must_use]
+    pub fn with_stop(self, stop: &Stop) -> Self {
+        Self { stop: stop.clone(), ..self }
+    }
+
+    /// Whether a depth, a node count or a time is set.
+    pub fn is_bounded(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.time.is_some()
+    }
+}
+
+/// A flag that ends work early. Its clones are the same flag, and it stays raised.
+///
+/// ```
+/// use dawnstone::search::Stop;
+///
+/// let stop = Stop::default();
+/// stop.clone().raise();
+/// assert!(stop.is_raised());
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// Asks whatever watches this flag to end.
+    pub fn raise(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`raise`](Self::raise) has been called.
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}

@@ -1,0 +1,17 @@
+//! What every search shares: limits, the stop flag, the hash table, sharing a node among threads,
+//! and the plain searches that the tuned ones are tested against.
+
+mod budget;
+mod limits;
+mod plain;
+mod resources;
+mod split;
+mod table;
+
+pub(crate) use budget::{Budget, Halted, Meter};
+pub use limits::{Limits, Stop};
+pub use plain::{Best, alpha_beta, minimax};
+pub(crate) use resources::Resources;
+pub use resources::{Settings, SettingsError};
+pub(crate) use split::share_moves;
+pub(crate) use table::{Entry, Key, Table};

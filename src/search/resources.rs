@@ -1,0 +1,107 @@
+//! The memory, threads and instructions that an engine searches with.
+
+use super::Table;
+use crate::simd::Tier;
+
+/// Searches recurse, and a waiting thread takes on other tasks on top of its own.
+const STACK_BYTES: usize = 16 << 20;
+
+/// What an engine may use. The default is one thread and 16 MB, on the active tier.
+///
+/// ```
+/// use dawnstone::search::Settings;
+///
+/// let settings = Settings::default().with_threads(4).with_hash_megabytes(256);
+/// assert_eq!(settings.threads, 4);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How many threads search, from 1 to [`MAX_THREADS`](Self::MAX_THREADS).
+    pub threads: usize,
+    /// The hash table's size, from 1 to [`MAX_HASH_MEGABYTES`](Self::MAX_HASH_MEGABYTES).
+    pub hash_megabytes: usize,
+    /// The vector instructions to use.
+    pub tier: Tier,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { threads: 1, hash_megabytes: 16, tier: Tier::active() }
+    }
+}
+
+impl Settings {
+    /// The most threads that can be asked for.
+    pub const MAX_THREADS: usize = 1024;
+    /// The largest hash table that can be asked for: 64 GB.
+    pub const MAX_HASH_MEGABYTES: usize = 1 << 16;
+
+    /// These settings, with `threads` threads.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// These settings, with a hash table of `hash_megabytes`.
+    #[must_use]
+    pub fn with_hash_megabytes(self, hash_megabytes: usize) -> Self {
+        Self { hash_megabytes, ..self }
+    }
+
+    /// These settings, on `tier`.
+    #[must_use]
+    pub fn with_tier(self, tier: Tier) -> Self {
+        Self { tier, ..self }
+    }
+}
+
+/// Why an engine could not be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SettingsError {
+    /// The thread count is out of range, or the system refused it.
+    #[error("cannot search on {0} threads: {1}")]
+    Threads(usize, String),
+    /// The table's size is out of range, or the system refused it.
+    #[error("cannot make a hash table of {0} MB: {1}")]
+    Hash(usize, String),
+}
+
+pub(crate) struct Resources {
+    pub tier: Tier,
+    pub table: Table,
+    /// Absent for one thread, which searches on the caller's.
+    pool: Option<rayon::ThreadPool>,
+}
+
+impl Resources {
+    pub fn new(Settings { threads, hash_megabytes, tier }: Settings) -> Result<Self, SettingsError> {
+        let expected = |most| format!("expected 1 to {most}");
+        if !(1..=Settings::MAX_THREADS).contains(&threads) {
+            return Err(SettingsError::Threads(threads, expected(Settings::MAX_THREADS)));
+        }
+        if !(1..=Settings::MAX_HASH_MEGABYTES).contains(&hash_megabytes) {
+            return Err(SettingsError::Hash(hash_megabytes, expected(Settings::MAX_HASH_MEGABYTES)));
+        }
+        let table = Table::new(hash_megabytes.saturating_mul(1 << 20))
+            .map_err(|error| SettingsError::Hash(hash_megabytes, error.to_string()))?;
+        let pool = (threads > 1)
+            .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build())
+            .transpose()
+            .map_err(|error| SettingsError::Threads(threads, error.to_string()))?;
+        Ok(Self { tier, table, pool })
+    }
+
+    pub fn is_parallel(&self) -> bool {
+        self.pool.is_some()
+    }
+
+    /// Runs `search` where it can share its work with this engine's threads.
+    pub fn run<R: Send>(&self, search: impl FnOnce() -> R + Send) -> R {
+        match &self.pool {
+            Some(pool) => pool.install(search),
+            None => search(),
+        }
+    }
+}

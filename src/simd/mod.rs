@@ -1,0 +1,140 @@
+//! The processor's vector instructions, found once and proved by a token.
+//!
+//! A kernel is written once, generic over [`Simd`], and marked `#[inline(always)]`. It is compiled
+//! for each tier by being inlined into that tier's `#[target_feature]` wrapper. A token can only be
+//! made on a processor that has its tier, which is what makes the lane operations safe to call.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+#[cfg(test)]
+mod tests;
+mod tier;
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
+
+pub use tier::{Tier, TierError};
+pub(crate) use tier::{Token, dispatch};
+
+/// Proof that the running code may use one tier of vector instructions.
+///
+/// A search hands one to its evaluator, which passes it on to calls such as
+/// [`Board::legal_moves_on`](crate::othello::Board::legal_moves_on). It takes no space.
+#[expect(private_bounds, reason = "the lane operations are not public API")]
+pub trait Simd: Backend {}
+
+/// The most lanes that any tier's [`Backend::Wide`] has. Buffers are padded to a multiple of it.
+pub(crate) const MAX_LANES: usize = 8;
+
+/// What a tier provides: its lane types, and the ways into code compiled for it.
+pub(crate) trait Backend: Copy + Send + Sync + 'static {
+    /// Four lanes, for the four axes of one board.
+    type Quad: Lanes;
+    /// The widest register, for many boards at once.
+    type Wide: Lanes;
+
+    /// Runs `kernel` with this tier's instructions, in a function of its own. Recursion and tasks
+    /// on other threads must come back through here. Mark the closure `#[inline(always)]`.
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    /// Like [`enter`](Self::enter), but dissolves into a caller that is already inside the tier.
+    fn inline<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    fn quad(self, lanes: [u64; 4]) -> Self::Quad;
+
+    /// The first [`Lanes::COUNT`] words of `words`.
+    fn load(self, words: &[u64]) -> Self::Wide;
+
+    #[inline(always)]
+    fn quad_splat(self, word: u64) -> Self::Quad {
+        self.quad([word; 4])
+    }
+
+    #[inline(always)]
+    fn splat(self, word: u64) -> Self::Wide {
+        self.load(&[word; MAX_LANES])
+    }
+}
+
+/// A register of `u64` lanes. Addition wraps, and each lane shifts by its own count, below 64.
+pub(crate) trait Lanes:
+    Copy
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Add<Output = Self>
+    + Shl<Output = Self>
+    + Shr<Output = Self>
+{
+    const COUNT: usize;
+
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+
+    /// `self` in the lanes where `test` is not zero, and zero elsewhere.
+    fn where_any(self, test: Self) -> Self;
+
+    /// `self` in the lanes where `left > right` as signed numbers, and zero elsewhere.
+    fn where_greater(self, left: Self, right: Self) -> Self;
+
+    /// The bits that are set in any lane.
+    fn union(self) -> u64;
+
+    /// Writes the lanes to the first [`COUNT`](Self::COUNT) words of `words`.
+    fn store(self, words: &mut [u64]);
+}
+
+/// Starts loading `value` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch has no visible effect.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
+/// Implements binary operators on a register type, each as one intrinsic.
+#[cfg(target_arch = "x86_64")]
+macro_rules! operators {
+    ($register:ident: $($operator:ident::$method:ident => $intrinsic:ident,)*) => {$(
+        impl std::ops::$operator for $register {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: a register is only made through the token of a tier that has it.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    )*};
+}
+
+/// Implements [`Backend::enter`] and [`Backend::inline`] for a list of target features.
+#[cfg(target_arch = "x86_64")]
+macro_rules! entrances {
+    ($features:literal) => {
+        entrances!(enter, inline(never), $features);
+        entrances!(inline, inline, $features);
+    };
+    ($name:ident, $inlining:meta, $features:literal) => {
+        #[inline(always)]
+        fn $name<R>(self, kernel: impl FnOnce() -> R) -> R {
+            #[$inlining]
+            #[target_feature(enable = $features)]
+            fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
+                kernel()
+            }
+            // SAFETY: the token exists only if the processor has these features.
+            unsafe { with_features(kernel) }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+use {entrances, operators};
