@@ -1,5 +1,9 @@
 //! A fast, embeddable Othello and Gomoku engine.
 
+pub mod arena;
+pub mod formats;
 pub mod game;
+pub mod othello;
+pub mod protocol;
 pub mod search;
 pub mod simd;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rand::seq::IndexedRandom;
 
 use super::{Game, Record, stream};
-use crate::search::Stop;
+use crate::search::{Limits, Stop};
 
 /// Something that picks moves: an evaluator, an engine, or another program.
 ///
@@ -46,6 +46,14 @@ impl<'a, G: Game> Turn<'a, G> {
     /// A turn with no clock.
     pub fn new(record: &'a Record<G>, seed: u64, stop: &'a Stop) -> Self {
         Self { record, seed, time: None, stop }
+    }
+
+    /// A player's `own` limits, cut to this turn's time and watching its stop flag. If neither sets
+    /// any limit, one second.
+    pub(crate) fn limits(&self, own: &Limits) -> Limits {
+        let mut limits = own.clone().with_stop(self.stop);
+        limits.time = own.time.into_iter().chain(self.time).min();
+        if limits.is_bounded() { limits } else { limits.with_time(Duration::from_secs(1)) }
     }
 }
 

@@ -1,0 +1,11 @@
+//! Matches between players, ours or other programs, and what their results prove.
+
+mod matches;
+mod othello;
+mod outside;
+mod rating;
+mod spec;
+
+pub use matches::{Match, Played};
+pub use rating::{Sprt, Tally};
+pub use spec::{Spec, SpecError};

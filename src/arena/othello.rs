@@ -1,0 +1,69 @@
+//! The Othello players that a [`Spec`] can name.
+
+use std::io::{self, Read};
+
+use super::outside::{Gtp, NBoard};
+use super::{Spec, SpecError};
+use crate::game::{Player, RandomPlayer};
+use crate::othello::{
+    Engine, EnginePlayer, Evaluator, Greedy, OnePlyPlayer, Position, Situation, Standard, Table,
+};
+
+const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
+
+type Built = Result<Box<dyn Player<Position>>, SpecError>;
+
+impl Spec {
+    /// The Othello player that this names: `random`, `greedy`, `table`, `swh`, `situation`, `engine`,
+    /// a weights file, `gtp:COMMAND` or `nboard:COMMAND`.
+    ///
+    /// With no limit, `engine` takes a second a move, and the other evaluators look one move ahead.
+    pub fn othello(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
+        match self.name.split_once(':') {
+            Some(("gtp", command)) => return Ok(Box::new(Gtp::player(self, command)?)),
+            Some(("nboard", command)) => return Ok(Box::new(NBoard::player(self, command)?)),
+            _ => {}
+        }
+        match self.name.to_ascii_lowercase().as_str() {
+            "random" => self.allow_keys(&[]).map(|()| Box::new(RandomPlayer) as _),
+            "greedy" => self.simple(Greedy),
+            "table" => self.simple(Table::default()),
+            "swh" => self.simple(Table::swh()),
+            "situation" => self.simple(Situation),
+            "engine" => self.searching(Standard),
+            _ => self.simple(self.weights()?),
+        }
+    }
+
+    /// Whether the player can take up a game from a set-up position. GTP has no way to give one.
+    pub fn accepts_set_ups(&self) -> bool {
+        !self.name.starts_with("gtp:")
+    }
+
+    fn simple(&self, evaluator: impl Evaluator + 'static) -> Built {
+        if self.limits.is_bounded() && self.limits.depth != Some(1) {
+            return self.searching(evaluator);
+        }
+        self.engine(|_| Ok(Box::new(OnePlyPlayer::new(evaluator)) as _))
+    }
+
+    fn searching(&self, evaluator: impl Evaluator + 'static) -> Built {
+        let engine = self.engine(|settings| Engine::with_evaluator(evaluator, settings))?;
+        Ok(Box::new(EnginePlayer::new(engine, self.limits.clone())))
+    }
+
+    fn weights(&self) -> Result<Table, SpecError> {
+        let decoded = std::fs::File::open(&self.name).map(encoding_rs_io::DecodeReaderBytes::new);
+        match decoded.and_then(|file| io::read_to_string(file.take(MAX_WEIGHTS_BYTES + 1))) {
+            Ok(text) if text.len() as u64 <= MAX_WEIGHTS_BYTES => {
+                text.parse().map_err(|fault| self.error(fault))
+            }
+            Ok(_) => Err(self.error(format!("a weights file is limited to {MAX_WEIGHTS_BYTES} bytes"))),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(self.error(
+                "expected random, greedy, table, swh, situation, engine, a weights file, gtp:COMMAND or \
+                 nboard:COMMAND, and then any keys, as in engine,depth=6",
+            )),
+            Err(error) => Err(self.error(error)),
+        }
+    }
+}

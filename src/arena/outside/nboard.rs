@@ -1,0 +1,53 @@
+//! An Othello program that speaks the NBoard protocol.
+
+use super::{Conversation, Outside, Protocol, not_a_move};
+use crate::arena::{Spec, SpecError};
+use crate::formats::{Transcript, ggf};
+use crate::game::{PlayerError, Turn};
+use crate::othello::{Move, Position};
+
+/// The protocol requires a depth.
+const DEFAULT_DEPTH: u32 = 8;
+
+#[derive(Clone)]
+pub(in crate::arena) struct NBoard {
+    depth: u32,
+    seconds: Option<f64>,
+    pings: u64,
+}
+
+impl NBoard {
+    pub fn player(spec: &Spec, command: &str) -> Result<Outside<NBoard>, SpecError> {
+        spec.allow_keys(&["depth", "time", "timeout"])?;
+        let (depth, seconds) = (spec.limits.depth, spec.limits.time.map(|time| time.as_secs_f64()));
+        Outside::new(spec, command, NBoard { depth: depth.unwrap_or(DEFAULT_DEPTH), seconds, pings: 0 })
+    }
+}
+
+impl Protocol for NBoard {
+    type Game = Position;
+
+    fn ask(&mut self, program: &Conversation, turn: &Turn<Position>) -> Result<Move, PlayerError> {
+        let position = turn.record.position();
+        if position.must_pass() {
+            return Ok(Move::Pass);
+        }
+        if self.pings == 0 {
+            program.say("nboard 2");
+            program.say(&format!("set depth {}", self.depth));
+        }
+        // The protocol has only a clock for the game, so it is set to cover the moves that are left.
+        let moves_left = f64::from(position.board().empties().len().div_ceil(2));
+        let clock =
+            self.seconds.map(|seconds| format!("TI[{}]", (seconds * moves_left).ceil())).unwrap_or_default();
+        let game = ggf::write(&Transcript::new(turn.record.clone())).replace("TY[", &format!("{clock}TY["));
+        program.say(&format!("set game {game}"));
+
+        self.pings += 1;
+        program.say(&format!("ping {}", self.pings));
+        program.hear(|line| (line.strip_prefix("pong")?.trim().parse() == Ok(self.pings)).then_some(()))?;
+        program.say("go");
+        let answer = program.hear(|line| line.strip_prefix("===").map(|answer| answer.trim().to_owned()))?;
+        answer.split(['/', ' ']).next().and_then(|mv| mv.parse().ok()).ok_or_else(|| not_a_move(&answer))
+    }
+}

@@ -1,0 +1,96 @@
+//! A child process that cannot block its parent, and does not outlive its handle.
+
+use std::io::{BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::{POLL, failed};
+use crate::formats::Lines;
+use crate::game::PlayerError;
+use crate::search::Stop;
+
+/// How long a program has to leave by itself once its input is closed.
+const PARTING: Duration = Duration::from_millis(100);
+
+pub(in crate::arena) struct Process {
+    child: Child,
+    input: Option<mpsc::Sender<String>>,
+    output: mpsc::Receiver<std::io::Result<String>>,
+}
+
+impl Process {
+    pub fn start(command: &[String]) -> Result<Process, PlayerError> {
+        let (program, arguments) = command.split_first().ok_or(failed("the command is empty"))?;
+        let mut command = Command::new(program);
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // In a group of its own it is spared the terminal's Ctrl-C, and can be killed with its children.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child =
+            command.spawn().map_err(|error| failed(format!("cannot start {program}: {error}")))?;
+
+        let ((input, to_write), (read, output)) = (mpsc::channel::<String>(), mpsc::sync_channel(1024));
+        if let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) {
+            thread::spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
+            thread::spawn(move || Lines::new(BufReader::new(stdout)).try_for_each(|line| read.send(line)));
+        }
+        Ok(Process { child, input: Some(input), output })
+    }
+
+    /// An exchange that must be over within `timeout`, and ends early at `stop`.
+    pub fn converse<'a>(&'a self, timeout: Duration, stop: &'a Stop) -> Conversation<'a> {
+        Conversation { process: self, started: Instant::now(), timeout, stop }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.input = None;
+        let closed = Instant::now();
+        while closed.elapsed() < PARTING
+            && !matches!(self.output.recv_timeout(POLL), Err(RecvTimeoutError::Disconnected))
+        {}
+        // These fail only if the program has already gone.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub(in crate::arena) struct Conversation<'a> {
+    process: &'a Process,
+    started: Instant,
+    timeout: Duration,
+    stop: &'a Stop,
+}
+
+impl Conversation<'_> {
+    /// A program that has died is found out by the wait for its answer.
+    pub fn say(&self, line: &str) {
+        if let Some(input) = &self.process.input {
+            let _ = input.send(format!("{line}\n"));
+        }
+    }
+
+    /// Skips lines until `pick` takes one.
+    pub fn hear<T>(&self, pick: impl Fn(&str) -> Option<T>) -> Result<T, PlayerError> {
+        while self.started.elapsed() < self.timeout && !self.stop.is_raised() {
+            match self.process.output.recv_timeout(POLL) {
+                Ok(Ok(line)) => match pick(line.trim()) {
+                    Some(picked) => return Ok(picked),
+                    None => continue,
+                },
+                Ok(Err(error)) => return Err(failed(format!("its output could not be read: {error}"))),
+                Err(RecvTimeoutError::Disconnected) => return Err(failed("it ended without an answer")),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(failed(format!("it gave no answer in {:.1} s", self.started.elapsed().as_secs_f64())))
+    }
+}

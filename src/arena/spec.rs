@@ -1,0 +1,119 @@
+//! Players named in text.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::search::{Limits, Settings, SettingsError};
+
+/// A player named in text: `NAME[,key=value…]`.
+///
+/// The name is a built-in player, the path of a weights file, or `PROTOCOL:COMMAND` for another
+/// program. The keys are `depth`, `time` (seconds a move), `nodes`, `threads`, `hash` (megabytes) and,
+/// for another program, `timeout` (seconds to wait for any answer).
+///
+/// ```
+/// use dawnstone::arena::Spec;
+///
+/// let player = "swh,depth=4".parse::<Spec>()?.othello()?;
+/// # Ok::<(), dawnstone::arena::SpecError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Spec {
+    text: String,
+    pub(super) name: String,
+    keys: Vec<String>,
+    pub(super) limits: Limits,
+    pub(super) settings: Settings,
+    pub(super) timeout: Option<Duration>,
+}
+
+/// Why a [`Spec`] gives no player.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("player {spec:?}: {fault}")]
+pub struct SpecError {
+    spec: String,
+    fault: String,
+}
+
+impl FromStr for Spec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Spec, SpecError> {
+        let (limits, settings) = Default::default();
+        let mut spec = Spec {
+            text: text.into(),
+            name: String::new(),
+            keys: Vec::new(),
+            limits,
+            settings,
+            timeout: None,
+        };
+        // Keys are taken from the right, so a command or a path may hold commas of its own.
+        let mut name = text.trim().trim_end_matches(',');
+        while let Some((head, pair)) = name.rsplit_once(',')
+            && let Some((key, value)) = pair.split_once('=')
+            && key.trim().chars().all(|c| c.is_ascii_alphabetic())
+        {
+            spec.set(&key.trim().to_ascii_lowercase(), value.trim()).map_err(|fault| spec.error(fault))?;
+            name = head.trim_end();
+        }
+        Ok(Spec { name: name.into(), ..spec })
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+impl Spec {
+    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let count = || {
+            let number = value.parse::<std::num::NonZeroU64>().map(u64::from);
+            number.map_err(|_| format!("{key}={value}: expected a whole number above 0"))
+        };
+        let seconds = || {
+            let time = value.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+            time.ok_or(format!("{key}={value}: expected seconds, such as 0.5"))
+        };
+        match key {
+            _ if self.keys.iter().any(|seen| seen == key) => return Err(format!("{key} is given twice")),
+            "depth" => self.limits.depth = Some(count()?.try_into().unwrap_or(u32::MAX)),
+            "nodes" => self.limits.nodes = Some(count()?),
+            "time" => self.limits.time = Some(seconds()?),
+            "threads" => self.settings.threads = count()?.try_into().unwrap_or(usize::MAX),
+            "hash" => self.settings.hash_megabytes = count()?.try_into().unwrap_or(usize::MAX),
+            "timeout" => self.timeout = Some(seconds()?),
+            _ => {
+                return Err(format!(
+                    "unknown key {key:?}: expected depth, time, nodes, threads, hash or timeout"
+                ));
+            }
+        }
+        self.keys.push(key.into());
+        Ok(())
+    }
+
+    pub(super) fn error(&self, fault: impl ToString) -> SpecError {
+        SpecError { spec: self.text.clone(), fault: fault.to_string() }
+    }
+
+    /// Refuses any key that the player would ignore.
+    pub(super) fn allow_keys(&self, allowed: &[&str]) -> Result<(), SpecError> {
+        match self.keys.iter().find(|key| !allowed.contains(&key.as_str())) {
+            Some(key) => Err(self.error(format!("this player does not take the key {key}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The engine that `build` makes from this spec's settings, if its keys suit one.
+    pub(super) fn engine<E>(
+        &self,
+        build: impl FnOnce(Settings) -> Result<E, SettingsError>,
+    ) -> Result<E, SpecError> {
+        self.allow_keys(&["depth", "time", "nodes", "threads", "hash"])?;
+        build(self.settings).map_err(|fault| self.error(fault))
+    }
+}

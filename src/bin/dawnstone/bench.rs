@@ -1,0 +1,120 @@
+//! `bench`: how fast this machine runs the engine.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum};
+use dawnstone::game::{Game, Player, RandomPlayer, Record, Turn};
+use dawnstone::othello::{Board, Engine, Goal, Position, perft, playouts};
+use dawnstone::search::{Limits, Settings, Stop};
+use dawnstone::simd::Tier;
+use serde_json::json;
+
+use crate::options::{ThreadFlag, seconds};
+use crate::terminal::{Terminal, count};
+
+/// Measure the speed of this machine
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone bench playouts --threads 1")]
+pub struct Arguments {
+    /// What to measure [default: everything]
+    #[arg(value_enum, ignore_case = true)]
+    name: Vec<Benchmark>,
+    /// How long to run each
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
+    time: Duration,
+    /// The source of the random games
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    threads: ThreadFlag,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Benchmark {
+    /// Whole random games of Othello
+    Playouts,
+    /// Leaves of Othello's perft
+    Perft,
+    /// Nodes of Othello's middle-game search
+    Search,
+    /// Nodes of Othello's exact solver
+    Solve,
+}
+
+/// Does a short piece of work, different for each seed, and says how much it did.
+type Round = Box<dyn FnMut(u64) -> u64 + Send>;
+
+impl Arguments {
+    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        let (stop, pool, threads) = (terminal.catch_interrupt()?, self.threads.pool()?, self.threads.count());
+        let chosen = if self.name.is_empty() { Benchmark::value_variants() } else { &self.name };
+        for benchmark in chosen.iter().take_while(|_| !stop.is_raised()) {
+            let (unit, mut round) = benchmark.prepare(threads)?;
+            let per_second = pool.install(|| {
+                let (started, mut seed) = (Instant::now(), self.seed);
+                let mut done = round(seed);
+                while started.elapsed() < self.time && !stop.is_raised() {
+                    seed = seed.wrapping_add(1);
+                    done += round(seed);
+                }
+                done as f64 / started.elapsed().as_secs_f64()
+            });
+            let name =
+                benchmark.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+            let simd = Tier::active().to_string();
+            terminal.print(
+                json!({ "name": name, "per_second": per_second.round(), "simd": simd, "threads": threads }),
+                format_args!(
+                    "{name:14} {:>9} {unit} a second  ({simd}, threads: {threads})",
+                    count(per_second)
+                ),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Benchmark {
+    /// What it counts, and its work.
+    fn prepare(self, threads: usize) -> anyhow::Result<(&'static str, Round)> {
+        let engine = || Engine::new(Settings::default().with_threads(threads));
+        Ok(match self {
+            Benchmark::Playouts => {
+                let games = (threads as u64) << 17;
+                let round = move |seed| {
+                    let played = playouts(Board::START, games, seed);
+                    played.wins + played.draws + played.losses
+                };
+                ("games", Box::new(round))
+            }
+            Benchmark::Perft => {
+                ("leaves", Box::new(|_| perft(black_box(Board::START), 10, &Stop::default()).unwrap_or(0)))
+            }
+            Benchmark::Search => {
+                let (mut engine, limits) = (engine()?, Limits::default().with_depth(10));
+                ("nodes", Box::new(move |seed| engine.analyze(&random_position(36, seed), &limits).nodes))
+            }
+            Benchmark::Solve => {
+                let (mut engine, limits) = (engine()?, Limits::default());
+                let mut solve = move |position| engine.solve(&position, Goal::default(), &limits);
+                (
+                    "nodes",
+                    Box::new(move |seed| solve(random_position(19, seed)).map_or(0, |solved| solved.nodes)),
+                )
+            }
+        })
+    }
+}
+
+fn random_position(empties: u32, seed: u64) -> Position {
+    let (mut record, stop) = (Record::new(Position::START), Stop::default());
+    while record.position().board().empties().len() > empties && record.position().outcome().is_none() {
+        let seed = seed.wrapping_mul(128).wrapping_add(record.moves().len() as u64);
+        let choice = RandomPlayer.choose(&Turn::new(&record, seed, &stop));
+        if choice.map(|mv| record.try_play(mv)).is_err() {
+            break;
+        }
+    }
+    *record.position()
+}

@@ -1,0 +1,73 @@
+//! What the commands that serve every game need to know about one.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::Context;
+use dawnstone::arena::Spec;
+use dawnstone::formats::Transcript;
+use dawnstone::game::{Game, Player, Record};
+use dawnstone::search::Stop;
+
+use crate::input::{Entries, for_each_entry, open};
+use crate::terminal::Terminal;
+
+pub type MoveOf<F> = <<F as Front>::Game as Game>::Move;
+
+pub trait Front {
+    type Game: Game;
+
+    /// A game typed as text. No text is the start.
+    fn parse_record(&self, text: &str) -> anyhow::Result<Record<Self::Game>>;
+
+    fn parse_move(&self, text: &str) -> anyhow::Result<MoveOf<Self>>;
+
+    /// The games of `file`, in the format that `path` suggests.
+    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> Entries<Transcript<Self::Game>>;
+
+    /// How to write a game as a line of the file at `path`.
+    fn writer(&self, path: &Path) -> fn(&Transcript<Self::Game>) -> String;
+
+    fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Self::Game>>>;
+
+    fn diagram(&self, record: &Record<Self::Game>) -> String;
+
+    /// The move that is made for a person without asking: a forced pass.
+    fn automatic_move(&self, _: &Self::Game) -> Option<MoveOf<Self>> {
+        None
+    }
+
+    /// `game 3: Ann v Bob`, as far as the names are known.
+    fn title(&self, number: usize, game: &Transcript<Self::Game>) -> String {
+        match (&game.black, &game.white) {
+            (Some(black), Some(white)) => {
+                format!("game {number}: {black} v {white}").replace(char::is_control, " ")
+            }
+            _ => format!("game {number}"),
+        }
+    }
+
+    /// Calls `each` with the game that `words` spell, or with every game of the file that they name.
+    fn for_each_game(
+        &self,
+        terminal: &Terminal,
+        stop: &Stop,
+        words: &[String],
+        mut each: impl FnMut(usize, Transcript<Self::Game>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let (text, mut number) = (words.join(" "), 0);
+        let path = Path::new(&text);
+        if text == "-" || path.exists() {
+            return for_each_entry(terminal, stop, path, self.read_games(path, open(path)?), |_, game| {
+                number += 1;
+                each(number, game)
+            });
+        }
+        match self.parse_record(&text) {
+            Err(error) if words.len() == 1 && path.extension().is_some() => {
+                Err(error).context(format!("there is no file {text}, and it is not a game"))
+            }
+            record => each(1, Transcript::new(record?)),
+        }
+    }
+}

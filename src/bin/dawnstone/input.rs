@@ -1,0 +1,86 @@
+//! Positions and games from the command line and from files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::Args;
+use dawnstone::formats::ReadError;
+use dawnstone::search::Stop;
+
+use crate::terminal::Terminal;
+
+/// A file's entries, each with its line number.
+pub type Entries<T> = Box<dyn Iterator<Item = Result<(usize, T), ReadError>>>;
+
+#[derive(Args)]
+pub struct PositionFlags {
+    /// The moves so far, or a board [default: the start]
+    #[arg(value_name = "POSITION")]
+    words: Vec<String>,
+    /// Take one position from each line of this file (- is stdin)
+    #[arg(long, value_name = "FILE", conflicts_with = "words")]
+    pub file: Option<PathBuf>,
+}
+
+impl PositionFlags {
+    /// Calls `each` with the position given, or with the line number and position of each in the file.
+    pub fn for_each<T>(
+        &self,
+        terminal: &Terminal,
+        stop: &Stop,
+        parse: impl FnOnce(&str) -> anyhow::Result<T>,
+        read: impl FnOnce(Box<dyn Read>) -> Entries<T>,
+        mut each: impl FnMut(Option<usize>, T) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        match (&self.file, self.words.join(" ")) {
+            (Some(path), _) => {
+                for_each_entry(terminal, stop, path, read(open(path)?), |line, entry| each(Some(line), entry))
+            }
+            (None, text) => match parse(&text) {
+                Err(_) if Path::new(&text).is_file() => bail!("{text} is a file: give it as --file {text}"),
+                position => each(None, position?),
+            },
+        }
+    }
+}
+
+pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
+    if path == "-" {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
+}
+
+/// Calls `each` with every good entry until `stop`. Bad ones are reported, and make the exit status 1.
+pub fn for_each_entry<T>(
+    terminal: &Terminal,
+    stop: &Stop,
+    path: &Path,
+    entries: Entries<T>,
+    mut each: impl FnMut(usize, T) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let name = if path == "-" { "stdin".into() } else { path.display().to_string() };
+    let (mut title, mut empty) = (None, true);
+    for entry in entries {
+        // Prose is a title only if something follows it.
+        if let Some(ReadError::Title(line, _)) = title.take() {
+            terminal.note(format_args!("{name}: line {line} is skipped as a title"));
+        }
+        empty = false;
+        match entry {
+            Ok((line, entry)) => each(line, entry)?,
+            Err(prose @ ReadError::Title(..)) => title = Some(prose),
+            Err(error) => terminal.fail(format_args!("{name}: {error}")),
+        }
+        if stop.is_raised() {
+            break;
+        }
+    }
+    match title {
+        Some(error) => bail!("{name}: {error}"),
+        None if empty => bail!("{name} holds no position or game"),
+        None => Ok(()),
+    }
+}

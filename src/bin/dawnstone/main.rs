@@ -1,0 +1,54 @@
+//! The `dawnstone` program: parse the command, call the library, print.
+
+mod bench;
+mod front;
+mod input;
+mod matches;
+mod options;
+mod othello;
+mod play;
+mod terminal;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::{Parser, Subcommand};
+use dawnstone::simd::Tier;
+
+use terminal::Terminal;
+
+/// A fast Othello and Gomoku engine.
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  dawnstone othello analyze f5d6c3d3c4")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print results as JSON, one object a line
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Analyse, solve and play Othello
+    #[command(subcommand)]
+    Othello(othello::Command),
+    Bench(bench::Arguments),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse_from(std::env::args_os().map(othello::shield_board));
+    let terminal = Terminal::new(arguments.json);
+    let result = Tier::from_env().context("DAWNSTONE_SIMD").and_then(|_| match arguments.command {
+        Command::Othello(command) => command.run(&terminal),
+        Command::Bench(arguments) => arguments.run(&terminal),
+    });
+    if let Err(error) = result {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        terminal.fail(format_args!("{error:#}"));
+    }
+    terminal.exit_code()
+}

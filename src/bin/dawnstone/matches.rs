@@ -1,0 +1,160 @@
+//! `match`, for either game.
+
+use std::fs::File;
+use std::io::Write;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use clap::Args;
+use dawnstone::arena::{Match, Played, Spec, Sprt, Tally};
+use dawnstone::formats::Transcript;
+use dawnstone::game::{Color, Game, Record};
+use dawnstone::search::Stop;
+use serde_json::json;
+
+use crate::front::Front;
+use crate::input::{for_each_entry, open};
+use crate::options::{SeedFlag, ThreadFlag};
+use crate::terminal::Terminal;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The player whose score is reported: NAME[,key=value...]
+    a: String,
+    /// Its opponent
+    b: String,
+    /// How many games to play [default: 100, or with --sprt up to 100000]
+    #[arg(long, value_name = "N")]
+    games: Option<NonZeroU64>,
+    /// Start each pair of games from the next opening in this file
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// The chance that a move is replaced by a random one
+    #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = chance)]
+    epsilon: f64,
+    /// Stop once it is clear whether A leads by nearer ELO0 or ELO1 [default: 0,10]
+    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, default_missing_value = "0,10", value_parser = sprt)]
+    sprt: Option<Sprt>,
+    /// Add the games to the end of this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    threads: ThreadFlag,
+    #[command(flatten)]
+    seed: SeedFlag,
+}
+
+fn chance(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|chance| (0.0..=1.0).contains(chance)).ok_or("expected a number from 0 to 1")
+}
+
+fn sprt(text: &str) -> Result<Sprt, &'static str> {
+    let test = text
+        .split_once([',', ':'])
+        .and_then(|(low, high)| Sprt::new(low.trim().parse().ok()?, high.trim().parse().ok()?));
+    test.ok_or("expected two Elo leads, the lower first, such as 0,10")
+}
+
+impl Arguments {
+    pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()>
+    where
+        F::Game: PartialEq,
+    {
+        let (a, b): (Spec, Spec) = (self.a.parse()?, self.b.parse()?);
+        let start = front.parse_record("")?.start().clone();
+        let games = self.games.map_or(if self.sprt.is_some() { 100_000 } else { 100 }, u64::from);
+        let mut plan = Match::new(start.clone(), games);
+        (plan.epsilon, plan.seed, plan.sprt) = (self.epsilon, self.seed.get(), self.sprt);
+        plan.stop = terminal.catch_interrupt()?;
+        if let Some(path) = &self.openings {
+            plan.openings = read_openings(front, terminal, &plan.stop, path)?;
+            let set_up = plan.openings.iter().any(|opening| *opening.start() != start);
+            if let Some(spec) = [&a, &b].into_iter().find(|spec| set_up && !spec.accepts_set_ups()) {
+                bail!("{spec} cannot be given a board: the openings must be moves from the start");
+            }
+        }
+        let pairing = |_| Ok([front.player(&a)?, front.player(&b)?]);
+        let pairings =
+            (0..games.min(self.threads.count() as u64)).map(pairing).collect::<anyhow::Result<_>>()?;
+
+        let append = |path: &PathBuf| {
+            let file = File::options().create(true).append(true).open(path);
+            file.map(|file| (file, front.writer(path)))
+                .with_context(|| format!("cannot write {}", path.display()))
+        };
+        let mut out = self.out.as_ref().map(append).transpose()?;
+        let tally = plan.play(pairings, |played, tally| {
+            let transcript = self.transcript(played);
+            if let Some(fault) = &played.forfeit {
+                let loser = if played.record.position().turn() == played.a_color { &a } else { &b };
+                terminal.note(format_args!("game {}: {loser} forfeits: {fault}", played.index + 1));
+            }
+            if let Some((file, write)) = &mut out
+                && let Err(error) = file.write_all((write(&transcript) + "\n").as_bytes())
+            {
+                terminal.fail(format_args!(
+                    "game {} and those after it are not saved: {error}",
+                    played.index + 1
+                ));
+                out = None;
+            }
+            terminal.progress(|| format!("{} of {games} games: {}", tally.games(), standing(tally)));
+        });
+        Ok(self.print(terminal, &tally, plan.seed)?)
+    }
+
+    fn transcript<G: Game>(&self, played: &Played<G>) -> Transcript<G> {
+        let name = |color: Color| Some(if played.a_color == color { &self.a } else { &self.b }.clone());
+        let mut transcript = Transcript::new(played.record.clone());
+        (transcript.black, transcript.white) = (name(Color::Black), name(Color::White));
+        transcript.outcome = Some(played.outcome);
+        transcript
+    }
+
+    fn print(&self, terminal: &Terminal, tally: &Tally, seed: u64) -> std::io::Result<()> {
+        let mut json = json!({
+            "games": tally.games(), "wins": tally.wins, "draws": tally.draws, "losses": tally.losses,
+            "score": tally.score(), "elo": tally.elo(), "elo_error": tally.elo_error(),
+            "forfeits": tally.forfeits, "seed": seed,
+        });
+        let mut text =
+            format!("{} v {}: {} games, seed {seed}\n{}", self.a, self.b, tally.games(), standing(tally));
+        if tally.forfeits > 0 {
+            text += &format!(", {} forfeited", tally.forfeits);
+        }
+        if let Some(sprt) = self.sprt {
+            let (llr, verdict) = (sprt.llr(tally), sprt.verdict(tally));
+            let verdict = verdict.map_or("undecided", |higher| if higher { "passed" } else { "failed" });
+            (json["sprt"], json["llr"]) = (verdict.into(), llr.into());
+            text += &format!("\nSPRT {verdict}: log-likelihood ratio {llr:.2}, bounds ±{:.2}", Sprt::BOUND);
+        }
+        terminal.print(json, text)
+    }
+}
+
+fn standing(tally: &Tally) -> String {
+    let Tally { wins, draws, losses, .. } = tally;
+    let (percent, elo, error) = (100.0 * tally.score(), tally.elo(), tally.elo_error());
+    format!("{wins} won, {draws} drawn, {losses} lost: {percent:.1}%, Elo {elo:+.0} ± {error:.0}")
+}
+
+/// A match is not started on a file with a bad opening in it.
+fn read_openings<F: Front>(
+    front: &F,
+    terminal: &Terminal,
+    stop: &Stop,
+    path: &Path,
+) -> anyhow::Result<Vec<Record<F::Game>>> {
+    let mut openings = Vec::new();
+    for_each_entry(terminal, stop, path, front.read_games(path, open(path)?), |line, game| {
+        if game.record.position().outcome().is_some() {
+            terminal
+                .fail(format_args!("{}: line {line}: the game is over, so it is no opening", path.display()));
+        }
+        openings.push(game.record);
+        Ok(())
+    })?;
+    ensure!(!terminal.has_failed(), "no game was played");
+    Ok(openings)
+}

@@ -1,0 +1,134 @@
+//! `othello analyze`.
+
+use std::num::NonZeroUsize;
+
+use clap::Args;
+use dawnstone::game::{Color, Game};
+use dawnstone::othello::{Analysis, Bitboard, Engine, Position, Score, Situation};
+use serde_json::{Value, json};
+
+use super::{for_each_problem, line_json, line_text, score_json, score_text};
+use crate::input::PositionFlags;
+use crate::options::{EngineFlags, LimitFlags};
+use crate::terminal::{Terminal, count, effort, strings};
+
+const DEFAULT_SECONDS: f64 = 1.0;
+const QUADRANT_NAMES: [&str; 4] = ["a1", "h1", "a8", "h8"];
+
+/// Find the best move and its score, in one second unless a limit is given
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone othello analyze f5d6c3d3c4 --depth 12 --lines 3")]
+pub struct Arguments {
+    #[command(flatten)]
+    positions: PositionFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// Score this many of the best moves
+    #[arg(long, value_name = "N", default_value = "1")]
+    lines: NonZeroUsize,
+    /// Also show the terms of the position's static score
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Arguments {
+    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        let stop = terminal.catch_interrupt()?;
+        let (mut engine, limits) =
+            (Engine::new(self.engine.settings())?, self.limits.limits_or_time(&stop, DEFAULT_SECONDS));
+        for_each_problem(&self.positions, terminal, &stop, |line, problem| {
+            let position = problem.position;
+            let analysis = engine.analyze_with(&position, &limits, self.lines.get(), |so_far| match line {
+                Some(line) => terminal.progress(|| format!("line {line}, {}", depth_text(so_far))),
+                None if terminal.is_json() => terminal.note(analysis_json(&position, so_far)),
+                None => terminal.note(depth_text(so_far)),
+            });
+            let (mut json, mut text) =
+                (analysis_json(&position, &analysis), analysis_text(&position, &analysis));
+            if self.explain {
+                json["explain"] = explanation_json(&position);
+                text += &explanation_text(&position);
+            }
+            Ok(terminal.print(json, text)?)
+        })
+    }
+}
+
+fn depth_text(analysis: &Analysis) -> String {
+    let Analysis { depth, score, exact, nodes, elapsed, pv, .. } = analysis;
+    let (score, nodes, pv) = (score_text(*score, *exact), count(*nodes as f64), strings(pv).join(" "));
+    format!("depth {depth:2} {score:>7} {:7.3} s {nodes:>9}  {pv}", elapsed.as_secs_f64())
+}
+
+fn analysis_json(position: &Position, analysis: &Analysis) -> Value {
+    json!({
+        "position": position.to_string(),
+        "best": analysis.best.map(|mv| mv.to_string()),
+        "score": score_json(analysis.score, analysis.exact),
+        "depth": analysis.depth,
+        "exact": analysis.exact,
+        "pv": strings(&analysis.pv),
+        "lines": analysis.lines.iter().map(line_json).collect::<Value>(),
+        "nodes": analysis.nodes,
+        "seconds": analysis.elapsed.as_secs_f64(),
+    })
+}
+
+fn analysis_text(position: &Position, analysis: &Analysis) -> String {
+    let (diagram, score, turn) =
+        (position.diagram(), score_text(analysis.score, analysis.exact), position.turn());
+    let Some(best) = analysis.best else {
+        return format!("\n{diagram}\n\nthe game is over: {score} for {turn}");
+    };
+    let sureness = if analysis.exact { "exact".into() } else { format!("depth {}", analysis.depth) };
+    let lines: String = analysis.lines.iter().map(|line| format!("\n  {}", line_text(line))).collect();
+    format!(
+        "\n{diagram}\n\nbest {best}, {score} for {turn} ({sureness}, {}){lines}",
+        effort(analysis.nodes, analysis.elapsed)
+    )
+}
+
+/// The mover's force in each quadrant, and the opponent's.
+fn quadrant_forces(position: &Position) -> [[Score; 2]; 4] {
+    let terms = Situation.explain(position.board());
+    Bitboard::QUADRANTS.map(|quadrant| {
+        [0, 1].map(|side| terms.iter().fold(Score::default(), |sum, term| sum + term.force(quadrant)[side]))
+    })
+}
+
+fn explanation_json(position: &Position) -> Value {
+    let board = position.board();
+    let terms = Situation.explain(board).into_iter().map(|term| {
+        let [mine, theirs] = term.squares.map(Bitboard::len);
+        json!({ "name": term.name, "mine": mine, "theirs": theirs, "score": term.score().discs() })
+    });
+    let quadrants = QUADRANT_NAMES.iter().zip(quadrant_forces(position)).map(|(name, [mine, theirs])| {
+        json!({ "name": name, "mine": mine.discs(), "theirs": theirs.discs(), "score": (mine - theirs).discs() })
+    });
+    json!({
+        "terms": terms.collect::<Value>(),
+        "quadrants": quadrants.collect::<Value>(),
+        "turn": Situation.turn(board).discs(),
+        "score": board.evaluate(&Situation).discs(),
+    })
+}
+
+fn explanation_text(position: &Position) -> String {
+    let (board, turn): (_, Color) = (position.board(), position.turn());
+    let row = |name: &str, mine: &dyn ToString, theirs: &dyn ToString, score: &dyn ToString| {
+        format!("\n{name:14}{:>8}{:>8}{:>8}", mine.to_string(), theirs.to_string(), score.to_string())
+    };
+    let mut text = format!("\n{}", row("squares", &turn, &!turn, &"score"));
+    for term in Situation.explain(board) {
+        text += &row(term.name, &term.squares[0].len(), &term.squares[1].len(), &term.score());
+    }
+    text += &row("the turn", &"", &"", &Situation.turn(board));
+    text += &row("static score", &"", &"", &board.evaluate(&Situation));
+    text += &format!("\n{}", row("force", &turn, &!turn, &"score"));
+    for (name, [mine, theirs]) in QUADRANT_NAMES.iter().zip(quadrant_forces(position)) {
+        text += &row(&format!("{name} quadrant"), &mine, &theirs, &(mine - theirs));
+    }
+    text
+}

@@ -1,0 +1,163 @@
+//! `dawnstone othello`.
+
+mod analyze;
+mod perft;
+mod review;
+mod solve;
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use clap::Subcommand;
+use dawnstone::arena::Spec;
+use dawnstone::formats::{Transcript, ggf, move_list, obf};
+use dawnstone::game::{Player, Record};
+use dawnstone::othello::{Engine, Line, Move, Position, Score};
+use dawnstone::protocol::{gtp, nboard};
+use dawnstone::search::Stop;
+use serde_json::{Value, json};
+
+use crate::front::Front;
+use crate::input::{Entries, PositionFlags};
+use crate::options::{EngineFlags, SeedFlag};
+use crate::terminal::{Terminal, strings};
+use crate::{matches, play};
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(visible_alias = "analyse")]
+    Analyze(analyze::Arguments),
+    Solve(solve::Arguments),
+    Perft(perft::Arguments),
+    Review(review::Arguments),
+    /// Play a game in the terminal
+    #[command(after_help = "Example:\n  dawnstone othello play --opponent swh,depth=2 --color white")]
+    Play(play::Arguments),
+    /// Play two players against each other, and rate the first
+    #[command(
+        after_help = "Players: random, greedy, table, swh, situation, engine, a weights file, gtp:COMMAND, \
+                            nboard:COMMAND\nKeys: depth, time, nodes, threads, hash, timeout\n\n\
+                            Example:\n  dawnstone othello match engine,depth=6 swh,depth=6 --games 400"
+    )]
+    Match(matches::Arguments),
+    /// Speak the Go Text Protocol on stdin and stdout
+    #[command(after_help = "Example:\n  dawnstone othello gtp --player engine,time=0.5")]
+    Gtp {
+        /// Who answers genmove: NAME[,key=value...]
+        #[arg(long, default_value = "engine")]
+        player: String,
+        #[command(flatten)]
+        seed: SeedFlag,
+    },
+    /// Speak the NBoard protocol on stdin and stdout
+    #[command(after_help = "Example:\n  dawnstone othello nboard --threads 2")]
+    Nboard(EngineFlags),
+}
+
+impl Command {
+    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        match self {
+            Command::Analyze(arguments) => arguments.run(terminal),
+            Command::Solve(arguments) => arguments.run(terminal),
+            Command::Perft(arguments) => arguments.run(terminal),
+            Command::Review(arguments) => arguments.run(terminal),
+            Command::Play(arguments) => arguments.run(&Othello, terminal),
+            Command::Match(arguments) => arguments.run(&Othello, terminal),
+            Command::Gtp { player, seed } => Ok(gtp::serve(
+                Othello.player(&player.parse()?)?.as_mut(),
+                seed.get(),
+                io::stdin().lock(),
+                io::stdout(),
+            )?),
+            Command::Nboard(flags) => Ok(nboard::serve(
+                &mut Engine::new(flags.settings())?,
+                BufReader::new(io::stdin()),
+                io::stdout(),
+            )?),
+        }
+    }
+}
+
+/// A board may start with `-`. A space before it keeps it from being taken for a flag.
+pub fn shield_board(argument: OsString) -> OsString {
+    let is_cell = |c: &char| "-.*XOxoBWbw0".contains(*c);
+    let is_board =
+        |text: &&str| text.chars().filter(|c| !c.is_whitespace()).take(8).filter(is_cell).count() >= 7;
+    let board = argument.to_str().filter(|text| text.starts_with('-')).filter(is_board);
+    board.map(|board| format!(" {board}").into()).unwrap_or(argument)
+}
+
+struct Othello;
+
+impl Front for Othello {
+    type Game = Position;
+
+    fn parse_record(&self, text: &str) -> anyhow::Result<Record<Position>> {
+        match ggf::read(text.as_bytes()).next() {
+            Some(game) => Ok(game?.1.record),
+            None => Ok(text.parse()?),
+        }
+    }
+
+    fn parse_move(&self, text: &str) -> anyhow::Result<Move> {
+        Ok(text.parse()?)
+    }
+
+    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> Entries<Transcript<Position>> {
+        let mut file = BufReader::new(file);
+        // Stdin has no extension, but nothing else starts a game with these two characters.
+        if is_ggf(path) || file.fill_buf().is_ok_and(|head| head.trim_ascii_start().starts_with(b"(;")) {
+            Box::new(ggf::read(file))
+        } else {
+            Box::new(move_list::read(file, str::parse))
+        }
+    }
+
+    fn writer(&self, path: &Path) -> fn(&Transcript<Position>) -> String {
+        if is_ggf(path) { ggf::write } else { move_list::write }
+    }
+
+    fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {
+        Ok(spec.othello()?)
+    }
+
+    fn diagram(&self, record: &Record<Position>) -> String {
+        record.position().diagram().to_string()
+    }
+
+    fn automatic_move(&self, position: &Position) -> Option<Move> {
+        position.must_pass().then_some(Move::Pass)
+    }
+}
+
+fn is_ggf(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ggf"))
+}
+
+fn for_each_problem(
+    flags: &PositionFlags,
+    terminal: &Terminal,
+    stop: &Stop,
+    each: impl FnMut(Option<usize>, obf::Problem) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    flags.for_each(terminal, stop, |text| Ok(obf::parse(text)?), |file| Box::new(obf::read(file)), each)
+}
+
+/// A proven score is a whole number of discs, and is written as one.
+fn score_json(score: Score, exact: bool) -> Value {
+    if exact { (score.hundredths() / 100).into() } else { score.discs().into() }
+}
+
+fn score_text(score: Score, exact: bool) -> String {
+    format!("{score:.*}", if exact { 0 } else { 2 })
+}
+
+fn line_json(line: &Line) -> Value {
+    let score = score_json(line.score, line.exact);
+    json!({ "move": line.mv.to_string(), "score": score, "exact": line.exact, "pv": strings(&line.pv) })
+}
+
+fn line_text(line: &Line) -> String {
+    format!("{:4} {:>6}  {}", line.mv, score_text(line.score, line.exact), strings(&line.pv).join(" "))
+}

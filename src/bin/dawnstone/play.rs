@@ -1,0 +1,153 @@
+//! `play`: a person against any player, in the terminal, for either game.
+
+use std::io::{self, BufRead, Read, Write};
+
+use anyhow::Context;
+use clap::{Args, ValueEnum};
+use dawnstone::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
+use dawnstone::search::Stop;
+use serde_json::json;
+
+use crate::front::{Front, MoveOf};
+use crate::options::SeedFlag;
+use crate::terminal::{Terminal, strings};
+
+const HELP: &str = "Type a move, or undo, hint, moves, help or quit.";
+const ADVISER: &str = "engine,time=0.5";
+/// Anything longer is read as several lines.
+const MAX_LINE_BYTES: u64 = 4096;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Start after these moves, or from this board
+    #[arg(value_name = "POSITION")]
+    words: Vec<String>,
+    /// Whom to play: NAME[,key=value...]
+    #[arg(long, value_name = "PLAYER", default_value = "engine")]
+    opponent: String,
+    /// Your side
+    #[arg(long, visible_alias = "colour", value_enum, ignore_case = true, default_value_t = Side::Black)]
+    color: Side,
+    #[command(flatten)]
+    seed: SeedFlag,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    Black,
+    White,
+}
+
+impl Arguments {
+    pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+        let record = front.parse_record(&self.words.join(" "))?;
+        let person = if let Side::Black = self.color { Color::Black } else { Color::White };
+        let mut opponent = front.player(&self.opponent.parse()?)?;
+        let mut table = Table { front, terminal, record, seed: self.seed.get(), own_moves: Vec::new() };
+
+        table.say(format_args!("You are {person}, against {}. {HELP}", self.opponent))?;
+        let outcome = table.play(person, opponent.as_mut())?;
+        let result = match outcome {
+            Some(Outcome::Win(color)) => format!("{color} wins"),
+            Some(Outcome::Draw) => "draw".into(),
+            None => "unfinished".into(),
+        };
+        let moves = strings(table.record.moves());
+        Ok(terminal.print(
+            json!({ "result": result, "moves": moves }),
+            format_args!("{result}: {}", moves.join(" ")),
+        )?)
+    }
+}
+
+struct Table<'a, F: Front> {
+    front: &'a F,
+    terminal: &'a Terminal,
+    record: Record<F::Game>,
+    seed: u64,
+    /// The record's length before each move that the person chose.
+    own_moves: Vec<usize>,
+}
+
+impl<F: Front> Table<'_, F> {
+    /// With `--json` the dialogue goes to stderr, and stdout has only the result.
+    fn say(&self, text: impl std::fmt::Display) -> io::Result<()> {
+        if self.terminal.is_json() {
+            writeln!(io::stderr(), "{text}")
+        } else {
+            writeln!(io::stdout(), "{text}")
+        }
+    }
+
+    fn show_board(&self) -> io::Result<()> {
+        self.say(format_args!("\n{}", self.front.diagram(&self.record)))
+    }
+
+    /// `None` if the person leaves before the end.
+    fn play(&mut self, person: Color, opponent: &mut dyn Player<F::Game>) -> anyhow::Result<Option<Outcome>> {
+        while self.record.position().outcome().is_none() {
+            let turn = self.record.position().turn();
+            let mv = match self.front.automatic_move(self.record.position()) {
+                Some(mv) => mv,
+                None if turn != person => match self.ask(opponent) {
+                    Err(PlayerError::Resigned) => return Ok(Some(Outcome::Win(person))),
+                    choice => choice.context("the opponent failed")?,
+                },
+                None if self.take_turn()? => continue,
+                None => return Ok(None),
+            };
+            self.record.try_play(mv).context("the opponent failed")?;
+            self.say(format_args!("{turn} plays {mv}"))?;
+        }
+        self.show_board()?;
+        Ok(self.record.position().outcome())
+    }
+
+    fn ask(&mut self, player: &mut dyn Player<F::Game>) -> Result<MoveOf<F>, PlayerError> {
+        self.seed = self.seed.wrapping_add(1);
+        player.choose(&Turn::new(&self.record, self.seed, &Stop::default()))
+    }
+
+    /// Takes commands until the board changes. Says whether the person is still there.
+    fn take_turn(&mut self) -> anyhow::Result<bool> {
+        self.show_board()?;
+        loop {
+            write!(io::stderr(), "> ")?;
+            let mut line = Vec::new();
+            if io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+                return Ok(false);
+            }
+            match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
+                "" => {}
+                "quit" | "exit" | "q" => return Ok(false),
+                "help" | "?" => self.say(HELP)?,
+                "moves" => self.say(strings(self.record.moves()).join(" "))?,
+                "hint" => {
+                    let mv = self.ask(self.front.player(&ADVISER.parse()?)?.as_mut())?;
+                    self.say(format_args!("hint: {mv}"))?;
+                }
+                "undo" | "u" if self.undo() => return Ok(true),
+                "undo" | "u" => self.say("You have no move to undo.")?,
+                text => match self.try_move(text) {
+                    Ok(()) => return Ok(true),
+                    Err(fault) => self.say(fault)?,
+                },
+            }
+        }
+    }
+
+    fn try_move(&mut self, text: &str) -> anyhow::Result<()> {
+        self.record.try_play(self.front.parse_move(text)?)?;
+        self.own_moves.push(self.record.moves().len() - 1);
+        Ok(())
+    }
+
+    /// Takes back the person's last move and all that followed it, if there is one.
+    fn undo(&mut self) -> bool {
+        let Some(length) = self.own_moves.pop() else { return false };
+        while self.record.moves().len() > length {
+            self.record.undo();
+        }
+        true
+    }
+}

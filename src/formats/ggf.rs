@@ -1,0 +1,193 @@
+//! Othello games in GGF, the format of the GGS server and of NBoard.
+//!
+//! ```text
+//! (;GM[Othello]PB[name]PW[name]RE[+4]TY[8]BO[8 <64 of - * O> *]B[d3/eval/time]W[c5]…;)
+//! ```
+
+use std::collections::VecDeque;
+use std::io::Read;
+use std::time::Duration;
+
+use super::{Lines, ReadError, Transcript};
+use crate::game::{Color, Game, Outcome, Record};
+use crate::othello::{Move, Position};
+
+const MAX_GAME_BYTES: usize = 1 << 20;
+
+/// Each game, with the number of its first line. Text between games is skipped.
+///
+/// ```
+/// let file = "(;GM[Othello]PB[engine]TY[8]B[F5//1.5]W[d6];)".as_bytes();
+/// let (_, game) = dawnstone::formats::ggf::read(file).next().unwrap()?;
+/// assert_eq!(game.record.to_string(), "f5d6");
+/// # Ok::<(), dawnstone::formats::ReadError>(())
+/// ```
+pub fn read(file: impl Read) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
+    let (mut lines, mut splitter) = (Lines::of_file(file).zip(1..), Splitter::default());
+    std::iter::from_fn(move || {
+        while splitter.whole.is_empty() {
+            match lines.next() {
+                Some((Ok(line), number)) => splitter.feed(number, &line),
+                Some((Err(error), _)) => return Some(Err(error.into())),
+                None => return splitter.open.take().map(|(line, _)| Err(ReadError::entry(line, UNCLOSED))),
+            }
+        }
+        let (line, text) = splitter.whole.pop_front()?;
+        Some(
+            text.and_then(|text| parse(&text))
+                .map(|game| (line, game))
+                .map_err(|fault| ReadError::Entry(line, fault)),
+        )
+    })
+}
+
+const UNCLOSED: &str = "the game has no end: expected ;)";
+
+/// Cuts lines into games. Within a property's brackets, `(;` and `;)` are only text.
+#[derive(Default)]
+struct Splitter {
+    open: Option<(usize, String)>,
+    in_value: bool,
+    whole: VecDeque<(usize, Result<String, String>)>,
+}
+
+impl Splitter {
+    fn feed(&mut self, number: usize, line: &str) {
+        // A game that was cut short inside a value must not swallow the next one.
+        self.in_value &= !line.starts_with("(;");
+        let mut previous = ' ';
+        for c in line.chars() {
+            match (previous, c, &mut self.open) {
+                ('(', ';', _) if !self.in_value => {
+                    let unclosed = self.open.replace((number, String::new()));
+                    self.whole.extend(unclosed.map(|(line, _)| (line, Err(UNCLOSED.into()))));
+                }
+                (';', ')', _) if !self.in_value => {
+                    self.whole.extend(self.open.take().map(|(line, text)| (line, Ok(text))))
+                }
+                (_, _, Some((line, text))) if text.len() > MAX_GAME_BYTES => {
+                    self.whole.push_back((
+                        *line,
+                        Err(format!("the game is longer than the limit of {MAX_GAME_BYTES} bytes")),
+                    ));
+                    (self.open, self.in_value) = (None, false);
+                }
+                (_, _, Some((_, text))) => {
+                    self.in_value = c == '[' || self.in_value && c != ']';
+                    text.push(c);
+                }
+                (_, _, None) => {}
+            }
+            previous = c;
+        }
+    }
+}
+
+/// Each property's name, in capitals, and its value.
+fn properties(game: &str) -> impl Iterator<Item = (String, &str)> {
+    game.split(']').filter_map(|property| property.split_once('[')).map(|(before, value)| {
+        let name = before.rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or(before);
+        (name.to_ascii_uppercase(), value.trim())
+    })
+}
+
+/// Reads one game.
+pub(crate) fn parse(text: &str) -> Result<Transcript<Position>, String> {
+    let (mut game, mut result, mut number) = (Transcript::new(Record::new(Position::START)), None, 0);
+    for (name, value) in properties(text) {
+        match name.as_str() {
+            "GM" if !["othello", "reversi"].contains(&value.to_ascii_lowercase().as_str()) => {
+                return Err(format!("the game is {value:?}: expected Othello"));
+            }
+            "TY" if value.contains(['a', 'A']) => return Err(format!("type {value:?} is anti-Othello")),
+            "PB" => game.black = Some(value.into()),
+            "PW" => game.white = Some(value.into()),
+            "RE" => result = value.split(':').next().and_then(|discs| discs.parse::<f64>().ok()),
+            "BO" => match value.split_once(char::is_whitespace) {
+                Some(("8", board)) if number == 0 => {
+                    game.record = board.parse().map_err(|fault| format!("BO: {fault}"))?
+                }
+                Some(("8", _)) => return Err("BO comes after the first move".into()),
+                other => {
+                    return Err(format!(
+                        "the board's size is {}: expected 8",
+                        other.map_or(value, |(size, _)| size)
+                    ));
+                }
+            },
+            "B" | "W" => {
+                number += 1;
+                let color = if name == "B" { Color::Black } else { Color::White };
+                play(&mut game.record, color, value).map_err(|fault| format!("move {number}: {fault}"))?;
+            }
+            _ => {}
+        }
+    }
+    let declared = result.and_then(|discs| discs.partial_cmp(&0.0)).map(|sign| match sign {
+        std::cmp::Ordering::Greater => Outcome::Win(Color::Black),
+        std::cmp::Ordering::Less => Outcome::Win(Color::White),
+        std::cmp::Ordering::Equal => Outcome::Draw,
+    });
+    game.outcome = game.record.position().outcome().or(declared);
+    Ok(game)
+}
+
+fn play(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), Box<dyn std::error::Error>> {
+    let mv = value.split('/').next().unwrap_or(value).parse()?;
+    Ok(record.try_play_as(color, mv)?)
+}
+
+/// What is left on black's clock and on white's after a game's moves, if it has a time limit.
+pub(crate) fn clocks(text: &str) -> Option<[Duration; 2]> {
+    let mut clocks: Option<[Duration; 2]> = None;
+    for (name, value) in properties(text) {
+        match (name.as_str(), &mut clocks) {
+            ("TI", _) => {
+                clocks = duration(value.split('/').next()?).filter(|all| !all.is_zero()).map(|all| [all; 2])
+            }
+            ("B", Some([clock, _])) | ("W", Some([_, clock])) => {
+                *clock = clock.saturating_sub(time_taken(value))
+            }
+            _ => {}
+        }
+    }
+    clocks
+}
+
+/// The time in `move/eval/time`.
+pub(crate) fn time_taken(mv: &str) -> Duration {
+    mv.split('/').nth(2).and_then(duration).unwrap_or_default()
+}
+
+/// Seconds, `minutes:seconds` or `hours:minutes:seconds`.
+fn duration(text: &str) -> Option<Duration> {
+    let seconds =
+        text.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.trim().parse::<f64>().ok()?));
+    Duration::try_from_secs_f64(seconds?).ok()
+}
+
+/// One game, on one line without its end. GGF has no escapes, so brackets in names become round.
+pub fn write(game: &Transcript<Position>) -> String {
+    let name = |name: &Option<String>| {
+        name.as_deref().unwrap_or("?").replace('[', "(").replace(']', ")").replace(char::is_control, " ")
+    };
+    let end = game.record.position();
+    let result = match game.outcome {
+        _ if end.outcome().is_some() => format!("{:+}", end.final_score(Color::Black)),
+        Some(Outcome::Win(Color::Black)) => "+64:r".into(),
+        Some(Outcome::Win(Color::White)) => "-64:r".into(),
+        Some(Outcome::Draw) => "+0".into(),
+        None => "?".into(),
+    };
+    let step = |(position, mv): (Position, Move)| {
+        let side = if position.turn() == Color::Black { 'B' } else { 'W' };
+        if mv == Move::Pass {
+            format!("{side}[PA]")
+        } else {
+            format!("{side}[{}]", mv.to_string().to_uppercase())
+        }
+    };
+    let (board, moves) = (game.record.start().to_string().replace('X', "*"), game.record.steps().map(step));
+    let (black, white, moves) = (name(&game.black), name(&game.white), moves.collect::<String>());
+    format!("(;GM[Othello]PB[{black}]PW[{white}]RE[{result}]TY[8]BO[8 {board}]{moves};)")
+}

@@ -1,0 +1,78 @@
+//! Evaluators: guesses at a board's worth, made without looking ahead.
+
+mod situation;
+mod table;
+mod table_file;
+
+pub use situation::{Situation, Term};
+pub use table::{SquareWeights, Table};
+pub use table_file::TableError;
+
+use super::{Board, Score};
+use crate::simd::Simd;
+
+/// A guess at a board's worth for the side to move.
+///
+/// The search is compiled around its evaluator for each tier. Mark `evaluate` `#[inline(always)]`,
+/// and use the board's `_on` calls, and it runs as fast as the built-in ones. The search scores
+/// finished games itself, and cuts other scores to just under ±64 discs.
+///
+/// ```
+/// use dawnstone::othello::{Board, Engine, Evaluator, Position, Score};
+/// use dawnstone::search::{Limits, Settings};
+/// use dawnstone::simd::Simd;
+///
+/// struct Mobility;
+///
+/// impl Evaluator for Mobility {
+///     #[inline(always)]
+///     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
+///         let (mine, theirs) = (board.legal_moves_on(simd), board.pass().legal_moves_on(simd));
+///         Score::from_discs(mine.len() as i32 - theirs.len() as i32)
+///     }
+/// }
+///
+/// let mut engine = Engine::with_evaluator(Mobility, Settings::default())?;
+/// assert_eq!(engine.analyze(&Position::START, &Limits::default().with_depth(6)).depth, 6);
+/// # Ok::<(), dawnstone::search::SettingsError>(())
+/// ```
+pub trait Evaluator: Send + Sync {
+    /// The score of `board` for its mover. The same board must always get the same score.
+    fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score;
+}
+
+impl Board {
+    /// What `evaluator` makes of this board.
+    ///
+    /// ```
+    /// use dawnstone::othello::{Board, Greedy, Score};
+    ///
+    /// assert_eq!(Board::START.evaluate(&Greedy), Score::from_discs(0));
+    /// ```
+    pub fn evaluate(self, evaluator: &impl Evaluator) -> Score {
+        crate::simd::dispatch!(crate::simd::Tier::active(), |simd| evaluator.evaluate(simd, self))
+    }
+}
+
+/// Counts discs. Alone, it takes the move with the most flips.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Greedy;
+
+impl Evaluator for Greedy {
+    #[inline(always)]
+    fn evaluate<S: Simd>(&self, _: S, board: Board) -> Score {
+        Score::from_discs(board.disc_difference())
+    }
+}
+
+/// The strongest evaluator of this release, which is [`Situation`]. A later one may score differently.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Standard;
+
+impl Evaluator for Standard {
+    #[inline(always)]
+    fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
+        Situation.evaluate(simd, board)
+    }
+}

@@ -1,0 +1,46 @@
+//! Othello: the board, its evaluators, the search and the exact solver.
+//!
+//! ```
+//! use dawnstone::othello::{Engine, Position};
+//! use dawnstone::search::{Limits, Settings};
+//!
+//! let position: Position = "f5d6c3d3c4".parse()?;
+//! let analysis = Engine::new(Settings::default())?.analyze(&position, &Limits::default().with_depth(8));
+//! println!("{:?} scores {}", analysis.best, analysis.score);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod batch;
+mod bitboard;
+mod board;
+mod diagram;
+mod engine;
+mod eval;
+mod notation;
+mod perft;
+mod player;
+mod playout;
+mod position;
+mod rays;
+mod review;
+mod score;
+mod search;
+mod square;
+mod stability;
+#[cfg(test)]
+mod tests;
+
+pub use batch::{Batch, BatchError};
+pub use bitboard::{Bitboard, Squares};
+pub use board::Board;
+pub use engine::{Analysis, Engine, Goal, Line, Progress, Solution, Unsolved};
+pub use eval::{Evaluator, Greedy, Situation, SquareWeights, Standard, Table, TableError, Term};
+pub use notation::ParseError;
+pub(crate) use notation::cell_count;
+pub use perft::perft;
+pub use player::{EnginePlayer, OnePlyPlayer};
+pub use playout::{Playouts, playouts};
+pub use position::Position;
+pub use review::Verdict;
+pub use score::Score;
+pub use square::{Move, Square};

@@ -1,0 +1,186 @@
+//! The rules of Othello on bit-sliced boards.
+
+use std::mem::swap;
+
+use super::GROUP;
+use super::choice::choose;
+use crate::game::Rng;
+use crate::simd::{Lanes, MAX_LANES, Simd};
+
+/// One plane for each square.
+pub(super) type Sliced<S> = [<S as crate::simd::Backend>::Wide; 64];
+
+pub(super) struct Planes<S: Simd> {
+    simd: S,
+    mover: Sliced<S>,
+    opponent: Sliced<S>,
+    empty: Sliced<S>,
+}
+
+/// Evaluates `$visit` for each line of three squares or more, given as the array of its squares.
+/// Each length is a type of its own, so the loops along a line are unrolled.
+macro_rules! for_each_line {
+    (|$line:ident| $visit:expr) => {
+        for row in 0..8 {
+            let $line = line::<8>(8 * row, 1);
+            $visit;
+        }
+        for column in 0..8 {
+            let $line = line::<8>(column, 8);
+            $visit;
+        }
+        for_each_line!(@lines $line, $visit, 8, 9, [0]);
+        for_each_line!(@lines $line, $visit, 8, 7, [7]);
+        for_each_line!(@short_diagonals $line, $visit, 7 6 5 4 3);
+    };
+    (@short_diagonals $line:ident, $visit:expr, $($length:literal)*) => {$(
+        for_each_line!(@lines $line, $visit, $length, 9, [8 - $length, 8 * (8 - $length)]);
+        for_each_line!(@lines $line, $visit, $length, 7, [$length - 1, 8 * (8 - $length) + 7]);
+    )*};
+    (@lines $line:ident, $visit:expr, $length:literal, $step:literal, [$($first:expr),*]) => {$(
+        let $line = const { line::<$length>($first, $step) };
+        $visit;
+    )*};
+}
+
+#[inline(always)]
+const fn line<const LENGTH: usize>(first: usize, step: usize) -> [usize; LENGTH] {
+    let (mut squares, mut i) = ([0; LENGTH], 0);
+    while i < LENGTH {
+        squares[i] = first + i * step;
+        i += 1;
+    }
+    squares
+}
+
+impl<S: Simd> Planes<S> {
+    /// Takes up to 64 boards for each lane. The places left over hold empty boards.
+    #[inline(always)]
+    pub fn new(simd: S, movers: &[u64], opponents: &[u64]) -> Self {
+        let (mover, opponent) = (slice(simd, movers), slice(simd, opponents));
+        let mut empty = mover;
+        for square in 0..64 {
+            empty[square] = simd.splat(!0).and_not(mover[square] | opponent[square]);
+        }
+        Self { simd, mover, opponent, empty }
+    }
+
+    #[inline(always)]
+    pub fn write(&self, movers: &mut [u64], opponents: &mut [u64]) {
+        unslice(self.simd, self.mover, movers);
+        unslice(self.simd, self.opponent, opponents);
+    }
+
+    /// A game with no move passes, so the same side is to move in all of them, and is again at the end.
+    #[inline(always)]
+    pub fn play_to_end(&mut self, streams: &mut [Rng]) {
+        let simd = self.simd;
+        let mut ply = || {
+            simd.enter(
+                #[inline(always)]
+                || self.play_ply(streams),
+            )
+        };
+        while ply() | ply() {}
+    }
+
+    /// Says whether any game had a move.
+    #[inline(always)]
+    fn play_ply(&mut self, streams: &mut [Rng]) -> bool {
+        let mut squares = [self.simd.splat(0); 64];
+        for_each_line!(|line| self.mark_landings(line, &mut squares));
+        for (square, &empty) in squares.iter_mut().zip(&self.empty) {
+            *square = *square & empty;
+        }
+        if !choose(self.simd, &mut squares, streams) {
+            swap(&mut self.mover, &mut self.opponent);
+            return false;
+        }
+        for_each_line!(|line| self.remove_flipped(line, &squares));
+        for (square, &placed) in squares.iter().enumerate() {
+            // Whatever is neither empty nor still the opponent's belongs to the side that moved.
+            let (empty, kept) = (self.empty[square] ^ placed, self.opponent[square]);
+            self.empty[square] = empty;
+            self.mover[square] = kept;
+            self.opponent[square] = self.simd.splat(!0).and_not(empty | kept);
+        }
+        true
+    }
+
+    /// Marks each square that follows a run of the opponent's discs with one of the mover's behind it.
+    #[inline(always)]
+    fn mark_landings<const N: usize>(&self, line: [usize; N], landings: &mut Sliced<S>) {
+        let (mut forward, mut backward) = (self.simd.splat(0), self.simd.splat(0));
+        let mut marks = [self.simd.splat(0); N];
+        for i in 1..N - 1 {
+            let j = N - 1 - i;
+            forward = self.opponent[line[i]] & (self.mover[line[i - 1]] | forward);
+            backward = self.opponent[line[j]] & (self.mover[line[j + 1]] | backward);
+            marks[i + 1] = marks[i + 1] | forward;
+            marks[j - 1] = marks[j - 1] | backward;
+        }
+        for (square, mark) in line.into_iter().zip(marks) {
+            landings[square] = landings[square] | mark;
+        }
+    }
+
+    /// Takes from the opponent each run that has the placed disc at one end and the mover at the other.
+    #[inline(always)]
+    fn remove_flipped<const N: usize>(&mut self, line: [usize; N], placed: &Sliced<S>) {
+        let none = self.simd.splat(0);
+        let (mut from_placed, mut from_mover) = ([none; N], [none; N]);
+        for i in 1..N - 1 {
+            from_placed[i] = self.opponent[line[i]] & (placed[line[i - 1]] | from_placed[i - 1]);
+            from_mover[i] = self.opponent[line[i]] & (self.mover[line[i - 1]] | from_mover[i - 1]);
+        }
+        let (mut to_mover, mut to_placed) = (none, none);
+        for i in (1..N - 1).rev() {
+            to_mover = from_placed[i] & (self.mover[line[i + 1]] | to_mover);
+            to_placed = from_mover[i] & (placed[line[i + 1]] | to_placed);
+            self.opponent[line[i]] = self.opponent[line[i]] ^ (to_mover | to_placed);
+        }
+    }
+}
+
+#[inline(always)]
+fn slice<S: Simd>(simd: S, boards: &[u64]) -> Sliced<S> {
+    let mut rows = [simd.splat(0); GROUP];
+    for (game, row) in rows.iter_mut().enumerate() {
+        let mut words = [0; MAX_LANES];
+        for (lane, word) in words[..S::Wide::COUNT].iter_mut().enumerate() {
+            *word = boards.get(lane * GROUP + game).copied().unwrap_or(0);
+        }
+        *row = simd.load(&words);
+    }
+    transpose(simd, &mut rows);
+    rows
+}
+
+#[inline(always)]
+fn unslice<S: Simd>(simd: S, mut planes: Sliced<S>, boards: &mut [u64]) {
+    transpose(simd, &mut planes);
+    let mut rows = [[0; MAX_LANES]; GROUP];
+    for (plane, row) in planes.into_iter().zip(&mut rows) {
+        plane.store(row);
+    }
+    for (lane, group) in boards.chunks_mut(GROUP).enumerate() {
+        group.iter_mut().zip(&rows).for_each(|(board, row)| *board = row[lane]);
+    }
+}
+
+/// Transposes the 64×64 bits in each lane, by swapping the off-diagonal blocks of every size.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, rows: &mut Sliced<S>) {
+    let mut left_columns = u64::MAX;
+    for size in [32, 16, 8, 4, 2, 1] {
+        left_columns ^= left_columns << size;
+        let (mask, shift) = (simd.splat(left_columns), simd.splat(size as u64));
+        for block in rows.chunks_exact_mut(2 * size) {
+            let (upper, lower) = block.split_at_mut(size);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differing = ((*upper >> shift) ^ *lower) & mask;
+                (*upper, *lower) = (*upper ^ (differing << shift), *lower ^ differing);
+            }
+        }
+    }
+}

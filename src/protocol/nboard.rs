@@ -1,0 +1,185 @@
+//! Othello over the NBoard protocol, version 2.
+//!
+//! Commands are answered in order. A second thread reads ahead, so that a `ping` can end the search
+//! of any command before it.
+
+use std::io::{self, BufRead, Write};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use super::clock::Clock;
+use crate::formats::{Lines, ggf};
+use crate::game::{Game, Record};
+use crate::othello::{Analysis, Engine, Line, Move, Position};
+use crate::search::{Limits, Stop};
+
+const DEFAULT_DEPTH: u32 = 10;
+/// A position with at most this many more empty squares than the depth is solved.
+const EXACT_BEYOND_DEPTH: u32 = 8;
+/// After `quit` or the end of the input, searches get this long: a script has its answers, and a
+/// closed window leaves nothing running.
+const PARTING: Duration = Duration::from_secs(3);
+
+/// Answers the commands of `input` with `engine`, until `quit` or the end of the input.
+///
+/// ```
+/// use dawnstone::othello::Engine;
+///
+/// let (mut engine, mut answers) = (Engine::new(Default::default())?, Vec::new());
+/// dawnstone::protocol::nboard::serve(&mut engine, "ping 7\n".as_bytes(), &mut answers)?;
+/// assert_eq!(answers, b"pong 7\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn serve(
+    engine: &mut Engine,
+    input: impl BufRead + Send + 'static,
+    output: impl Write,
+) -> io::Result<()> {
+    let (sender, commands) = mpsc::sync_channel(1024);
+    std::thread::spawn(move || read_ahead(input, sender));
+    let mut session =
+        Session { engine, output, record: Record::new(Position::START), depth: DEFAULT_DEPTH, clocks: None };
+    commands.into_iter().try_for_each(|(line, stop)| session.obey(&line?, &stop))
+}
+
+fn read_ahead(input: impl BufRead, commands: mpsc::SyncSender<(io::Result<String>, Stop)>) {
+    let mut stop = Stop::default();
+    for line in Lines::new(input) {
+        match line.as_deref().map(first_word) {
+            Ok((command, _)) if command == "quit" => break,
+            Ok((command, _)) if command == "ping" => std::mem::take(&mut stop).raise(),
+            _ => {}
+        }
+        if commands.send((line, stop.clone())).is_err() {
+            return;
+        }
+    }
+    drop(commands);
+    std::thread::sleep(PARTING);
+    stop.raise();
+}
+
+/// The first word in lower case, and the rest.
+fn first_word(line: &str) -> (String, &str) {
+    let line = line.trim_start_matches('\u{feff}').trim();
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    (word.to_ascii_lowercase(), rest.trim_start())
+}
+
+struct Session<'a, W> {
+    engine: &'a mut Engine,
+    output: W,
+    record: Record<Position>,
+    depth: u32,
+    /// Black's time left, and white's.
+    clocks: Option<[Duration; 2]>,
+}
+
+impl<W: Write> Session<'_, W> {
+    fn obey(&mut self, line: &str, stop: &Stop) -> io::Result<()> {
+        let (command, rest) = first_word(line);
+        let (setting, value) = first_word(rest);
+        let refusal = match (command.as_str(), setting.as_str()) {
+            ("nboard", _) => return say(&mut self.output, "set myname Dawnstone"),
+            ("ping", _) => return say(&mut self.output, &format!("pong {rest}")),
+            ("learn", _) => return say(&mut self.output, "learned"),
+            ("go", _) => return self.go(stop),
+            ("hint", _) => return self.hint(rest.parse().unwrap_or(1), stop),
+            ("analyze", _) => return self.analyze_game(stop),
+            ("move", _) => self.play(rest).err(),
+            ("set", "game") => self.set_game(value).err(),
+            ("set", "depth") => {
+                value.parse().map(|depth| self.depth = depth).err().map(|_| "expected a depth".into())
+            }
+            _ => None,
+        };
+        // The protocol has no errors, but it has a status line.
+        refusal.map_or(Ok(()), |fault| say(&mut self.output, &format!("status error: {fault}")))
+    }
+
+    fn set_game(&mut self, text: &str) -> Result<(), String> {
+        if !(text.starts_with("(;") && text.ends_with(";)")) {
+            return Err("expected a game in GGF, between (; and ;)".into());
+        }
+        (self.record, self.clocks) = (ggf::parse(text)?.record, ggf::clocks(text));
+        Ok(())
+    }
+
+    fn play(&mut self, text: &str) -> Result<(), String> {
+        let mv = text
+            .split(['/', ' '])
+            .next()
+            .unwrap_or(text)
+            .parse::<Move>()
+            .map_err(|fault| fault.to_string())?;
+        let color = self.record.position().turn();
+        self.record.try_play_as(color, mv).map_err(|fault| fault.to_string())?;
+        if let Some(clocks) = &mut self.clocks {
+            clocks[color as usize] = clocks[color as usize].saturating_sub(ggf::time_taken(text));
+        }
+        Ok(())
+    }
+
+    fn limits(&self, position: &Position, stop: &Stop) -> Limits {
+        let empties = position.board().empties().len();
+        let solvable = empties <= self.depth.saturating_add(EXACT_BEYOND_DEPTH);
+        Limits::default().with_depth(if solvable { empties } else { self.depth }).with_stop(stop)
+    }
+
+    fn go(&mut self, stop: &Stop) -> io::Result<()> {
+        let position = *self.record.position();
+        let mut limits = self.limits(&position, stop);
+        limits.time =
+            self.clocks.map(|left| Clock::new(left[position.turn() as usize], None).allowance(&position));
+        let analysis = self.engine.analyze(&position, &limits);
+        let (mv, seconds) = (spell(analysis.best.unwrap_or(Move::Pass)), analysis.elapsed.as_secs_f64());
+        say(&mut self.output, &format!("nodestats {} {seconds:.3}", analysis.nodes))?;
+        say(&mut self.output, &format!("=== {mv}/{:.2}/{seconds:.3}", analysis.score.discs()))
+    }
+
+    fn hint(&mut self, lines: usize, stop: &Stop) -> io::Result<()> {
+        let (position, mut written) = (*self.record.position(), Ok(()));
+        let limits = self.limits(&position, stop);
+        self.engine.analyze_with(&position, &limits, lines, |analysis| {
+            if written.is_ok() {
+                written = analysis
+                    .lines
+                    .iter()
+                    .try_for_each(|line| say(&mut self.output, &search_line(analysis, line)));
+            }
+            if written.is_err() {
+                stop.raise();
+            }
+        });
+        written.and_then(|()| say(&mut self.output, "status"))
+    }
+
+    /// Scores every position of the game, from the last back to the first, for its side to move.
+    fn analyze_game(&mut self, stop: &Stop) -> io::Result<()> {
+        let positions: Vec<_> =
+            self.record.steps().map(|(before, _)| before).chain([*self.record.position()]).collect();
+        for (moves_made, position) in positions.iter().enumerate().rev() {
+            let analysis = self.engine.analyze(position, &self.limits(position, stop));
+            if stop.is_raised() {
+                break;
+            }
+            say(&mut self.output, &format!("analysis {moves_made} {:.2}", analysis.score.discs()))?;
+        }
+        Ok(())
+    }
+}
+
+fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
+    writeln!(output, "{line}")?;
+    output.flush()
+}
+
+fn search_line(analysis: &Analysis, line: &Line) -> String {
+    let pv: String = line.pv.iter().copied().map(spell).collect();
+    let depth = if line.exact { "100%".into() } else { analysis.depth.to_string() };
+    format!("search {pv} {:.2} 0 {depth}", line.score.discs())
+}
+
+fn spell(mv: Move) -> String {
+    if mv == Move::Pass { "PA".into() } else { mv.to_string().to_uppercase() }
+}
