@@ -3,7 +3,7 @@
 use super::stability::Exposure;
 use super::{Bitboard, Square, rays};
 use crate::game::Symmetry;
-use crate::simd::{Simd, Tier, dispatch};
+use crate::simd::{Simd, Tier, dispatch, inline_in};
 
 /// Two bitboards: the discs of the side to move, and its opponent's.
 ///
@@ -81,10 +81,7 @@ impl Board {
     /// [`legal_moves`](Self::legal_moves), inside a search.
     #[inline(always)]
     pub fn legal_moves_on<S: Simd>(self, simd: S) -> Bitboard {
-        Bitboard(simd.inline(
-            #[inline(always)]
-            move || rays::legal_moves(simd, self.mover, self.opponent),
-        ))
+        Bitboard(inline_in!(simd, rays::legal_moves(simd, self.mover, self.opponent)))
     }
 
     /// The discs that a move on `square` would flip: none if it is illegal.
@@ -96,10 +93,7 @@ impl Board {
     /// [`flips`](Self::flips), inside a search.
     #[inline(always)]
     pub fn flips_on<S: Simd>(self, simd: S, square: Square) -> Bitboard {
-        let flips = simd.inline(
-            #[inline(always)]
-            move || rays::flips(simd, self.mover, self.opponent, square),
-        );
+        let flips = inline_in!(simd, rays::flips(simd, self.mover, self.opponent, square));
         Bitboard(if self.empties().contains(square) { flips } else { 0 })
     }
 
@@ -112,10 +106,7 @@ impl Board {
     /// [`stable_discs`](Self::stable_discs), inside a search.
     #[inline(always)]
     pub fn stable_discs_on<S: Simd>(self, simd: S) -> Bitboard {
-        Bitboard(simd.inline(
-            #[inline(always)]
-            move || Exposure::new(simd, self.empties().0).stable(self.mover),
-        ))
+        Bitboard(inline_in!(simd, Exposure::new(simd, self.empties().0).stable(self.mover)))
     }
 
     /// The board after a move on `square`, with the other side to move; `None` if it is illegal.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Board, rays};
 use crate::search::Stop;
-use crate::simd::{MAX_LANES, Simd, Tier, dispatch};
+use crate::simd::{MAX_LANES, Simd, Tier, dispatch, enter};
 
 /// A subtree of this depth takes some milliseconds, and is counted by one thread without a break.
 const UNBROKEN_DEPTH: u32 = 7;
@@ -72,36 +72,30 @@ impl<S: Simd> Counter<S> {
 
     fn expand(&mut self, board: Board, depth: u32) {
         let simd = self.simd;
-        simd.enter(
-            #[inline(always)]
-            move || {
-                if self.waiting + 64 > WAITING {
-                    self.count_waiting();
-                }
-                let legal = board.legal_moves_on(simd);
-                for square in legal {
-                    self.descend(board.play_on(simd, square), depth - 1);
-                }
-                if legal.is_empty() && board.pass().legal_moves_on(simd).is_empty() {
-                    self.leaves += 1;
-                } else if legal.is_empty() {
-                    self.descend(board.pass(), depth - 1);
-                }
-            },
-        );
+        enter!(simd, {
+            if self.waiting + 64 > WAITING {
+                self.count_waiting();
+            }
+            let legal = board.legal_moves_on(simd);
+            for square in legal {
+                self.descend(board.play_on(simd, square), depth - 1);
+            }
+            if legal.is_empty() && board.pass().legal_moves_on(simd).is_empty() {
+                self.leaves += 1;
+            } else if legal.is_empty() {
+                self.descend(board.pass(), depth - 1);
+            }
+        });
     }
 
     fn count_waiting(&mut self) {
         let simd = self.simd;
-        simd.enter(
-            #[inline(always)]
-            move || {
-                let (waiting, mut legal) = (std::mem::take(&mut self.waiting), [0; WAITING]);
-                let lanes = waiting.next_multiple_of(MAX_LANES);
-                rays::legal_moves_of_each(simd, &self.movers, &self.opponents, &mut legal[..lanes]);
-                self.leaves +=
-                    legal[..waiting].iter().map(|moves| u64::from(moves.count_ones().max(1))).sum::<u64>();
-            },
-        );
+        enter!(simd, {
+            let (waiting, mut legal) = (std::mem::take(&mut self.waiting), [0; WAITING]);
+            let lanes = waiting.next_multiple_of(MAX_LANES);
+            rays::legal_moves_of_each(simd, &self.movers, &self.opponents, &mut legal[..lanes]);
+            self.leaves +=
+                legal[..waiting].iter().map(|moves| u64::from(moves.count_ones().max(1))).sum::<u64>();
+        });
     }
 }

@@ -99,6 +99,30 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
+/// `enter!(simd, body)` is [`Backend::enter`] on a closure that is marked as it must be.
+macro_rules! enter {
+    ($simd:expr, $body:expr) => {
+        $crate::simd::Backend::enter(
+            $simd,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+
+/// `inline_in!(simd, body)` is [`Backend::inline`] on a closure that is marked as it must be.
+macro_rules! inline_in {
+    ($simd:expr, $body:expr) => {
+        $crate::simd::Backend::inline(
+            $simd,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+
+pub(crate) use {enter, inline_in};
+
 /// Implements binary operators on a register type, each as one intrinsic.
 #[cfg(target_arch = "x86_64")]
 macro_rules! operators {

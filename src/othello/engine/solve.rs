@@ -11,8 +11,9 @@ use crate::search::{Budget, Halted, Limits, Meter};
 use crate::simd::{Simd, dispatch};
 
 /// The search that orders the moves and guesses the score stops this far short of the end.
-const PRESEARCH_MARGIN: u32 = 12;
-const DEEPEST_PRESEARCH: u32 = 14;
+const PRESEARCH_MARGIN: u32 = 11;
+/// It also stops at a quarter of 2^empties nodes, a few hundredths of the usual solve, or at 2^this.
+const PRESEARCH_MOST_BITS: u32 = 28;
 
 /// What to prove. The default is the exact score of the best move.
 ///
@@ -129,8 +130,10 @@ impl<E: Evaluator> Engine<E> {
 
         let mut search = || {
             let mut lines = self.first_ply(&budget, &mut candidates, wanted);
-            for depth in 2..=board.empties().len().saturating_sub(PRESEARCH_MARGIN).min(DEEPEST_PRESEARCH) {
-                if lines.iter().any(|line| !line.exact) {
+            let empties = board.empties().len();
+            for depth in 2..=empties.saturating_sub(PRESEARCH_MARGIN) {
+                let allowance = 1 << (empties - 2).min(PRESEARCH_MOST_BITS);
+                if budget.nodes() < allowance && lines.iter().any(|line| !line.exact) {
                     lines = self.deepen(&budget, &mut candidates, depth, wanted)?;
                 }
             }
@@ -246,7 +249,7 @@ impl<S: Simd> Root<'_, S> {
             let mut step = (Move::Pass, board.pass());
             for square in squares {
                 step = (square.into(), board.try_play(square).unwrap_or(board));
-                if -self.search.test(&mut self.meter, step.1, -score)? >= score {
+                if score == -64 || -self.search.test(&mut self.meter, step.1, -score)? >= score {
                     break;
                 }
             }

@@ -27,7 +27,7 @@ const NAMES: [&str; TERMS] = [
 
 /// Weights in hundredths of a disc at 0, 10, … 60 empty squares: the terms for the side to move, the
 /// terms for the side that waits, and the worth of the turn with an even and an odd number left.
-/// `examples/fit_situation.rs` writes them.
+/// `examples/othello_fit.rs` writes them.
 const FITTED: [[i16; 2 * TERMS + 2]; 7] = include!("../../../assets/situation.txt");
 
 /// The weights for each number of empty squares, on straight lines between the fitted ones.

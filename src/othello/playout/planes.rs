@@ -5,7 +5,7 @@ use std::mem::swap;
 use super::GROUP;
 use super::choice::choose;
 use crate::game::Rng;
-use crate::simd::{Lanes, MAX_LANES, Simd};
+use crate::simd::{Lanes, MAX_LANES, Simd, enter};
 
 /// One plane for each square.
 pub(super) type Sliced<S> = [<S as crate::simd::Backend>::Wide; 64];
@@ -74,14 +74,12 @@ impl<S: Simd> Planes<S> {
     /// A game with no move passes, so the same side is to move in all of them, and is again at the end.
     #[inline(always)]
     pub fn play_to_end(&mut self, streams: &mut [Rng]) {
-        let simd = self.simd;
-        let mut ply = || {
-            simd.enter(
-                #[inline(always)]
-                || self.play_ply(streams),
-            )
-        };
-        while ply() | ply() {}
+        while self.next_ply(streams) | self.next_ply(streams) {}
+    }
+
+    /// Out of line, since one copy of a ply is about all that the instruction cache holds.
+    fn next_ply(&mut self, streams: &mut [Rng]) -> bool {
+        enter!(self.simd, self.play_ply(streams))
     }
 
     /// Says whether any game had a move.

@@ -9,7 +9,7 @@ use super::near_end::{Cache, NEAR_END, promise, stability_cutoff};
 use super::{INFINITY, Midgame, best_square, key, narrowed, verdict};
 use crate::othello::{Bitboard, Board, Score, Situation, Square};
 use crate::search::{Halted, Meter, Table};
-use crate::simd::Simd;
+use crate::simd::{Simd, enter, inline_in};
 
 // From these numbers of empty squares on, a node…
 /// …looks its children up in the table before it searches any,
@@ -64,77 +64,68 @@ impl<S: Simd> Endgame<'_, S> {
     }
 
     fn test_with_table(&self, meter: &mut Meter, board: Board, alpha: i32) -> Result<i32, Halted> {
-        self.simd.enter(
-            #[inline(always)]
-            move || {
-                meter.visit()?;
-                let (simd, key, empties) = (self.simd, key(board), board.empties().len());
+        enter!(self.simd, {
+            meter.visit()?;
+            let (simd, key, empties) = (self.simd, key(board), board.empties().len());
 
-                // 1. Give up if the opponent's stable discs alone keep the score down.
-                if let Some(ceiling) = stability_cutoff(simd, board, alpha) {
-                    return Ok(ceiling);
-                }
+            // 1. Give up if the opponent's stable discs alone keep the score down.
+            if let Some(ceiling) = stability_cutoff(simd, board, alpha) {
+                return Ok(ceiling);
+            }
 
-                // 2. Pass, or score a finished game.
-                let mut legal = board.legal_moves_on(simd);
-                if legal.is_empty() {
-                    let over = board.pass().legal_moves_on(simd).is_empty();
-                    return Ok(if over {
-                        board.final_score()
-                    } else {
-                        -self.test_with_table(meter, board.pass(), -alpha - 1)?
-                    });
-                }
+            // 2. Pass, or score a finished game.
+            let mut legal = board.legal_moves_on(simd);
+            if legal.is_empty() {
+                let over = board.pass().legal_moves_on(simd).is_empty();
+                return Ok(if over {
+                    board.final_score()
+                } else {
+                    -self.test_with_table(meter, board.pass(), -alpha - 1)?
+                });
+            }
 
-                // 3. Ask the table about this board, and then about its children.
-                let known = self.table.probe(key);
-                if let Some(score) = known.and_then(|entry| verdict(entry, alpha)) {
-                    return Ok(score);
-                }
-                if empties >= TRANSPOSITION_EMPTIES
-                    && let Some(found) = self.known_refutation(board, legal, alpha)
-                {
-                    self.table.store(key, narrowed(known, alpha, found, empties));
-                    return Ok(found.0);
-                }
+            // 3. Ask the table about this board, and then about its children.
+            let known = self.table.probe(key);
+            if let Some(score) = known.and_then(|entry| verdict(entry, alpha)) {
+                return Ok(score);
+            }
+            if empties >= TRANSPOSITION_EMPTIES
+                && let Some(found) = self.known_refutation(board, legal, alpha)
+            {
+                self.table.store(key, narrowed(known, alpha, found, empties));
+                return Ok(found.0);
+            }
 
-                // 4. Try a move that has beaten a bound before, without spending anything on the others.
-                let first = match known {
-                    Some(entry) if i32::from(entry.lower) > -INFINITY => Some(best_square(entry)),
-                    _ if empties >= SCOUT_EMPTIES => self.scout(meter, board, alpha)?,
-                    _ => None,
-                };
-                let score = |meter: &mut Meter, child| {
-                    simd.inline(
-                        #[inline(always)]
-                        || Ok(-self.test(meter, child, -alpha - 1)?),
-                    )
-                };
-                let mut best = (-INFINITY, Square::from_low_bits(0));
-                if let Some(square) = first.filter(|&square| legal.contains(square)) {
-                    best = (score(meter, board.play_on(simd, square))?, square);
-                    legal = legal ^ square.into();
-                }
+            // 4. Try a move that has beaten a bound before, without spending anything on the others.
+            let first = match known {
+                Some(entry) if i32::from(entry.lower) > -INFINITY => Some(best_square(entry)),
+                _ if empties >= SCOUT_EMPTIES => self.scout(meter, board, alpha)?,
+                _ => None,
+            };
+            let score =
+                |meter: &mut Meter, child| inline_in!(simd, Ok(-self.test(meter, child, -alpha - 1)?));
+            let mut best = (-INFINITY, Square::from_low_bits(0));
+            if let Some(square) = first.filter(|&square| legal.contains(square)) {
+                best = (score(meter, board.play_on(simd, square))?, square);
+                legal = legal ^ square.into();
+            }
 
-                // 5. Order the rest, and search them.
-                if best.0 <= alpha {
-                    let mut children = Children::default();
-                    if empties >= EVALUATION_EMPTIES && legal.len() > 1 {
-                        self.order_by_evaluation(meter, &mut children, board, legal, alpha)?;
-                    } else {
-                        self.order_by_mobility(meter, &mut children, board, legal);
-                    }
-                    let shared = self.parallel && empties >= SHARED_EMPTIES;
-                    let alone =
-                        if shared { MOVES_ALONE - usize::from(best.0 > -INFINITY) } else { usize::MAX };
-                    best = std::cmp::max_by_key(children.test(meter, alpha, alone, score)?, best, |found| {
-                        found.0
-                    });
+            // 5. Order the rest, and search them.
+            if best.0 <= alpha {
+                let mut children = Children::default();
+                if empties >= EVALUATION_EMPTIES && legal.len() > 1 {
+                    self.order_by_evaluation(meter, &mut children, board, legal, alpha)?;
+                } else {
+                    self.order_by_mobility(meter, &mut children, board, legal);
                 }
-                self.table.store(key, narrowed(known, alpha, best, empties));
-                Ok(best.0)
-            },
-        )
+                let shared = self.parallel && empties >= SHARED_EMPTIES;
+                let alone = if shared { MOVES_ALONE - usize::from(best.0 > -INFINITY) } else { usize::MAX };
+                best =
+                    std::cmp::max_by_key(children.test(meter, alpha, alone, score)?, best, |found| found.0);
+            }
+            self.table.store(key, narrowed(known, alpha, best, empties));
+            Ok(best.0)
+        })
     }
 
     /// A move that the table already knows to score more than `alpha`.

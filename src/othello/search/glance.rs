@@ -3,7 +3,7 @@
 use super::INFINITY;
 use crate::othello::{Bitboard, Board, Evaluator, Score};
 use crate::search::{Halted, Meter};
-use crate::simd::Simd;
+use crate::simd::{Simd, enter};
 
 /// The score, in hundredths, of a board where the search stops.
 #[inline(always)]
@@ -39,25 +39,21 @@ pub(super) fn glance_below<S: Simd, E: Evaluator>(
     depth: u32,
     (alpha, beta): (i32, i32),
 ) -> Result<i32, Halted> {
-    simd.enter(
-        #[inline(always)]
-        move || {
-            let legal = board.legal_moves_on(simd);
-            if legal.is_empty() {
-                return Ok(-glance(simd, evaluator, meter, board.pass(), depth - 1, (-beta, -alpha))?);
+    enter!(simd, {
+        let legal = board.legal_moves_on(simd);
+        if legal.is_empty() {
+            return Ok(-glance(simd, evaluator, meter, board.pass(), depth - 1, (-beta, -alpha))?);
+        }
+        let mut best = -INFINITY;
+        for square in likely_first(board, legal) {
+            let child = board.play_on(simd, square);
+            best = best.max(-glance(simd, evaluator, meter, child, depth - 1, (-beta, -alpha.max(best)))?);
+            if best >= beta {
+                break;
             }
-            let mut best = -INFINITY;
-            for square in likely_first(board, legal) {
-                let child = board.play_on(simd, square);
-                best =
-                    best.max(-glance(simd, evaluator, meter, child, depth - 1, (-beta, -alpha.max(best)))?);
-                if best >= beta {
-                    break;
-                }
-            }
-            Ok(best)
-        },
-    )
+        }
+        Ok(best)
+    })
 }
 
 /// Corners first, and last the squares that give one away.

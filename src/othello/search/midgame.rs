@@ -9,7 +9,7 @@ use super::glance::{glance, glance_below, leaf_score};
 use super::{INFINITY, best_square, narrowed, verdict};
 use crate::othello::{Bitboard, Board, Evaluator, Move, Square};
 use crate::search::{Halted, Key, Meter, Table};
-use crate::simd::Simd;
+use crate::simd::{Simd, enter};
 
 /// From this depth on, a node orders its moves and uses the table.
 const ORDERED_DEPTH: u32 = 2;
@@ -47,44 +47,38 @@ impl<S: Simd, E: Evaluator> Midgame<'_, S, E> {
         beta: i32,
         line: &mut Vec<Move>,
     ) -> Result<i32, Halted> {
-        self.simd.enter(
-            #[inline(always)]
-            move || {
-                meter.visit()?;
-                let legal = board.legal_moves_on(self.simd);
-                if depth == 0 || board.is_over() {
-                    return Ok(leaf_score(self.simd, self.evaluator, board));
-                }
-                if legal.is_empty() {
-                    line.push(Move::Pass);
-                    return Ok(-self.principal(meter, board.pass(), depth - 1, INFINITY, line)?);
-                }
+        enter!(self.simd, {
+            meter.visit()?;
+            let legal = board.legal_moves_on(self.simd);
+            if depth == 0 || board.is_over() {
+                return Ok(leaf_score(self.simd, self.evaluator, board));
+            }
+            if legal.is_empty() {
+                line.push(Move::Pass);
+                return Ok(-self.principal(meter, board.pass(), depth - 1, INFINITY, line)?);
+            }
 
-                let mut children = Children::default();
-                self.order(meter, &mut children, board, legal, self.hint(board), depth)?;
-                let (start, mut best) = (line.len(), None::<(i32, Square)>);
-                for child in children.sorted() {
-                    // Only a move that a test shows to be better is worth a full search.
-                    let ceiling = match best {
-                        None => INFINITY,
-                        Some((score, _)) if score + 1 >= beta => break,
-                        Some((score, _)) => match self.test(meter, child.board, depth - 1, -score - 1)? {
-                            reply if -reply > score => reply + 1,
-                            _ => continue,
-                        },
-                    };
-                    line.truncate(start);
-                    line.push(child.square().into());
-                    best = Some((
-                        -self.principal(meter, child.board, depth - 1, ceiling, line)?,
-                        child.square(),
-                    ));
-                }
-                let best = best.ok_or(Halted)?;
-                self.table.store(key(board), narrowed(None, -INFINITY, best, depth));
-                Ok(best.0)
-            },
-        )
+            let mut children = Children::default();
+            self.order(meter, &mut children, board, legal, self.hint(board), depth)?;
+            let (start, mut best) = (line.len(), None::<(i32, Square)>);
+            for child in children.sorted() {
+                // Only a move that a test shows to be better is worth a full search.
+                let ceiling = match best {
+                    None => INFINITY,
+                    Some((score, _)) if score + 1 >= beta => break,
+                    Some((score, _)) => match self.test(meter, child.board, depth - 1, -score - 1)? {
+                        reply if -reply > score => reply + 1,
+                        _ => continue,
+                    },
+                };
+                line.truncate(start);
+                line.push(child.square().into());
+                best = Some((-self.principal(meter, child.board, depth - 1, ceiling, line)?, child.square()));
+            }
+            let best = best.ok_or(Halted)?;
+            self.table.store(key(board), narrowed(None, -INFINITY, best, depth));
+            Ok(best.0)
+        })
     }
 
     /// The move that last did best on `board`, if the table still has it.
@@ -97,10 +91,7 @@ impl<S: Simd, E: Evaluator> Midgame<'_, S, E> {
     pub fn test(&self, meter: &mut Meter, board: Board, depth: u32, alpha: i32) -> Result<i32, Halted> {
         meter.visit()?;
         match depth {
-            0 => Ok(self.simd.enter(
-                #[inline(always)]
-                || leaf_score(self.simd, self.evaluator, board),
-            )),
+            0 => Ok(enter!(self.simd, leaf_score(self.simd, self.evaluator, board))),
             1..ORDERED_DEPTH => {
                 glance_below(self.simd, self.evaluator, meter, board, depth, (alpha, alpha + 1))
             }
@@ -109,46 +100,42 @@ impl<S: Simd, E: Evaluator> Midgame<'_, S, E> {
     }
 
     fn test_in_order(&self, meter: &mut Meter, board: Board, depth: u32, alpha: i32) -> Result<i32, Halted> {
-        self.simd.enter(
-            #[inline(always)]
-            move || {
-                // 1. Pass, or score a finished game.
-                let key = key(board);
-                self.table.prefetch(key);
-                let mut legal = board.legal_moves_on(self.simd);
-                if legal.is_empty() {
-                    return Ok(-self.test(meter, board.pass(), depth - 1, -alpha - 1)?);
-                }
+        enter!(self.simd, {
+            // 1. Pass, or score a finished game.
+            let key = key(board);
+            self.table.prefetch(key);
+            let mut legal = board.legal_moves_on(self.simd);
+            if legal.is_empty() {
+                return Ok(-self.test(meter, board.pass(), depth - 1, -alpha - 1)?);
+            }
 
-                // 2. Ask the table.
-                let entry = self.table.probe(key);
-                let known = entry.filter(|entry| u32::from(entry.depth) == depth);
-                if let Some(score) = known.and_then(|entry| verdict(entry, alpha)) {
-                    return Ok(score);
-                }
+            // 2. Ask the table.
+            let entry = self.table.probe(key);
+            let known = entry.filter(|entry| u32::from(entry.depth) == depth);
+            if let Some(score) = known.and_then(|entry| verdict(entry, alpha)) {
+                return Ok(score);
+            }
 
-                // 3. Try the table's move, before spending anything on the others.
-                let score = |meter: &mut Meter, child| Ok(-self.test(meter, child, depth - 1, -alpha - 1)?);
-                let mut best = (-INFINITY, Square::from_low_bits(0));
-                let hint = entry.map(best_square).filter(|&square| legal.contains(square));
-                if let Some(square) = hint {
-                    best = (score(meter, board.play_on(self.simd, square))?, square);
-                    legal = legal ^ square.into();
-                }
+            // 3. Try the table's move, before spending anything on the others.
+            let score = |meter: &mut Meter, child| Ok(-self.test(meter, child, depth - 1, -alpha - 1)?);
+            let mut best = (-INFINITY, Square::from_low_bits(0));
+            let hint = entry.map(best_square).filter(|&square| legal.contains(square));
+            if let Some(square) = hint {
+                best = (score(meter, board.play_on(self.simd, square))?, square);
+                legal = legal ^ square.into();
+            }
 
-                // 4. Order the rest, and search them.
-                if best.0 <= alpha {
-                    let mut children = Children::default();
-                    self.order(meter, &mut children, board, legal, None, depth)?;
-                    let alone = if self.parallel && depth >= SHARED_DEPTH { 1 } else { usize::MAX };
-                    best = std::cmp::max_by_key(children.test(meter, alpha, alone, score)?, best, |found| {
-                        found.0
-                    });
-                }
-                self.table.store(key, narrowed(known, alpha, best, depth));
-                Ok(best.0)
-            },
-        )
+            // 4. Order the rest, and search them.
+            if best.0 <= alpha {
+                let mut children = Children::default();
+                self.order(meter, &mut children, board, legal, None, depth)?;
+                let alone = if self.parallel && depth >= SHARED_DEPTH { 1 } else { usize::MAX };
+                best =
+                    std::cmp::max_by_key(children.test(meter, alpha, alone, score)?, best, |found| found.0);
+            }
+            self.table.store(key, narrowed(known, alpha, best, depth));
+            Ok(best.0)
+        })
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ use super::children::by_preference;
 use super::last_moves::test_two;
 use crate::othello::stability::Exposure;
 use crate::othello::{Bitboard, Board, Square, rays};
-use crate::simd::Simd;
+use crate::simd::{Simd, enter};
 
 /// The most empty squares that this search takes.
 pub(super) const NEAR_END: u32 = 10;
@@ -86,93 +86,84 @@ impl<S: Simd> NearEnd<'_, S> {
 
     fn by_mobility(&mut self, board: Board, legal: Bitboard, alpha: i32) -> i32 {
         let simd = self.simd;
-        simd.enter(
-            #[inline(always)]
-            move || {
-                self.nodes += 1;
-                if legal.is_empty() {
-                    return self.pass(board, alpha);
-                }
-                let hash = board.mover.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-                    ^ board.opponent.wrapping_mul(0x2545_f491_4f6c_dd1d);
-                let slot = (hash >> (64 - CACHE_BITS)) as usize;
-                let known = match self.slots[slot] {
-                    held if held.board != board => Bounds::unknown(board),
-                    held if held.lower > alpha => return held.lower,
-                    held if held.upper <= alpha => return held.upper,
-                    held => held,
-                };
-                if let Some(ceiling) = stability_cutoff(simd, board, alpha) {
-                    return ceiling;
-                }
+        enter!(simd, {
+            self.nodes += 1;
+            if legal.is_empty() {
+                return self.pass(board, alpha);
+            }
+            let hash = board.mover.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                ^ board.opponent.wrapping_mul(0x2545_f491_4f6c_dd1d);
+            let slot = (hash >> (64 - CACHE_BITS)) as usize;
+            let known = match self.slots[slot] {
+                held if held.board != board => Bounds::unknown(board),
+                held if held.lower > alpha => return held.lower,
+                held if held.upper <= alpha => return held.upper,
+                held => held,
+            };
+            if let Some(ceiling) = stability_cutoff(simd, board, alpha) {
+                return ceiling;
+            }
 
-                // A rank is the move's promise, its index and its square, so the best is one `max` away.
-                let odd = board.odd_quadrants();
-                let mut ranks = [i32::MIN; NEAR_END.next_multiple_of(4) as usize];
-                let mut children = [(0, Bitboard(0)); NEAR_END as usize];
-                for (index, square) in legal.iter().enumerate() {
-                    let flips = rays::flips(simd, board.mover, board.opponent, square);
-                    let child = board.with_flips(square, flips);
-                    let replies = child.legal_moves_on(simd);
-                    children[index] = (flips, replies);
-                    ranks[index] =
-                        promise(child, replies, square, odd) << 10 | (index << 6 | square.index()) as i32;
-                }
-                self.nodes += u64::from(legal.len());
+            // A rank is the move's promise, its index and its square, so the best is one `max` away.
+            let odd = board.odd_quadrants();
+            let mut ranks = [i32::MIN; NEAR_END.next_multiple_of(4) as usize];
+            let mut children = [(0, Bitboard(0)); NEAR_END as usize];
+            for (index, square) in legal.iter().enumerate() {
+                let flips = rays::flips(simd, board.mover, board.opponent, square);
+                let child = board.with_flips(square, flips);
+                let replies = child.legal_moves_on(simd);
+                children[index] = (flips, replies);
+                ranks[index] =
+                    promise(child, replies, square, odd) << 10 | (index << 6 | square.index()) as i32;
+            }
+            self.nodes += u64::from(legal.len());
 
-                let mut best = -INFINITY;
-                for _ in 0..legal.len() {
-                    let top = ranks.into_iter().fold(i32::MIN, i32::max);
-                    let (flips, replies) = children[(top >> 6) as usize % 16];
-                    let child = board.with_flips(Square::from_low_bits(top.cast_unsigned()), flips);
-                    best = best.max(-self.test(child, replies, -alpha - 1));
-                    if best > alpha {
-                        break;
-                    }
-                    ranks = ranks.map(|rank| if rank == top { i32::MIN } else { rank });
+            let mut best = -INFINITY;
+            for _ in 0..legal.len() {
+                let top = ranks.into_iter().fold(i32::MIN, i32::max);
+                let (flips, replies) = children[(top >> 6) as usize % 16];
+                let child = board.with_flips(Square::from_low_bits(top.cast_unsigned()), flips);
+                best = best.max(-self.test(child, replies, -alpha - 1));
+                if best > alpha {
+                    break;
                 }
-                self.slots[slot] = if best > alpha {
-                    Bounds { lower: best, ..known }
-                } else {
-                    Bounds { upper: best, ..known }
-                };
-                best
-            },
-        )
+                ranks = ranks.map(|rank| if rank == top { i32::MIN } else { rank });
+            }
+            self.slots[slot] =
+                if best > alpha { Bounds { lower: best, ..known } } else { Bounds { upper: best, ..known } };
+            best
+        })
     }
 
     fn by_parity(&mut self, board: Board, legal: Bitboard, alpha: i32) -> i32 {
         let simd = self.simd;
-        simd.enter(
-            #[inline(always)]
-            move || {
-                self.nodes += 1;
-                let empties = board.empties().len();
-                if empties >= STABILITY_EMPTIES
-                    && let Some(ceiling) = stability_cutoff(simd, board, alpha)
-                {
-                    return ceiling;
+        enter!(simd, {
+            self.nodes += 1;
+            let empties = board.empties().len();
+            if empties >= STABILITY_EMPTIES
+                && let Some(ceiling) = stability_cutoff(simd, board, alpha)
+            {
+                return ceiling;
+            }
+            if legal.is_empty() {
+                return self.pass(board, alpha);
+            }
+            let odd = board.odd_quadrants();
+            let mut best = -INFINITY;
+            for square in by_preference(legal, [odd & Bitboard::CORNERS, odd, Bitboard::CORNERS]) {
+                let child = board.play_on(simd, square);
+                let replies = child.legal_moves_on(simd);
+                best = best.max(-if empties == 4 && !replies.is_empty() {
+                    self.last_three(child, replies, -alpha - 1)
+                } else {
+                    self.by_parity(child, replies, -alpha - 1)
+                });
+                if best > alpha {
+                    break;
                 }
-                if legal.is_empty() {
-                    return self.pass(board, alpha);
-                }
-                let odd = board.odd_quadrants();
-                let mut best = -INFINITY;
-                for square in by_preference(legal, [odd & Bitboard::CORNERS, odd, Bitboard::CORNERS]) {
-                    let child = board.play_on(simd, square);
-                    let replies = child.legal_moves_on(simd);
-                    best = best.max(-if empties == 4 && !replies.is_empty() {
-                        self.last_three(child, replies, -alpha - 1)
-                    } else {
-                        self.by_parity(child, replies, -alpha - 1)
-                    });
-                    if best > alpha {
-                        break;
-                    }
-                }
-                best
-            },
-        )
+            }
+            best
+        })
     }
 
     /// The last three squares, of which the mover can play at least one.

@@ -1,7 +1,7 @@
 //! Fits the weights of the `situation` evaluator to the engine's own games.
 //!
 //! ```text
-//! cargo run --release --example fit_situation -- 20000 assets/situation.txt
+//! cargo run --release --example othello_fit -- 20000 assets/situation.txt
 //! ```
 //!
 //! Each game is played partly at random, then by a shallow search, and perfectly at the end. Every
@@ -28,7 +28,7 @@ const RIDGE: f64 = 10.0;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [games, out] = &arguments[..] else { return Err("usage: fit_situation GAMES OUT".into()) };
+    let [games, out] = &arguments[..] else { return Err("usage: othello_fit GAMES OUT".into()) };
     let new_engine = || Engine::new(Settings::default().with_hash_megabytes(1)).expect("a megabyte is free");
     let samples: Vec<_> = (0..games.parse()?).into_par_iter().map_init(new_engine, play).flatten().collect();
 
@@ -38,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let weights: Vec<i16> = fit(&samples).iter().map(|discs| (discs * 100.0).round() as i16).collect();
     let rows: String = weights.chunks(weights.len() / PHASES).map(|row| format!("    {row:4?},\n")).collect();
-    let header = format!("// Written by examples/fit_situation.rs, from {games} games.");
+    let header = format!("// Written by examples/othello_fit.rs, from {games} games.");
     Ok(std::fs::write(out, format!("{header}\n[\n{rows}]\n"))?)
 }
 

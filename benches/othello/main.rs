@@ -1,0 +1,85 @@
+//! Othello's hot paths. `DAWNSTONE_SIMD` picks the tier.
+#![expect(missing_docs, reason = "criterion's macros write public functions")]
+
+mod baseline;
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use dawnstone::game::Game;
+use dawnstone::othello::*;
+use dawnstone::search::{Limits, Settings, Stop, alpha_beta};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+
+/// The positions of twenty random games.
+fn positions() -> Vec<Position> {
+    let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut next = |position: &Position| {
+        let mut next = *position;
+        next.try_play(*position.moves().choose(&mut rng)?).ok().map(|()| next)
+    };
+    (0..20).flat_map(|_| std::iter::successors(Some(Position::START), &mut next).collect::<Vec<_>>()).collect()
+}
+
+fn with_empties(empties: u32) -> Vec<Position> {
+    positions().into_iter().filter(|position| position.board().empties().len() == empties).take(8).collect()
+}
+
+fn on_one_thread<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(work)
+}
+
+/// Times `work` on each of `inputs`.
+fn each<T: Copy, R>(criterion: &mut Criterion, group: &str, name: &str, inputs: &[T], mut work: impl FnMut(T) -> R) {
+    criterion.benchmark_group(group).throughput(Throughput::Elements(inputs.len() as u64)).bench_function(name, |bencher| {
+        bencher.iter(|| inputs.iter().for_each(|&input| _ = black_box(work(black_box(input)))));
+    });
+}
+
+fn board(criterion: &mut Criterion) {
+    let boards: Vec<Board> = positions().iter().map(Position::board).collect();
+    let moves: Vec<_> = boards.iter().flat_map(|&board| board.legal_moves().iter().map(move |square| (board, square))).collect();
+    each(criterion, "moves", "baseline", &boards, |board| baseline::moves(board.mover().0, board.opponent().0));
+    each(criterion, "moves", "dawnstone", &boards, Board::legal_moves);
+    each(criterion, "flips", "baseline", &moves, |(board, square)| {
+        baseline::flips(board.mover().0, board.opponent().0, Bitboard::from(square).0)
+    });
+    each(criterion, "flips", "dawnstone", &moves, |(board, square)| board.flips(square));
+    each(criterion, "stability", "dawnstone", &boards, Board::stable_discs);
+
+    let table = Table::default();
+    each(criterion, "evaluators", "greedy", &boards, |board| board.evaluate(&Greedy));
+    each(criterion, "evaluators", "table", &boards, |board| board.evaluate(&table));
+    each(criterion, "evaluators", "situation", &boards, |board| board.evaluate(&Situation));
+}
+
+fn search(criterion: &mut Criterion) {
+    let mut engine = Engine::new(Settings::default().with_hash_megabytes(1)).unwrap();
+    let (middles, depth) = (with_empties(36), Limits::default().with_depth(6));
+    each(criterion, "search", "alpha-beta", &middles, |position| {
+        alpha_beta(&position, 6, &|leaf: &Position| leaf.board().evaluate(&Standard).hundredths())
+    });
+    each(criterion, "search", "engine", &middles, |position| {
+        engine.clear();
+        engine.analyze(&position, &depth)
+    });
+    each(criterion, "solver", "16 empties", &with_empties(16), |position| {
+        engine.clear();
+        engine.solve(&position, Goal::default(), &Limits::default())
+    });
+}
+
+fn games(criterion: &mut Criterion) {
+    const GAMES: u64 = 1 << 14;
+    on_one_thread(|| each(criterion, "perft", "depth 9", &[Board::START], |board| perft(board, 9, &Stop::default())));
+    on_one_thread(|| {
+        let mut group = criterion.benchmark_group("playouts");
+        group.throughput(Throughput::Elements(GAMES));
+        group.bench_function("baseline", |bencher| bencher.iter(|| baseline::playouts(GAMES)));
+        group.bench_function("dawnstone", |bencher| bencher.iter(|| playouts(Board::START, GAMES, 1)));
+    });
+}
+
+criterion_group!(benches, board, search, games);
+criterion_main!(benches);
