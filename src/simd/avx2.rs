@@ -35,6 +35,25 @@ impl Backend for Avx2 {
     fn load(self, words: &[u64]) -> U64x4 {
         U64x4(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..4])))
     }
+
+    #[inline(always)]
+    fn at_least(self, bytes: &[u8; 64], least: u8) -> u64 {
+        let [low, high]: [__m256i; 2] = bytemuck::cast(*bytes);
+        // SAFETY: the token exists only if the processor has AVX2.
+        unsafe {
+            let below = _mm256_set1_epi8(least.cast_signed() - 1);
+            let low = _mm256_movemask_epi8(_mm256_cmpgt_epi8(low, below)).cast_unsigned();
+            let high = _mm256_movemask_epi8(_mm256_cmpgt_epi8(high, below)).cast_unsigned();
+            u64::from(low) | u64::from(high) << 32
+        }
+    }
+
+    #[inline(always)]
+    fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
+        let [sum, old, new] = [*totals, *old, *new].map(bytemuck::cast);
+        // SAFETY: the token exists only if the processor has AVX2.
+        *totals = bytemuck::cast(unsafe { _mm256_add_epi16(sum, _mm256_sub_epi16(new, old)) });
+    }
 }
 
 #[derive(Clone, Copy)]

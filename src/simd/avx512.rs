@@ -38,6 +38,16 @@ impl Backend for Avx512 {
     fn load(self, words: &[u64]) -> U64x8 {
         U64x8(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..8])))
     }
+
+    #[inline(always)]
+    fn at_least(self, bytes: &[u8; 64], least: u8) -> u64 {
+        self.0.at_least(bytes, least)
+    }
+
+    #[inline(always)]
+    fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
+        self.0.exchange(totals, old, new);
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -56,6 +56,25 @@ pub(crate) trait Backend: Copy + Send + Sync + 'static {
     fn splat(self, word: u64) -> Self::Wide {
         self.load(&[word; MAX_LANES])
     }
+
+    /// One bit for each byte that is `least` or more. The bytes must be below 128, and `least` from 1 to 127.
+    #[inline(always)]
+    fn at_least(self, bytes: &[u8; 64], least: u8) -> u64 {
+        const EACH_BYTE: u64 = u64::MAX / 0xff;
+        bytes.as_chunks().0.iter().rev().fold(0, |bits, &eight| {
+            // The sum sets a byte's top bit, and the product brings the eight top bits together.
+            let tops = (u64::from_le_bytes(eight) + u64::from(128 - least) * EACH_BYTE) & (128 * EACH_BYTE);
+            bits << 8 | tops.wrapping_mul(0x0002_0408_1020_4081) >> 56
+        })
+    }
+
+    /// Takes `old` from `totals` and adds `new`, wrapping.
+    #[inline(always)]
+    fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
+        for lane in 0..16 {
+            totals[lane] = totals[lane].wrapping_sub(old[lane]).wrapping_add(new[lane]);
+        }
+    }
 }
 
 /// A register of `u64` lanes. Addition wraps, and each lane shifts by its own count, below 64.

@@ -1,0 +1,293 @@
+//! The engine: a search, with the memory and threads that it runs on.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::board::Board;
+use super::finish::finish;
+use super::pattern::{PATTERNS, Threat};
+use super::score::{self, FIVE};
+use super::search::{MAX_DEPTH, Root, Searcher};
+use super::{Point, Position, Rule, Weights};
+use crate::game::{Game, Outcome, Player, PlayerError, Turn};
+use crate::search::{Budget, Limits, Resources, Settings, SettingsError};
+use crate::simd::{Backend, dispatch};
+
+/// Once the result is proved, this many more iterations look for a shorter win or a longer defence.
+const ITERATIONS_AFTER_PROOF: u32 = 4;
+
+/// What a search found. Scores are for the side to move: 200 is about e to 1 on winning, and a proved
+/// win is 30,000 less the plies to its five.
+///
+/// ```
+/// use dawnstone::gomoku::{Engine, Position, Rule};
+/// use dawnstone::search::{Limits, Settings};
+///
+/// let open_three = Position::parse("h8 a1 i8 a2 j8 o1", Rule::Freestyle, 15)?;
+/// let analysis = Engine::new(Settings::default())?.analyze(&open_three, &Limits::default());
+/// assert_eq!((analysis.mate, analysis.score, analysis.pv.len()), (Some(3), 29_997, 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The move to play. `None` only when the game is over.
+    pub best: Option<Point>,
+    /// The best move's score.
+    pub score: i32,
+    /// The last iteration that was finished.
+    pub depth: u32,
+    /// If the result is proved: the most plies to the five, negative for the loser. 0 once a side has won.
+    pub mate: Option<i32>,
+    /// The line that is expected, from the best move on.
+    pub pv: Vec<Point>,
+    /// The best moves, as many as were asked for, the best first.
+    pub lines: Vec<Line>,
+    /// The moves that were made.
+    pub nodes: u64,
+    /// The time that was taken.
+    pub elapsed: Duration,
+}
+
+/// One move of an [`Analysis`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The move.
+    pub mv: Point,
+    /// Its score.
+    pub score: i32,
+    /// As [`Analysis::mate`], for this move.
+    pub mate: Option<i32>,
+    /// The line that is expected, from this move on.
+    pub pv: Vec<Point>,
+}
+
+/// Finds good moves and proves wins, under any rule and on any size of board.
+///
+/// ```
+/// use dawnstone::gomoku::{Engine, Position, Rule};
+/// use dawnstone::search::{Limits, Settings};
+///
+/// let mut engine = Engine::new(Settings::default())?;
+/// let four = Position::parse("h8 g8 i8 a1 j8 a2 k8", Rule::Renju, 15)?;
+/// let analysis = engine.analyze(&four, &Limits::default().with_depth(6));
+/// assert_eq!(analysis.best, Some("l8".parse()?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    pub(super) resources: Resources,
+    weights: Option<Weights>,
+}
+
+impl Engine {
+    /// An engine with the built-in weights.
+    pub fn new(settings: Settings) -> Result<Engine, SettingsError> {
+        // Build the tables now, so that no timed search has to.
+        std::sync::LazyLock::force(&PATTERNS);
+        Rule::ALL.into_iter().for_each(|rule| drop(Weights::built_in(rule)));
+        Ok(Engine { resources: Resources::new(settings)?, weights: None })
+    }
+
+    /// This engine, using `weights` under every rule.
+    #[must_use]
+    pub fn with_weights(mut self, weights: Weights) -> Engine {
+        self.clear();
+        Engine { weights: Some(weights), ..self }
+    }
+
+    /// Forgets every earlier search. After this, a search on one thread with no time limit repeats exactly.
+    pub fn clear(&mut self) {
+        self.resources.table.clear();
+    }
+
+    /// Searches for the best move, until a limit is reached or the result is proved.
+    pub fn analyze(&mut self, position: &Position, limits: &Limits) -> Analysis {
+        self.analyze_with(position, limits, 1, |_| {})
+    }
+
+    /// Searches for the best `lines` moves, and calls `report` as each depth is finished.
+    pub fn analyze_with(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        lines: usize,
+        mut report: impl FnMut(&Analysis) + Send,
+    ) -> Analysis {
+        self.analyze_among(position, &position.moves(), limits, lines, &mut report)
+    }
+
+    /// Searches only `moves`, which must be legal.
+    pub(super) fn analyze_among(
+        &mut self,
+        position: &Position,
+        moves: &[Point],
+        limits: &Limits,
+        lines: usize,
+        report: &mut (dyn FnMut(&Analysis) + Send),
+    ) -> Analysis {
+        match position.outcome() {
+            Some(Outcome::Draw) => return Analysis::default(),
+            Some(Outcome::Win(winner)) => {
+                let score = if winner == position.turn() { FIVE } else { -FIVE };
+                return Analysis { score, mate: Some(0), ..Analysis::default() };
+            }
+            None => self.resources.table.begin_search(),
+        }
+        let (budget, weights) = (Budget::new(limits), self.weights(position.rule()));
+        let last_depth = limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
+        let job =
+            Job { resources: &self.resources, position, weights: &weights, budget: &budget, last_depth };
+        let analysis =
+            self.resources.run(|| dispatch!(self.resources.tier, |simd| job.run(simd, moves, lines, report)));
+        Analysis { nodes: budget.nodes(), elapsed: budget.elapsed(), ..analysis }
+    }
+
+    /// Like [`analyze_with`](Self::analyze_with) for one line, but spends no time on a forced block.
+    pub(crate) fn choose(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        report: impl FnMut(&Analysis) + Send,
+    ) -> Analysis {
+        let weights = self.weights(position.rule());
+        let forced = dispatch!(self.resources.tier, |simd| {
+            Board::new(simd, position, &weights).count(!position.turn(), Threat::Five) > 0
+        });
+        let limits = if forced { limits.clone().with_depth(1) } else { limits.clone() };
+        self.analyze_with(position, &limits, 1, report)
+    }
+
+    pub(super) fn weights(&self, rule: Rule) -> Weights {
+        self.weights.clone().unwrap_or_else(|| Weights::built_in(rule))
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Engine").field("tier", &self.resources.tier).finish_non_exhaustive()
+    }
+}
+
+/// One search. Every thread searches the whole tree, and they help each other through the table.
+struct Job<'a> {
+    resources: &'a Resources,
+    position: &'a Position,
+    weights: &'a Weights,
+    budget: &'a Budget<'a>,
+    last_depth: u32,
+}
+
+impl Job<'_> {
+    fn run<S: Backend>(
+        &self,
+        simd: S,
+        moves: &[Point],
+        lines: usize,
+        report: &mut (dyn FnMut(&Analysis) + Send),
+    ) -> Analysis {
+        let finished = AtomicBool::new(false);
+        let searcher = || {
+            let board = Board::new(simd, self.position, self.weights);
+            Searcher::new(board, self.budget.meter(), &self.resources.table, &finished)
+        };
+        let mut first = searcher();
+        let root = Root::new(&first.board, moves, lines);
+        if !self.resources.is_parallel() {
+            return self.deepen(&mut first, root, report);
+        }
+        rayon::in_place_scope(|scope| {
+            for helper in 1..rayon::current_num_threads() as u32 {
+                let (root, searcher, finished) = (&root, &searcher, &finished);
+                scope.spawn(move |_| {
+                    if !finished.load(Relaxed) {
+                        // Half of the helpers keep a ply ahead, so that the threads drift apart.
+                        let (mut searcher, mut root) = (searcher(), root.clone());
+                        let _ = (1..=MAX_DEPTH)
+                            .try_for_each(|depth| searcher.iterate(&mut root, depth + helper % 2));
+                    }
+                });
+            }
+            let analysis = self.deepen(&mut first, root.clone(), report);
+            finished.store(true, Relaxed);
+            analysis
+        })
+    }
+
+    fn deepen<S: Backend>(
+        &self,
+        searcher: &mut Searcher<S>,
+        mut root: Root,
+        report: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let (simd, mut proved) = (searcher.board.simd, 0);
+        for depth in 1..=self.last_depth {
+            if searcher.iterate(&mut root, depth).is_err() {
+                return self.describe(simd, &root, depth - 1);
+            }
+            let analysis = self.describe(simd, &root, depth);
+            report(&analysis);
+            let longest =
+                analysis.lines.iter().try_fold(0, |longest, line| Some(line.mate?.abs().max(longest)));
+            proved += u32::from(longest.is_some());
+            if depth == self.last_depth
+                || proved > ITERATIONS_AFTER_PROOF
+                || longest.is_some_and(|plies| plies <= 3)
+            {
+                return analysis;
+            }
+        }
+        self.describe(simd, &root, 0)
+    }
+
+    fn describe<S: Backend>(&self, simd: S, root: &Root, depth: u32) -> Analysis {
+        let mut lines = Vec::new();
+        for best in root.best() {
+            let (mate, mut pv) = (score::mate(best.score), best.line.clone());
+            if let Some(plies) = mate {
+                let winner = if plies > 0 { self.position.turn() } else { !self.position.turn() };
+                finish(simd, self.position, self.weights, winner, &mut pv);
+            }
+            lines.push(Line { mv: best.point, score: best.score, mate, pv });
+        }
+        let Line { mv, score, mate, pv } = lines[0].clone();
+        let (nodes, elapsed) = (self.budget.nodes(), self.budget.elapsed());
+        Analysis { best: Some(mv), score, depth, mate, pv, lines, nodes, elapsed }
+    }
+}
+
+/// An [`Engine`] that plays each move within the same limits.
+///
+/// ```
+/// use dawnstone::game::{Player, Record, Turn};
+/// use dawnstone::gomoku::{Engine, EnginePlayer, Position, Rule};
+/// use dawnstone::search::{Limits, Settings, Stop};
+///
+/// let mut player = EnginePlayer::new(Engine::new(Settings::default())?, Limits::default().with_nodes(1000));
+/// let record = Record::new(Position::new(Rule::Standard, 15)?);
+/// assert_eq!(player.choose(&Turn::new(&record, 0, &Stop::default()))?.to_string(), "h8");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct EnginePlayer {
+    engine: Engine,
+    limits: Limits,
+}
+
+impl EnginePlayer {
+    /// A player that keeps to `limits` and to each turn's time, and stops on each turn's flag.
+    pub fn new(engine: Engine, limits: Limits) -> Self {
+        Self { engine, limits }
+    }
+}
+
+impl Player<Position> for EnginePlayer {
+    fn new_game(&mut self) {
+        self.engine.clear();
+    }
+
+    fn choose(&mut self, turn: &Turn<Position>) -> Result<Point, PlayerError> {
+        let limits = turn.limits(&self.limits);
+        self.engine.choose(turn.record.position(), &limits, |_| {}).best.ok_or(PlayerError::GameOver)
+    }
+}

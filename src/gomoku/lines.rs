@@ -1,0 +1,309 @@
+//! What a stone would make, at every point of the four lines through a move.
+//!
+//! The four lines, in both colours, fill one vector register. Everything follows from *windows*: runs
+//! of five points that could still become a winning row, each marked by a bit at its first point.
+//! Adding five shifted copies of the stones counts every window at once.
+//!
+//! ```text
+//! line              O . X X . X . . .
+//! windows holding 3 . 1 1 . . . . . .     A stone on an empty point of one makes a four.
+//! open windows      . 1 . . . . . . .     Two in a row with empty ends: inside, an open four.
+//! ```
+
+use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
+
+use super::point::Point;
+use super::stones::{BOTH_HALVES, DIRECTIONS, STEPS, Stones, half};
+use crate::game::Color;
+use crate::simd::{Backend, Lanes};
+
+/// The lines are shifted to put the move at this bit of each half.
+const CENTER: u64 = 10;
+/// A stone changes shapes up to five points away, and those depend on the next five.
+const SEEN: u64 = (1 << (2 * CENTER + 1)) - 1;
+const REACHED: u64 = 0x7ff << (CENTER - 5);
+
+/// One bit for each point of the four lines, in each colour.
+#[derive(Clone, Copy)]
+pub(super) struct Bits<S: Backend>(S, S::Quad);
+
+macro_rules! operators {
+    ($($operator:ident::$method:ident($other:ident: $type:ty, $simd:pat) => $operand:expr,)*) => {$(
+        impl<S: Backend> $operator<$type> for Bits<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, $other: $type) -> Self {
+                let $simd = self.0;
+                Bits(self.0, self.1.$method($operand))
+            }
+        }
+    )*};
+}
+
+operators! {
+    BitAnd::bitand(other: Self, _) => other.1,
+    BitOr::bitor(other: Self, _) => other.1,
+    BitXor::bitxor(other: Self, _) => other.1,
+    BitAnd::bitand(mask: u64, simd) => simd.quad_splat(mask),
+    Shl::shl(count: u64, simd) => simd.quad_splat(count),
+    Shr::shr(count: u64, simd) => simd.quad_splat(count),
+}
+
+impl<S: Backend> Bits<S> {
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        Bits(self.0, self.1.and_not(other.1))
+    }
+
+    /// Each bit, and the `length - 1` after it. `length` is from 2 to 5.
+    #[inline(always)]
+    fn spread(self, length: u64) -> Self {
+        let two = self | self << 1;
+        if length <= 4 { two | two << (length - 2) } else { two | two << 2 | self << 4 }
+    }
+
+    /// The bits of `color` within five points of the move, 16 for each direction.
+    #[inline(always)]
+    fn gather(self, color: Color) -> u64 {
+        let near = self >> half(color) as u64 & REACHED;
+        (near.1 << self.0.quad([0, 16, 32, 48])).union()
+    }
+}
+
+/// Some of the points within five steps of a centre along its four lines.
+#[derive(Clone, Copy)]
+pub(super) struct Star {
+    center: Point,
+    /// 16 for each direction, with the centre at bit [`CENTER`].
+    bits: u64,
+}
+
+impl Star {
+    const CENTERS: u64 = 0x0001_0001_0001_0001 << CENTER;
+
+    /// What each bit adds to the centre's index.
+    const OFFSETS: [i16; 64] = {
+        let (mut offsets, mut bit) = ([0; 64], 0);
+        while bit < 64 {
+            offsets[bit] = (STEPS[bit / 16] * (bit as isize % 16 - CENTER as isize)) as i16;
+            bit += 1;
+        }
+        offsets
+    };
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.bits == 0
+    }
+
+    #[inline(always)]
+    pub fn has_several(self) -> bool {
+        self.bits & self.bits.wrapping_sub(1) != 0
+    }
+
+    /// In how many directions the centre itself is a member.
+    #[inline(always)]
+    pub fn at_center(self) -> u32 {
+        (self.bits & Self::CENTERS).count_ones()
+    }
+
+    /// The members on the line in one direction.
+    #[inline(always)]
+    pub fn along(self, direction: usize) -> Star {
+        Star { bits: self.bits & 0xffff << (16 * direction), ..self }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(usize, Point)> {
+        let bit = std::num::NonZero::new(self.bits)?.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some((bit, Point::from_index(self.center.index().wrapping_add_signed(Self::OFFSETS[bit].into()))))
+    }
+}
+
+impl Iterator for Star {
+    type Item = Point;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Point> {
+        self.pop().map(|(_, point)| point)
+    }
+}
+
+/// The four lines through one point.
+#[derive(Clone, Copy)]
+pub(super) struct Lines<S: Backend> {
+    center: Point,
+    stones: Bits<S>,
+    board: Bits<S>,
+    exact: u64,
+}
+
+impl<S: Backend> Lines<S> {
+    #[inline(always)]
+    pub fn through(simd: S, stones: &Stones, center: Point) -> Self {
+        let [words, board, bits] = stones.through(center);
+        let (words, board) = (Bits(simd, simd.quad(words)) << CENTER, Bits(simd, simd.quad(board)) << CENTER);
+        let bits = simd.quad(bits);
+        Self {
+            center,
+            stones: Bits(simd, words.1 >> bits) & (SEEN * BOTH_HALVES),
+            board: Bits(simd, board.1 >> bits) & (SEEN * BOTH_HALVES),
+            exact: stones.exact,
+        }
+    }
+
+    /// These lines with a stone added at the centre.
+    #[inline(always)]
+    pub fn with_stone(self, color: Color) -> Self {
+        let simd = self.stones.0;
+        Self { stones: self.stones | Bits(simd, simd.quad_splat(1 << CENTER << half(color))), ..self }
+    }
+
+    /// The points of `color` in `bits` that the centre can affect.
+    #[inline(always)]
+    pub fn star(&self, color: Color, bits: Bits<S>) -> Star {
+        Star { center: self.center, bits: bits.gather(color) }
+    }
+
+    /// The stones that are part of six or more in a row.
+    #[inline(always)]
+    pub fn overlines(&self) -> Bits<S> {
+        let pairs = self.stones & self.stones >> 1;
+        (pairs & pairs >> 2 & pairs >> 4).spread(5).spread(2)
+    }
+
+    #[inline(always)]
+    pub fn windows(&self) -> Windows<S> {
+        let own = self.stones;
+        let free = self.board.without(own << 32 | own >> 32);
+        let pairs = free & free >> 1;
+        let too_long = (own << 1 | own >> 5) & self.exact;
+        let live = (pairs & pairs >> 2 & free >> 4).without(too_long);
+
+        let (sum, first_carry) = add(own, own >> 1, own >> 2);
+        let (odd, second_carry) = add(sum, own >> 3, own >> 4);
+        let (twos, fours) = (live & (first_carry ^ second_carry), live & first_carry & second_carry);
+        let one = (live & odd).without(first_carry | second_carry);
+        Windows {
+            own,
+            empty: free.without(own),
+            holding: [one, twos.without(odd), twos & odd, fours.without(odd)],
+        }
+    }
+
+    /// How a stone of `color` at the centre changes the shapes around it, for black and for white.
+    #[inline(always)]
+    pub fn changes(self, color: Color) -> [Changes; 2] {
+        let (old, new) = (self.windows().shapes(), self.with_stone(color).windows().shapes());
+        let near = REACHED * BOTH_HALVES;
+        let (a, b) = ((old[0] ^ new[0]) & near, (old[1] ^ new[1]) & near);
+        let (c, d) = ((old[2] ^ new[2]) & near, (old[3] ^ new[3]) & near);
+        let (low, high, any) = (a | b << 16, c | d << 16, a | b | c | d);
+        let (mut black, mut white) = ([0; DIRECTIONS], [0; DIRECTIONS]);
+        (low & 0xffff_ffff | high << 32).1.store(&mut black);
+        (low >> 32 | high & !0xffff_ffff).1.store(&mut white);
+        [
+            Changes { points: self.star(Color::Black, any), planes: black },
+            Changes { points: self.star(Color::White, any), planes: white },
+        ]
+    }
+}
+
+/// A full adder for each bit: the sum and the carry.
+#[inline(always)]
+fn add<S: Backend>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> (Bits<S>, Bits<S>) {
+    (a ^ b ^ c, a & b | c & (a ^ b))
+}
+
+/// The windows of four lines. Each method gives the empty points at which a stone makes something.
+pub(super) struct Windows<S: Backend> {
+    own: Bits<S>,
+    empty: Bits<S>,
+    /// The windows that hold one, two, three and four stones.
+    holding: [Bits<S>; 4],
+}
+
+impl<S: Backend> Windows<S> {
+    /// Where a stone brings some window up to `stones`, from 2 to 5.
+    #[inline(always)]
+    pub fn making(&self, stones: usize) -> Bits<S> {
+        self.holding[stones - 2].spread(5) & self.empty
+    }
+
+    /// Where a stone makes `stones`, from 2 to 4, within four points that have an empty one on each side.
+    #[inline(always)]
+    pub fn making_open(&self, stones: usize) -> Bits<S> {
+        self.open(stones).spread(4) & self.empty
+    }
+
+    /// Where a stone makes an open four that includes the centre.
+    #[inline(always)]
+    pub fn making_open_four_with_center(&self) -> Bits<S> {
+        (self.open(4) & ((0b1111 << (CENTER - 3)) * BOTH_HALVES)).spread(4) & self.empty
+    }
+
+    /// Where a stone leaves two ways to make five on one line: an open four, or `X.XXX.X`.
+    #[inline(always)]
+    pub fn making_two_fours(&self) -> Bits<S> {
+        // A window of three stones has two gaps. The point must be one window's first and another's last.
+        let (mut first, mut last) = (self.holding[2], self.holding[2] << 4);
+        for _ in 0..3 {
+            first = first | (first & self.own) << 1;
+            last = last | (last & self.own) >> 1;
+        }
+        first & last & self.empty
+    }
+
+    /// The first of the four points that two windows share, where both are one short of `stones`.
+    #[inline(always)]
+    fn open(&self, stones: usize) -> Bits<S> {
+        let windows = self.holding[stones - 2];
+        (windows & self.empty) << 1 & windows
+    }
+
+    /// The number of the best [`Shape`](super::pattern::Shape) at each point, as four planes of bits.
+    #[inline(always)]
+    pub fn shapes(&self) -> [Bits<S>; 4] {
+        let (twos, threes) = (self.open(2), self.open(3));
+        let wide_twos = twos & twos << 1;
+        // Where a stone makes each shape or a better one.
+        let five = self.making(5);
+        let two_fours = five | self.making_two_fours();
+        let four = five | self.making(4);
+        let wide_three = four | (threes & threes << 1).spread(3);
+        let open_three = four | self.making_open(3);
+        let three = four | self.making(3);
+        let widest_two = three | (wide_twos & twos << 2).spread(2);
+        let wide_two = three | wide_twos.spread(3);
+        let open_two = three | self.making_open(2);
+        let two = three | self.making(2);
+        // Counting up through the shapes flips bit 0 at every one, bit 1 at every second, and so on.
+        let every_fourth = widest_two ^ four;
+        let every_second = every_fourth ^ open_two ^ open_three ^ five;
+        let every = every_second ^ two ^ wide_two ^ three ^ wide_three ^ two_fours;
+        [every & self.empty, every_second & self.empty, every_fourth & self.empty, four]
+    }
+}
+
+/// The points whose shapes a move changes for one colour, each with what to XOR into its four shapes.
+pub(super) struct Changes {
+    points: Star,
+    /// For each direction, four planes of 16 bits.
+    planes: [u64; DIRECTIONS],
+}
+
+impl Iterator for Changes {
+    type Item = (Point, u16);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(Point, u16)> {
+        let (bit, point) = self.points.pop()?;
+        let direction = bit / 16;
+        // The multiplication brings one bit of each plane together at the top of the word.
+        let scattered = self.planes[direction] >> (bit % 16) & 0x0001_0001_0001_0001;
+        let flipped = scattered.wrapping_mul(1 << 60 | 1 << 45 | 1 << 30 | 1 << 15) >> 60;
+        Some((point, (flipped as u16) << (4 * direction)))
+    }
+}

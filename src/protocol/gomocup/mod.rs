@@ -1,0 +1,65 @@
+//! The Gomocup protocol, with Swap2 and the commands that Yixin-Board adds: the engine's side.
+//!
+//! One thread reads commands, so that `YXSTOP` and `END` are heard during a search. Another answers
+//! them, in order.
+
+mod brain;
+mod command;
+mod options;
+mod table;
+
+use std::io::{self, BufRead, Write};
+use std::sync::mpsc;
+use std::time::Instant;
+
+use crate::search::Stop;
+use brain::Brain;
+use command::{Command, Commands};
+
+/// The most commands that wait to be answered. Reading pauses when there are more.
+const BACKLOG: usize = 1024;
+
+/// A command, with what its search needs to know.
+struct Request {
+    command: Command,
+    /// A move's time runs from here.
+    received: Instant,
+    stop: Stop,
+}
+
+/// Plays as a Gomocup brain, until `END` or the end of `input`.
+///
+/// ```
+/// let mut output = Vec::new();
+/// dawnstone::protocol::gomocup::serve(&b"START 15\nINFO timeout_turn 0\nBEGIN\n"[..], &mut output)?;
+/// assert_eq!(String::from_utf8_lossy(&output).lines().last(), Some("7,7"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn serve(input: impl BufRead + Send + 'static, output: impl Write + Send) -> io::Result<()> {
+    let (requests, backlog) = mpsc::sync_channel(BACKLOG);
+    // Not a scoped thread: if the output closes, nothing should wait for more input.
+    let reader = std::thread::Builder::new().spawn(move || read(input, &requests))?;
+    let mut brain = Brain::new(output);
+    backlog.iter().try_for_each(|request| brain.answer(request))?;
+    reader.join().unwrap_or_else(|_| Err(io::Error::other("the commands could not be read")))
+}
+
+fn read(input: impl BufRead, requests: &mpsc::SyncSender<Request>) -> io::Result<()> {
+    let mut stop = Stop::default();
+    for command in Commands::new(input) {
+        match command? {
+            // Later searches get a flag of their own.
+            Command::Stop => std::mem::take(&mut stop).raise(),
+            Command::End => {
+                stop.raise();
+                break;
+            }
+            command => {
+                if requests.send(Request { command, received: Instant::now(), stop: stop.clone() }).is_err() {
+                    break;
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! What `INFO` sets, and how much time and memory that leaves for a search.
+
+use std::time::Duration;
+
+use super::command::quote;
+use crate::gomoku::Rule;
+use crate::search::{Limits, Settings};
+
+/// The time for a move until the manager names one.
+const DEFAULT_TURN: Duration = Duration::from_secs(5);
+/// Held back from each move for the pipes and the scheduler: this, and a fiftieth of its time.
+const OVERHEAD: Duration = Duration::from_millis(8);
+/// Held back from the whole game, for the moves that are made when its time is nearly gone.
+const RESERVE: Duration = Duration::from_millis(100);
+/// The share of the game's remaining time that one move may take.
+const MOVES_TO_GO: u32 = 16;
+/// With no time to spare, this many nodes still see the simple threats.
+const FEWEST_NODES: u64 = 300;
+
+/// Unless the manager names a size, the hash table has a megabyte for each this much of a move's time.
+/// That is ample, and takes a small part of the first move to make.
+const TIME_PER_MEGABYTE: Duration = Duration::from_millis(25);
+const MOST_UNASKED_MEGABYTES: usize = 64;
+/// The memory that the program needs beside its hash table, and for each thread.
+const PROGRAM_MEGABYTES: usize = 6;
+const THREAD_MEGABYTES: usize = 1;
+
+/// The manager's wishes. `None` is no limit.
+pub struct Options {
+    /// The rule, or why it cannot be played.
+    pub rule: Result<Rule, String>,
+    /// Whether to report each depth of a search, and not only the last.
+    pub show_depths: bool,
+    turn_time: Option<Duration>,
+    game_time: Option<Duration>,
+    time_left: Option<Duration>,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    megabytes: Option<usize>,
+    hash_megabytes: Option<usize>,
+    threads: usize,
+}
+
+impl Options {
+    pub fn new() -> Self {
+        Self {
+            rule: Ok(Rule::Freestyle),
+            show_depths: false,
+            turn_time: None,
+            game_time: None,
+            time_left: None,
+            depth: None,
+            nodes: None,
+            megabytes: None,
+            hash_megabytes: None,
+            threads: 1,
+        }
+    }
+
+    /// Takes in one `INFO`. An unknown key is ignored, as the protocol asks.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
+        let number = || {
+            value
+                .parse::<i128>()
+                .map_err(|_| format!("INFO {key} is ignored: {} is not a number", quote(value)))
+        };
+        let amount = || number().map(|number| number.clamp(0, u64::MAX.into()) as u64);
+        let limit = || amount().map(|amount| Some(amount).filter(|&amount| amount > 0));
+        let clamp = |amount: u64, most: usize| amount.clamp(1, most as u64) as usize;
+        match key {
+            "timeout_turn" => self.turn_time = Some(Duration::from_millis(amount()?)),
+            "timeout_match" => {
+                self.game_time = limit()?.map(Duration::from_millis);
+                self.time_left = self.game_time;
+            }
+            "time_left" => self.time_left = Some(Duration::from_millis(amount()?)),
+            "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
+            "max_node" => self.nodes = limit()?,
+            "max_memory" => self.megabytes = limit()?.map(|bytes| clamp(bytes >> 20, usize::MAX)),
+            "hash_size" => self.hash_megabytes = Some(clamp(amount()? >> 10, Settings::MAX_HASH_MEGABYTES)),
+            "thread_num" => self.threads = clamp(amount()?, Settings::MAX_THREADS),
+            "rule" => self.rule = rule(number()?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Winds the clock back for a new game.
+    pub fn restart(&mut self) {
+        self.time_left = self.game_time;
+    }
+
+    /// Keeps the clock, for a manager that sends no `time_left`.
+    pub fn spend(&mut self, time: Duration) {
+        self.time_left = self.time_left.map(|left| left.saturating_sub(time));
+    }
+
+    /// The settings for the next move, given those of the engine in hand.
+    pub fn settings(&self, held: Settings) -> Settings {
+        let ample = self.move_time().map_or(f64::INFINITY, |time| time.div_duration_f64(TIME_PER_MEGABYTE));
+        let ample = (ample as usize).min(MOST_UNASKED_MEGABYTES);
+        let unasked = if ample > 2 * held.hash_megabytes { ample } else { held.hash_megabytes };
+        let spare = self.megabytes.map_or(usize::MAX, |most| most.saturating_sub(PROGRAM_MEGABYTES));
+        let threads = self.threads.min(spare / (2 * THREAD_MEGABYTES)).max(1);
+        let room = spare.saturating_sub(threads * THREAD_MEGABYTES).max(1);
+        held.with_threads(threads).with_hash_megabytes(self.hash_megabytes.unwrap_or(unasked).min(room))
+    }
+
+    /// The limits for a move, of whose time `used` is already gone.
+    pub fn limits(&self, used: Duration) -> Limits {
+        let mut limits = Limits::default();
+        (limits.depth, limits.nodes) = (self.depth, self.nodes);
+        match self.move_time().map(|time| time.saturating_sub(used)) {
+            Some(Duration::ZERO) => limits.with_nodes(FEWEST_NODES),
+            Some(time) => limits.with_time(time),
+            None => limits,
+        }
+    }
+
+    fn move_time(&self) -> Option<Duration> {
+        let unlimited = self.depth.is_none() && self.nodes.is_none() && self.game_time.is_none();
+        let turn = self.turn_time.or(unlimited.then_some(DEFAULT_TURN));
+        let turn = turn.map(|time| time.saturating_sub(OVERHEAD + time / 50));
+        let share = self.time_left.map(|left| left.saturating_sub(RESERVE) / MOVES_TO_GO);
+        turn.into_iter().chain(share).min()
+    }
+}
+
+/// Gomocup's rule is a set of bits. Its 2 is the continuous game, but Yixin-Board sends 2 for Renju.
+fn rule(bits: i128) -> Result<Rule, String> {
+    match bits {
+        0 => Ok(Rule::Freestyle),
+        1 => Ok(Rule::Standard),
+        2 | 4 | 5 => Ok(Rule::Renju),
+        3 | 6 | 7 => Err(format!("rule {bits} is not supported: it is a continuous game")),
+        8..=15 => Err(format!("rule {bits} is not supported: it is Caro")),
+        _ => Err(format!("rule {bits} is not supported: expected 0, 1 or 4")),
+    }
+}

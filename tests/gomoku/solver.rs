@@ -1,0 +1,118 @@
+use dawnstone::game::{Game, Outcome};
+use dawnstone::gomoku::{Engine, Point, Position, Rule, Threats, Verdict};
+use dawnstone::search::{Limits, Settings};
+use dawnstone::simd::Tier;
+
+use crate::plain::{Grid, fives};
+use crate::{after, engine, point, position, rng, scuffle};
+
+fn solve(engine: &mut Engine, position: &Position, threats: Threats) -> Verdict {
+    engine.solve(position, threats, &Limits::default().with_nodes(300_000)).verdict
+}
+
+pub fn assert_ends_in_five(position: &Position, line: &[Point]) {
+    assert_eq!(after(position, line).outcome(), Some(Outcome::Win(position.turn())), "{position:?} {line:?}");
+}
+
+#[test]
+fn wins_by_fours_are_those_of_a_plain_search_on_every_tier() {
+    let engine = |tier| Engine::new(Settings::default().with_hash_megabytes(1).with_tier(tier)).unwrap();
+    let mut engines: Vec<_> = Tier::available().map(engine).collect();
+    let (mut rng, mut long_wins, mut failures) = (rng(3), 0, 0);
+    for round in 0..900 {
+        let position = scuffle(Rule::ALL[round % 3], [7, 9, 15, 22][round % 4], 14 + round % 13, &mut rng);
+        let expected = Grid::of(&position).wins_by_fours(position.turn());
+        for engine in &mut engines {
+            match solve(engine, &position, Threats::Fours) {
+                Verdict::Win(line) if expected => {
+                    assert_ends_in_five(&position, &line);
+                    for ply in (1..line.len()).step_by(2) {
+                        let [defender, attacker] = fives(&after(&position, &line[..ply]));
+                        assert!(defender.is_empty() && !attacker.is_empty(), "{position:?} {line:?}");
+                    }
+                    long_wins += usize::from(line.len() > 5);
+                }
+                Verdict::None if !expected => failures += 1,
+                verdict => panic!("{verdict:?} for {position:?}"),
+            }
+        }
+    }
+    assert!(long_wins > 20 && failures > 200, "{long_wins} {failures}");
+}
+
+#[test]
+fn a_win_by_threes_holds_against_every_reply() {
+    let (mut engine, mut rng, mut wins, mut failures) = (engine(), rng(4), 0, 0);
+    for round in 0..450 {
+        let position = scuffle(Rule::ALL[round % 3], [9, 12][round % 2], 8 + round % 11, &mut rng);
+        let by_fours = solve(&mut engine, &position, Threats::Fours) != Verdict::None;
+        match solve(&mut engine, &position, Threats::ThreesAndFours) {
+            Verdict::Win(line) => {
+                assert_ends_in_five(&position, &line);
+                wins += usize::from(!by_fours);
+                let attacked = after(&position, &line[..1]);
+                for reply in attacked.moves() {
+                    let verdict = solve(&mut engine, &after(&attacked, &[reply]), Threats::ThreesAndFours);
+                    assert_ne!(verdict, Verdict::None, "{position:?} {} {reply}", line[0]);
+                }
+            }
+            Verdict::None => {
+                assert!(!by_fours, "{position:?}");
+                failures += 1;
+            }
+            Verdict::Unknown => {}
+        }
+    }
+    assert!(wins > 40 && failures > 100, "{wins} {failures}");
+}
+
+#[test]
+fn the_defenders_own_fours_are_respected() {
+    let attack = "black:e8,f8,g8,h9,h10 white:d8";
+    assert!(matches!(
+        solve(&mut engine(), &position(&format!("{attack} turn:black"), Rule::Freestyle), Threats::Fours),
+        Verdict::Win(_)
+    ));
+    // Either reply to a four on the eighth row now makes white a four.
+    let countered = position(&format!("{attack},i5,i6,i7,h5,h6,h7 turn:black"), Rule::Freestyle);
+    assert_eq!(solve(&mut engine(), &countered, Threats::Fours), Verdict::None);
+}
+
+#[test]
+fn in_renju_white_wins_by_a_four_whose_block_is_forbidden() {
+    let stones = "black:f8,g8,h9,h10,c3 white:d4,e5,f6 turn:white";
+    let Verdict::Win(line) = solve(&mut engine(), &position(stones, Rule::Renju), Threats::Fours) else {
+        panic!()
+    };
+    assert_eq!((line.len(), line[0], line[2]), (3, point("g7"), point("h8")));
+    assert_eq!(solve(&mut engine(), &position(stones, Rule::Standard), Threats::Fours), Verdict::None);
+}
+
+#[test]
+fn in_renju_black_cannot_win_by_a_double_three() {
+    let open = "black:f8,g8,h9,h10 turn:black";
+    let first = |rule| match solve(&mut engine(), &position(open, rule), Threats::ThreesAndFours) {
+        Verdict::Win(line) => Some(line[0]),
+        _ => None,
+    };
+    assert_eq!(first(Rule::Standard), Some(point("h8")));
+    assert_ne!(first(Rule::Renju), Some(point("h8")));
+}
+
+#[test]
+fn a_limit_reached_is_unknown() {
+    let four_three = position("black:e8,f8,g8,h9,h10 white:d8 turn:black", Rule::Freestyle);
+    let stopped = Limits::default();
+    stopped.stop.raise();
+    for threats in [Threats::Fours, Threats::ThreesAndFours] {
+        assert_eq!(engine().solve(&four_three, threats, &stopped).verdict, Verdict::Unknown);
+        assert_eq!(
+            engine().solve(&four_three, threats, &Limits::default().with_nodes(1)).verdict,
+            Verdict::Unknown
+        );
+    }
+    let within =
+        |plies| engine().solve(&four_three, Threats::Fours, &Limits::default().with_depth(plies)).verdict;
+    assert_eq!(within(4), Verdict::Unknown);
+    assert!(matches!(within(5), Verdict::Win(_)));
+}
