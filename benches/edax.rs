@@ -53,7 +53,9 @@ fn main() -> Fallible<()> {
         }
         Ok(seconds)
     };
-    compare("solve", our_solve, || reported(edax().args(["-l", "60", "-solve"]).arg(problems), "", "nodes in"))
+    compare("solve", our_solve, || {
+        reported(edax().args(["-l", "60", "-solve"]).arg(problems), "", "nodes in")
+    })
 }
 
 fn compare(name: &str, ours: impl Fn() -> Fallible<f64>, theirs: impl Fn() -> Fallible<f64>) -> Fallible<()> {
@@ -69,7 +71,8 @@ fn reported(edax: &mut Command, input: &str, marker: &str) -> Fallible<f64> {
     let mut child = edax.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     child.stdin.as_mut().ok_or("no stdin")?.write_all(input.as_bytes())?;
     let output = String::from_utf8(child.wait_with_output()?.stdout)?;
-    let line = output.lines().rfind(|line| line.contains(marker)).ok_or(format!("Edax did not print {marker}"))?;
+    let line =
+        output.lines().rfind(|line| line.contains(marker)).ok_or(format!("Edax did not print {marker}"))?;
     let time = |word: &str| {
         let (minutes, seconds) = word.split_once(':')?;
         Some(60.0 * minutes.parse::<f64>().ok()? + seconds.parse::<f64>().ok()?)

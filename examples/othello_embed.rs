@@ -13,7 +13,8 @@ impl Evaluator for CornersAndMoves {
     #[inline(always)]
     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
         let mine = board.legal_moves_on(simd).len() + 8 * (board.mover() & Bitboard::CORNERS).len();
-        let theirs = board.pass().legal_moves_on(simd).len() + 8 * (board.opponent() & Bitboard::CORNERS).len();
+        let theirs =
+            board.pass().legal_moves_on(simd).len() + 8 * (board.opponent() & Bitboard::CORNERS).len();
         Score::from_discs(mine as i32 - theirs as i32)
     }
 }

@@ -95,11 +95,11 @@ fn fit(samples: &[(Board, f64)]) -> Vec<f64> {
             row[unknowns] += x * score;
         }
     }
-    for i in 0..unknowns {
-        equations[i][i] += RIDGE;
+    for (i, row) in equations.iter_mut().enumerate() {
+        row[i] += RIDGE;
         for j in [i.wrapping_sub(width), i + width].into_iter().filter(|&j| j < unknowns) {
-            equations[i][i] += SMOOTHING;
-            equations[i][j] -= SMOOTHING;
+            row[i] += SMOOTHING;
+            row[j] -= SMOOTHING;
         }
     }
     // The matrix is positive definite, so Gauss-Jordan elimination needs no pivoting.

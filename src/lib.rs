@@ -8,3 +8,7 @@ pub mod othello;
 pub mod protocol;
 pub mod search;
 pub mod simd;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

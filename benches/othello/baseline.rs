@@ -21,7 +21,8 @@ fn run(from: u64, through: u64, step: u32, shift: impl Fn(u64, u32) -> u64) -> u
 
 #[inline(always)]
 fn both_ways(from: u64, through: u64, step: u32) -> [(u64, u64); 2] {
-    let (up, down) = (run(from, through, step, |bits, by| bits << by), run(from, through, step, |bits, by| bits >> by));
+    let (up, down) =
+        (run(from, through, step, |bits, by| bits << by), run(from, through, step, |bits, by| bits >> by));
     [(up, up << step), (down, down >> step)]
 }
 

@@ -19,28 +19,40 @@ fn positions() -> Vec<Position> {
         let mut next = *position;
         next.try_play(*position.moves().choose(&mut rng)?).ok().map(|()| next)
     };
-    (0..20).flat_map(|_| std::iter::successors(Some(Position::START), &mut next).collect::<Vec<_>>()).collect()
+    (0..20)
+        .flat_map(|_| std::iter::successors(Some(Position::START), &mut next).collect::<Vec<_>>())
+        .collect()
 }
 
 fn with_empties(empties: u32) -> Vec<Position> {
     positions().into_iter().filter(|position| position.board().empties().len() == empties).take(8).collect()
 }
 
-fn on_one_thread<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(work)
-}
-
 /// Times `work` on each of `inputs`.
-fn each<T: Copy, R>(criterion: &mut Criterion, group: &str, name: &str, inputs: &[T], mut work: impl FnMut(T) -> R) {
-    criterion.benchmark_group(group).throughput(Throughput::Elements(inputs.len() as u64)).bench_function(name, |bencher| {
-        bencher.iter(|| inputs.iter().for_each(|&input| _ = black_box(work(black_box(input)))));
-    });
+fn each<T: Copy, R>(
+    criterion: &mut Criterion,
+    group: &str,
+    name: &str,
+    inputs: &[T],
+    mut work: impl FnMut(T) -> R,
+) {
+    criterion.benchmark_group(group).throughput(Throughput::Elements(inputs.len() as u64)).bench_function(
+        name,
+        |bencher| {
+            bencher.iter(|| inputs.iter().for_each(|&input| _ = black_box(work(black_box(input)))));
+        },
+    );
 }
 
 fn board(criterion: &mut Criterion) {
     let boards: Vec<Board> = positions().iter().map(Position::board).collect();
-    let moves: Vec<_> = boards.iter().flat_map(|&board| board.legal_moves().iter().map(move |square| (board, square))).collect();
-    each(criterion, "moves", "baseline", &boards, |board| baseline::moves(board.mover().0, board.opponent().0));
+    let moves: Vec<_> = boards
+        .iter()
+        .flat_map(|&board| board.legal_moves().iter().map(move |square| (board, square)))
+        .collect();
+    each(criterion, "moves", "baseline", &boards, |board| {
+        baseline::moves(board.mover().0, board.opponent().0)
+    });
     each(criterion, "moves", "dawnstone", &boards, Board::legal_moves);
     each(criterion, "flips", "baseline", &moves, |(board, square)| {
         baseline::flips(board.mover().0, board.opponent().0, Bitboard::from(square).0)
@@ -58,7 +70,7 @@ fn search(criterion: &mut Criterion) {
     let mut engine = Engine::new(Settings::default().with_hash_megabytes(1)).unwrap();
     let (middles, depth) = (with_empties(36), Limits::default().with_depth(6));
     each(criterion, "search", "alpha-beta", &middles, |position| {
-        alpha_beta(&position, 6, &|leaf: &Position| leaf.board().evaluate(&Standard).hundredths())
+        alpha_beta(&position, 6, &|leaf: &Position| leaf.board().evaluate(&Situation).hundredths())
     });
     each(criterion, "search", "engine", &middles, |position| {
         engine.clear();
@@ -72,13 +84,12 @@ fn search(criterion: &mut Criterion) {
 
 fn games(criterion: &mut Criterion) {
     const GAMES: u64 = 1 << 14;
-    on_one_thread(|| each(criterion, "perft", "depth 9", &[Board::START], |board| perft(board, 9, &Stop::default())));
-    on_one_thread(|| {
-        let mut group = criterion.benchmark_group("playouts");
-        group.throughput(Throughput::Elements(GAMES));
-        group.bench_function("baseline", |bencher| bencher.iter(|| baseline::playouts(GAMES)));
-        group.bench_function("dawnstone", |bencher| bencher.iter(|| playouts(Board::START, GAMES, 1)));
-    });
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
+    each(criterion, "perft", "depth 9", &[Board::START], |board| perft(board, 9, &Stop::default()));
+    let mut group = criterion.benchmark_group("playouts");
+    group.throughput(Throughput::Elements(GAMES));
+    group.bench_function("baseline", |bencher| bencher.iter(|| baseline::playouts(GAMES)));
+    group.bench_function("dawnstone", |bencher| bencher.iter(|| playouts(Board::START, GAMES, 1)));
 }
 
 criterion_group!(benches, board, search, games);

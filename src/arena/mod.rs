@@ -1,5 +1,6 @@
 //! Matches between players, ours or other programs, and what their results prove.
 
+mod gomoku;
 mod matches;
 mod othello;
 mod outside;

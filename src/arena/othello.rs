@@ -1,6 +1,8 @@
 //! The Othello players that a [`Spec`] can name.
 
-use std::io::{self, Read};
+use std::io;
+
+use encoding_rs_io::DecodeReaderBytes;
 
 use super::outside::{Gtp, NBoard};
 use super::{Spec, SpecError};
@@ -9,7 +11,8 @@ use crate::othello::{
     Engine, EnginePlayer, Evaluator, Greedy, OnePlyPlayer, Position, Situation, Standard, Table,
 };
 
-const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
+const NAMES: &str =
+    "random, greedy, table, swh, situation, engine, a weights file, gtp:COMMAND or nboard:COMMAND";
 
 type Built = Result<Box<dyn Player<Position>>, SpecError>;
 
@@ -31,7 +34,7 @@ impl Spec {
             "swh" => self.simple(Table::swh()),
             "situation" => self.simple(Situation),
             "engine" => self.searching(Standard),
-            _ => self.simple(self.weights()?),
+            _ => self.simple(self.table()?),
         }
     }
 
@@ -52,18 +55,10 @@ impl Spec {
         Ok(Box::new(EnginePlayer::new(engine, self.limits.clone())))
     }
 
-    fn weights(&self) -> Result<Table, SpecError> {
-        let decoded = std::fs::File::open(&self.name).map(encoding_rs_io::DecodeReaderBytes::new);
-        match decoded.and_then(|file| io::read_to_string(file.take(MAX_WEIGHTS_BYTES + 1))) {
-            Ok(text) if text.len() as u64 <= MAX_WEIGHTS_BYTES => {
-                text.parse().map_err(|fault| self.error(fault))
-            }
-            Ok(_) => Err(self.error(format!("a weights file is limited to {MAX_WEIGHTS_BYTES} bytes"))),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(self.error(
-                "expected random, greedy, table, swh, situation, engine, a weights file, gtp:COMMAND or \
-                 nboard:COMMAND, and then any keys, as in engine,depth=6",
-            )),
-            Err(error) => Err(self.error(error)),
-        }
+    fn table(&self) -> Result<Table, SpecError> {
+        let bytes = self.weights_file(NAMES)?;
+        let text =
+            io::read_to_string(DecodeReaderBytes::new(&bytes[..])).map_err(|fault| self.error(fault))?;
+        text.parse().map_err(|fault| self.error(fault))
     }
 }

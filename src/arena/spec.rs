@@ -1,10 +1,14 @@
 //! Players named in text.
 
 use std::fmt;
+use std::fs::File;
+use std::io::{ErrorKind, Read};
 use std::str::FromStr;
 use std::time::Duration;
 
 use crate::search::{Limits, Settings, SettingsError};
+
+const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
 
 /// A player named in text: `NAME[,key=value…]`.
 ///
@@ -79,7 +83,7 @@ impl Spec {
             time.ok_or(format!("{key}={value}: expected seconds, such as 0.5"))
         };
         match key {
-            _ if self.keys.iter().any(|seen| seen == key) => return Err(format!("{key} is given twice")),
+            _ if self.has_key(key) => return Err(format!("{key} is given twice")),
             "depth" => self.limits.depth = Some(count()?.try_into().unwrap_or(u32::MAX)),
             "nodes" => self.limits.nodes = Some(count()?),
             "time" => self.limits.time = Some(seconds()?),
@@ -98,6 +102,24 @@ impl Spec {
 
     pub(super) fn error(&self, fault: impl ToString) -> SpecError {
         SpecError { spec: self.text.clone(), fault: fault.to_string() }
+    }
+
+    pub(super) fn has_key(&self, key: &str) -> bool {
+        self.keys.iter().any(|given| given == key)
+    }
+
+    /// The file that the name stands for, if it is none of the game's own `names`.
+    pub(super) fn weights_file(&self, names: &str) -> Result<Vec<u8>, SpecError> {
+        let mut bytes = Vec::new();
+        match File::open(&self.name).and_then(|file| file.take(MAX_WEIGHTS_BYTES + 1).read_to_end(&mut bytes))
+        {
+            Ok(length) if length as u64 <= MAX_WEIGHTS_BYTES => Ok(bytes),
+            Ok(_) => Err(self.error(format!("a weights file is limited to {MAX_WEIGHTS_BYTES} bytes"))),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Err(self.error(format!("expected {names}, and then any keys, as in engine,depth=6")))
+            }
+            Err(error) => Err(self.error(error)),
+        }
     }
 
     /// Refuses any key that the player would ignore.

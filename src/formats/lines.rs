@@ -95,5 +95,5 @@ fn is_prose(line: &str) -> bool {
     let mut words = line.split(|c: char| c.is_whitespace() || ",;\"=".contains(c));
     let first = words.find(|word| word.contains(char::is_alphabetic)).unwrap_or_default();
     let letters = first.chars().take_while(|c| c.is_alphabetic()).count();
-    letters >= 2 && first.len() < 40 && !line.contains("turn:")
+    letters >= 2 && first.len() < 40 && !["black:", "white:"].iter().any(|key| line.contains(key))
 }

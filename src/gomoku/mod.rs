@@ -12,6 +12,7 @@
 //! ```
 
 mod board;
+mod diagram;
 mod engine;
 mod finish;
 mod fit;

@@ -71,7 +71,7 @@ impl Position {
 /// |---|---|
 /// | moves, black first | `h8i9h7` |
 /// | offsets from the centre, to the right and down, black first | `0,0, 1,-1, 0,1` |
-/// | a set-up position, with no moves | `black:h7,h8 white:i9 turn:white` |
+/// | a set-up position, and any moves from it | `black:h7,h8 white:i9 turn:white moves:h9` |
 ///
 /// Without `turn:`, white moves if black has more stones.
 ///
@@ -88,15 +88,17 @@ pub fn parse_record(text: &str, rule: Rule, size: u8) -> Result<Record<Position>
         return Err(PositionError::TooLong);
     }
     let text = text.to_lowercase();
-    let mut record = Record::new(Position::new(rule, size)?);
-    if text.contains(':') {
-        return parse_set_up(&text, rule, size).map(Record::new);
-    }
+    let (start, text) = match text.split_once("moves:") {
+        Some((set_up, moves)) => (parse_set_up(set_up, rule, size)?, moves),
+        None if text.contains(':') => (parse_set_up(&text, rule, size)?, ""),
+        None => (Position::new(rule, size)?, text.as_str()),
+    };
+    let mut record = Record::new(start);
 
     let moves: Vec<_> = if text.contains(char::is_alphabetic) {
-        words(&text).flat_map(split_points).map(|word| read_point(word).ok_or_else(|| quote(word))).collect()
+        words(text).flat_map(split_points).map(|word| read_point(word).ok_or_else(|| quote(word))).collect()
     } else {
-        let numbers: Vec<_> = words(&text).collect();
+        let numbers: Vec<_> = words(text).collect();
         numbers.chunks(2).map(|pair| read_offset(pair, size).ok_or_else(|| quote(&pair.join(",")))).collect()
     };
     for (number, read) in (1..).zip(moves) {
@@ -106,6 +108,16 @@ pub fn parse_record(text: &str, rule: Rule, size: u8) -> Result<Record<Position>
             .map_err(|error| PositionError::Move { number, error })?;
     }
     Ok(record)
+}
+
+/// Writes what [`parse_record`] reads: the moves, after the first position if that is not the usual start.
+impl fmt::Display for Record<Position> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.start().stones().next().is_some() || self.start().turn() != Color::Black {
+            write!(f, "{}{}", self.start(), if self.moves().is_empty() { "" } else { " moves:" })?;
+        }
+        self.moves().iter().try_for_each(|point| write!(f, "{point}"))
+    }
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

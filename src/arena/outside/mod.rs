@@ -1,11 +1,13 @@
 //! Other programs as players: the client side of the protocols.
 
+mod brain;
 mod gtp;
 mod nboard;
 mod process;
 
 use std::time::Duration;
 
+pub(super) use brain::Brain;
 pub(super) use gtp::Gtp;
 pub(super) use nboard::NBoard;
 use process::{Conversation, Process};

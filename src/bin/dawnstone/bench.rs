@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 use dawnstone::game::{Game, Player, RandomPlayer, Record, Turn};
+use dawnstone::gomoku;
 use dawnstone::othello::{Board, Engine, Goal, Position, perft, playouts};
 use dawnstone::search::{Limits, Settings, Stop};
 use dawnstone::simd::Tier;
@@ -40,6 +41,8 @@ enum Benchmark {
     Search,
     /// Nodes of Othello's exact solver
     Solve,
+    /// Nodes of Gomoku's search
+    GomokuSearch,
 }
 
 /// Does a short piece of work, different for each seed, and says how much it did.
@@ -94,6 +97,16 @@ impl Benchmark {
             Benchmark::Search => {
                 let (mut engine, limits) = (engine()?, Limits::default().with_depth(10));
                 ("nodes", Box::new(move |seed| engine.analyze(&random_position(36, seed), &limits).nodes))
+            }
+            Benchmark::GomokuSearch => {
+                let mut engine = gomoku::Engine::new(Settings::default().with_threads(threads))?;
+                let opening = gomoku::Position::parse("g7 j9 h10 i7", gomoku::Rule::Freestyle, 15)?;
+                let limits = Limits::default().with_nodes(500_000);
+                let round = move |_| {
+                    engine.clear();
+                    engine.analyze(&opening, &limits).nodes
+                };
+                ("nodes", Box::new(round))
             }
             Benchmark::Solve => {
                 let (mut engine, limits) = (engine()?, Limits::default());

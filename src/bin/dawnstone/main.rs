@@ -2,6 +2,7 @@
 
 mod bench;
 mod front;
+mod gomoku;
 mod input;
 mod matches;
 mod options;
@@ -34,6 +35,8 @@ enum Command {
     /// Analyse, solve and play Othello
     #[command(subcommand)]
     Othello(othello::Command),
+    /// Analyse, solve and play Gomoku and Renju
+    Gomoku(gomoku::Arguments),
     Bench(bench::Arguments),
 }
 
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
     let terminal = Terminal::new(arguments.json);
     let result = Tier::from_env().context("DAWNSTONE_SIMD").and_then(|_| match arguments.command {
         Command::Othello(command) => command.run(&terminal),
+        Command::Gomoku(arguments) => arguments.run(&terminal),
         Command::Bench(arguments) => arguments.run(&terminal),
     });
     if let Err(error) = result {

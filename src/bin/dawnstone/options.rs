@@ -1,11 +1,33 @@
 //! Flags that several commands share.
 
-use std::num::{NonZeroU32, NonZeroU64};
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::time::Duration;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use dawnstone::search::{Limits, Settings, Stop};
+
+use crate::input::PositionFlags;
+
+#[derive(Args)]
+pub struct AnalyzeFlags {
+    #[command(flatten)]
+    pub positions: PositionFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// Score this many of the best moves
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub lines: NonZeroUsize,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+impl AnalyzeFlags {
+    /// The limits given, or else a second.
+    pub fn limits(&self, stop: &Stop) -> Limits {
+        self.limits.limits_or_time(stop, 1.0)
+    }
+}
 
 #[derive(Args)]
 pub struct LimitFlags {

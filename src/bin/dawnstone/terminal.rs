@@ -91,6 +91,15 @@ impl Terminal {
         }
     }
 
+    /// Reports a finished depth: in full for a lone position, and as progress for a `line` of a file.
+    pub fn report_depth(&self, line: Option<usize>, json: impl FnOnce() -> Value, row: String) {
+        match line {
+            Some(line) => self.progress(|| format!("line {line}, {row}")),
+            None if self.json => self.note(json()),
+            None => self.note(row),
+        }
+    }
+
     fn clear_progress(&self) {
         if let Some(spinner) = self.progress.lock().ok().and_then(|mut progress| progress.1.take()) {
             spinner.finish_and_clear();
@@ -114,6 +123,12 @@ pub fn count(number: f64) -> String {
         Some((unit, prefix)) => format!("{:.2} {prefix}", number / unit),
         None => format!("{number:.0}"),
     }
+}
+
+/// One finished depth of an analysis.
+pub fn depth_row(depth: u32, score: &str, nodes: u64, elapsed: Duration, pv: &[impl Display]) -> String {
+    let (seconds, nodes, pv) = (elapsed.as_secs_f64(), count(nodes as f64), strings(pv).join(" "));
+    format!("depth {depth:2} {score:>10} {seconds:7.3} s {nodes:>9}  {pv}")
 }
 
 /// `1.25 M nodes in 0.031 s`.

@@ -1,18 +1,15 @@
 //! `othello analyze`.
 
-use std::num::NonZeroUsize;
-
 use clap::Args;
-use dawnstone::game::{Color, Game};
+use dawnstone::formats::obf::Problem;
+use dawnstone::game::Game;
 use dawnstone::othello::{Analysis, Bitboard, Engine, Position, Score, Situation};
 use serde_json::{Value, json};
 
 use super::{for_each_problem, line_json, line_text, score_json, score_text};
-use crate::input::PositionFlags;
-use crate::options::{EngineFlags, LimitFlags};
-use crate::terminal::{Terminal, count, effort, strings};
+use crate::options::AnalyzeFlags;
+use crate::terminal::{Terminal, depth_row, effort, strings};
 
-const DEFAULT_SECONDS: f64 = 1.0;
 const QUADRANT_NAMES: [&str; 4] = ["a1", "h1", "a8", "h8"];
 
 /// Find the best move and its score, in one second unless a limit is given
@@ -20,30 +17,21 @@ const QUADRANT_NAMES: [&str; 4] = ["a1", "h1", "a8", "h8"];
 #[command(after_help = "Example:\n  dawnstone othello analyze f5d6c3d3c4 --depth 12 --lines 3")]
 pub struct Arguments {
     #[command(flatten)]
-    positions: PositionFlags,
-    #[command(flatten)]
-    limits: LimitFlags,
-    /// Score this many of the best moves
-    #[arg(long, value_name = "N", default_value = "1")]
-    lines: NonZeroUsize,
+    flags: AnalyzeFlags,
     /// Also show the terms of the position's static score
     #[arg(long)]
     explain: bool,
-    #[command(flatten)]
-    engine: EngineFlags,
 }
 
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
-        let stop = terminal.catch_interrupt()?;
-        let (mut engine, limits) =
-            (Engine::new(self.engine.settings())?, self.limits.limits_or_time(&stop, DEFAULT_SECONDS));
-        for_each_problem(&self.positions, terminal, &stop, |line, problem| {
-            let position = problem.position;
-            let analysis = engine.analyze_with(&position, &limits, self.lines.get(), |so_far| match line {
-                Some(line) => terminal.progress(|| format!("line {line}, {}", depth_text(so_far))),
-                None if terminal.is_json() => terminal.note(analysis_json(&position, so_far)),
-                None => terminal.note(depth_text(so_far)),
+        let (flags, stop) = (self.flags, terminal.catch_interrupt()?);
+        let (mut engine, limits) = (Engine::new(flags.engine.settings())?, flags.limits(&stop));
+        for_each_problem(&flags.positions, terminal, &stop, |line, Problem { position, .. }| {
+            let analysis = engine.analyze_with(&position, &limits, flags.lines.get(), |so_far| {
+                let Analysis { depth, score, exact, nodes, elapsed, pv, .. } = so_far;
+                let row = depth_row(*depth, &score_text(*score, *exact), *nodes, *elapsed, pv);
+                terminal.report_depth(line, || analysis_json(&position, so_far), row);
             });
             let (mut json, mut text) =
                 (analysis_json(&position, &analysis), analysis_text(&position, &analysis));
@@ -54,12 +42,6 @@ impl Arguments {
             Ok(terminal.print(json, text)?)
         })
     }
-}
-
-fn depth_text(analysis: &Analysis) -> String {
-    let Analysis { depth, score, exact, nodes, elapsed, pv, .. } = analysis;
-    let (score, nodes, pv) = (score_text(*score, *exact), count(*nodes as f64), strings(pv).join(" "));
-    format!("depth {depth:2} {score:>7} {:7.3} s {nodes:>9}  {pv}", elapsed.as_secs_f64())
 }
 
 fn analysis_json(position: &Position, analysis: &Analysis) -> Value {
@@ -116,7 +98,7 @@ fn explanation_json(position: &Position) -> Value {
 }
 
 fn explanation_text(position: &Position) -> String {
-    let (board, turn): (_, Color) = (position.board(), position.turn());
+    let (board, turn) = (position.board(), position.turn());
     let row = |name: &str, mine: &dyn ToString, theirs: &dyn ToString, score: &dyn ToString| {
         format!("\n{name:14}{:>8}{:>8}{:>8}", mine.to_string(), theirs.to_string(), score.to_string())
     };

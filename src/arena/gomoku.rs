@@ -1,0 +1,29 @@
+//! The Gomoku players that a [`Spec`] can name.
+
+use super::outside::Brain;
+use super::{Spec, SpecError};
+use crate::game::{Player, RandomPlayer};
+use crate::gomoku::{Engine, EnginePlayer, Position, Weights};
+
+const NAMES: &str = "random, engine, a weights file or pbrain:COMMAND";
+
+impl Spec {
+    /// The Gomoku player that this names: `random`, `engine`, a weights file or `pbrain:COMMAND`.
+    ///
+    /// With no limit, all but `random` take a second a move.
+    pub fn gomoku(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
+        if let Some(command) = self.name.strip_prefix("pbrain:") {
+            return Ok(Box::new(Brain::player(self, command)?));
+        }
+        let engine = match self.name.to_ascii_lowercase().as_str() {
+            "random" => return self.allow_keys(&[]).map(|()| Box::new(RandomPlayer) as _),
+            "engine" => self.engine(Engine::new)?,
+            _ => {
+                let weights =
+                    Weights::from_bytes(&self.weights_file(NAMES)?).map_err(|fault| self.error(fault))?;
+                self.engine(Engine::new)?.with_weights(weights)
+            }
+        };
+        Ok(Box::new(EnginePlayer::new(engine, self.limits.clone())))
+    }
+}

@@ -1,0 +1,143 @@
+//! `dawnstone gomoku`.
+
+mod analyze;
+mod review;
+mod solve;
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::Context;
+use clap::{Args, Subcommand};
+use dawnstone::arena::Spec;
+use dawnstone::formats::{Transcript, move_list};
+use dawnstone::game::{Player, Record};
+use dawnstone::gomoku::{Point, Position, Rule, parse_record};
+use dawnstone::search::Stop;
+use serde_json::{Value, json};
+
+use crate::front::Front;
+use crate::input::{Entries, PositionFlags};
+use crate::terminal::{Terminal, strings};
+use crate::{matches, play};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    game: Gomoku,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(visible_alias = "analyse")]
+    Analyze(analyze::Arguments),
+    Solve(solve::Arguments),
+    /// List the points that Renju forbids black, whichever rule is given
+    #[command(
+        after_help = "Example:\n  dawnstone gomoku forbidden \"black:f8,g8,h9,h10 white:a1 turn:black\""
+    )]
+    Forbidden(PositionFlags),
+    Review(review::Arguments),
+    /// Play a game in the terminal
+    #[command(after_help = "Example:\n  dawnstone gomoku play --rule renju --opponent engine,depth=2")]
+    Play(play::Arguments),
+    /// Play two players against each other, and rate the first
+    #[command(after_help = "Players: random, engine, a weights file, pbrain:COMMAND\n\
+                            Keys: depth, time, nodes, threads, hash, timeout\n\n\
+                            Example:\n  dawnstone gomoku match engine,depth=6 engine,depth=2 --openings openings.txt")]
+    Match(matches::Arguments),
+}
+
+impl Arguments {
+    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        let game = self.game;
+        match self.command {
+            Command::Analyze(arguments) => arguments.run(game, terminal),
+            Command::Solve(arguments) => arguments.run(game, terminal),
+            Command::Forbidden(positions) => {
+                list_forbidden(Gomoku { rule: Rule::Renju, ..game }, &positions, terminal)
+            }
+            Command::Review(arguments) => arguments.run(game, terminal),
+            Command::Play(arguments) => arguments.run(&game, terminal),
+            Command::Match(arguments) => arguments.run(&game, terminal),
+        }
+    }
+}
+
+fn list_forbidden(game: Gomoku, positions: &PositionFlags, terminal: &Terminal) -> anyhow::Result<()> {
+    game.for_each_position(positions, terminal, &terminal.catch_interrupt()?, |line, record| {
+        let mut points = strings(&record.position().forbidden_points());
+        points.sort();
+        let before = line.map_or_else(|| game.diagram(&record) + "\n", |line| format!("line {line}: "));
+        let list = if points.is_empty() { "none".into() } else { points.join(" ") };
+        let json = json!({ "position": record.to_string(), "points": points });
+        Ok(terminal.print(json, format_args!("{before}forbidden: {list}"))?)
+    })
+}
+
+#[derive(Args, Clone, Copy)]
+struct Gomoku {
+    /// freestyle (five or more), standard (exactly five) or renju
+    #[arg(long, global = true, default_value = "freestyle", display_order = 800)]
+    rule: Rule,
+    /// The board's width, from 5 to 22
+    #[arg(long, global = true, value_name = "N", default_value_t = 15, display_order = 800)]
+    #[arg(value_parser = clap::value_parser!(u8).range(Position::MIN_SIZE as i64..=Position::MAX_SIZE as i64))]
+    size: u8,
+}
+
+impl Gomoku {
+    fn for_each_position(
+        self,
+        flags: &PositionFlags,
+        terminal: &Terminal,
+        stop: &Stop,
+        mut each: impl FnMut(Option<usize>, Record<Position>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let parse = |text: &str| self.parse_record(text).map(Transcript::new);
+        flags.for_each(
+            terminal,
+            stop,
+            parse,
+            |file| self.read_games(Path::new(""), file),
+            |line, game| each(line, game.record),
+        )
+    }
+}
+
+impl Front for Gomoku {
+    type Game = Position;
+
+    /// A line of this program's own JSON stands for its `position`.
+    fn parse_record(&self, text: &str) -> anyhow::Result<Record<Position>> {
+        if !text.trim_start().starts_with('{') {
+            return Ok(parse_record(text, self.rule, self.size)?);
+        }
+        let object: Value = serde_json::from_str(text)?;
+        let text = object["position"].as_str().context("expected the key \"position\"")?;
+        Ok(parse_record(text, self.rule, self.size)?)
+    }
+
+    fn parse_move(&self, text: &str) -> anyhow::Result<Point> {
+        Ok(text.parse()?)
+    }
+
+    fn read_games(&self, _: &Path, file: Box<dyn Read>) -> Entries<Transcript<Position>> {
+        let game = *self;
+        Box::new(move_list::read(file, move |line| game.parse_record(line)))
+    }
+
+    fn writer(&self, _: &Path) -> fn(&Transcript<Position>) -> String {
+        move_list::write
+    }
+
+    fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {
+        Ok(spec.gomoku()?)
+    }
+
+    fn diagram(&self, record: &Record<Position>) -> String {
+        record.position().diagram(record.moves().last().copied()).to_string()
+    }
+}

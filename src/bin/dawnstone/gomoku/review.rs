@@ -1,0 +1,49 @@
+//! `gomoku review`.
+
+use clap::Args;
+use dawnstone::game::Game;
+use dawnstone::gomoku::{Engine, Reviewed, review};
+use serde_json::json;
+
+use super::Gomoku;
+use crate::front::Front;
+use crate::options::{EngineFlags, LimitFlags};
+use crate::terminal::Terminal;
+
+const DEFAULT_SECONDS: f64 = 0.2;
+
+/// Show what each move of a game lost, in 0.2 seconds a search unless a limit is given
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone gomoku review h8g8i8a1j8a2k8a3l8")]
+pub struct Arguments {
+    /// A game's moves, or a file with a game a line (- is stdin)
+    #[arg(value_name = "GAME-OR-FILE", required = true)]
+    words: Vec<String>,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Arguments {
+    pub fn run(self, front: Gomoku, terminal: &Terminal) -> anyhow::Result<()> {
+        let stop = terminal.catch_interrupt()?;
+        let (mut engine, limits) =
+            (Engine::new(self.engine.settings())?, self.limits.limits_or_time(&stop, DEFAULT_SECONDS));
+        front.for_each_game(terminal, &stop, &self.words, |number, game| {
+            terminal.heading(front.title(number, &game))?;
+            terminal.heading("ply  side   move  best    loss")?;
+            let mut side = game.record.start().turn();
+            for Reviewed { ply, mv, best, loss, .. } in review(&mut engine, &game.record, &limits) {
+                let shown = if loss == 0 { String::new() } else { loss.to_string() };
+                let json = json!({
+                    "game": number, "ply": ply, "side": side.to_string(),
+                    "move": mv.to_string(), "best": best.to_string(), "loss": loss,
+                });
+                terminal.print(json, format!("{ply:3}  {side}  {mv:4}  {best:4} {shown:>7}").trim_end())?;
+                side = !side;
+            }
+            Ok(())
+        })
+    }
+}

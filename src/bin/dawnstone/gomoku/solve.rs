@@ -1,0 +1,58 @@
+//! `gomoku solve`.
+
+use std::time::Duration;
+
+use clap::Args;
+use dawnstone::game::Game;
+use dawnstone::gomoku::{Engine, Threats, Verdict};
+use dawnstone::search::Limits;
+use serde_json::json;
+
+use super::Gomoku;
+use crate::input::PositionFlags;
+use crate::options::{EngineFlags, seconds};
+use crate::terminal::{Terminal, effort, strings};
+
+/// Find out whether the side to move wins by threes and fours. Each position takes one thread
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone gomoku solve \"black:f8,g8,h9,h10 white:a1 turn:black\"")]
+pub struct Arguments {
+    #[command(flatten)]
+    positions: PositionFlags,
+    /// Use fours alone
+    #[arg(long)]
+    vcf: bool,
+    /// Give up on a position after this long
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    time: Duration,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Arguments {
+    pub fn run(self, game: Gomoku, terminal: &Terminal) -> anyhow::Result<()> {
+        let stop = terminal.catch_interrupt()?;
+        let limits = Limits::default().with_time(self.time).with_stop(&stop);
+        let (threats, means) =
+            if self.vcf { (Threats::Fours, "fours") } else { (Threats::ThreesAndFours, "threes and fours") };
+        let mut engine = Engine::new(self.engine.settings().with_threads(1))?;
+        game.for_each_position(&self.positions, terminal, &stop, |number, record| {
+            let (solution, turn) =
+                (engine.solve(record.position(), threats, &limits), record.position().turn());
+            let (result, line, text) = match &solution.verdict {
+                Verdict::Win(line) => {
+                    ("win", strings(line), format!("{turn} wins by {means}: {}", strings(line).join(" ")))
+                }
+                Verdict::None => ("none", Vec::new(), format!("{turn} has no win by {means}")),
+                Verdict::Unknown => ("unknown", Vec::new(), "unknown: the search was not finished".into()),
+            };
+            let place = number.map(|number| format!("line {number}: ")).unwrap_or_default();
+            let json = json!({
+                "position": record.to_string(), "result": result, "line": line,
+                "nodes": solution.nodes, "seconds": solution.elapsed.as_secs_f64(),
+            });
+            Ok(terminal
+                .print(json, format_args!("{place}{text} ({})", effort(solution.nodes, solution.elapsed)))?)
+        })
+    }
+}

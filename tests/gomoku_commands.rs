@@ -1,0 +1,121 @@
+//! The `dawnstone gomoku` commands, run as a user runs them.
+#![cfg(feature = "cli")]
+
+mod program;
+
+use std::fs;
+
+use dawnstone::game::{Color, Game, Outcome};
+use dawnstone::gomoku::{Position, Rule, parse_record};
+use program::{data, run, run_with_input};
+use serde_json::{Value, json};
+
+const BRAIN: &str = env!("CARGO_BIN_EXE_pbrain-dawnstone");
+/// h8 makes two open threes.
+const TWO_TWOS: &str = "'black:f8,g8,h9,h10 white:a1 turn:black'";
+
+#[test]
+fn analyze_gives_a_mate_that_plays_out() {
+    let open_three = "h8a1i8a2j8o1";
+    let found = run(&format!("gomoku analyze {open_three} --lines 2 --depth 6 --json")).summary();
+    assert_eq!((&found["mate"], &found["lines"][1]["mate"]), (&json!(3), &json!(3)));
+    let pv: String = found["pv"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    let end = Position::parse(&format!("{open_three}{pv}"), Rule::Freestyle, 15).unwrap();
+    assert_eq!(end.outcome(), Some(Outcome::Win(Color::Black)));
+
+    let over = run(&format!("gomoku analyze '{end}' --json")).summary();
+    assert_eq!((&over["best"], &over["pv"], &over["lines"]), (&json!(null), &json!([]), &json!([])));
+    assert_eq!(run("gomoku analyze --size 20 --depth 2 --json").summary().get("mate"), Some(&json!(null)));
+}
+
+#[test]
+fn solve_tells_fours_from_threes_and_keeps_to_the_rule() {
+    let result = |flags| run(&format!("gomoku solve {TWO_TWOS} {flags} --json")).summary();
+    assert_eq!((&result("")["result"], result("")["line"].as_array().unwrap().len()), (&json!("win"), 5));
+    assert_eq!((&result("--vcf")["result"], &result("--vcf")["line"]), (&json!("none"), &json!([])));
+    assert_eq!(result("--time 0")["result"], "unknown");
+    assert_ne!(result("--rule renju --time 1")["line"][0], "h8");
+}
+
+#[test]
+fn forbidden_answers_the_good_lines_and_names_the_bad() {
+    let file = format!(
+        "Positions\r\n{}\r\nh8 h8\r\n{{\"position\": \"h8p1\"}}\r\nH8, I9\r\n",
+        TWO_TWOS.trim_matches('\'')
+    );
+    let run = run_with_input("gomoku forbidden --file - --json", file);
+    assert_eq!((run.code, &run.json()[0]["points"]), (Some(1), &json!(["h8"])));
+    assert_eq!(run.json()[1], json!({ "position": "h8i9", "points": [] }));
+    assert!(
+        run.stderr.contains("line 3: move 2: h8") && run.stderr.contains("line 4: move 2: p1"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
+fn review_finds_the_missed_block() {
+    let lines = run("gomoku review h8g8i8a1j8a2k8a3l8 --depth 4 --json").json();
+    let worst = lines.iter().max_by_key(|line| line["loss"].as_i64()).unwrap();
+    assert_eq!((lines.len(), &worst["ply"], &worst["best"]), (9, &json!(8), &json!("l8")));
+}
+
+#[test]
+fn a_person_sees_forbidden_points_and_can_win() {
+    let shown = run_with_input(&format!("gomoku play {TWO_TWOS} --rule renju"), "f8\n").stdout;
+    assert!(shown.contains(" 8  . . . . . X X ! .") && shown.contains("f8 is illegal"), "{shown}");
+    let won = run_with_input("gomoku play h8a1i8a2j8o1 --opponent engine,depth=2 --json", "k8\nl8\ng8\n");
+    assert_eq!(won.summary()["result"], "black wins");
+}
+
+#[test]
+fn a_brain_plays_whole_games_under_each_rule_from_any_opening() {
+    let folder = tempfile::tempdir().unwrap();
+    let openings = folder.path().join("openings.txt");
+    fs::write(&openings, "0,0, 1,-1\r\nblack:b2,c7,h2 white:e5 turn:black\r\n").unwrap();
+    for rule in Rule::ALL {
+        let out = folder.path().join(rule.to_string());
+        let players = format!(r#""pbrain:'{BRAIN}',nodes=3000,hash=32" random"#);
+        let flags =
+            format!("--rule {rule} --size 11 --games 4 --openings {openings:?} --out {out:?} --seed 1");
+        let summary = run(&format!("gomoku match {players} {flags} --json")).summary();
+        assert_eq!((&summary["wins"], &summary["forfeits"]), (&json!(4), &json!(0)));
+        for line in fs::read_to_string(out).unwrap().lines() {
+            let (moves, comment) = line.split_once('#').unwrap();
+            let Some(Outcome::Win(winner)) = parse_record(moves, rule, 11).unwrap().position().outcome()
+            else {
+                panic!("{line}")
+            };
+            assert!(comment.ends_with(&format!("{winner} wins")));
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_brain_that_names_a_taken_point_forfeits() {
+    let script = "while read c rest; do case $c in START) echo OK;; BEGIN|TURN|DONE) echo MESSAGE hi; echo 0,0;; esac; done";
+    let run = run(&format!("gomoku match engine,depth=1 'pbrain:sh -c \"{}\"' --games 2 --json", script));
+    assert_eq!(run.summary()["forfeits"], 2);
+    assert!(run.stderr.contains("a15 is illegal"), "{}", run.stderr);
+}
+
+#[test]
+#[ignore = "needs DAWNSTONE_DATA"]
+fn the_public_files_are_answered_through_the_commands() {
+    let lines = |name: &str| -> Vec<Value> {
+        let text = fs::read_to_string(&shell_words::split(&data(name)).unwrap()[0]).unwrap();
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    };
+    let found = run(&format!("gomoku forbidden --file {} --json", data("gomoku/forbidden.jsonl"))).json();
+    assert!(
+        found
+            .iter()
+            .map(|line| &line["points"])
+            .eq(lines("gomoku/forbidden.jsonl").iter().map(|line| &line["points"]))
+    );
+    let found = run(&format!("gomoku solve --vcf --file {} --json", data("gomoku/fours.jsonl"))).json();
+    let expected =
+        lines("gomoku/fours.jsonl").into_iter().map(|line| if line["win"] == true { "win" } else { "none" });
+    assert!(found.iter().map(|line| line["result"].as_str().unwrap()).eq(expected));
+}
