@@ -1,5 +1,4 @@
 //! Othello's hot paths. `DAWNSTONE_SIMD` picks the tier.
-#![expect(missing_docs, reason = "criterion's macros write public functions")]
 
 mod baseline;
 
