@@ -46,10 +46,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn play(engine: &mut Engine, seed: u64) -> Vec<(Board, f64)> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (loose_until, looseness) = (rng.random_range(8..58), rng.random_range(0.05..0.6));
-    let (mut position, mut seen) = (Position::START, Vec::new());
+    let (mut position, mut seen, mut openings) = (Position::START, Vec::new(), Vec::new());
     engine.clear();
     while let Some(&random) = position.moves().choose(&mut rng) {
         let empties = position.board().empties().len();
+        if empties > 56 {
+            // The first moves are always random, so no result fits them. They are about level.
+            openings.push((position.board(), 0.0));
+        }
         let mv = if empties > 56
             || empties == loose_until
             || empties > loose_until && rng.random_bool(looseness)
@@ -68,7 +72,8 @@ fn play(engine: &mut Engine, seed: u64) -> Vec<(Board, f64)> {
         position.try_play(mv).expect("the move is legal");
     }
     let kept = seen.iter().filter(|seen| seen.board().empties().len() < loose_until);
-    kept.map(|seen| (seen.board(), position.final_score(seen.turn()).into())).collect()
+    let labelled = kept.map(|seen| (seen.board(), position.final_score(seen.turn()).into()));
+    labelled.chain(openings).collect()
 }
 
 /// The counts that the weights of one phase multiply, in their order.

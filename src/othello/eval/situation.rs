@@ -2,6 +2,9 @@
 //!
 //! A term is a set of squares for each side, and a weight for each square in it. So a side's force in
 //! any region is the same sum, over the squares in that region.
+//!
+//! A square is worth more or less to the side that can use it at once, so each term is fitted twice.
+//! An explanation shows the mean of the two weights, and puts the difference down to the turn.
 
 use super::Evaluator;
 use crate::othello::stability::Exposure;
@@ -58,24 +61,22 @@ static WEIGHTS: [[i16; 2 * TERMS + 2]; 65] = {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Situation;
 
-/// One part of a [`Situation`] score. Each pair holds the mover's, then the opponent's.
+/// One part of a [`Situation`] score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Term {
     /// What it counts.
     pub name: &'static str,
-    /// The squares that count for each side.
+    /// The squares that count for the mover, and for the opponent.
     pub squares: [Bitboard; 2],
-    /// What one square is worth to each side. They differ because only one side can use it at once.
-    pub weights: [Score; 2],
+    /// What one square is worth at this phase of the game.
+    pub weight: Score,
 }
 
 impl Term {
-    /// What the term gives each side within `region`.
+    /// What the term gives the mover within `region`, and the opponent.
     pub fn force(&self, region: Bitboard) -> [Score; 2] {
-        [0, 1].map(|side| {
-            Score(self.weights[side].0.saturating_mul((self.squares[side] & region).len() as i32))
-        })
+        self.squares.map(|squares| Score(self.weight.0.saturating_mul((squares & region).len() as i32)))
     }
 
     /// The mover's force over the whole board, less the opponent's.
@@ -89,20 +90,16 @@ impl Situation {
     /// The terms which, with the [`turn`](Self::turn), add up to the board's score.
     pub fn explain(&self, board: Board) -> Vec<Term> {
         let [mine, theirs] = dispatch!(Tier::active(), |simd| squares(simd, board));
-        let weight = |i: usize| Score(WEIGHTS[board.empties().len() as usize][i].into());
-        let term = |i| Term {
-            name: NAMES[i],
-            squares: [mine[i], theirs[i]],
-            weights: [weight(i), weight(TERMS + i)],
-        };
-        (0..TERMS).map(term).collect()
+        let weights = &WEIGHTS[board.empties().len() as usize];
+        let weight = |i: usize| Score(weights[i].midpoint(weights[TERMS + i]).into());
+        (0..TERMS)
+            .map(|i| Term { name: NAMES[i], squares: [mine[i], theirs[i]], weight: weight(i) })
+            .collect()
     }
 
-    /// The worth of being the side to move.
-    #[inline(always)]
+    /// The worth of being the side to move here. It is more when there is, say, a corner to take.
     pub fn turn(&self, board: Board) -> Score {
-        let empties = board.empties().len() as usize;
-        Score(WEIGHTS[empties][2 * TERMS + empties % 2].into())
+        self.explain(board).iter().fold(board.evaluate(self), |rest, term| rest - term.score())
     }
 }
 
@@ -110,8 +107,9 @@ impl Evaluator for Situation {
     #[inline(always)]
     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
         let [mine, theirs] = squares(simd, board);
-        let weights = &WEIGHTS[board.empties().len() as usize];
-        let mut score = self.turn(board).0;
+        let empties = board.empties().len() as usize;
+        let weights = &WEIGHTS[empties];
+        let mut score = i32::from(weights[2 * TERMS + empties % 2]);
         for term in 0..TERMS {
             score += i32::from(weights[term]) * mine[term].len() as i32;
             score -= i32::from(weights[TERMS + term]) * theirs[term].len() as i32;

@@ -19,6 +19,16 @@ fn a_situation_is_the_sum_of_its_terms_in_any_orientation_on_every_tier() {
 }
 
 #[test]
+fn each_term_is_mine_minus_the_opponents() {
+    for board in boards(2) {
+        let terms = Situation.explain(board);
+        assert_eq!(terms[0].squares, [board.legal_moves(), board.pass().legal_moves()]);
+        let reversed = Situation.explain(board.pass());
+        assert!(terms.iter().zip(reversed).all(|(term, reversed)| term.score() == -reversed.score()));
+    }
+}
+
+#[test]
 fn a_table_slides_from_its_opening_weights_to_its_ending_ones() {
     let opening: [f64; 64] = std::array::from_fn(|i| i as f64 / 100.0);
     let ending: [f64; 64] = std::array::from_fn(|i| -((i % 7) as f64) / 10.0);
