@@ -47,7 +47,7 @@ impl Spec {
         if self.limits.is_bounded() && self.limits.depth != Some(1) {
             return self.searching(evaluator);
         }
-        self.engine(|_| Ok(Box::new(OnePlyPlayer::new(evaluator)) as _))
+        self.engine(|settings| settings.check().map(|()| Box::new(OnePlyPlayer::new(evaluator)) as _))
     }
 
     fn searching(&self, evaluator: impl Evaluator + 'static) -> Built {

@@ -65,7 +65,16 @@ impl<R: BufRead> Iterator for Lines<R> {
 
 /// The numbered lines of a file that hold more than separators, without their `%` and `#` comments.
 pub(super) fn content(file: impl Read) -> impl Iterator<Item = Result<(usize, String), ReadError>> {
-    Lines::of_file(file).zip(1..).filter_map(|(line, number)| match line {
+    let mut binary = false;
+    let lines = Lines::of_file(file).map_while(move |line| match line {
+        _ if binary => None,
+        Ok(line) if line.contains('\0') => {
+            binary = true;
+            Some(Err(io::Error::new(io::ErrorKind::InvalidData, "this is not a text file")))
+        }
+        line => Some(line),
+    });
+    lines.zip(1..).filter_map(|(line, number)| match line {
         Ok(mut line) => {
             line.truncate(line.find(['%', '#']).unwrap_or(line.len()));
             let blank = line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
@@ -75,7 +84,7 @@ pub(super) fn content(file: impl Read) -> impl Iterator<Item = Result<(usize, St
     })
 }
 
-/// Parses each entry. A first one that fails and starts with a word is marked as a likely title.
+/// Parses each entry. A first one that fails and is prose is marked as a likely title.
 pub(super) fn parse_entries<T>(
     entries: impl Iterator<Item = Result<(usize, String), ReadError>>,
     parse: impl Fn(&str) -> Result<T, String>,
@@ -90,10 +99,19 @@ pub(super) fn parse_entries<T>(
     })
 }
 
-/// A move's letter is followed by a number, and a board is too long for a word.
+/// Whether `line` has a word in it, and nothing that looks like a game: a board, or moves at its start.
 fn is_prose(line: &str) -> bool {
-    let mut words = line.split(|c: char| c.is_whitespace() || ",;\"=".contains(c));
-    let first = words.find(|word| word.contains(char::is_alphabetic)).unwrap_or_default();
-    let letters = first.chars().take_while(|c| c.is_alphabetic()).count();
-    letters >= 2 && first.len() < 40 && !["black:", "white:"].iter().any(|key| line.contains(key))
+    let line = line.to_lowercase();
+    let words: Vec<&str> =
+        line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let is_word = |word: &&str| {
+        word.chars().all(char::is_alphabetic)
+            && word.contains(|c| !"xobw".contains(c))
+            && word.len() >= 3
+            && !["pass", "black", "white", "turn", "moves"].contains(word)
+    };
+    let is_moves = |word: &&str| matches!(word.as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..]);
+    let is_board = line.chars().filter(|c| "-*.xo".contains(*c)).count() >= 48;
+    let is_set_up = ["black:", "white:"].iter().any(|key| line.contains(key));
+    words.iter().any(is_word) && !words.first().is_some_and(is_moves) && !is_board && !is_set_up
 }

@@ -10,6 +10,7 @@ use std::io::Read;
 
 use super::ReadError;
 use super::lines::{content, parse_entries};
+use crate::game::Game;
 use crate::othello::{Move, ParseError, Position, Solution, cell_count};
 
 /// A position, and what its file says of it.
@@ -28,12 +29,14 @@ impl Problem {
         self.answers.iter().map(|&(_, score)| score).max()
     }
 
-    /// Whether `solution` agrees with every answer that it bears on; by sign, if `outcome_only`.
+    /// Whether the answers are legal, and `solution` agrees with every one that it bears on; by sign, if `outcome_only`.
     pub fn agrees_with(&self, solution: &Solution, outcome_only: bool) -> bool {
         let same = |found: i32, given: i32| found == if outcome_only { given.signum() } else { given };
         let line_agrees =
             |mv, found| self.answers.iter().all(|&(other, given)| other != mv || same(found, given));
-        self.score().is_none_or(|given| same(solution.score, given))
+        let legal = self.position.moves();
+        self.answers.iter().all(|(mv, _)| legal.contains(mv) || *mv == Move::Pass && legal.is_empty())
+            && self.score().is_none_or(|given| same(solution.score, given))
             && solution.lines.iter().all(|line| line_agrees(line.mv, line.score.hundredths() / 100))
     }
 }
@@ -73,12 +76,13 @@ fn continues(held: usize, line: &str) -> bool {
 
 /// Reads one problem.
 pub fn parse(text: &str) -> Result<Problem, ParseError> {
+    let text = text.split(['%', '#']).next().unwrap_or(text);
     let is_break = |c: char| c.is_whitespace() || ",;\"".contains(c);
     // The answers begin at the first word that has a colon and is not a move number.
     let label_start = |(colon, _)| {
         let label = text[..colon].trim_end();
         let start = label.trim_end_matches(|c| !is_break(c)).len();
-        label[start..].parse::<u32>().is_err().then_some(start)
+        label[start..].contains(|c: char| !c.is_ascii_digit()).then_some(start)
     };
     let (position, answers) =
         text.split_at(text.match_indices(':').find_map(label_start).unwrap_or(text.len()));
@@ -87,7 +91,10 @@ pub fn parse(text: &str) -> Result<Problem, ParseError> {
     let mut words = answers.split(|c| is_break(c) || c == ':').filter(|word| !word.is_empty());
     let mut answers = Vec::new();
     while let Some(label) = words.next() {
-        match (label.parse(), words.next().and_then(|score| score.parse().ok())) {
+        match (
+            label.parse(),
+            words.next().and_then(|score| score.trim_end_matches(".00").trim_end_matches(".0").parse().ok()),
+        ) {
             _ if label == "--" => {}
             (Ok(mv), Some(score @ -64..=64)) => answers.push((mv, score)),
             _ => return Err(ParseError::Answer(answers.len() + 1)),

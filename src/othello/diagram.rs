@@ -42,3 +42,15 @@ impl fmt::Display for Diagram {
         }
     }
 }
+
+/// If `text` is a board under the letters a to h, its 64 squares and then its side to move.
+pub(super) fn without_labels(text: &str) -> Option<String> {
+    let squeezed = text.replace(char::is_whitespace, "").to_ascii_lowercase();
+    let (_, body) = squeezed.split_once("abcdefgh")?;
+    let body =
+        body.replace("abcdefgh", "").replace(|c: char| matches!(c, '1'..='8' | '|'), "").replace('+', "-");
+    let (cells, state) = body.split_at_checked(64)?;
+    let moving =
+        |side: &&str| ["tomove", "mustpass"].iter().any(|verb| state.contains(&format!("{side}{verb}")));
+    Some(format!("{cells} {}", ["black", "white"].into_iter().find(moving).unwrap_or(state)))
+}

@@ -85,12 +85,14 @@ impl FromStr for Record<Position> {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
+        let unlabelled = super::diagram::without_labels(text);
+        let text = unlabelled.as_deref().unwrap_or(text);
         let (start, mut rest) =
             if starts_with_board(text) { read_board(text)? } else { (Position::START, text) };
         let mut record = Record::new(start);
         for number in 1.. {
             let Some(word) = next_move(&mut rest) else { break };
-            let played = word.parse().and_then(|mv| Ok(record.try_play_after_pass(mv)?));
+            let played = word.parse().and_then(|mv| Ok(record.try_play_as(record.side_of(mv), mv)?));
             played.map_err(|error| ParseError::InMove(number, Box::new(error)))?;
         }
         Ok(record)
@@ -111,13 +113,10 @@ impl fmt::Display for Record<Position> {
 }
 
 impl Record<Position> {
-    /// Plays `mv`, after a pass if the side to move has no square. An illegal move changes nothing.
-    fn try_play_after_pass(&mut self, mv: Move) -> Result<(), IllegalMove> {
-        if mv == Move::Pass || !self.position().must_pass() {
-            return self.try_play(mv);
-        }
-        self.try_play(Move::Pass)?;
-        self.try_play(mv).inspect_err(|_| _ = self.undo())
+    /// The side that a move in a list belongs to, since a forced pass may have been left out.
+    fn side_of(&self, mv: Move) -> Color {
+        let turn = self.position().turn();
+        if mv != Move::Pass && self.position().must_pass() { !turn } else { turn }
     }
 
     /// Plays `mv` for `color`, as protocols and GGF give moves: the other side's forced pass may have
@@ -127,7 +126,10 @@ impl Record<Position> {
         match mv {
             Move::Pass if position.outcome().is_some() => Ok(()),
             _ if position.turn() == color || position.outcome().is_some() => self.try_play(mv),
-            Move::Place(_) if position.must_pass() => self.try_play_after_pass(mv),
+            Move::Place(_) if position.must_pass() => {
+                self.try_play(Move::Pass)?;
+                self.try_play(mv).inspect_err(|_| _ = self.undo())
+            }
             _ => Err(IllegalMove::new(mv, "it is the other side's turn")),
         }
     }
@@ -191,6 +193,7 @@ fn read_board(text: &str) -> Result<(Position, &str), ParseError> {
     }
     let rest = text[end..].trim_start_matches(is_separator);
     let (side, rest) = rest.split_once(is_separator).unwrap_or((rest, ""));
+    let rest = rest.trim_start().strip_prefix("to move").unwrap_or(rest);
     let as_black = Board { mover: black, opponent: white };
     // With one square too many, that square would pass for the side, and the side would be left over.
     let left_over = is_cells(rest.trim_matches(is_separator));

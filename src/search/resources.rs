@@ -54,6 +54,17 @@ impl Settings {
     pub fn with_tier(self, tier: Tier) -> Self {
         Self { tier, ..self }
     }
+
+    pub(crate) fn check(&self) -> Result<(), SettingsError> {
+        let expected = |most| format!("expected 1 to {most}");
+        if !(1..=Self::MAX_THREADS).contains(&self.threads) {
+            return Err(SettingsError::Threads(self.threads, expected(Self::MAX_THREADS)));
+        }
+        if !(1..=Self::MAX_HASH_MEGABYTES).contains(&self.hash_megabytes) {
+            return Err(SettingsError::Hash(self.hash_megabytes, expected(Self::MAX_HASH_MEGABYTES)));
+        }
+        Ok(())
+    }
 }
 
 /// Why an engine could not be made.
@@ -76,14 +87,9 @@ pub(crate) struct Resources {
 }
 
 impl Resources {
-    pub fn new(Settings { threads, hash_megabytes, tier }: Settings) -> Result<Self, SettingsError> {
-        let expected = |most| format!("expected 1 to {most}");
-        if !(1..=Settings::MAX_THREADS).contains(&threads) {
-            return Err(SettingsError::Threads(threads, expected(Settings::MAX_THREADS)));
-        }
-        if !(1..=Settings::MAX_HASH_MEGABYTES).contains(&hash_megabytes) {
-            return Err(SettingsError::Hash(hash_megabytes, expected(Settings::MAX_HASH_MEGABYTES)));
-        }
+    pub fn new(settings: Settings) -> Result<Self, SettingsError> {
+        settings.check()?;
+        let Settings { threads, hash_megabytes, tier } = settings;
         let table = Table::new(hash_megabytes.saturating_mul(1 << 20))
             .map_err(|error| SettingsError::Hash(hash_megabytes, error.to_string()))?;
         let pool = (threads > 1)

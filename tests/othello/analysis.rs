@@ -90,6 +90,28 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_bad_first_line_is_not_taken_for_a_title() {
+    for first in ["XXXOXXXX OXXXXXXX X", "ff5d6c3", "pass f5", "f5 oops", "WTH\0\0"] {
+        assert_eq!(
+            run_with_input("othello perft 1 --file -", format!("{first}\nf5\n")).code,
+            Some(1),
+            "{first}"
+        );
+    }
+}
+
+#[test]
+fn a_files_best_move_is_checked_too() {
+    let (position, score) = endgame();
+    let all = run(&format!("othello solve '{position}' --all --json")).summary();
+    for line in all["lines"].as_array().unwrap() {
+        let claim = format!("{position}; {}:{score:+}.00;", line["move"].as_str().unwrap());
+        let checked = run_with_input("othello solve --file - --json", claim);
+        assert_eq!(checked.json()[1]["wrong"], u8::from(line["score"] != score));
+    }
+}
+
+#[test]
 fn an_endless_line_is_refused() {
     let run = run_with_input("othello perft 1 --file -", "f".repeat(2 << 20));
     assert!(run.code == Some(1) && run.stderr.contains("line 1: longer than the limit"));

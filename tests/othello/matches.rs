@@ -55,6 +55,24 @@ fn each_opening_is_played_with_both_colours_and_saved() {
 }
 
 #[test]
+fn saved_games_never_damage_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, code, lines) in [("mine.txt", 0, 3), ("mine.wtb", 1, 1)] {
+        let out = folder.path().join(name);
+        fs::write(&out, "f5d6 # no line end").unwrap();
+        assert_eq!(run(&format!("othello match random random --games 2 --out {out:?}")).code, Some(code));
+        assert_eq!(fs::read_to_string(out).unwrap().lines().count(), lines);
+    }
+}
+
+#[test]
+fn repeated_games_get_a_warning() {
+    let warns =
+        |flags| run(&format!("othello match situation situation {flags}")).stderr.contains("games differ");
+    assert!(warns("") && !warns("--epsilon 0.1"));
+}
+
+#[test]
 fn the_sequential_test_ends_a_clear_match_early() {
     for (players, verdict) in [("situation random", "passed"), ("random situation", "failed")] {
         let summary = run(&format!("othello match {players} --seed 1 --sprt --json")).summary();
@@ -102,7 +120,7 @@ fn a_program_that_hangs_dies_or_cheats_forfeits_and_is_cleaned_up() {
     let (script, children) = (folder.path().join("engine.sh"), folder.path().join("children"));
     for (on_genmove, fault) in [
         (format!("sleep 600 & echo $! >> {children:?}; wait"), "no answer in"),
-        ("exit 3".into(), "ended without an answer"),
+        ("echo out of luck >&2; exit 3".into(), "ended without an answer, after saying \"out of luck"),
         ("echo = a1".into(), "a1 is illegal"),
         ("echo = banana".into(), "which is not a move"),
         ("yes".into(), "no answer in"),

@@ -18,13 +18,15 @@ pub(in crate::arena) struct Process {
     child: Child,
     input: Option<mpsc::Sender<String>>,
     output: mpsc::Receiver<std::io::Result<String>>,
+    /// Yields the last line of its stderr, once that is closed.
+    last_words: mpsc::Receiver<String>,
 }
 
 impl Process {
     pub fn start(command: &[String]) -> Result<Process, PlayerError> {
         let (program, arguments) = command.split_first().ok_or(failed("the command is empty"))?;
         let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         // In a group of its own it is spared the terminal's Ctrl-C, and can be killed with its children.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -36,7 +38,20 @@ impl Process {
             thread::spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
             thread::spawn(move || Lines::new(BufReader::new(stdout)).try_for_each(|line| read.send(line)));
         }
-        Ok(Process { child, input: Some(input), output })
+        let (said, last_words) = mpsc::channel();
+        if let Some(stderr) = child.stderr.take() {
+            thread::spawn(move || {
+                let mut stderr = BufReader::new(stderr);
+                let last = Lines::new(&mut stderr)
+                    .map_while(Result::ok)
+                    .filter(|line| !line.trim().is_empty())
+                    .last();
+                // Whatever follows an overlong line is drained, so that the program is not blocked.
+                let _ = std::io::copy(&mut stderr, &mut std::io::sink());
+                last.map(|line| said.send(line))
+            });
+        }
+        Ok(Process { child, input: Some(input), output, last_words })
     }
 
     /// An exchange that must be over within `timeout`, and ends early at `stop`.
@@ -87,7 +102,11 @@ impl Conversation<'_> {
                     None => continue,
                 },
                 Ok(Err(error)) => return Err(failed(format!("its output could not be read: {error}"))),
-                Err(RecvTimeoutError::Disconnected) => return Err(failed("it ended without an answer")),
+                Err(RecvTimeoutError::Disconnected) => {
+                    let words = self.process.last_words.recv_timeout(PARTING);
+                    let words = words.map(|line| format!(", after saying {:?}", format!("{line:.200}")));
+                    return Err(failed(format!("it ended without an answer{}", words.unwrap_or_default())));
+                }
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }

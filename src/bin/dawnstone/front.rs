@@ -14,6 +14,8 @@ use crate::terminal::Terminal;
 
 pub type MoveOf<F> = <<F as Front>::Game as Game>::Move;
 
+pub type Writer<G> = fn(&Transcript<G>) -> String;
+
 pub trait Front {
     type Game: Game;
 
@@ -25,8 +27,8 @@ pub trait Front {
     /// The games of `file`, in the format that `path` suggests.
     fn read_games(&self, path: &Path, file: Box<dyn Read>) -> Entries<Transcript<Self::Game>>;
 
-    /// How to write a game as a line of the file at `path`.
-    fn writer(&self, path: &Path) -> fn(&Transcript<Self::Game>) -> String;
+    /// How to write a game as a line of a file with this extension, which is in lower case.
+    fn writer(&self, extension: &str) -> Option<Writer<Self::Game>>;
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Self::Game>>>;
 
@@ -64,7 +66,9 @@ pub trait Front {
             });
         }
         match self.parse_record(&text) {
-            Err(error) if words.len() == 1 && path.extension().is_some() => {
+            Err(error)
+                if path.extension().is_some_and(|end| !end.to_string_lossy().contains(char::is_numeric)) =>
+            {
                 Err(error).context(format!("there is no file {text}, and it is not a game"))
             }
             record => each(1, Transcript::new(record?)),

@@ -2,6 +2,7 @@
 
 mod bench;
 mod front;
+mod game_file;
 mod gomoku;
 mod input;
 mod matches;
@@ -48,10 +49,10 @@ fn main() -> ExitCode {
         Command::Gomoku(arguments) => arguments.run(&terminal),
         Command::Bench(arguments) => arguments.run(&terminal),
     });
-    if let Err(error) = result {
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
-        }
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    if let Err(error) = result
+        && !error.downcast_ref().is_some_and(is_closed_pipe)
+    {
         terminal.fail(format_args!("{error:#}"));
     }
     terminal.exit_code()

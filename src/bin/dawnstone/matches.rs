@@ -1,11 +1,10 @@
 //! `match`, for either game.
 
-use std::fs::File;
-use std::io::Write;
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use clap::Args;
 use dawnstone::arena::{Match, Played, Spec, Sprt, Tally};
 use dawnstone::formats::Transcript;
@@ -14,9 +13,13 @@ use dawnstone::search::Stop;
 use serde_json::json;
 
 use crate::front::Front;
+use crate::game_file::GameFile;
 use crate::input::{for_each_entry, open};
 use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
+
+/// The first games, whose last positions are compared to find out whether the players repeat themselves.
+const GAMES_COMPARED: u64 = 1000;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -78,20 +81,18 @@ impl Arguments {
         let pairings =
             (0..games.min(self.threads.count() as u64)).map(pairing).collect::<anyhow::Result<_>>()?;
 
-        let append = |path: &PathBuf| {
-            let file = File::options().create(true).append(true).open(path);
-            file.map(|file| (file, front.writer(path)))
-                .with_context(|| format!("cannot write {}", path.display()))
-        };
-        let mut out = self.out.as_ref().map(append).transpose()?;
+        let mut out = self.out.as_ref().map(|path| GameFile::open(front, path)).transpose()?;
+        let mut distinct = HashSet::new();
         let tally = plan.play(pairings, |played, tally| {
-            let transcript = self.transcript(played);
+            if tally.games() <= GAMES_COMPARED {
+                distinct.insert((played.a_color, played.record.position().to_string()));
+            }
             if let Some(fault) = &played.forfeit {
                 let loser = if played.record.position().turn() == played.a_color { &a } else { &b };
                 terminal.note(format_args!("game {}: {loser} forfeits: {fault}", played.index + 1));
             }
-            if let Some((file, write)) = &mut out
-                && let Err(error) = file.write_all((write(&transcript) + "\n").as_bytes())
+            if let Some(file) = &mut out
+                && let Err(error) = file.add(&self.transcript(played))
             {
                 terminal.fail(format_args!(
                     "game {} and those after it are not saved: {error}",
@@ -101,6 +102,12 @@ impl Arguments {
             }
             terminal.progress(|| format!("{} of {games} games: {}", tally.games(), standing(tally)));
         });
+        let (compared, distinct) = (tally.games().min(GAMES_COMPARED), distinct.len() as u64);
+        if 4 * distinct < 3 * compared {
+            terminal.note(format_args!(
+                "warning: only {distinct} of {compared} games differ, so the error is too small: use --openings or --epsilon"
+            ));
+        }
         Ok(self.print(terminal, &tally, plan.seed)?)
     }
 

@@ -1,6 +1,8 @@
 //! `play`: a person against any player, in the terminal, for either game.
 
 use std::io::{self, BufRead, Read, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use anyhow::Context;
 use clap::{Args, ValueEnum};
@@ -43,7 +45,15 @@ impl Arguments {
         let record = front.parse_record(&self.words.join(" "))?;
         let person = if let Side::Black = self.color { Color::Black } else { Color::White };
         let mut opponent = front.player(&self.opponent.parse()?)?;
-        let mut table = Table { front, terminal, record, seed: self.seed.get(), own_moves: Vec::new() };
+        let mut table = Table {
+            front,
+            terminal,
+            record,
+            stop: terminal.catch_interrupt()?,
+            lines: read_lines(),
+            seed: self.seed.get(),
+            own_moves: Vec::new(),
+        };
 
         table.say(format_args!("You are {person}, against {}. {HELP}", self.opponent))?;
         let outcome = table.play(person, opponent.as_mut())?;
@@ -60,10 +70,30 @@ impl Arguments {
     }
 }
 
+/// Stdin is read on a thread of its own, since a read cannot be interrupted.
+fn read_lines() -> mpsc::Receiver<String> {
+    let (sender, lines) = mpsc::sync_channel(0);
+    std::thread::spawn(move || {
+        let mut line = Vec::new();
+        while io::stdin()
+            .lock()
+            .take(MAX_LINE_BYTES)
+            .read_until(b'\n', &mut line)
+            .is_ok_and(|bytes| bytes > 0)
+            && sender.send(String::from_utf8_lossy(&line).into_owned()).is_ok()
+        {
+            line.clear();
+        }
+    });
+    lines
+}
+
 struct Table<'a, F: Front> {
     front: &'a F,
     terminal: &'a Terminal,
     record: Record<F::Game>,
+    stop: Stop,
+    lines: mpsc::Receiver<String>,
     seed: u64,
     /// The record's length before each move that the person chose.
     own_moves: Vec<usize>,
@@ -90,6 +120,7 @@ impl<F: Front> Table<'_, F> {
             let mv = match self.front.automatic_move(self.record.position()) {
                 Some(mv) => mv,
                 None if turn != person => match self.ask(opponent) {
+                    _ if self.stop.is_raised() => return Ok(None),
                     Err(PlayerError::Resigned) => return Ok(Some(Outcome::Win(person))),
                     choice => choice.context("the opponent failed")?,
                 },
@@ -105,7 +136,7 @@ impl<F: Front> Table<'_, F> {
 
     fn ask(&mut self, player: &mut dyn Player<F::Game>) -> Result<MoveOf<F>, PlayerError> {
         self.seed = self.seed.wrapping_add(1);
-        player.choose(&Turn::new(&self.record, self.seed, &Stop::default()))
+        player.choose(&Turn::new(&self.record, self.seed, &self.stop))
     }
 
     /// Takes commands until the board changes. Says whether the person is still there.
@@ -113,11 +144,8 @@ impl<F: Front> Table<'_, F> {
         self.show_board()?;
         loop {
             write!(io::stderr(), "> ")?;
-            let mut line = Vec::new();
-            if io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
-                return Ok(false);
-            }
-            match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
+            let Some(line) = self.next_line() else { return Ok(false) };
+            match line.trim().to_lowercase().as_str() {
                 "" => {}
                 "quit" | "exit" | "q" => return Ok(false),
                 "help" | "?" => self.say(HELP)?,
@@ -134,6 +162,17 @@ impl<F: Front> Table<'_, F> {
                 },
             }
         }
+    }
+
+    /// `None` at the end of the input, and at Ctrl-C.
+    fn next_line(&self) -> Option<String> {
+        while !self.stop.is_raised() {
+            match self.lines.recv_timeout(Duration::from_millis(50)) {
+                Err(RecvTimeoutError::Timeout) => {}
+                line => return line.ok(),
+            }
+        }
+        None
     }
 
     fn try_move(&mut self, text: &str) -> anyhow::Result<()> {

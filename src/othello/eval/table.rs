@@ -65,7 +65,7 @@ impl Table {
     /// A table from [`SquareWeights`], or from 64 weights from a1 along the rows, for each phase.
     ///
     /// Weights count in hundredths of a disc. If a phase's add up to more than 63 discs, signs aside,
-    /// the whole table is first scaled down to that.
+    /// the whole table is first scaled down to that. If none reaches 0.1, it is scaled up until one is 1.
     pub fn new(opening: impl Into<[f64; 64]>, ending: impl Into<[f64; 64]>) -> Result<Table, TableError> {
         let phases = [opening.into(), ending.into()];
         match phases.as_flattened().iter().find(|weight| !weight.is_finite()) {
@@ -88,6 +88,8 @@ impl Table {
     fn from_finite(phases: [[f64; 64]; 2]) -> Table {
         let mean = |weights: [f64; 64]| weights.iter().map(|weight| weight.abs() / 64.0).sum::<f64>();
         let scale = 100.0 * (MOST_IN_ALL / 64.0 / mean(phases[0]).max(mean(phases[1]))).min(1.0);
+        let largest = phases.as_flattened().iter().fold(0.0, |largest, weight| weight.abs().max(largest));
+        let scale = if largest.is_normal() && largest < 0.1 { 100.0 / largest } else { scale };
         let sum = |row: usize, discs: usize, weights: &[f64; 64]| -> i16 {
             let weight = |square: Square| (weights[row * 8 + square.index()] * scale).round() as i16;
             Bitboard(discs as u64).iter().map(weight).sum()

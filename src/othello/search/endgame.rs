@@ -21,6 +21,8 @@ const SHARED_EMPTIES: u32 = 14;
 /// …and has its first move picked by a search that stops [`SCOUT_MARGIN`] short of the end.
 const SCOUT_EMPTIES: u32 = 18;
 const SCOUT_MARGIN: u32 = 12;
+/// Beyond this many discs, stable discs end the real search sooner than the scout's would end.
+const LOPSIDED: i32 = 40;
 const DEEPEST_GLANCE: u32 = 6;
 /// A node's first two moves are searched alone: the second often settles what the first did not.
 const MOVES_ALONE: usize = 2;
@@ -99,7 +101,7 @@ impl<S: Simd> Endgame<'_, S> {
             // 4. Try a move that has beaten a bound before, without spending anything on the others.
             let first = match known {
                 Some(entry) if i32::from(entry.lower) > -INFINITY => Some(best_square(entry)),
-                _ if empties >= SCOUT_EMPTIES => self.scout(meter, board, alpha)?,
+                _ if empties >= SCOUT_EMPTIES && alpha.abs() < LOPSIDED => self.scout(meter, board, alpha)?,
                 _ => None,
             };
             let score =

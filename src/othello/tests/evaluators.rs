@@ -54,7 +54,10 @@ fn swh_has_the_standard_weights() {
 }
 
 #[test]
-fn huge_weights_are_scaled_to_fit() {
+fn tiny_and_huge_weights_are_scaled_to_fit() {
+    let tiny = SquareWeights { corner: 0.004, edge: 0.001, ..Default::default() };
+    let scaled = SquareWeights { corner: 1.0, edge: 0.25, ..Default::default() };
+    assert_eq!(Table::new(tiny, tiny), Table::new(scaled, scaled));
     let table = Table::new([f64::MAX; 64], [1e9; 64]).unwrap();
     let most = Board::new(Bitboard(0xffff), Bitboard(0)).unwrap().evaluate(&table);
     assert!(Score::from_discs(10) < most && most < Score::from_discs(16));

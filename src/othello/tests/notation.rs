@@ -35,6 +35,8 @@ fn a_board_reads_the_same_however_it_is_typed() {
         format!("{} {};", &clean[..64], position.turn()),
         rows.join("\r\n"),
         spaced,
+        position.diagram().to_string(),
+        format!("{} {} to move", &clean[..64], position.turn()),
     ] {
         assert_eq!(text.parse(), Ok(position), "{text}");
     }
@@ -46,6 +48,7 @@ fn a_forced_pass_may_be_written_or_left_out() {
     assert_eq!(implied.moves()[8], Move::Pass);
     assert_eq!(format!("{MUST_PASS} pass e3").parse().as_ref(), Ok(&implied));
     assert_eq!(format!("{MUST_PASS}PAe3").parse(), Ok(implied));
+    assert_eq!(format!("{WIPE_OUT} pass").parse::<Position>(), WIPE_OUT.parse());
     for text in [MUST_PASS.to_owned(), format!("{MUST_PASS}pass"), WIPE_OUT.into()] {
         assert_eq!(text.parse::<Record<Position>>().unwrap().to_string(), text);
     }

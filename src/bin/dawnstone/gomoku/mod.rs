@@ -16,7 +16,7 @@ use dawnstone::gomoku::{Point, Position, Rule, parse_record};
 use dawnstone::search::Stop;
 use serde_json::{Value, json};
 
-use crate::front::Front;
+use crate::front::{Front, Writer};
 use crate::input::{Entries, PositionFlags};
 use crate::terminal::{Terminal, strings};
 use crate::{matches, play};
@@ -129,8 +129,8 @@ impl Front for Gomoku {
         Box::new(move_list::read(file, move |line| game.parse_record(line)))
     }
 
-    fn writer(&self, _: &Path) -> fn(&Transcript<Position>) -> String {
-        move_list::write
+    fn writer(&self, extension: &str) -> Option<Writer<Position>> {
+        (extension != "ggf").then_some(move_list::write)
     }
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {

@@ -9,16 +9,17 @@ use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use anyhow::bail;
 use clap::Subcommand;
 use dawnstone::arena::Spec;
 use dawnstone::formats::{Transcript, ggf, move_list, obf};
 use dawnstone::game::{Player, Record};
-use dawnstone::othello::{Engine, Line, Move, Position, Score};
+use dawnstone::othello::{Engine, Line, Move, ParseError, Position, Score};
 use dawnstone::protocol::{gtp, nboard};
 use dawnstone::search::Stop;
 use serde_json::{Value, json};
 
-use crate::front::Front;
+use crate::front::{Front, Writer};
 use crate::input::{Entries, PositionFlags};
 use crate::options::{EngineFlags, SeedFlag};
 use crate::terminal::{Terminal, strings};
@@ -94,9 +95,11 @@ impl Front for Othello {
     type Game = Position;
 
     fn parse_record(&self, text: &str) -> anyhow::Result<Record<Position>> {
-        match ggf::read(text.as_bytes()).next() {
-            Some(game) => Ok(game?.1.record),
-            None => Ok(text.parse()?),
+        let mut games = ggf::read(text.as_bytes());
+        match (games.next(), games.next()) {
+            (None, _) => Ok(parse_line(text)?),
+            (Some(game), None) => Ok(game?.1.record),
+            _ => bail!("this is more than one game: put them in a file"),
         }
     }
 
@@ -106,16 +109,17 @@ impl Front for Othello {
 
     fn read_games(&self, path: &Path, file: Box<dyn Read>) -> Entries<Transcript<Position>> {
         let mut file = BufReader::new(file);
-        // Stdin has no extension, but nothing else starts a game with these two characters.
-        if is_ggf(path) || file.fill_buf().is_ok_and(|head| head.trim_ascii_start().starts_with(b"(;")) {
+        // Stdin has no extension, but no other format has these characters.
+        let has_ggf = file.fill_buf().is_ok_and(|head| head.windows(4).any(|four| four == b"(;GM"));
+        if has_ggf || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ggf")) {
             Box::new(ggf::read(file))
         } else {
-            Box::new(move_list::read(file, str::parse))
+            Box::new(move_list::read(file, parse_line))
         }
     }
 
-    fn writer(&self, path: &Path) -> fn(&Transcript<Position>) -> String {
-        if is_ggf(path) { ggf::write } else { move_list::write }
+    fn writer(&self, extension: &str) -> Option<Writer<Position>> {
+        Some(if extension == "ggf" { ggf::write } else { move_list::write })
     }
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {
@@ -131,8 +135,10 @@ impl Front for Othello {
     }
 }
 
-fn is_ggf(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ggf"))
+/// A game, or else a line of OBF, which is a game with no moves.
+fn parse_line(text: &str) -> Result<Record<Position>, ParseError> {
+    text.parse()
+        .or_else(|fault| obf::parse(text).map(|problem| Record::new(problem.position)).map_err(|_| fault))
 }
 
 fn for_each_problem(
@@ -141,7 +147,11 @@ fn for_each_problem(
     stop: &Stop,
     each: impl FnMut(Option<usize>, obf::Problem) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    flags.for_each(terminal, stop, |text| Ok(obf::parse(text)?), |file| Box::new(obf::read(file)), each)
+    let parse = |text: &str| {
+        let from_ggf = text.contains("(;").then(|| Othello.parse_record(text)).transpose()?;
+        Ok(obf::parse(&from_ggf.map_or(text.into(), |record| record.position().to_string()))?)
+    };
+    flags.for_each(terminal, stop, parse, |file| Box::new(obf::read(file)), each)
 }
 
 /// A proven score is a whole number of discs, and is written as one.

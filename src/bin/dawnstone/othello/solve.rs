@@ -59,7 +59,7 @@ impl Arguments {
                         self.json(&problem.position, &solution),
                         format_args!("{place}{}", self.text(&problem.position, &solution)),
                     )?;
-                    if !problem.agrees_with(&solution, self.wld) {
+                    if !self.confirms(&mut engine, &limits, &problem, &solution) {
                         let answers: Vec<_> =
                             problem.answers.iter().map(|(mv, score)| format!("{mv}:{score:+}")).collect();
                         terminal.fail(format_args!(
@@ -84,6 +84,20 @@ impl Arguments {
             )?;
         }
         Ok(())
+    }
+
+    /// Where the file names another best move, that one must be as good.
+    fn confirms(&self, engine: &mut Engine, limits: &Limits, problem: &Problem, solution: &Solution) -> bool {
+        let named_best = problem.answers.iter().filter(|&&(_, score)| Some(score) == problem.score());
+        let named_best: Vec<_> = named_best.map(|&(mv, _)| mv).collect();
+        let is_as_good = |&mv| {
+            let (mut next, goal) = (problem.position, Goal::default().with_outcome_only(self.wld));
+            next.try_play(mv).is_ok()
+                && engine.solve(&next, goal, limits).map_or(true, |reply| -reply.score == solution.score)
+        };
+        problem.agrees_with(solution, self.wld)
+            && (solution.best.is_none_or(|best| named_best.contains(&best))
+                || named_best.first().is_none_or(is_as_good))
     }
 
     fn json(&self, position: &Position, solution: &Solution) -> Value {

@@ -1,0 +1,48 @@
+//! A file that finished games are added to.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use dawnstone::formats::Transcript;
+use dawnstone::game::Game;
+
+use crate::front::{Front, Writer};
+
+/// Extensions of formats that a move list must not be mistaken for, or added to.
+const OTHER_FORMATS: [&str; 9] = ["wtb", "sgf", "obf", "psq", "xml", "lib", "pgn", "json", "jsonl"];
+
+pub struct GameFile<G: Game> {
+    file: File,
+    write: Writer<G>,
+}
+
+impl<G: Game> GameFile<G> {
+    pub fn open(front: &impl Front<Game = G>, path: &Path) -> anyhow::Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let write = front.writer(&extension).filter(|_| !OTHER_FORMATS.contains(&extension.as_str()));
+        let write =
+            write.with_context(|| format!("cannot save games as .{extension}: use .txt for move lists"))?;
+        ensure!(path != "-", "stdout is for the result: give --out a file");
+        let file = open_at_new_line(path).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Self { file, write })
+    }
+
+    pub fn add(&mut self, game: &Transcript<G>) -> io::Result<()> {
+        self.file.write_all(((self.write)(game) + "\n").as_bytes())
+    }
+}
+
+fn open_at_new_line(path: &Path) -> io::Result<File> {
+    let mut file = File::options().create(true).read(true).append(true).open(path)?;
+    let mut last = [b'\n'];
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    if last != [b'\n'] {
+        file.write_all(b"\n")?;
+    }
+    Ok(file)
+}
