@@ -53,11 +53,13 @@ impl FromStr for Spec {
             settings,
             timeout: None,
         };
-        // Keys are taken from the right, so a command or a path may hold commas of its own.
+        // Keys are taken from the right, so a command or a path may hold commas of its own. What
+        // is followed by a quote or another word is still part of the command.
         let mut name = text.trim().trim_end_matches(',');
         while let Some((head, pair)) = name.rsplit_once(',')
             && let Some((key, value)) = pair.split_once('=')
             && key.trim().chars().all(|c| c.is_ascii_alphabetic())
+            && !(name.contains(':') && value.trim().contains([' ', '"', '\'']))
         {
             spec.set(&key.trim().to_ascii_lowercase(), value.trim()).map_err(|fault| spec.error(fault))?;
             name = head.trim_end();
@@ -125,7 +127,14 @@ impl Spec {
     /// Refuses any key that the player would ignore.
     pub(super) fn allow_keys(&self, allowed: &[&str]) -> Result<(), SpecError> {
         match self.keys.iter().find(|key| !allowed.contains(&key.as_str())) {
-            Some(key) => Err(self.error(format!("this player does not take the key {key}"))),
+            Some(key) => {
+                let hint = if self.name.contains(':') {
+                    "; to pass it on, quote that word of the command"
+                } else {
+                    ""
+                };
+                Err(self.error(format!("this player does not take the key {key}{hint}")))
+            }
             None => Ok(()),
         }
     }

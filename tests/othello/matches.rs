@@ -105,7 +105,7 @@ fn a_bad_player_is_named_before_any_game() {
 #[test]
 fn our_own_protocols_play_whole_games_against_each_other() {
     let players = format!(
-        r#""gtp:'{PROGRAM}' othello gtp --player random" "nboard:'{PROGRAM}' othello nboard --hash 1,depth=2""#
+        r#""gtp:'{PROGRAM}' othello gtp --player 'greedy,depth=1'" "nboard:'{PROGRAM}' othello nboard --hash 1,depth=2""#
     );
     let summary =
         run(&format!("othello match {players} --games 10 --epsilon 0.05 --seed 1 --json")).summary();
@@ -143,7 +143,7 @@ fn a_program_that_hangs_dies_or_cheats_forfeits_and_is_cleaned_up() {
 #[test]
 #[ignore = "needs gtp-rhino, from GRhino"]
 fn whole_games_against_grhino_end_on_the_board() {
-    let players = format!(r#""gtp:'{PROGRAM}' othello gtp --player engine,depth=4" "gtp:gtp-rhino -l 1""#);
+    let players = format!(r#""gtp:'{PROGRAM}' othello gtp --player 'engine,depth=4'" "gtp:gtp-rhino -l 1""#);
     let summary = run(&format!("othello match {players} --games 20 --epsilon 0.1 --seed 1 --json")).summary();
     assert_eq!((&summary["games"], &summary["forfeits"]), (&json!(20), &json!(0)));
 }
