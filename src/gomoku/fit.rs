@@ -22,6 +22,8 @@ const WORTH_RATE: f32 = 0.004;
 const PROMISE_RATE: f32 = 0.02;
 /// How hard each factor is pulled toward zero, against the loss summed over all the lessons.
 const WORTH_PULL: f32 = 50.0;
+/// Renju has twice the worths to fit, and a forbidden point can stay for a whole game.
+const RENJU_WORTH_PULL: f32 = 400.0;
 const PROMISE_PULL: f32 = 4.0;
 
 /// A position that was searched, to learn from.
@@ -152,6 +154,7 @@ impl Weights {
     #[must_use]
     pub fn fit(&self, rule: Rule, lessons: &[Lesson], passes: usize) -> Weights {
         let (sums, count) = factors(rule);
+        let worth_pull = if rule == Rule::Renju { RENJU_WORTH_PULL } else { WORTH_PULL };
         let start = self.log_odds();
         let add_up = |factors: &[Factor]| -> Vec<f32> {
             let change = |sum: &Vec<usize>| sum.iter().map(|&factor| factors[factor].value).sum::<f32>();
@@ -175,7 +178,7 @@ impl Weights {
                 }
                 let (share, pace) =
                     (batch.len() as f32 / lessons.len() as f32, 1.0 - step as f32 / steps as f32);
-                factors.iter_mut().for_each(|factor| factor.descend(share, pace));
+                factors.iter_mut().for_each(|factor| factor.descend(worth_pull, share, pace));
                 step += 1;
             }
         }
@@ -218,9 +221,9 @@ struct Factor {
 
 impl Factor {
     /// One step, after a batch that was this `share` of the lessons.
-    fn descend(&mut self, share: f32, pace: f32) {
+    fn descend(&mut self, worth_pull: f32, share: f32, pace: f32) {
         let (rate, pull) =
-            if self.is_promise { (PROMISE_RATE, PROMISE_PULL) } else { (WORTH_RATE, WORTH_PULL) };
+            if self.is_promise { (PROMISE_RATE, PROMISE_PULL) } else { (WORTH_RATE, worth_pull) };
         let slope = std::mem::take(&mut self.slope) + pull * share * self.value;
         self.mean += 0.1 * (slope - self.mean);
         self.square += 0.01 * (slope * slope - self.square);
