@@ -187,7 +187,8 @@ fn end_stops_a_search_and_the_end_of_input_ends_the_program() {
     assert_eq!(brain.ask("START 15\nINFO timeout_turn 100000000\nTURN 7,7\nEND"), "OK");
     assert!(brain.child.wait().unwrap().success());
 
-    let mut brain = Brain::started(15);
+    let mut brain = Brain::launch();
+    assert_eq!(brain.ask("START 15\nINFO timeout_turn 100000000"), "OK");
     brain.tell("BEGIN\nBOARD\n1,1,1");
     drop(brain.child.stdin.take());
     assert_eq!(brain.listen().1, "7,7");

@@ -10,7 +10,8 @@ mod table;
 
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc;
-use std::time::Instant;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crate::search::Stop;
 use brain::Brain;
@@ -18,6 +19,10 @@ use command::{Command, Commands};
 
 /// The most commands that wait to be answered. Reading pauses when there are more.
 const BACKLOG: usize = 1024;
+/// How long searches go on after `END`, and after the end of input. A script sends all its commands at
+/// once and still wants good moves, but a manager that has gone must not leave the brain thinking.
+const AFTER_END: Duration = Duration::from_millis(250);
+const AFTER_INPUT: Duration = Duration::from_secs(3);
 
 /// A command, with what its search needs to know.
 struct Request {
@@ -38,20 +43,20 @@ struct Request {
 pub fn serve(input: impl BufRead + Send + 'static, output: impl Write + Send) -> io::Result<()> {
     let (requests, backlog) = mpsc::sync_channel(BACKLOG);
     // Not a scoped thread: if the output closes, nothing should wait for more input.
-    let reader = std::thread::Builder::new().spawn(move || read(input, &requests))?;
+    let reader = thread::Builder::new().spawn(move || read(input, &requests))?;
     let mut brain = Brain::new(output);
     backlog.iter().try_for_each(|request| brain.answer(request))?;
     reader.join().unwrap_or_else(|_| Err(io::Error::other("the commands could not be read")))
 }
 
 fn read(input: impl BufRead, requests: &mpsc::SyncSender<Request>) -> io::Result<()> {
-    let mut stop = Stop::default();
+    let (mut stop, mut grace) = (Stop::default(), AFTER_INPUT);
     for command in Commands::new(input) {
         match command? {
             // Later searches get a flag of their own.
             Command::Stop => std::mem::take(&mut stop).raise(),
             Command::End => {
-                stop.raise();
+                grace = AFTER_END;
                 break;
             }
             command => {
@@ -61,5 +66,9 @@ fn read(input: impl BufRead, requests: &mpsc::SyncSender<Request>) -> io::Result
             }
         }
     }
-    Ok(())
+    let timer = move || {
+        thread::sleep(grace);
+        stop.raise();
+    };
+    thread::Builder::new().spawn(timer).map(drop)
 }
