@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::board::Board;
-use super::finish::finish;
 use super::pattern::{PATTERNS, Threat};
 use super::score::{self, FIVE};
 use super::search::{MAX_DEPTH, Root, Searcher};
@@ -220,12 +219,12 @@ impl Job<'_> {
         mut root: Root,
         report: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
-        let (simd, mut proved) = (searcher.board.simd, 0);
+        let mut proved = 0;
         for depth in 1..=self.last_depth {
             if searcher.iterate(&mut root, depth).is_err() {
-                return self.describe(simd, &root, depth - 1);
+                return self.describe(&mut searcher.board, &root, depth - 1);
             }
-            let analysis = self.describe(simd, &root, depth);
+            let analysis = self.describe(&mut searcher.board, &root, depth);
             report(&analysis);
             let longest =
                 analysis.lines.iter().try_fold(0, |longest, line| Some(line.mate?.abs().max(longest)));
@@ -237,16 +236,16 @@ impl Job<'_> {
                 return analysis;
             }
         }
-        self.describe(simd, &root, 0)
+        self.describe(&mut searcher.board, &root, 0)
     }
 
-    fn describe<S: Backend>(&self, simd: S, root: &Root, depth: u32) -> Analysis {
+    fn describe<S: Backend>(&self, board: &mut Board<S>, root: &Root, depth: u32) -> Analysis {
         let mut lines = Vec::new();
         for best in root.best() {
             let (mate, mut pv) = (score::mate(best.score), best.line.clone());
             if let Some(plies) = mate {
                 let winner = if plies > 0 { self.position.turn() } else { !self.position.turn() };
-                finish(simd, self.position, self.weights, winner, &mut pv);
+                board.finish(winner, &mut pv);
             }
             lines.push(Line { mv: best.point, score: best.score, mate, pv });
         }

@@ -1,47 +1,56 @@
 //! Playing out a won position, so that a line can be shown to its five.
 
+use super::Point;
 use super::board::Board;
 use super::pattern::Threat;
-use super::{Point, Position, Weights};
-use crate::game::{Color, Game};
-use crate::search::{Budget, Limits};
+use super::point::PointSet;
+use crate::game::Color;
+use crate::search::{Budget, Limits, Meter};
 use crate::simd::Backend;
 
-/// Carries `line` on from `start` for as long as `winner` has a five or a win by fours.
-pub(super) fn finish<S: Backend>(
-    simd: S,
-    start: &Position,
-    weights: &Weights,
-    winner: Color,
-    line: &mut Vec<Point>,
-) {
-    let mut position = start.clone();
-    if line.iter().any(|&point| position.try_play(point).is_err()) {
-        return;
-    }
-    // Each search here is a quick one, with a limit of its own.
-    let limits = Limits::default();
-    let budget = Budget::new(&limits);
-    while position.outcome().is_none() {
-        let mut board = Board::new(simd, &position, weights);
-        let mover = board.turn();
-        let five = |color| board.points(color, Threat::Five).iter().find(|&point| !board.is_forbidden(point));
-        let next: Vec<Point> = if let Some(point) = five(mover).or_else(|| five(!mover)) {
-            vec![point]
-        } else if mover == winner {
-            let Ok(Some(chain)) = board.quick_fours(&mut budget.meter()) else { return };
-            chain.moves().collect()
-        } else if board.count(winner, Threat::Five) > 0 {
-            // The block is forbidden, so any move will do.
-            position.moves().into_iter().take(1).collect()
-        } else {
-            // Nothing holds out longer than ignoring the threat.
-            let Ok(Some(danger)) = board.danger(&mut budget.meter()) else { return };
-            position.moves().into_iter().filter(|&point| !danger.defences.contains(point)).take(1).collect()
-        };
-        if next.is_empty() || next.iter().any(|&point| position.try_play(point).is_err()) {
-            return;
+impl<S: Backend> Board<'_, S> {
+    /// Carries `line` on from this position, for as long as `winner` has a five or a win by fours.
+    pub fn finish(&mut self, winner: Color, line: &mut Vec<Point>) {
+        // Each search here is a quick one, with a limit of its own.
+        let limits = Limits::default();
+        let budget = Budget::new(&limits);
+        let mut undos = Vec::new();
+        loop {
+            if undos.len() == line.len() {
+                self.go_on(winner, line, &mut budget.meter());
+            }
+            match line.get(undos.len()) {
+                Some(&point)
+                    if !self.makes(self.turn(), point, Threat::Five) && !self.is_forbidden(point) =>
+                {
+                    undos.push(self.play(point));
+                }
+                _ => break,
+            }
         }
-        line.extend(next);
+        undos.iter().rev().for_each(|undo| self.undo(undo));
+    }
+
+    /// Adds the next move or moves to `line`, if they are plain.
+    fn go_on(&mut self, winner: Color, line: &mut Vec<Point>, meter: &mut Meter) {
+        let (mover, empties) = (self.turn(), self.position.stones.empties());
+        let five = |color| self.first_allowed(self.points(color, Threat::Five));
+        if let Some(point) = five(mover).or_else(|| five(!mover)) {
+            line.push(point);
+        } else if self.count(!mover, Threat::Five) > 0 {
+            // The block is forbidden, so any move will do.
+            line.extend(self.first_allowed(empties).or(empties.iter().next()));
+        } else if mover == winner {
+            if let Ok(Some(chain)) = self.quick_fours(meter) {
+                line.extend(chain.moves());
+            }
+        } else if let Ok(Some(danger)) = self.danger(meter) {
+            // The search found nothing that holds out longer than ignoring the threat.
+            line.extend(self.first_allowed(empties - danger.defences).or(self.first_allowed(empties)));
+        }
+    }
+
+    fn first_allowed(&self, points: PointSet) -> Option<Point> {
+        points.iter().find(|&point| !self.is_forbidden(point))
     }
 }

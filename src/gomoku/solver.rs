@@ -9,10 +9,9 @@ use std::time::Duration;
 use smallvec::SmallVec;
 
 use super::board::Board;
-use super::finish::finish;
 use super::pattern::Threat;
 use super::point::{Point, PointSet};
-use super::{Engine, Position, Weights};
+use super::{Engine, Position};
 use crate::game::Game;
 use crate::search::{Budget, Entry, Halted, Key, Limits, Meter, Table};
 use crate::simd::{Backend, dispatch};
@@ -78,8 +77,8 @@ impl Engine {
         let most_plies = limits.depth.unwrap_or(u32::MAX);
         let line = dispatch!(self.resources.tier, |simd| {
             let board = Board::new(simd, position, &weights);
-            Solver { board, meter: budget.meter(), table, cuts: 0 }
-                .solve(position, &weights, threats, most_plies)
+            let mut solver = Solver { board, meter: budget.meter(), table, cuts: 0 };
+            if position.outcome().is_some() { Ok(None) } else { solver.solve(threats, most_plies) }
         });
         let verdict = line.map_or(Verdict::Unknown, |line| line.map_or(Verdict::None, Verdict::Win));
         Solution { verdict, nodes: budget.nodes(), elapsed: budget.elapsed() }
@@ -97,17 +96,8 @@ struct Solver<'a, S> {
 type Moves = SmallVec<[Point; 32]>;
 
 impl<S: Backend> Solver<'_, S> {
-    fn solve(
-        &mut self,
-        position: &Position,
-        weights: &Weights,
-        threats: Threats,
-        most_plies: u32,
-    ) -> Result<Option<Vec<Point>>, Halted> {
-        if position.outcome().is_some() {
-            return Ok(None);
-        }
-        let (attacker, mut line) = (position.turn(), Vec::new());
+    fn solve(&mut self, threats: Threats, most_plies: u32) -> Result<Option<Vec<Point>>, Halted> {
+        let (attacker, mut line) = (self.board.turn(), Vec::new());
         if self.board.count(attacker, Threat::Five) == 0 {
             let won = match threats {
                 Threats::Fours => {
@@ -119,34 +109,38 @@ impl<S: Backend> Solver<'_, S> {
             let Some(won) = won else { return Ok(None) };
             line = won;
         }
-        finish(self.board.simd, position, weights, attacker, &mut line);
+        self.board.finish(attacker, &mut line);
         Ok(Some(line))
     }
 
-    /// A win against the defence that needs the most threats, up to where only fours are left.
+    /// A win against the defence that needs the most threats, up to a four that cannot be stopped.
     fn winning_line(&mut self, most_threats: u32) -> Result<Option<Vec<Point>>, Halted> {
         let Some((_, mut attack)) = self.deepen(most_threats)? else { return Ok(None) };
-        let mut line = Vec::new();
-        loop {
+        let (mut line, mut undos) = (Vec::new(), Vec::new());
+        while !self.board.makes(self.board.turn(), attack, Threat::Five) {
             line.push(attack);
-            self.board.play(attack);
-            let mut longest = None;
-            for defence in self.defences()?.unwrap_or_default() {
-                let undo = self.board.play(defence);
-                let (threats, next) = self.deepen(u32::MAX)?.ok_or(Halted)?;
-                self.board.undo(&undo);
-                // A four that only puts off the end makes a longer line, but not a better defence.
-                let is_block = !self.board.makes(self.board.turn(), defence, Threat::Four);
-                longest = longest.max(Some(((is_block, threats), defence, next)));
-            }
-            let Some((_, defence, next)) = longest else { return Ok(Some(line)) };
+            undos.push(self.board.play(attack));
+            let Some((defence, next)) = self.best_defence()? else { break };
             line.push(defence);
-            self.board.play(defence);
-            if self.board.makes(self.board.turn(), next, Threat::Five) {
-                return Ok(Some(line));
-            }
+            undos.push(self.board.play(defence));
             attack = next;
         }
+        undos.iter().rev().for_each(|undo| self.board.undo(undo));
+        Ok(Some(line))
+    }
+
+    /// In a lost position, the defence that needs the most threats, and the attack that beats it.
+    fn best_defence(&mut self) -> Result<Option<(Point, Point)>, Halted> {
+        let mut best = None;
+        for defence in self.defences()?.unwrap_or_default() {
+            // A four that only puts off the end makes a longer line, but not a better defence.
+            let is_block = !self.board.makes(self.board.turn(), defence, Threat::Four);
+            let undo = self.board.play(defence);
+            let (threats, next) = self.deepen(u32::MAX)?.ok_or(Halted)?;
+            self.board.undo(&undo);
+            best = best.max(Some(((is_block, threats), defence, next)));
+        }
+        Ok(best.map(|(_, defence, next)| (defence, next)))
     }
 
     /// Allows one more threat at a time. Returns how many were needed, and the first move.

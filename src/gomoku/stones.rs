@@ -111,11 +111,13 @@ impl Stones {
     #[inline(always)]
     pub fn has_five_through(&self, color: Color, point: Point) -> bool {
         let [lines, ..] = self.through(point);
+        // Marks the last stone of every five in a row.
         let fives = |line: u64| {
-            let pairs = line & line >> 1;
-            pairs & pairs >> 2 & line >> 4
+            let pairs = line & line << 1;
+            let fours = pairs & pairs << 2;
+            fours & fours << 1
         };
-        let wins = |line: u64| fives(line) & !((line << 1 | line >> 5) & self.exact);
+        let wins = |line: u64| fives(line) & !((line >> 1 | line << 5) & self.exact);
         // Five in a row is rare, so its length and colour are only looked at once there is one.
         lines.map(fives).iter().fold(0, |all, fives| all | fives) != 0
             && lines.iter().any(|&line| (wins(line) >> half(color)) as u32 != 0)

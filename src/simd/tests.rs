@@ -44,6 +44,21 @@ fn lanes_act_like_single_words_on_every_tier() {
 }
 
 #[test]
+fn bytes_are_compared_and_totals_exchanged_alike_on_every_tier() {
+    let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(2);
+    for tier in Tier::available().flat_map(|tier| [tier; 200]) {
+        let (bytes, least) = ([(); 64].map(|()| rng.random_range(0..128)), rng.random_range(1..128));
+        let expected = bytes.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte >= least));
+        assert_eq!(dispatch!(tier, |simd| simd.at_least(&bytes, least)), expected);
+
+        let [mut totals, old, new] = [(); 3].map(|()| [(); 16].map(|()| rng.random::<i16>()));
+        let expected = std::array::from_fn(|i| totals[i].wrapping_sub(old[i]).wrapping_add(new[i]));
+        dispatch!(tier, |simd| simd.exchange(&mut totals, &old, &new));
+        assert_eq!(totals, expected);
+    }
+}
+
+#[test]
 fn a_tier_is_found_by_its_name() {
     for tier in Tier::available() {
         assert_eq!(tier.to_string().to_uppercase().parse(), Ok(tier));
