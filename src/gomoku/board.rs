@@ -214,8 +214,8 @@ impl<'a, S: Backend> Board<'a, S> {
         self.position.stones.forbids(self.simd, self.turn(), point)
     }
 
-    /// Which of the weights' situations this is. The last two are facing an open three and facing a
-    /// four-three; the others go by how many threats the side to move has in hand.
+    /// Which of the weights' situations this is. The last two are facing a four-three and facing
+    /// an open three; the others go by how many threats the side to move has in hand.
     #[inline(always)]
     pub fn situation(&self) -> usize {
         let faces = |threat| usize::from(self.count(!self.turn(), threat) > 0);

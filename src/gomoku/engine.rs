@@ -49,6 +49,16 @@ pub struct Analysis {
 }
 
 /// One move of an [`Analysis`].
+///
+/// ```
+/// use dawnstone::gomoku::{Engine, Position, Rule};
+/// use dawnstone::search::{Limits, Settings};
+///
+/// let (position, limits) = (Position::parse("h8", Rule::Freestyle, 15)?, Limits::default().with_depth(4));
+/// let lines = Engine::new(Settings::default())?.analyze_with(&position, &limits, 2, |_| {}).lines;
+/// assert!(lines[0].mv != lines[1].mv && lines[0].score >= lines[1].score);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
@@ -125,14 +135,14 @@ impl Engine {
         lines: usize,
         report: &mut (dyn FnMut(&Analysis) + Send),
     ) -> Analysis {
-        match position.outcome() {
-            Some(Outcome::Draw) => return Analysis::default(),
-            Some(Outcome::Win(winner)) => {
-                let score = if winner == position.turn() { FIVE } else { -FIVE };
-                return Analysis { score, mate: Some(0), ..Analysis::default() };
-            }
-            None => self.resources.table.begin_search(),
+        if let Some(Outcome::Win(winner)) = position.outcome() {
+            let score = if winner == position.turn() { FIVE } else { -FIVE };
+            return Analysis { score, mate: Some(0), ..Analysis::default() };
         }
+        if moves.is_empty() {
+            return Analysis::default();
+        }
+        self.resources.table.begin_search();
         let (budget, weights) = (Budget::new(limits), self.weights(position.rule()));
         let last_depth = limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let job =

@@ -27,6 +27,16 @@ const RENJU_WORTH_PULL: f32 = 400.0;
 const PROMISE_PULL: f32 = 4.0;
 
 /// A position that was searched, to learn from.
+///
+/// ```
+/// use dawnstone::gomoku::{Lesson, Position, Rule, Weights};
+///
+/// let position = Position::parse("h8 h9", Rule::Freestyle, 15)?;
+/// let lessons = Vec::from_iter(Lesson::new(&position, &[], 0.9, Some("i9".parse()?)));
+/// let (before, after) = (Weights::untrained(), Weights::untrained().fit(Rule::Freestyle, &lessons, 5));
+/// assert!(after.losses(&lessons)[1] < before.losses(&lessons)[1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Lesson {
     /// The numbers that add up to the evaluation, each with how many times it counts.

@@ -11,6 +11,13 @@ const LONGEST_TEXT: usize = 1 << 16;
 const LONGEST_QUOTE: usize = 24;
 
 /// Why a text or a list of stones is not a position.
+///
+/// ```
+/// use dawnstone::gomoku::{Position, Rule};
+///
+/// let error = Position::parse("h8 i9 h8", Rule::Freestyle, 15).unwrap_err();
+/// assert_eq!(error.to_string(), "move 3: h8 is illegal: the point is taken");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PositionError {

@@ -4,7 +4,7 @@ use super::{Engine, Point, Position};
 use crate::game::Record;
 use crate::search::Limits;
 
-/// How one move of a game compares with the best.
+/// How one move of a game compares with the best. [`review`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reviewed {

@@ -21,7 +21,7 @@ const SALT: u64 = 0x7412_ee50_0000_0002;
 /// The number of threats at which a failure holds however many more are allowed.
 const ANY_NUMBER: i16 = i16::MAX;
 
-/// The threats that an attacker may use.
+/// The threats that an attacker may use. [`Solution`] has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Threats {
@@ -32,7 +32,7 @@ pub enum Threats {
     ThreesAndFours,
 }
 
-/// Whether the side to move wins by threats.
+/// Whether the side to move wins by threats. [`Solution`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// It does, against any defence. The line is both sides' moves against one of them, up to the five.

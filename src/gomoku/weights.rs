@@ -66,6 +66,12 @@ pub(super) struct Tables {
 }
 
 /// Why bytes are not a file of pattern scores.
+///
+/// ```
+/// use dawnstone::gomoku::{Weights, WeightsError};
+///
+/// assert_eq!(Weights::from_bytes(b"h8i9").unwrap_err(), WeightsError::Format);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WeightsError {

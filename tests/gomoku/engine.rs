@@ -152,6 +152,16 @@ fn a_finished_game_has_no_best_move() {
 }
 
 #[test]
+fn the_smallest_board_is_played_to_a_draw() {
+    let (mut engine, mut position) = (engine(), Position::new(Rule::Freestyle, 5).unwrap());
+    while let Some(best) = engine.analyze(&position, &nodes(2000)).best {
+        position.try_play(best).unwrap();
+    }
+    let analysis = engine.analyze(&position, &Limits::default());
+    assert_eq!((position.outcome(), analysis.score, analysis.mate), (Some(Outcome::Draw), 0, None));
+}
+
+#[test]
 fn the_player_beats_a_random_one_from_a_corner_with_either_colour() {
     let (mut player, stop) = (EnginePlayer::new(engine(), nodes(2000)), Stop::default());
     for (seed, (rule, size)) in
