@@ -6,7 +6,7 @@
 
 use std::error::Error;
 use std::fs::{File, canonicalize};
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -40,7 +40,9 @@ fn main() -> Fallible<()> {
         perft(Board::START, 11, &Stop::default());
         Ok(started.elapsed().as_secs_f64())
     };
-    compare("perft 11", our_perft, || reported(edax().args(["-l", "1"]), "perft 11\nquit\n", " 11,"))?;
+    compare("perft 11", our_perft, || {
+        reported(edax().args(["-l", "1"]), "perft 11\n", |line| line.starts_with("11,"))
+    })?;
 
     let our_solve = || {
         let mut engine = Engine::new(Settings::default().with_hash_megabytes(64))?;
@@ -54,7 +56,7 @@ fn main() -> Fallible<()> {
         Ok(seconds)
     };
     compare("solve", our_solve, || {
-        reported(edax().args(["-l", "60", "-solve"]).arg(problems), "", "nodes in")
+        reported(edax().args(["-l", "60", "-solve"]).arg(problems), "", |line| line.contains("nodes in"))
     })
 }
 
@@ -66,13 +68,16 @@ fn compare(name: &str, ours: impl Fn() -> Fallible<f64>, theirs: impl Fn() -> Fa
     Ok(())
 }
 
-/// The time, written `minutes:seconds`, on the last line of Edax's output that has `marker`.
-fn reported(edax: &mut Command, input: &str, marker: &str) -> Fallible<f64> {
+/// The time, written `minutes:seconds`, on the first line of Edax's output that `is_result`.
+fn reported(edax: &mut Command, input: &str, is_result: impl Fn(&str) -> bool) -> Fallible<f64> {
     let mut child = edax.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    // Its input stays open, since the end of it would cut the work short.
     child.stdin.as_mut().ok_or("no stdin")?.write_all(input.as_bytes())?;
-    let output = String::from_utf8(child.wait_with_output()?.stdout)?;
-    let line =
-        output.lines().rfind(|line| line.contains(marker)).ok_or(format!("Edax did not print {marker}"))?;
+    let output = BufReader::new(child.stdout.take().ok_or("no stdout")?);
+    let line = output.lines().map_while(Result::ok).find(|line| is_result(line.trim()));
+    child.kill()?;
+    child.wait()?;
+    let line = line.ok_or("Edax gave no result")?;
     let time = |word: &str| {
         let (minutes, seconds) = word.split_once(':')?;
         Some(60.0 * minutes.parse::<f64>().ok()? + seconds.parse::<f64>().ok()?)
