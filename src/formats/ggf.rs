@@ -100,8 +100,10 @@ pub(crate) fn parse(text: &str) -> Result<Transcript<Position>, String> {
                 return Err(format!("the game is {value:?}: expected Othello"));
             }
             "TY" if value.contains(['a', 'A']) => return Err(format!("type {value:?} is anti-Othello")),
-            "PB" => game.black = Some(value.into()),
-            "PW" => game.white = Some(value.into()),
+            "PB" => game.black = known(value),
+            "PW" => game.white = known(value),
+            "PC" => game.event = known(value),
+            "DT" => game.date = known(value),
             "RE" => result = value.split(':').next().and_then(|discs| discs.parse::<f64>().ok()),
             "BO" => match value.split_once(char::is_whitespace) {
                 Some(("8", board)) if number == 0 => {
@@ -130,6 +132,10 @@ pub(crate) fn parse(text: &str) -> Result<Transcript<Position>, String> {
     });
     game.outcome = game.record.position().outcome().or(declared);
     Ok(game)
+}
+
+fn known(value: &str) -> Option<String> {
+    (!["", "?"].contains(&value)).then(|| value.into())
 }
 
 fn play(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), Box<dyn std::error::Error>> {
@@ -189,5 +195,6 @@ pub fn write(game: &Transcript<Position>) -> String {
     };
     let (board, moves) = (game.record.start().to_string().replace('X', "*"), game.record.steps().map(step));
     let (black, white, moves) = (name(&game.black), name(&game.white), moves.collect::<String>());
-    format!("(;GM[Othello]PB[{black}]PW[{white}]RE[{result}]TY[8]BO[8 {board}]{moves};)")
+    let (event, date) = (name(&game.event), name(&game.date));
+    format!("(;GM[Othello]PC[{event}]DT[{date}]PB[{black}]PW[{white}]RE[{result}]TY[8]BO[8 {board}]{moves};)")
 }

@@ -63,25 +63,33 @@ impl<R: BufRead> Iterator for Lines<R> {
     }
 }
 
-/// The numbered lines of a file that hold more than separators, without their `%` and `#` comments.
-pub(super) fn content(file: impl Read) -> impl Iterator<Item = Result<(usize, String), ReadError>> {
+/// The numbered lines of a file that hold more than separators.
+pub(super) fn numbered(file: impl Read) -> impl Iterator<Item = Result<(usize, String), ReadError>> {
     let mut binary = false;
-    let lines = Lines::of_file(file).map_while(move |line| match line {
+    let lines = Lines::of_file(file).zip(1..).map_while(move |(line, number)| match line {
         _ if binary => None,
         Ok(line) if line.contains('\0') => {
             binary = true;
-            Some(Err(io::Error::new(io::ErrorKind::InvalidData, "this is not a text file")))
+            Some(Err(ReadError::File("this is not a text file".into())))
         }
-        line => Some(line),
+        line => Some(line.map(|line| (number, line)).map_err(Into::into)),
     });
-    lines.zip(1..).filter_map(|(line, number)| match line {
-        Ok(mut line) => {
+    lines.filter(|line| !line.as_ref().is_ok_and(|(_, line)| is_blank(line)))
+}
+
+/// Those lines, without their `%` and `#` comments.
+pub(super) fn content(file: impl Read) -> impl Iterator<Item = Result<(usize, String), ReadError>> {
+    numbered(file).filter_map(|line| match line {
+        Ok((number, mut line)) => {
             line.truncate(line.find(['%', '#']).unwrap_or(line.len()));
-            let blank = line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
-            (!blank).then_some(Ok((number, line)))
+            (!is_blank(&line)).then_some(Ok((number, line)))
         }
-        Err(error) => Some(Err(error.into())),
+        error => Some(error),
     })
+}
+
+fn is_blank(line: &str) -> bool {
+    line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
 }
 
 /// Parses each entry. A first one that fails and is prose is marked as a likely title.
@@ -100,7 +108,7 @@ pub(super) fn parse_entries<T>(
 }
 
 /// Whether `line` has a word in it, and nothing that looks like a game: a board, or moves at its start.
-fn is_prose(line: &str) -> bool {
+pub(super) fn is_prose(line: &str) -> bool {
     let line = line.to_lowercase();
     let words: Vec<&str> =
         line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -3,16 +3,25 @@
 //! Every reader is an iterator that streams its input. A bad entry is an error item that names its
 //! line, and the entries after it are still read.
 
+mod any;
 pub mod ggf;
+pub mod grid;
 mod lines;
 pub mod move_list;
 pub mod obf;
+pub mod psq;
+pub mod renlib;
+pub mod rif;
+pub mod sgf;
+pub mod wthor;
 
 use std::io;
 
+pub use any::{Games, read_gomoku, read_othello};
 pub(crate) use lines::Lines;
 
-use crate::game::{Game, Outcome, Record};
+use crate::game::{Color, Game, Outcome, Record};
+use crate::gomoku;
 
 /// A game with what is known about it.
 ///
@@ -33,6 +42,10 @@ pub struct Transcript<G: Game> {
     pub black: Option<String>,
     /// Who played white.
     pub white: Option<String>,
+    /// The tournament or match.
+    pub event: Option<String>,
+    /// When it was played, as its file gives that.
+    pub date: Option<String>,
     /// How it ended: on the board, or by resignation or forfeit.
     pub outcome: Option<Outcome>,
 }
@@ -40,7 +53,14 @@ pub struct Transcript<G: Game> {
 impl<G: Game> Transcript<G> {
     /// A game between unknown players, with the outcome that its moves show.
     pub fn new(record: Record<G>) -> Self {
-        Self { outcome: record.position().outcome(), record, black: None, white: None }
+        Self {
+            outcome: record.position().outcome(),
+            record,
+            black: None,
+            white: None,
+            event: None,
+            date: None,
+        }
     }
 }
 
@@ -54,13 +74,51 @@ pub enum ReadError {
     /// The entry on this line, counted from 1, has the fault described.
     #[error("line {0}: {1}")]
     Entry(usize, String),
+    /// The game with this number, counted from 1 in a file that has no lines, has the fault described.
+    #[error("game {0}: {1}")]
+    Game(usize, String),
+    /// The file as a whole has the fault described. Nothing follows this item.
+    #[error("{0}")]
+    File(String),
     /// The first line with text, this one, is prose. Callers may take it for a title and go on.
     #[error("line {0}: {1}")]
     Title(usize, String),
 }
 
 impl ReadError {
+    /// `fault` if the file ended too soon, and otherwise the error itself.
+    fn at_end(error: io::Error, fault: String) -> ReadError {
+        if error.kind() == io::ErrorKind::UnexpectedEof { ReadError::File(fault) } else { error.into() }
+    }
+
     fn entry(line: usize, fault: impl ToString) -> ReadError {
         ReadError::Entry(line, fault.to_string())
     }
+}
+
+/// A game that a format cannot hold.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("game {number}: {reason}")]
+pub struct WriteError {
+    number: usize,
+    reason: String,
+}
+
+impl WriteError {
+    fn new(index: usize, reason: impl Into<String>) -> WriteError {
+        WriteError { number: index + 1, reason: reason.into() }
+    }
+}
+
+/// The game's first position, if that is the empty board with black to move, as `format` needs.
+fn empty_start<'a>(
+    index: usize,
+    game: &'a Transcript<gomoku::Position>,
+    format: &str,
+) -> Result<&'a gomoku::Position, WriteError> {
+    let start = game.record.start();
+    let is_empty = start.stones().next().is_none() && start.turn() == Color::Black;
+    is_empty
+        .then_some(start)
+        .ok_or_else(|| WriteError::new(index, format!("{format} holds only games from the empty board")))
 }

@@ -92,7 +92,7 @@ impl FromStr for Record<Position> {
         let mut record = Record::new(start);
         for number in 1.. {
             let Some(word) = next_move(&mut rest) else { break };
-            let played = word.parse().and_then(|mv| Ok(record.try_play_as(record.side_of(mv), mv)?));
+            let played = word.parse().and_then(|mv| Ok(record.try_play_listed(mv)?));
             played.map_err(|error| ParseError::InMove(number, Box::new(error)))?;
         }
         Ok(record)
@@ -113,10 +113,10 @@ impl fmt::Display for Record<Position> {
 }
 
 impl Record<Position> {
-    /// The side that a move in a list belongs to, since a forced pass may have been left out.
-    fn side_of(&self, mv: Move) -> Color {
+    /// Plays the next move of a list, in which a forced pass may have been left out.
+    pub(crate) fn try_play_listed(&mut self, mv: Move) -> Result<(), IllegalMove> {
         let turn = self.position().turn();
-        if mv != Move::Pass && self.position().must_pass() { !turn } else { turn }
+        self.try_play_as(if mv != Move::Pass && self.position().must_pass() { !turn } else { turn }, mv)
     }
 
     /// Plays `mv` for `color`, as protocols and GGF give moves: the other side's forced pass may have

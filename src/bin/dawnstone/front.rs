@@ -1,15 +1,15 @@
 //! What the commands that serve every game need to know about one.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
 use dawnstone::arena::Spec;
-use dawnstone::formats::Transcript;
+use dawnstone::formats::{Games, Transcript};
 use dawnstone::game::{Game, Player, Record};
 use dawnstone::search::Stop;
 
-use crate::input::{Entries, for_each_entry, open};
+use crate::input::{for_each_entry, open};
 use crate::terminal::Terminal;
 
 pub type MoveOf<F> = <<F as Front>::Game as Game>::Move;
@@ -25,7 +25,7 @@ pub trait Front {
     fn parse_move(&self, text: &str) -> anyhow::Result<MoveOf<Self>>;
 
     /// The games of `file`, in the format that `path` suggests.
-    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> Entries<Transcript<Self::Game>>;
+    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<Self::Game>>;
 
     /// How to write a game as a line of a file with this extension, which is in lower case.
     fn writer(&self, extension: &str) -> Option<Writer<Self::Game>>;
@@ -60,10 +60,16 @@ pub trait Front {
         let (text, mut number) = (words.join(" "), 0);
         let path = Path::new(&text);
         if text == "-" || path.exists() {
-            return for_each_entry(terminal, stop, path, self.read_games(path, open(path)?), |_, game| {
-                number += 1;
-                each(number, game)
-            });
+            return for_each_entry(
+                terminal,
+                stop,
+                path,
+                self.read_games(path, open(path)?).with_context(|| format!("cannot read {text}"))?,
+                |_, game| {
+                    number += 1;
+                    each(number, game)
+                },
+            );
         }
         match self.parse_record(&text) {
             Err(error)

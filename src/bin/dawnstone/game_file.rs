@@ -11,7 +11,7 @@ use dawnstone::game::Game;
 use crate::front::{Front, Writer};
 
 /// Extensions of formats that a move list must not be mistaken for, or added to.
-const OTHER_FORMATS: [&str; 9] = ["wtb", "sgf", "obf", "psq", "xml", "lib", "pgn", "json", "jsonl"];
+const OTHER_FORMATS: [&str; 8] = ["wtb", "obf", "psq", "xml", "lib", "pgn", "json", "jsonl"];
 
 pub struct GameFile<G: Game> {
     file: File,
@@ -22,8 +22,9 @@ impl<G: Game> GameFile<G> {
     pub fn open(front: &impl Front<Game = G>, path: &Path) -> anyhow::Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let write = front.writer(&extension).filter(|_| !OTHER_FORMATS.contains(&extension.as_str()));
-        let write =
-            write.with_context(|| format!("cannot save games as .{extension}: use .txt for move lists"))?;
+        let write = write.with_context(|| {
+            format!("cannot save games as .{extension}: use .sgf, or .txt for move lists")
+        })?;
         ensure!(path != "-", "stdout is for the result: give --out a file");
         let file = open_at_new_line(path).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self { file, write })

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 use dawnstone::arena::{Match, Played, Spec, Sprt, Tally};
 use dawnstone::formats::Transcript;
@@ -154,14 +154,22 @@ fn read_openings<F: Front>(
     path: &Path,
 ) -> anyhow::Result<Vec<Record<F::Game>>> {
     let mut openings = Vec::new();
-    for_each_entry(terminal, stop, path, front.read_games(path, open(path)?), |line, game| {
-        if game.record.position().outcome().is_some() {
-            terminal
-                .fail(format_args!("{}: line {line}: the game is over, so it is no opening", path.display()));
-        }
-        openings.push(game.record);
-        Ok(())
-    })?;
+    for_each_entry(
+        terminal,
+        stop,
+        path,
+        front.read_games(path, open(path)?).with_context(|| format!("cannot read {}", path.display()))?,
+        |line, game| {
+            if game.record.position().outcome().is_some() {
+                terminal.fail(format_args!(
+                    "{}: line {line}: the game is over, so it is no opening",
+                    path.display()
+                ));
+            }
+            openings.push(game.record);
+            Ok(())
+        },
+    )?;
     ensure!(!terminal.has_failed(), "no game was played");
     Ok(openings)
 }

@@ -4,20 +4,20 @@ mod analyze;
 mod review;
 mod solve;
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
 use clap::{Args, Subcommand};
 use dawnstone::arena::Spec;
-use dawnstone::formats::{Transcript, move_list};
+use dawnstone::formats::{Games, Transcript, move_list, read_gomoku, sgf};
 use dawnstone::game::{Player, Record};
 use dawnstone::gomoku::{Point, Position, Rule, parse_record};
 use dawnstone::search::Stop;
 use serde_json::{Value, json};
 
 use crate::front::{Front, Writer};
-use crate::input::{Entries, PositionFlags};
+use crate::input::PositionFlags;
 use crate::terminal::{Terminal, strings};
 use crate::{matches, play};
 
@@ -101,7 +101,7 @@ impl Gomoku {
             terminal,
             stop,
             parse,
-            |file| self.read_games(Path::new(""), file),
+            |file| Box::new(move_list::read(file, move |line| self.parse_record(line))),
             |line, game| each(line, game.record),
         )
     }
@@ -124,13 +124,16 @@ impl Front for Gomoku {
         Ok(text.parse()?)
     }
 
-    fn read_games(&self, _: &Path, file: Box<dyn Read>) -> Entries<Transcript<Position>> {
-        let game = *self;
-        Box::new(move_list::read(file, move |line| game.parse_record(line)))
+    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<Position>> {
+        read_gomoku(path, file, Position::new(self.rule, self.size).map_err(io::Error::other)?)
     }
 
     fn writer(&self, extension: &str) -> Option<Writer<Position>> {
-        (extension != "ggf").then_some(move_list::write)
+        match extension {
+            "ggf" => None,
+            "sgf" => Some(sgf::write_gomoku),
+            _ => Some(move_list::write),
+        }
     }
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {

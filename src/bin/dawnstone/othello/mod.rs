@@ -6,21 +6,21 @@ mod review;
 mod solve;
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use anyhow::bail;
 use clap::Subcommand;
 use dawnstone::arena::Spec;
-use dawnstone::formats::{Transcript, ggf, move_list, obf};
+use dawnstone::formats::{Games, ggf, move_list, obf, read_othello, sgf};
 use dawnstone::game::{Player, Record};
-use dawnstone::othello::{Engine, Line, Move, ParseError, Position, Score};
+use dawnstone::othello::{Engine, Line, Move, Position, Score};
 use dawnstone::protocol::{gtp, nboard};
 use dawnstone::search::Stop;
 use serde_json::{Value, json};
 
 use crate::front::{Front, Writer};
-use crate::input::{Entries, PositionFlags};
+use crate::input::PositionFlags;
 use crate::options::{EngineFlags, SeedFlag};
 use crate::terminal::{Terminal, strings};
 use crate::{matches, play};
@@ -97,7 +97,7 @@ impl Front for Othello {
     fn parse_record(&self, text: &str) -> anyhow::Result<Record<Position>> {
         let mut games = ggf::read(text.as_bytes());
         match (games.next(), games.next()) {
-            (None, _) => Ok(parse_line(text)?),
+            (None, _) => Ok(text.parse()?),
             (Some(game), None) => Ok(game?.1.record),
             _ => bail!("this is more than one game: put them in a file"),
         }
@@ -107,19 +107,16 @@ impl Front for Othello {
         Ok(text.parse()?)
     }
 
-    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> Entries<Transcript<Position>> {
-        let mut file = BufReader::new(file);
-        // Stdin has no extension, but no other format has these characters.
-        let has_ggf = file.fill_buf().is_ok_and(|head| head.windows(4).any(|four| four == b"(;GM"));
-        if has_ggf || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ggf")) {
-            Box::new(ggf::read(file))
-        } else {
-            Box::new(move_list::read(file, parse_line))
-        }
+    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<Position>> {
+        read_othello(path, file)
     }
 
     fn writer(&self, extension: &str) -> Option<Writer<Position>> {
-        Some(if extension == "ggf" { ggf::write } else { move_list::write })
+        Some(match extension {
+            "ggf" => ggf::write,
+            "sgf" => sgf::write_othello,
+            _ => move_list::write,
+        })
     }
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {
@@ -133,12 +130,6 @@ impl Front for Othello {
     fn automatic_move(&self, position: &Position) -> Option<Move> {
         position.must_pass().then_some(Move::Pass)
     }
-}
-
-/// A game, or else a line of OBF, which is a game with no moves.
-fn parse_line(text: &str) -> Result<Record<Position>, ParseError> {
-    text.parse()
-        .or_else(|fault| obf::parse(text).map(|problem| Record::new(problem.position)).map_err(|_| fault))
 }
 
 fn for_each_problem(

@@ -1,0 +1,316 @@
+//! Games to and from files.
+
+use std::fs::{self, File};
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use dawnstone::formats::*;
+use dawnstone::game::{Color, Game, Outcome, Record};
+use dawnstone::gomoku::{self, Rule};
+use dawnstone::othello;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+type Read<G> = (Vec<Transcript<G>>, Vec<String>);
+
+fn split<G: Game>(games: std::io::Result<Games<G>>) -> Read<G> {
+    let (good, bad): (Vec<_>, Vec<_>) = games.unwrap().partition(Result::is_ok);
+    (
+        good.into_iter().flatten().map(|(_, game)| game).collect(),
+        bad.into_iter().filter_map(Result::err).map(|fault| fault.to_string()).collect(),
+    )
+}
+
+fn as_othello(name: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) -> Read<othello::Position> {
+    split(read_othello(name.as_ref(), Cursor::new(bytes.into())))
+}
+
+fn as_gomoku(
+    name: impl AsRef<Path>,
+    bytes: impl Into<Vec<u8>>,
+    rule: Rule,
+    size: u8,
+) -> Read<gomoku::Position> {
+    split(read_gomoku(name.as_ref(), Cursor::new(bytes.into()), gomoku::Position::new(rule, size).unwrap()))
+}
+
+fn moves<G: Game>((games, faults): Read<G>) -> Vec<String>
+where
+    Record<G>: std::fmt::Display,
+{
+    assert_eq!(faults, [""; 0]);
+    games.iter().map(|game| game.record.to_string()).collect()
+}
+
+fn random_games<G: Game>(start: G, name: &str) -> Vec<Transcript<G>> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let game = |_| {
+        let mut record = Record::new(start.clone());
+        while let Some(&mv) = record.position().moves().choose(&mut rng) {
+            record.try_play(mv).unwrap();
+        }
+        let mut game = Transcript::new(record);
+        [game.black, game.white, game.event, game.date] =
+            [name, "white", "event", "2024"].map(|text| Some(text.into()));
+        game
+    };
+    (0..20).map(game).collect()
+}
+
+fn renju() -> gomoku::Position {
+    gomoku::Position::new(Rule::Renju, 15).unwrap()
+}
+
+fn lines<G: Game>(games: &[Transcript<G>], write: impl Fn(&Transcript<G>) -> String) -> String {
+    games.iter().map(|game| write(game) + "\n").collect()
+}
+
+const AWKWARD: &str = "é];B[aa]\\ <&\"> (;)";
+
+#[test]
+fn othello_games_read_back_as_they_were_written() {
+    for start in [othello::Position::START, "f5d6c3".parse().unwrap()] {
+        let games = random_games(start, AWKWARD);
+        assert_eq!(as_othello("-", lines(&games, sgf::write_othello)), (games, vec![]));
+        let games = random_games(start, "é (;) x");
+        assert_eq!(as_othello("-", lines(&games, ggf::write)), (games, vec![]));
+    }
+    let (games, folder) = (random_games(othello::Position::START, "é x"), tempfile::tempdir().unwrap());
+    let files = wthor::write(&games).unwrap();
+    fs::write(folder.path().join("WTH.JOU"), files.players).unwrap();
+    fs::write(folder.path().join("WTH.TRN"), files.events).unwrap();
+    assert_eq!(as_othello(folder.path().join("games.WTB"), files.games), (games, vec![]));
+}
+
+#[test]
+fn gomoku_games_read_back_as_they_were_written() {
+    let read = |text: String| as_gomoku("-", text, Rule::Renju, 15);
+    let set_up = gomoku::Position::parse("black:a1,b2 white:c3,d5 turn:white", Rule::Renju, 15).unwrap();
+    for start in [renju(), set_up.clone()] {
+        let games = random_games(start, AWKWARD);
+        assert_eq!(read(lines(&games, sgf::write_gomoku)), (games, vec![]));
+    }
+    let mut games = random_games(renju(), AWKWARD);
+    assert_eq!(read(rif::write(&games).unwrap()), (games.clone(), vec![]));
+    let played = moves((games.clone(), vec![]));
+    for csv in [false, true] {
+        assert_eq!(moves(read(lines(&games, |game| grid::write(game, csv).unwrap()))), played);
+    }
+    games.iter_mut().for_each(|game| (game.black, game.date) = (Some("black".into()), None));
+    assert_eq!(read(lines(&games, |game| psq::write(game).unwrap())), (games, vec![]));
+    assert!(
+        psq::write(&Transcript::new(Record::new(set_up)))
+            .unwrap_err()
+            .to_string()
+            .contains("the empty board")
+    );
+}
+
+#[test]
+fn a_name_cannot_pass_for_a_move_or_a_formula() {
+    for name in ["1,1,0", "=cmd()", "x\r\n2,2,0", "Piskvorky 15x15"] {
+        let game = random_games(renju(), name).remove(0);
+        let text = psq::write(&game).unwrap();
+        assert!(!text.contains("\n="));
+        assert_eq!(moves(as_gomoku("-", text, Rule::Renju, 15)), [game.record.to_string()]);
+    }
+}
+
+#[test]
+fn a_wrong_character_set_never_spoils_an_sgf_move() {
+    // In GBK these two characters end in the bytes of `]` and `\`.
+    for name in [&b"\x81\x5d x"[..], b"\x81\x5c", "中".as_bytes()] {
+        let file = [b"(;GM[1]CA[gb2312]PB[", name, b"]B[hh]W[ig](;B[aa])(;B[bb]))"].concat();
+        assert_eq!(moves(as_gomoku("-", file, Rule::Freestyle, 15)), ["h8i9a15"]);
+    }
+    let named = as_gomoku("-", &b"(;CA[gb2312]PB[\xd6\xd0];B[hh])"[..], Rule::Freestyle, 15);
+    assert_eq!(named.0[0].black.as_deref(), Some("中"));
+}
+
+#[test]
+fn a_bad_game_is_named_and_the_rest_are_read() {
+    let file = "(;SZ[20];B[hh])\n(;RU[Soosyrv-8];B[hh])\n(;B[hh];W[hh])\n(;GM[2])\n(;RE[W+R];B[hh])";
+    let (games, faults) = as_gomoku("games.sgf", file, Rule::Freestyle, 15);
+    assert_eq!((games.len(), games[0].outcome), (1, Some(Outcome::Win(Color::White))));
+    let expected = [
+        "line 1: the board's size is 20",
+        "line 2: the rule is renju",
+        "line 3: move 2: h8",
+        "line 4: the game is GM[2]",
+    ];
+    assert!(
+        faults.len() == 4 && faults.iter().zip(expected).all(|(fault, start)| fault.starts_with(start)),
+        "{faults:?}"
+    );
+}
+
+#[test]
+fn a_psq_games_repeated_last_move_is_a_forfeit() {
+    let read = |moves| {
+        as_gomoku(
+            "-",
+            format!("Piskvorky 15x15, 11:11, 0\r\n{moves}one\r\ntwo\r\n-1\r\n2,League"),
+            Rule::Standard,
+            15,
+        )
+    };
+    for (last, outcome, black) in
+        [("8,8,5", Some(Outcome::Win(Color::Black)), Some("two")), ("0,0,5", None, None)]
+    {
+        let game = read(format!("8,8,0\r\n{last}\r\n")).0.remove(0);
+        assert_eq!((game.record.moves().len(), game.outcome, game.black.as_deref()), (1, outcome, black));
+    }
+    assert_eq!(read("8,8,0\n0,0,0\n1,1,0\n".into()).1, ["line 1: move 2: 0,0 is off the board"]);
+}
+
+#[test]
+fn a_step_grid_reads_the_same_however_it_was_saved() {
+    let clean = "0 0 0 0 0\n0 2 0 0 0\n0 0 1 0 0\n0 0 3 0 0\n0 0 0 0 0\n";
+    let titled = format!("\u{feff}First game\r\n\r\n{}", clean.replace(' ', ";").replace('\n', ";;\r\n"));
+    assert_eq!(as_gomoku("grid.csv", titled, Rule::Freestyle, 5).0[0].record.to_string(), "c3b4c2");
+    assert_eq!(moves(as_gomoku("-", clean, Rule::Freestyle, 5)), ["c3b4c2"]);
+    assert_eq!(
+        as_gomoku("-", clean.replace('2', "4"), Rule::Freestyle, 5).1,
+        ["line 4: move 2 is missing before move 3"]
+    );
+    assert_eq!(as_gomoku("-", clean, Rule::Freestyle, 15).1, ["line 1: expected a row of 15 move numbers"]);
+}
+
+fn renlib(nodes: &[u8]) -> Vec<u8> {
+    [&b"\xffRenLib\xff\x03\x04"[..], &[0xff; 10], nodes].concat()
+}
+
+#[test]
+fn each_line_of_a_renlib_tree_is_a_game() {
+    let tree = renlib(b"\0\0\x78\x08note\0\0\x68\x80\x69\xc0\0\x40\x79\x41\0\x01A\0");
+    let (games, faults) = as_gomoku("tree.lib", tree, Rule::Renju, 15);
+    assert_eq!(
+        (moves((games, vec![])), faults),
+        (vec!["h8h9i9".into(), "h8i8".into()], vec!["game 2: move 3 is a pass".into()])
+    );
+}
+
+#[test]
+fn deep_nesting_and_huge_counts_are_refused() {
+    for (name, file) in [
+        ("a.sgf", "(;".repeat(5000).into()),
+        ("a.xml", "<a>".repeat(5000).into()),
+        ("a.lib", renlib(&[1, 0].repeat(5000))),
+    ] {
+        let faults = as_gomoku(name, file, Rule::Renju, 15).1;
+        assert!(faults.len() == 1 && faults[0].contains("the limit of"), "{faults:?}");
+    }
+    let header = [0, 0, 0, 0, 255, 255, 255, 255, 0, 0, 0, 0, 8, 0, 0, 0];
+    assert_eq!(
+        as_othello("a.wtb", header).1,
+        ["the file ends in game 1 of the 4294967295 that its header counts"]
+    );
+}
+
+#[test]
+fn a_damaged_file_gives_games_or_faults() {
+    let (discs, stones) =
+        (&random_games(othello::Position::START, AWKWARD)[..2], &random_games(renju(), AWKWARD)[..2]);
+    let files = [
+        ("a.wtb", wthor::write(discs).unwrap().games),
+        ("a.ggf", lines(discs, ggf::write).into()),
+        ("a.sgf", (lines(discs, sgf::write_othello) + &lines(stones, sgf::write_gomoku)).into()),
+        ("a.psq", lines(stones, |game| psq::write(game).unwrap()).into()),
+        ("a.xml", rif::write(stones).unwrap().into()),
+        ("a.csv", lines(stones, |game| grid::write(game, true).unwrap()).into()),
+        ("a.lib", renlib(b"\x78\x08note\0\0\x68\x80\x69\xc0\x11\x40\x79\x40")),
+    ];
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    for (name, clean) in files {
+        let mut faults = 0;
+        for _ in 0..200 {
+            let mut file: Vec<u8> = clean.clone();
+            for _ in 0..3 {
+                let at = rng.random_range(0..file.len());
+                file[at] = if rng.random() { rng.random() } else { clean[rng.random_range(0..clean.len())] };
+            }
+            faults += as_othello(name, file.clone()).1.len() + as_gomoku(name, file, Rule::Renju, 15).1.len();
+        }
+        assert!(faults > 200, "{name}");
+    }
+}
+
+fn public_files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let mut waiting = vec![Path::new(&std::env::var("DAWNSTONE_DATA").unwrap()).join(folder)];
+    let mut files = Vec::new();
+    while let Some(path) = waiting.pop() {
+        match fs::read_dir(&path) {
+            Ok(entries) => waiting.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => files.extend(path.extension().is_some_and(|end| end == extension).then_some(path)),
+        }
+    }
+    files
+}
+
+#[test]
+#[ignore = "needs DAWNSTONE_DATA"]
+fn every_public_wthor_game_is_read_with_its_names() {
+    let read = |path: PathBuf| split(read_othello(&path, File::open(&path).unwrap()));
+    let (games, faults): (Vec<_>, Vec<_>) =
+        public_files("othello/wthor", "wtb").into_iter().map(read).unzip();
+    let games = games.concat();
+    assert_eq!((games.len(), faults.concat()), (21_815, vec![]));
+    assert!(
+        games
+            .iter()
+            .filter(|game| game.black.is_some() && game.event.is_some() && game.outcome.is_some())
+            .count()
+            > 21_700
+    );
+}
+
+#[test]
+#[ignore = "needs DAWNSTONE_DATA"]
+fn public_psq_games_end_as_their_names_say() {
+    let (mut judged, mut refused) = (0, Vec::new());
+    for (folder, rule, size) in [
+        ("standard-15", Rule::Standard, 15),
+        ("renju-15", Rule::Renju, 15),
+        ("freestyle-20", Rule::Freestyle, 20),
+    ] {
+        for path in public_files(&format!("gomoku/psq/{folder}"), "psq") {
+            let (games, faults) = as_gomoku(&path, fs::read(&path).unwrap(), rule, size);
+            refused.extend(faults);
+            if let Some(outcome) = games.first().and_then(|game| game.outcome) {
+                let digit = path.file_stem().unwrap().as_encoded_bytes().last().unwrap() - b'0';
+                assert_eq!(
+                    outcome,
+                    [Outcome::Draw, Outcome::Win(Color::Black), Outcome::Win(Color::White)]
+                        [usize::from(digit)],
+                    "{path:?}"
+                );
+                judged += 1;
+            }
+        }
+    }
+    assert_eq!(refused, ["line 1: move 169: -1,0 is off the board"]);
+    assert!(judged > 300, "{judged}");
+}
+
+#[test]
+#[ignore = "needs DAWNSTONE_DATA"]
+fn public_sgf_and_renlib_files_are_read() {
+    let mut count = 0;
+    for path in public_files("gomoku/sgf", "sgf") {
+        let rule = if path.ends_with("yixin-qiguan-2018.sgf") { Rule::Renju } else { Rule::Freestyle };
+        count += moves(as_gomoku(&path, fs::read(&path).unwrap(), rule, 15))
+            .iter()
+            .filter(|game| !game.is_empty())
+            .count();
+    }
+    assert_eq!(count, 17);
+    for path in public_files("gomoku/renlib", "lib") {
+        let (games, faults) = as_gomoku(&path, fs::read(&path).unwrap(), Rule::Renju, 15);
+        assert!(
+            faults.iter().all(|fault| fault.contains("set-up position") || fault.contains("a pass")),
+            "{path:?}: {faults:?}"
+        );
+        assert!(games.len() + faults.len() > if path.ends_with("I7.lib") { 100 } else { 0 }, "{path:?}");
+    }
+}
