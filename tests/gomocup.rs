@@ -124,6 +124,8 @@ fn stones_can_be_imposed_taken_back_and_cleared() {
     assert_eq!(brain.ask("BEGIN"), "7,7");
     assert_eq!(brain.ask("RESTART"), "OK");
     assert_eq!(brain.ask("BOARD\nDONE"), "7,7");
+    assert_eq!(brain.ask("start 20 20"), "OK");
+    assert_eq!(brain.ask("PLAY 19,19"), "19,19");
     assert_eq!(brain.ask("RECTSTART 9,9"), "OK");
     assert_eq!(brain.ask("YXHASHCLEAR\nBEGIN"), "4,4");
 }

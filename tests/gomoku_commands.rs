@@ -54,6 +54,30 @@ fn forbidden_answers_the_good_lines_and_names_the_bad() {
 }
 
 #[test]
+fn a_position_reads_the_same_however_it_is_typed() {
+    for text in ["'-1,0, 0,0, 1,1'", "-1,0, 0,0, 1,1", "'1. g8 h8 2.i7'", "G8-H8-I7"] {
+        assert_eq!(run(&format!("gomoku forbidden {text} --json")).summary()["position"], "g8h8i7");
+    }
+}
+
+#[test]
+fn a_brain_is_not_given_a_renju_position_whose_colours_it_would_mistake() {
+    let run = run(&format!(r#"gomoku play {TWO_TWOS} --rule renju --opponent "pbrain:'{BRAIN}'""#));
+    assert!(run.code == Some(1) && run.stderr.contains("played in turn"), "{}", run.stderr);
+}
+
+#[test]
+fn review_takes_several_files_of_any_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let [list, sgf] = [("a.txt", "h8 i9"), ("b.sgf", "(;GM[4];B[aa])")].map(|(name, text)| {
+        fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name)
+    });
+    let last = run(&format!("gomoku review {list:?} {sgf:?} --depth 1 --json")).summary();
+    assert_eq!((&last["game"], &last["move"]), (&json!(2), &json!("a15")));
+}
+
+#[test]
 fn review_finds_the_missed_block() {
     let lines = run("gomoku review h8g8i8a1j8a2k8a3l8 --depth 4 --json").json();
     let worst = lines.iter().max_by_key(|line| line["loss"].as_i64()).unwrap();

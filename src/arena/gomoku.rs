@@ -2,8 +2,8 @@
 
 use super::outside::Brain;
 use super::{Spec, SpecError};
-use crate::game::{Player, RandomPlayer};
-use crate::gomoku::{Engine, EnginePlayer, Position, Weights};
+use crate::game::{Color, Game, Player, RandomPlayer};
+use crate::gomoku::{Engine, EnginePlayer, Position, Rule, Weights};
 
 const NAMES: &str = "random, engine, a weights file or pbrain:COMMAND";
 
@@ -25,5 +25,18 @@ impl Spec {
             }
         };
         Ok(Box::new(EnginePlayer::new(engine, self.limits.clone())))
+    }
+
+    /// Checks that the player can be told a game that begins at `start`. The Gomocup protocol has no
+    /// colours, so under Renju a program must be able to tell its own from the number of stones.
+    pub fn check_gomoku_start(&self, start: &Position) -> Result<(), SpecError> {
+        let count = |side| start.stones().filter(|&(_, color)| color == side).count();
+        let in_turn = count(Color::Black) == count(Color::White) + usize::from(start.turn() == Color::White);
+        if self.name.starts_with("pbrain:") && start.rule() == Rule::Renju && !in_turn {
+            return Err(
+                self.error("under Renju it can only be given stones that could have been played in turn")
+            );
+        }
+        Ok(())
     }
 }

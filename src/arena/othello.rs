@@ -38,9 +38,12 @@ impl Spec {
         }
     }
 
-    /// Whether the player can take up a game from a set-up position. GTP has no way to give one.
-    pub fn accepts_set_ups(&self) -> bool {
-        !self.name.starts_with("gtp:")
+    /// Checks that the player can be told a game that begins at `start`. GTP cannot set up a board.
+    pub fn check_othello_start(&self, start: &Position) -> Result<(), SpecError> {
+        if self.name.starts_with("gtp:") && *start != Position::START {
+            return Err(self.error("GTP cannot be given a board, only moves from the start"));
+        }
+        Ok(())
     }
 
     fn simple(&self, evaluator: impl Evaluator + 'static) -> Built {

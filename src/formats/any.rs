@@ -17,7 +17,10 @@ const HEAD_BYTES: u64 = 4096;
 fn identify(path: &Path, mut file: impl Read + 'static) -> io::Result<(String, String, impl Read + 'static)> {
     let mut head = Vec::new();
     file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-    let text = String::from_utf8_lossy(&head).replace(['\u{feff}', '\u{fffd}', '\0'], "").to_lowercase();
+    let text = String::from_utf8_lossy(&head)
+        .replace(['\u{feff}', '\u{fffd}', '\0'], "")
+        .replace('\r', "\n")
+        .to_lowercase();
     let bare: String =
         text.lines().flat_map(|line| line.split(['#', '%']).next()).flat_map(str::split_whitespace).collect();
     let extension = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {

@@ -9,7 +9,7 @@ use super::point::{INDICES, Point, PointSet};
 use super::weights::{COUNTED, Tables, Totals, WORTHS_PER_SCORE, offset};
 use super::{Position, Weights};
 use crate::game::{Color, Game};
-use crate::simd::Backend;
+use crate::simd::{Backend, enter};
 
 /// No evaluation is further from zero.
 pub(super) const MAX_EVALUATION: i32 = 6000;
@@ -109,10 +109,7 @@ impl<'a, S: Backend> Board<'a, S> {
     /// Plays on an empty point, without judging the move.
     #[inline(always)]
     pub fn play(&mut self, point: Point) -> Undo {
-        self.simd.enter(
-            #[inline(always)]
-            || self.update(point),
-        )
+        enter!(self.simd, self.update(point))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Point, Position};
+use super::{Point, Position, Rule};
 use crate::game::{Color, Game, Outcome};
 
 impl Position {
@@ -29,7 +29,8 @@ struct Diagram<'a> {
 impl fmt::Display for Diagram<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Diagram { position, last } = *self;
-        let restricted = position.turn() == Color::Black && position.outcome().is_none();
+        let restricted =
+            position.rule() == Rule::Renju && position.turn() == Color::Black && position.outcome().is_none();
         for row in (0..position.size()).rev() {
             write!(f, "{:2} ", row + 1)?;
             let mut closing = false;
@@ -56,8 +57,14 @@ impl fmt::Display for Diagram<'_> {
         (0..position.size()).try_for_each(|column| write!(f, " {}", char::from(b'a' + column)))?;
         write!(f, "\n{}, black (X) and white (O): ", position.rule())?;
         match position.outcome() {
+            Some(Outcome::Win(color)) if !position.has_five(color) => {
+                write!(f, "{color} wins, as black played a forbidden point")
+            }
             Some(Outcome::Win(color)) => write!(f, "{color} wins"),
             Some(Outcome::Draw) => write!(f, "a draw"),
+            None if restricted && !position.forbidden_points().is_empty() => {
+                write!(f, "black to move, and ! is forbidden")
+            }
             None => write!(f, "{} to move", position.turn()),
         }
     }

@@ -12,7 +12,7 @@ use super::point::{Point, PointSet};
 use super::{Position, Rule};
 use crate::game::{Color, Game};
 use crate::search::{Entry, Halted, Key, Meter, Table};
-use crate::simd::Backend;
+use crate::simd::{Backend, enter};
 
 /// A quick search gives up after trying this many fours.
 const QUICK_TRIES: u32 = 100;
@@ -170,10 +170,7 @@ impl<S: Backend> Hunt<'_, '_, S> {
     /// For a complete search, `fours` must include every point on which it can make a four.
     #[inline(always)]
     fn wins_from(&mut self, point: Point, fours: &PointSet, ply: u32) -> Result<bool, Halted> {
-        self.simd.enter(
-            #[inline(always)]
-            || self.try_four(point, fours, ply),
-        )
+        enter!(self.simd, self.try_four(point, fours, ply))
     }
 
     #[inline(always)]

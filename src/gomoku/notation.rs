@@ -72,7 +72,7 @@ impl Position {
     }
 }
 
-/// Reads a game in one of three notations. Case, spaces and commas are free.
+/// Reads a game in one of three notations. Case, spaces, commas and move numbers are free.
 ///
 /// | notation | example |
 /// |---|---|
@@ -103,7 +103,15 @@ pub fn parse_record(text: &str, rule: Rule, size: u8) -> Result<Record<Position>
     let mut record = Record::new(start);
 
     let moves: Vec<_> = if text.contains(char::is_alphabetic) {
-        words(text).flat_map(split_points).map(|word| read_point(word).ok_or_else(|| quote(word))).collect()
+        let is_move_number = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
+        // A number is skipped only with its full stop, so that a move that has lost its letter is noticed.
+        let parts = words(text).flat_map(|word| {
+            word.split_once('.')
+                .filter(|(head, _)| is_move_number(head))
+                .map_or(word, |(_, rest)| rest)
+                .split('-')
+        });
+        parts.flat_map(split_points).map(|word| read_point(word).ok_or_else(|| quote(word))).collect()
     } else {
         let numbers: Vec<_> = words(text).collect();
         numbers.chunks(2).map(|pair| read_offset(pair, size).ok_or_else(|| quote(&pair.join(",")))).collect()
@@ -163,7 +171,9 @@ fn read_offset(pair: &[&str], size: u8) -> Option<Result<Point, IllegalMove>> {
     let [x, y] = pair else { return None };
     let from_edge = |offset: &str| Some(offset.parse::<i64>().ok()?.saturating_add((size / 2).into()));
     let point = Point::from_top_left(from_edge(x)?, from_edge(y)?, size);
-    Some(point.ok_or_else(|| off_the_board(&pair.join(","))))
+    Some(point.ok_or_else(|| {
+        IllegalMove::new(quote(&pair.join(",")), "as an offset from the centre, the point is off the board")
+    }))
 }
 
 fn parse_set_up(text: &str, rule: Rule, size: u8) -> Result<Position, PositionError> {

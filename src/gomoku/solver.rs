@@ -14,7 +14,7 @@ use super::point::{Point, PointSet};
 use super::{Engine, Position};
 use crate::game::Game;
 use crate::search::{Budget, Entry, Halted, Key, Limits, Meter, Table};
-use crate::simd::{Backend, dispatch};
+use crate::simd::{Backend, dispatch, enter};
 
 /// Keeps the solver's entries apart from others in the table.
 const SALT: u64 = 0x7412_ee50_0000_0002;
@@ -159,10 +159,7 @@ impl<S: Backend> Solver<'_, S> {
 
     /// A move that wins with at most `threats` threats before a last run of fours.
     fn attack(&mut self, threats: i16) -> Result<Option<Point>, Halted> {
-        self.board.simd.enter(
-            #[inline(always)]
-            || self.find_attack(threats),
-        )
+        enter!(self.board.simd, self.find_attack(threats))
     }
 
     #[inline(always)]

@@ -35,7 +35,7 @@ fn a_mistake_is_named_with_its_number() {
         ("h8p9", "move 2: p9 is illegal: the point is off the board"),
         ("h8 i9 z300", "move 3: z300 is illegal: the point is off the board"),
         ("h8h0", "move 2: h0 is illegal: the point is off the board"),
-        ("0,0, 8,0", "move 2: 8,0 is illegal: the point is off the board"),
+        ("0,0, 8,0", "move 2: 8,0 is illegal: as an offset from the centre, the point is off the board"),
         ("0,0, 1", "move 2: cannot read \"1\""),
         ("h8 pass", "move 2: cannot read \"pass\""),
         ("a1b1a2b2a3b3a4b4a5b5", "move 10: b5 is illegal: the game is over"),

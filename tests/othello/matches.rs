@@ -13,7 +13,7 @@ fn each_player_beats_the_one_below_it() {
         ["greedy random", "swh greedy", "table greedy", "situation swh", "engine,depth=4 situation"]
     {
         let summary =
-            run(&format!("othello match {players} --games 400 --epsilon 0.02 --seed 1 --json")).summary();
+            run(&format!("othello match {players} --games 600 --epsilon 0.1 --seed 1 --json")).summary();
         assert!(summary["elo"].as_f64() > summary["elo_error"].as_f64(), "{players}: {summary}");
     }
 }

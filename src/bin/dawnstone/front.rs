@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
-use dawnstone::arena::Spec;
+use dawnstone::arena::{Spec, SpecError};
 use dawnstone::formats::{Games, Transcript};
 use dawnstone::game::{Game, Player, Record};
 use dawnstone::search::Stop;
@@ -32,6 +32,9 @@ pub trait Front {
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Self::Game>>>;
 
+    /// Checks that the player can be told a game that begins at `start`.
+    fn check_start(&self, spec: &Spec, start: &Self::Game) -> Result<(), SpecError>;
+
     fn diagram(&self, record: &Record<Self::Game>) -> String;
 
     /// The move that is made for a person without asking: a forced pass.
@@ -49,7 +52,7 @@ pub trait Front {
         }
     }
 
-    /// Calls `each` with the game that `words` spell, or with every game of the file that they name.
+    /// Calls `each` with the game that `words` spell, or with every game of the files that they name.
     fn for_each_game(
         &self,
         terminal: &Terminal,
@@ -57,27 +60,33 @@ pub trait Front {
         words: &[String],
         mut each: impl FnMut(usize, Transcript<Self::Game>) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let (text, mut number) = (words.join(" "), 0);
-        let path = Path::new(&text);
-        if text == "-" || path.exists() {
-            return for_each_entry(
-                terminal,
-                stop,
-                path,
-                self.read_games(path, open(path)?).with_context(|| format!("cannot read {text}"))?,
-                |_, game| {
+        let is_file = |word: &String| word == "-" || Path::new(word).exists();
+        if !words.iter().any(is_file) {
+            let text = words.join(" ");
+            let like_a_file = Path::new(&text)
+                .extension()
+                .is_some_and(|end| !end.to_string_lossy().contains(char::is_numeric));
+            return match self.parse_record(&text) {
+                Err(error) if like_a_file => {
+                    Err(error).context(format!("there is no file {text}, and it is not a game"))
+                }
+                record => each(1, Transcript::new(record?)),
+            };
+        }
+        let mut number = 0;
+        for path in words.iter().map(Path::new).take_while(|_| !stop.is_raised()) {
+            match self.open_games(path) {
+                Ok(games) => for_each_entry(terminal, stop, path, games, |_, game| {
                     number += 1;
                     each(number, game)
-                },
-            );
-        }
-        match self.parse_record(&text) {
-            Err(error)
-                if path.extension().is_some_and(|end| !end.to_string_lossy().contains(char::is_numeric)) =>
-            {
-                Err(error).context(format!("there is no file {text}, and it is not a game"))
+                })?,
+                Err(error) => terminal.fail(format_args!("{error:#}")),
             }
-            record => each(1, Transcript::new(record?)),
         }
+        Ok(())
+    }
+
+    fn open_games(&self, path: &Path) -> anyhow::Result<Games<Self::Game>> {
+        self.read_games(path, open(path)?).with_context(|| format!("cannot read {}", path.display()))
     }
 }

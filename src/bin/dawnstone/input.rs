@@ -1,5 +1,6 @@
 //! Positions and games from the command line and from files.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -44,6 +45,18 @@ impl PositionFlags {
             },
         }
     }
+}
+
+/// An Othello board or a list of offsets may start with `-`. A space before it keeps it from being taken
+/// for a flag.
+pub fn shield_position(argument: OsString) -> OsString {
+    let is_position = |text: &&str| {
+        let head = text.chars().filter(|c| !c.is_whitespace()).take(8);
+        let is_board = head.filter(|&c| "-.*XOxoBWbw0".contains(c)).count() >= 7;
+        is_board || text.contains(',') && text[1..].starts_with(|c: char| c.is_ascii_digit())
+    };
+    let position = argument.to_str().filter(|text| text.starts_with('-')).filter(is_position);
+    position.map(|position| format!(" {position}").into()).unwrap_or(argument)
 }
 
 pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {

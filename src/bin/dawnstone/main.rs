@@ -42,7 +42,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse_from(std::env::args_os().map(othello::shield_board));
+    let arguments = Arguments::parse_from(std::env::args_os().map(input::shield_position));
     let terminal = Terminal::new(arguments.json);
     let result = Tier::from_env().context("DAWNSTONE_SIMD").and_then(|_| match arguments.command {
         Command::Othello(command) => command.run(&terminal),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use clap::Args;
 use dawnstone::arena::{Match, Played, Spec, Sprt, Tally};
 use dawnstone::formats::Transcript;
@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::front::Front;
 use crate::game_file::GameFile;
-use crate::input::{for_each_entry, open};
+use crate::input::for_each_entry;
 use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
 
@@ -60,21 +60,17 @@ fn sprt(text: &str) -> Result<Sprt, &'static str> {
 }
 
 impl Arguments {
-    pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()>
-    where
-        F::Game: PartialEq,
-    {
+    pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
         let (a, b): (Spec, Spec) = (self.a.parse()?, self.b.parse()?);
         let start = front.parse_record("")?.start().clone();
         let games = self.games.map_or(if self.sprt.is_some() { 100_000 } else { 100 }, u64::from);
-        let mut plan = Match::new(start.clone(), games);
+        let mut plan = Match::new(start, games);
         (plan.epsilon, plan.seed, plan.sprt) = (self.epsilon, self.seed.get(), self.sprt);
         plan.stop = terminal.catch_interrupt()?;
         if let Some(path) = &self.openings {
             plan.openings = read_openings(front, terminal, &plan.stop, path)?;
-            let set_up = plan.openings.iter().any(|opening| *opening.start() != start);
-            if let Some(spec) = [&a, &b].into_iter().find(|spec| set_up && !spec.accepts_set_ups()) {
-                bail!("{spec} cannot be given a board: the openings must be moves from the start");
+            for opening in &plan.openings {
+                [&a, &b].into_iter().try_for_each(|spec| front.check_start(spec, opening.start()))?;
             }
         }
         let pairing = |_| Ok([front.player(&a)?, front.player(&b)?]);
@@ -154,22 +150,13 @@ fn read_openings<F: Front>(
     path: &Path,
 ) -> anyhow::Result<Vec<Record<F::Game>>> {
     let mut openings = Vec::new();
-    for_each_entry(
-        terminal,
-        stop,
-        path,
-        front.read_games(path, open(path)?).with_context(|| format!("cannot read {}", path.display()))?,
-        |line, game| {
-            if game.record.position().outcome().is_some() {
-                terminal.fail(format_args!(
-                    "{}: line {line}: the game is over, so it is no opening",
-                    path.display()
-                ));
-            }
-            openings.push(game.record);
-            Ok(())
-        },
-    )?;
+    for_each_entry(terminal, stop, path, front.open_games(path)?, |line, game| {
+        if game.record.position().outcome().is_some() {
+            bail!("{}: the game at {line} is over, so it is no opening", path.display());
+        }
+        openings.push(game.record);
+        Ok(())
+    })?;
     ensure!(!terminal.has_failed(), "no game was played");
     Ok(openings)
 }

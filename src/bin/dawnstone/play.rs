@@ -44,7 +44,9 @@ impl Arguments {
     pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
         let record = front.parse_record(&self.words.join(" "))?;
         let person = if let Side::Black = self.color { Color::Black } else { Color::White };
-        let mut opponent = front.player(&self.opponent.parse()?)?;
+        let spec = self.opponent.parse()?;
+        front.check_start(&spec, record.start())?;
+        let mut opponent = front.player(&spec)?;
         let mut table = Table {
             front,
             terminal,

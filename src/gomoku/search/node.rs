@@ -10,7 +10,7 @@ use crate::gomoku::pattern::Threat;
 use crate::gomoku::point::Point;
 use crate::gomoku::score::{INFINITE, WON, loss_in, win_in};
 use crate::search::Halted;
-use crate::simd::Backend;
+use crate::simd::{Backend, enter};
 
 /// What is asked of a node.
 #[derive(Clone, Copy)]
@@ -42,10 +42,7 @@ impl<S: Backend> Searcher<'_, S> {
     /// The node's score, or a bound on it outside the window. Most nodes end here, in the cheap steps.
     #[inline(always)]
     pub(super) fn search(&mut self, node: Node) -> Result<i32, Halted> {
-        self.board.simd.enter(
-            #[inline(always)]
-            || self.glance(node),
-        )
+        enter!(self.board.simd, self.glance(node))
     }
 
     #[inline(always)]
@@ -96,10 +93,7 @@ impl<S: Backend> Searcher<'_, S> {
 
     #[inline(always)]
     fn search_fully(&mut self, node: Node, evaluation: i32) -> Result<i32, Halted> {
-        self.board.simd.enter(
-            #[inline(always)]
-            || self.expand(node, evaluation),
-        )
+        enter!(self.board.simd, self.expand(node, evaluation))
     }
 
     #[inline(always)]

@@ -95,6 +95,12 @@ impl<W: Write + Send> Brain<W> {
             Command::ShowForbidden => self.forbidden(),
             Command::Info { key, value } => {
                 self.complaint = self.options.set(&key, &value).err().or(self.complaint.take());
+                // A large table takes a while to make, which is better done off the clock. If that fails,
+                // the next move says so.
+                if key == "hash_size" {
+                    let settings = self.options.settings(held(&self.engine));
+                    let _ = engine_with(&mut self.engine, settings);
+                }
                 Ok(None)
             }
             Command::ShowInfo => {

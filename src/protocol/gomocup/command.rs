@@ -109,7 +109,10 @@ impl<R: BufRead> Commands<R> {
     fn command(&mut self, line: &str) -> io::Result<Result<Command, String>> {
         let (name, rest) = first_word(line);
         Ok(match name {
-            "start" => numbers(rest).map(|[size]| Command::Start { width: size, height: size }),
+            // Yixin-Board gives both sides.
+            "start" => numbers(rest)
+                .or_else(|_| numbers(rest).map(|[size]| [size; 2]))
+                .map(|[width, height]| Command::Start { width, height }),
             "rectstart" => numbers(rest).map(|[width, height]| Command::Start { width, height }),
             "restart" => Ok(Command::Restart),
             "begin" => Ok(Command::Begin),

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use clap::{Args, Subcommand};
-use dawnstone::arena::Spec;
+use dawnstone::arena::{Spec, SpecError};
 use dawnstone::formats::{Games, Transcript, move_list, read_gomoku, sgf};
 use dawnstone::game::{Player, Record};
 use dawnstone::gomoku::{Point, Position, Rule, parse_record};
@@ -121,7 +121,8 @@ impl Front for Gomoku {
     }
 
     fn parse_move(&self, text: &str) -> anyhow::Result<Point> {
-        Ok(text.parse()?)
+        let last = Point::new(self.size - 1, self.size - 1).context("the board is too large")?;
+        text.parse().ok().with_context(|| format!("{text:.12?} is not a point: expected a1 to {last}"))
     }
 
     fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<Position>> {
@@ -138,6 +139,10 @@ impl Front for Gomoku {
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {
         Ok(spec.gomoku()?)
+    }
+
+    fn check_start(&self, spec: &Spec, start: &Position) -> Result<(), SpecError> {
+        spec.check_gomoku_start(start)
     }
 
     fn diagram(&self, record: &Record<Position>) -> String {

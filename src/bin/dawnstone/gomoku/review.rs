@@ -16,7 +16,8 @@ const DEFAULT_SECONDS: f64 = 0.2;
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku review h8g8i8a1j8a2k8a3l8")]
 pub struct Arguments {
-    /// A game's moves, or a file of games: move lists, PSQ, SGF, RIF, RenLib or step grids (- is stdin)
+    /// A game's moves, or files of games: move lists, PSQ, SGF, RIF, RenLib or step grids (- is stdin).
+    /// They must be of the --rule and --size given
     #[arg(value_name = "GAME-OR-FILE", required = true)]
     words: Vec<String>,
     #[command(flatten)]

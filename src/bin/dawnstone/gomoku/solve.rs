@@ -43,6 +43,9 @@ impl Arguments {
                 Verdict::Win(line) => {
                     ("win", strings(line), format!("{turn} wins by {means}: {}", strings(line).join(" ")))
                 }
+                Verdict::None if record.position().outcome().is_some() => {
+                    ("none", Vec::new(), "the game is over".into())
+                }
                 Verdict::None => ("none", Vec::new(), format!("{turn} has no win by {means}")),
                 Verdict::Unknown => ("unknown", Vec::new(), "unknown: the search was not finished".into()),
             };

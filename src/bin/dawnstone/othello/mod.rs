@@ -5,13 +5,12 @@ mod perft;
 mod review;
 mod solve;
 
-use std::ffi::OsString;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use anyhow::bail;
 use clap::Subcommand;
-use dawnstone::arena::Spec;
+use dawnstone::arena::{Spec, SpecError};
 use dawnstone::formats::{Games, ggf, move_list, obf, read_othello, sgf};
 use dawnstone::game::{Player, Record};
 use dawnstone::othello::{Engine, Line, Move, Position, Score};
@@ -80,15 +79,6 @@ impl Command {
     }
 }
 
-/// A board may start with `-`. A space before it keeps it from being taken for a flag.
-pub fn shield_board(argument: OsString) -> OsString {
-    let is_cell = |c: &char| "-.*XOxoBWbw0".contains(*c);
-    let is_board =
-        |text: &&str| text.chars().filter(|c| !c.is_whitespace()).take(8).filter(is_cell).count() >= 7;
-    let board = argument.to_str().filter(|text| text.starts_with('-')).filter(is_board);
-    board.map(|board| format!(" {board}").into()).unwrap_or(argument)
-}
-
 struct Othello;
 
 impl Front for Othello {
@@ -121,6 +111,10 @@ impl Front for Othello {
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {
         Ok(spec.othello()?)
+    }
+
+    fn check_start(&self, spec: &Spec, start: &Position) -> Result<(), SpecError> {
+        spec.check_othello_start(start)
     }
 
     fn diagram(&self, record: &Record<Position>) -> String {

@@ -18,7 +18,7 @@ const DEFAULT_EXACT_EMPTIES: u32 = 18;
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello review f5d6c3d3c4b3")]
 pub struct Arguments {
-    /// A game's moves, or a file of games: move lists, WTHOR, GGF or SGF (- is stdin)
+    /// A game's moves, or files of games: move lists, WTHOR, GGF or SGF (- is stdin)
     #[arg(value_name = "GAME-OR-FILE", required = true)]
     words: Vec<String>,
     #[command(flatten)]
