@@ -32,14 +32,13 @@ pub struct Best {
 
 impl<S: Backend> Searcher<'_, S> {
     /// Tries `first`, then the other moves by promise until they are too many or too poor. While every
-    /// move loses, none is left out. A `singular` move is searched deeper.
+    /// move loses, none is left out.
     #[inline(always)]
     pub(super) fn try_moves(
         &mut self,
         mut node: Node,
         danger: Option<&Danger>,
         first: Option<Point>,
-        singular: Option<Point>,
         best: &mut Best,
     ) -> Result<(), Halted> {
         let ply = node.ply as usize;
@@ -57,8 +56,7 @@ impl<S: Backend> Searcher<'_, S> {
                 continue;
             }
 
-            let extension = if singular == Some(point) { SINGULAR_EXTENSION } else { 0 };
-            let depth = node.depth - self.cost(point, danger.is_some()) + extension;
+            let depth = node.depth - self.cost(point, danger.is_some());
             let score = self.try_move(node, point, depth, Rank { earlier: tried.len(), gap })?;
             tried.push(point);
             best.score = best.score.max(score);

@@ -7,7 +7,6 @@ use super::moves::{Best, Rank};
 use super::parameters::*;
 use super::{MAX_PLY, Searcher};
 use crate::gomoku::pattern::Threat;
-use crate::gomoku::point::Point;
 use crate::gomoku::score::{INFINITE, WON, loss_in, win_in};
 use crate::search::Halted;
 use crate::simd::{Backend, enter};
@@ -21,8 +20,6 @@ pub struct Node {
     pub ply: i32,
     /// Whether the node is expected to fail high.
     pub cut: bool,
-    /// A move to leave out, to learn how good the others are.
-    pub without: Option<Point>,
 }
 
 impl Node {
@@ -34,7 +31,7 @@ impl Node {
     #[inline(always)]
     pub fn child(self, depth: i32) -> Node {
         let cut = !self.is_principal() && !self.cut;
-        Node { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, cut, without: None }
+        Node { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, cut }
     }
 }
 
@@ -78,15 +75,10 @@ impl<S: Backend> Searcher<'_, S> {
             return if evaluation >= beta { Ok(evaluation) } else { self.fours_or(evaluation, ply) };
         }
 
-        // 4. Near the leaves, trust an evaluation that is far above beta (futility), or far below alpha
-        //    with no win by fours (razoring).
-        if !node.is_principal() && beta.abs() < WON {
-            if evaluation - FUTILITY_BASE - FUTILITY_SLOPE * depth / PLY >= beta {
-                return Ok(evaluation);
-            }
-            if evaluation + RAZOR_BASE + RAZOR_SLOPE * depth / PLY <= alpha {
-                return self.fours_or(evaluation, ply);
-            }
+        // 4. Near the leaves, trust an evaluation that is far above beta (futility).
+        let margin = FUTILITY_BASE + FUTILITY_SLOPE * depth / PLY;
+        if !node.is_principal() && beta.abs() < WON && evaluation - margin >= beta {
+            return Ok(evaluation);
         }
         self.search_fully(node, evaluation)
     }
@@ -104,7 +96,7 @@ impl<S: Backend> Searcher<'_, S> {
         }
 
         // 5. Ask the table.
-        let memory = if node.without.is_none() { self.recall(ply) } else { None };
+        let memory = self.recall(ply);
         if let Some(Memory { lower, upper, depth, .. }) = memory
             && !node.is_principal()
         {
@@ -118,7 +110,7 @@ impl<S: Backend> Searcher<'_, S> {
 
         // 6. Look for a win by fours. A node that is in the table has been looked at before.
         let mut best = Best { score: -INFINITE, point: None };
-        if node.without.is_none() && (memory.is_none() || node.is_principal() || alpha >= WON) {
+        if memory.is_none() || node.is_principal() || alpha >= WON {
             best.score = self.fours_or(-INFINITE, ply)?;
             if best.score >= beta {
                 return Ok(best.score);
@@ -133,7 +125,7 @@ impl<S: Backend> Searcher<'_, S> {
         }
 
         // 8. If even a pass would fail high, so will some move.
-        let may_pass = danger.is_none() && !node.is_principal() && node.without.is_none();
+        let may_pass = danger.is_none() && !node.is_principal();
         if may_pass && node.depth >= NULL_MOVE_DEPTH && evaluation >= beta && beta > -WON {
             self.board.pass();
             let score = self.search(node.child(node.depth - NULL_MOVE_REDUCTION - node.depth / 4));
@@ -143,25 +135,19 @@ impl<S: Backend> Searcher<'_, S> {
             }
         }
 
-        // 9. Spend less on a node with no move in the table, and more on a move that stands alone.
+        // 9. Spend less on a node with no move in the table.
         let first = memory.and_then(|memory| memory.best);
-        if first.is_none() && node.without.is_none() && node.depth >= UNKNOWN_DEPTH {
+        if first.is_none() && node.depth >= UNKNOWN_DEPTH {
             node.depth -= UNKNOWN_REDUCTION;
         }
-        let singular = match memory {
-            Some(memory) if self.is_singular(node, memory, evaluation)? => first,
-            _ => None,
-        };
 
         // 10. Try the moves.
-        self.try_moves(node, danger.as_ref(), first, singular, &mut best)?;
+        self.try_moves(node, danger.as_ref(), first, &mut best)?;
 
         // 11. Tell the table.
-        if node.without.is_none() {
-            let lower = if best.score > alpha { best.score } else { -INFINITE };
-            let upper = if best.score < beta { best.score } else { INFINITE };
-            self.remember(ply, Memory { lower, upper, depth: node.depth, best: best.point.or(first) });
-        }
+        let lower = if best.score > alpha { best.score } else { -INFINITE };
+        let upper = if best.score < beta { best.score } else { INFINITE };
+        self.remember(ply, Memory { lower, upper, depth: node.depth, best: best.point.or(first) });
         Ok(best.score)
     }
 
@@ -188,17 +174,5 @@ impl<S: Backend> Searcher<'_, S> {
     #[inline(always)]
     fn fours_or(&mut self, score: i32, ply: i32) -> Result<i32, Halted> {
         Ok(self.board.quick_fours(&mut self.meter)?.map_or(score, |chain| win_in(ply + chain.plies())))
-    }
-
-    /// Whether a shallow search finds every other move clearly worse than the table's.
-    #[inline(always)]
-    fn is_singular(&mut self, node: Node, memory: Memory, evaluation: i32) -> Result<bool, Halted> {
-        let trusted = memory.depth >= node.depth - 3 * PLY && memory.lower.abs() < WON;
-        if node.depth < SINGULAR_DEPTH || memory.best.is_none() || !trusted {
-            return Ok(false);
-        }
-        let beta = memory.lower - SINGULAR_MARGIN * node.depth / PLY;
-        let others = Node { alpha: beta - 1, beta, depth: node.depth / 2, without: memory.best, ..node };
-        Ok(self.search_fully(others, evaluation)? < beta)
     }
 }

@@ -82,7 +82,7 @@ impl<'a> Picker<'a> {
         loop {
             while let Some(key) = self.next_key() {
                 let (point, promise) = (Point::from_index(key as usize), key >> INDICES.ilog2());
-                if Some(point) != self.first && Some(point) != self.node.without {
+                if Some(point) != self.first {
                     return Some((point, *self.top_promise.get_or_insert(promise) - promise));
                 }
             }

@@ -14,9 +14,6 @@ pub const DELAY_COST: i32 = 6;
 /// A node fails high unsearched if its evaluation is above beta by this, and by this for each ply.
 pub const FUTILITY_BASE: i32 = 45;
 pub const FUTILITY_SLOPE: i32 = 54;
-/// A node with no win by fours fails low unsearched if its evaluation is this far below alpha.
-pub const RAZOR_BASE: i32 = 80;
-pub const RAZOR_SLOPE: i32 = 112;
 
 pub const NULL_MOVE_DEPTH: i32 = 48;
 pub const NULL_MOVE_REDUCTION: i32 = 56;
@@ -24,11 +21,6 @@ pub const NULL_MOVE_REDUCTION: i32 = 56;
 /// A node that the table knows nothing of is searched this much less deep.
 pub const UNKNOWN_DEPTH: i32 = 64;
 pub const UNKNOWN_REDUCTION: i32 = 16;
-
-/// The table's move is extended if all others fall short of it by the margin for each ply.
-pub const SINGULAR_DEPTH: i32 = 96;
-pub const SINGULAR_MARGIN: i32 = 8;
-pub const SINGULAR_EXTENSION: i32 = 14;
 
 /// A node tries this many sixteenths of a move, and this many more for each ply of depth.
 pub const MOVES_BASE: i32 = 64;

@@ -78,7 +78,7 @@ impl<S: Backend> Searcher<'_, S> {
         let (mut alpha, mut beta) =
             if narrow { (expected - width, expected + width) } else { (-INFINITE, INFINITE) };
         loop {
-            let node = Node { alpha, beta, depth, ply: 0, cut: false, without: None };
+            let node = Node { alpha, beta, depth, ply: 0, cut: false };
             let score = self.board.simd.enter(
                 #[inline(always)]
                 || self.search_root(node, &mut root.moves[line..], root.threatened),
