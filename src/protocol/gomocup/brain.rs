@@ -95,12 +95,6 @@ impl<W: Write + Send> Brain<W> {
             Command::ShowForbidden => self.forbidden(),
             Command::Info { key, value } => {
                 self.complaint = self.options.set(&key, &value).err().or(self.complaint.take());
-                // A large table takes a while to make, which is better done off the clock. If that fails,
-                // the next move says so.
-                if key == "hash_size" {
-                    let settings = self.options.settings(held(&self.engine));
-                    let _ = engine_with(&mut self.engine, settings);
-                }
                 Ok(None)
             }
             Command::ShowInfo => {
@@ -133,8 +127,8 @@ impl<W: Write + Send> Brain<W> {
         let size = u8::try_from(width).ok().filter(|size| (least..=most).contains(size));
         let size =
             size.ok_or_else(|| format!("a board cannot be {width} wide: expected {least} to {most}"))?;
-        // The first engine builds the pattern tables, which is better done off the clock.
-        let settings = held(&self.engine);
+        // The pattern tables and a large hash table are better made off the clock.
+        let settings = self.options.settings_between_games(held(&self.engine));
         engine_with(&mut self.engine, settings)?.clear();
         self.table = Some(Table { size, stones: Vec::new() });
         self.options.restart();

@@ -17,8 +17,8 @@ const MOVES_TO_GO: u32 = 16;
 /// With no time to spare, this many nodes still see the simple threats.
 const FEWEST_NODES: u64 = 300;
 
-/// Unless the manager names a size, the hash table has a megabyte for each this much of a move's time.
-/// That is ample, and takes a small part of the first move to make.
+/// On the clock, the hash table grows to a megabyte for each this much of a move's time. That is ample,
+/// and takes a small part of the move to make.
 const TIME_PER_MEGABYTE: Duration = Duration::from_millis(25);
 const MOST_UNASKED_MEGABYTES: usize = 64;
 /// The memory that the program needs beside its hash table, and for each thread.
@@ -95,15 +95,29 @@ impl Options {
         self.time_left = self.time_left.map(|left| left.saturating_sub(time));
     }
 
-    /// The settings for the next move, given those of the engine in hand.
+    /// The settings for the next move, given those of the engine in hand. The table grows only as far as
+    /// that move has time for.
     pub fn settings(&self, held: Settings) -> Settings {
-        let ample = self.move_time().map_or(f64::INFINITY, |time| time.div_duration_f64(TIME_PER_MEGABYTE));
-        let ample = (ample as usize).min(MOST_UNASKED_MEGABYTES);
-        let unasked = if ample > 2 * held.hash_megabytes { ample } else { held.hash_megabytes };
+        let wanted = self.hash_megabytes.unwrap_or(MOST_UNASKED_MEGABYTES.max(held.hash_megabytes));
+        let affordable =
+            self.move_time().map_or(f64::INFINITY, |time| time.div_duration_f64(TIME_PER_MEGABYTE));
+        let worth_making = affordable as usize > 2 * held.hash_megabytes;
+        self.within_memory(
+            held,
+            wanted.min(if worth_making { affordable as usize } else { held.hash_megabytes }),
+        )
+    }
+
+    /// The settings when no clock runs, and a table of any size that was asked for can be made.
+    pub fn settings_between_games(&self, held: Settings) -> Settings {
+        self.hash_megabytes.map_or(held, |megabytes| self.within_memory(held, megabytes))
+    }
+
+    fn within_memory(&self, held: Settings, megabytes: usize) -> Settings {
         let spare = self.megabytes.map_or(usize::MAX, |most| most.saturating_sub(PROGRAM_MEGABYTES));
         let threads = self.threads.min(spare / (2 * THREAD_MEGABYTES)).max(1);
         let room = spare.saturating_sub(threads * THREAD_MEGABYTES).max(1);
-        held.with_threads(threads).with_hash_megabytes(self.hash_megabytes.unwrap_or(unasked).min(room))
+        held.with_threads(threads).with_hash_megabytes(megabytes.min(room))
     }
 
     /// The limits for a move, of whose time `used` is already gone.
