@@ -96,7 +96,7 @@ fn a_person_sees_forbidden_points_and_can_win() {
 fn a_brain_plays_whole_games_under_each_rule_from_any_opening() {
     let folder = tempfile::tempdir().unwrap();
     let openings = folder.path().join("openings.txt");
-    fs::write(&openings, "0,0, 1,-1\r\nblack:b2,c7,h2 white:e5 turn:black\r\n").unwrap();
+    fs::write(&openings, "0,0, 1,-1\r\nblack:b2,c7 white:e5 turn:white\r\n").unwrap();
     for rule in Rule::ALL {
         let out = folder.path().join(rule.to_string());
         let players = format!(r#""pbrain:'{BRAIN}',nodes=3000,hash=32" random"#);
