@@ -20,7 +20,7 @@ use std::io;
 pub use any::{Games, read_gomoku, read_othello};
 pub(crate) use lines::Lines;
 
-use crate::game::{Color, Game, Outcome, Record};
+use crate::game::{Game, Outcome, Record};
 use crate::gomoku;
 
 /// A game with what is known about it.
@@ -117,8 +117,8 @@ fn empty_start<'a>(
     format: &str,
 ) -> Result<&'a gomoku::Position, WriteError> {
     let start = game.record.start();
-    let is_empty = start.stones().next().is_none() && start.turn() == Color::Black;
-    is_empty
+    start
+        .is_start()
         .then_some(start)
         .ok_or_else(|| WriteError::new(index, format!("{format} holds only games from the empty board")))
 }

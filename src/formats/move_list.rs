@@ -5,7 +5,7 @@ use std::io::Read;
 
 use super::lines::{content, parse_entries};
 use super::{ReadError, Transcript};
-use crate::game::{Game, Outcome, Record};
+use crate::game::{Game, Record};
 
 /// Each line's number and game, as `parse` reads it.
 ///
@@ -33,11 +33,7 @@ where
     Record<G>: Display,
 {
     let name = |name: &Option<String>| name.as_deref().unwrap_or("?").replace(char::is_control, " ");
-    let outcome = match game.outcome {
-        Some(Outcome::Win(color)) => format!("{color} wins"),
-        Some(Outcome::Draw) => "draw".into(),
-        None => "unfinished".into(),
-    };
+    let outcome = game.outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
     // Commas and tabs would let a name start a cell of its own in a spreadsheet.
     let comment =
         format!("{} v {}: {outcome}", name(&game.black), name(&game.white)).replace([',', ';'], " ");

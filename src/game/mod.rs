@@ -103,6 +103,16 @@ pub enum Outcome {
     Draw,
 }
 
+/// `black wins`, `white wins` or `draw`.
+impl Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Outcome::Win(color) => write!(f, "{color} wins"),
+            Outcome::Draw => f.write_str("draw"),
+        }
+    }
+}
+
 /// A move that the rules do not allow, and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{mv} is illegal: {reason}")]

@@ -1,6 +1,6 @@
 //! A game as it was played.
 
-use super::{Game, IllegalMove};
+use super::{Color, Game, IllegalMove};
 
 /// A starting position and the legal moves played from it.
 ///
@@ -56,6 +56,11 @@ impl<G: Game> Record<G> {
         self.position = before;
         self.moves.pop();
         Some(mv)
+    }
+
+    /// Each move, with the side that played it.
+    pub(crate) fn moves_with_sides(&self) -> impl Iterator<Item = (G::Move, Color)> {
+        self.moves.iter().copied().zip(std::iter::successors(Some(self.start.turn()), |&side| Some(!side)))
     }
 
     /// Each move, with the position in which it was played.

@@ -128,7 +128,7 @@ pub fn parse_record(text: &str, rule: Rule, size: u8) -> Result<Record<Position>
 /// Writes what [`parse_record`] reads: the moves, after the first position if that is not the usual start.
 impl fmt::Display for Record<Position> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.start().stones().next().is_some() || self.start().turn() != Color::Black {
+        if !self.start().is_start() {
             write!(f, "{}{}", self.start(), if self.moves().is_empty() { "" } else { " moves:" })?;
         }
         self.moves().iter().try_for_each(|point| write!(f, "{point}"))

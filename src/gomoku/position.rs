@@ -184,6 +184,11 @@ impl Position {
         self.empties == 0
     }
 
+    /// Whether this is the empty board, with black to move.
+    pub(crate) fn is_start(&self) -> bool {
+        self.stones().next().is_none() && self.turn == Color::Black
+    }
+
     pub(super) fn has_five(&self, color: Color) -> bool {
         self.stones().any(|(point, _)| self.stones.has_five_through(color, point))
     }

@@ -53,6 +53,12 @@ impl Board {
         Bitboard(!(self.mover | self.opponent))
     }
 
+    /// The squares next to an empty corner, where a disc may give that corner away.
+    #[inline(always)]
+    pub(super) fn risky_squares(self) -> Bitboard {
+        (self.empties() & Bitboard::CORNERS).grown() & !Bitboard::CORNERS
+    }
+
     /// The quadrants that have an odd number of empty squares, where the mover may hope to play last.
     #[inline(always)]
     pub(super) const fn odd_quadrants(self) -> Bitboard {

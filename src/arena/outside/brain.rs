@@ -115,8 +115,7 @@ fn stones_in_order(record: &Record<Position>) -> Vec<(Point, Color)> {
     let mut set_up: Vec<_> =
         record.start().stones().map(|(point, color)| (place(color), (point, color))).collect();
     set_up.sort_by_key(|&(place, _)| place);
-    let turns = std::iter::successors(Some(record.start().turn()), |&color| Some(!color));
-    set_up.into_iter().map(|(_, stone)| stone).chain(record.moves().iter().copied().zip(turns)).collect()
+    set_up.into_iter().map(|(_, stone)| stone).chain(record.moves_with_sides()).collect()
 }
 
 /// The next line that is not a remark.

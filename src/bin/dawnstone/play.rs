@@ -59,11 +59,7 @@ impl Arguments {
 
         table.say(format_args!("You are {person}, against {}. {HELP}", self.opponent))?;
         let outcome = table.play(person, opponent.as_mut())?;
-        let result = match outcome {
-            Some(Outcome::Win(color)) => format!("{color} wins"),
-            Some(Outcome::Draw) => "draw".into(),
-            None => "unfinished".into(),
-        };
+        let result = outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
         let moves = strings(table.record.moves());
         Ok(terminal.print(
             json!({ "result": result, "moves": moves }),

@@ -139,11 +139,9 @@ fn write<G: Game>(
             .collect();
         text.extend((!values.is_empty()).then(|| format!("A{}{values}", letter(side))));
     }
-    let first = game.record.start().turn();
-    text.extend((first == Color::White).then_some("PL[W]"));
-    let turns = std::iter::successors(Some(first), |&color| Some(!color));
+    text.extend((game.record.start().turn() == Color::White).then_some("PL[W]"));
     text.extend(
-        turns.zip(game.record.moves()).map(|(color, &mv)| format!(";{}[{}]", letter(color), spell(mv))),
+        game.record.moves_with_sides().map(|(mv, color)| format!(";{}[{}]", letter(color), spell(mv))),
     );
     text + ")"
 }

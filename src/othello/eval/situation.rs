@@ -124,7 +124,7 @@ fn squares<S: Simd>(simd: S, board: Board) -> [[Bitboard; TERMS]; 2] {
     let empty = board.empties();
     let discs = [board.mover(), board.opponent()];
     let moves = [board.legal_moves_on(simd), board.pass().legal_moves_on(simd)];
-    let risky = (empty & Bitboard::CORNERS).grown() & !Bitboard::CORNERS;
+    let risky = board.risky_squares();
     let odd = board.odd_quadrants();
 
     // Without a corner next to nothing is stable, and that is not worth the time to find.

@@ -1,6 +1,7 @@
 //! Alpha-beta for a few plies, with no table: the tips of the tree, and the look that orders moves.
 
 use super::INFINITY;
+use super::children::by_preference;
 use crate::othello::{Bitboard, Board, Evaluator, Score};
 use crate::search::{Halted, Meter};
 use crate::simd::{Simd, enter};
@@ -45,7 +46,7 @@ pub(super) fn glance_below<S: Simd, E: Evaluator>(
             return Ok(-glance(simd, evaluator, meter, board.pass(), depth - 1, (-beta, -alpha))?);
         }
         let mut best = -INFINITY;
-        for square in likely_first(board, legal) {
+        for square in by_preference(legal, [Bitboard::CORNERS, !board.risky_squares()]) {
             let child = board.play_on(simd, square);
             best = best.max(-glance(simd, evaluator, meter, child, depth - 1, (-beta, -alpha.max(best)))?);
             if best >= beta {
@@ -54,11 +55,4 @@ pub(super) fn glance_below<S: Simd, E: Evaluator>(
         }
         Ok(best)
     })
-}
-
-/// Corners first, and last the squares that give one away.
-#[inline(always)]
-fn likely_first(board: Board, legal: Bitboard) -> impl Iterator<Item = crate::othello::Square> {
-    let risky = (board.empties() & Bitboard::CORNERS).grown() & !Bitboard::CORNERS;
-    super::children::by_preference(legal, [Bitboard::CORNERS, !risky])
 }
