@@ -1,6 +1,7 @@
 //! The `dawnstone` program: parse the command, call the library, print.
 
 mod bench;
+mod chart;
 mod front;
 mod game_file;
 mod gomoku;
