@@ -7,7 +7,9 @@ pub mod gomoku;
 pub mod othello;
 pub mod protocol;
 pub mod search;
+pub mod semantic;
 pub mod simd;
+pub mod statespace;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -7,9 +7,11 @@ mod game_file;
 mod gomoku;
 mod input;
 mod matches;
+mod network;
 mod options;
 mod othello;
 mod play;
+mod puzzle;
 mod terminal;
 
 use std::io;
@@ -39,6 +41,12 @@ enum Command {
     Othello(othello::Command),
     /// Analyse, solve and play Gomoku and Renju
     Gomoku(gomoku::Arguments),
+    /// Solve puzzles by state-space search
+    #[command(subcommand)]
+    Puzzle(puzzle::Command),
+    /// Run and teach timed semantic networks
+    #[command(subcommand)]
+    Network(network::Command),
     Bench(bench::Arguments),
 }
 
@@ -48,6 +56,8 @@ fn main() -> ExitCode {
     let result = Tier::from_env().context("DAWNSTONE_SIMD").and_then(|_| match arguments.command {
         Command::Othello(command) => command.run(&terminal),
         Command::Gomoku(arguments) => arguments.run(&terminal),
+        Command::Puzzle(command) => command.run(&terminal),
+        Command::Network(command) => command.run(&terminal),
         Command::Bench(arguments) => arguments.run(&terminal),
     });
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;

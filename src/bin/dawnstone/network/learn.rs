@@ -1,0 +1,94 @@
+//! `network learn`.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::Args;
+use dawnstone::semantic::{Episode, Network, NodeId, Score, Trainer};
+use serde_json::json;
+
+use super::{draw, graph};
+use crate::chart::Chart;
+use crate::options::SeedFlag;
+use crate::terminal::Terminal;
+
+/// Teach a network in the world that its file describes
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone network learn examples/networks/dog.toml --out learned.toml")]
+pub struct Arguments {
+    /// A network file with a [world]
+    file: PathBuf,
+    /// How many episodes to play
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    episodes: u64,
+    /// Save the learned network in this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Draw the learning curve in this SVG file
+    #[arg(long, value_name = "FILE")]
+    curve: Option<PathBuf>,
+    /// Draw the learned nodes and links in this SVG file
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
+    #[command(flatten)]
+    seed: SeedFlag,
+}
+
+impl Arguments {
+    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        let (network, seed) = (Network::load(&self.file)?, self.seed.get());
+        let mut trainer = Trainer::new(network, seed).with_context(|| self.file.display().to_string())?;
+        let (stop, mut episodes, mut score) = (terminal.catch_interrupt()?, 0, trainer.score()?);
+        // The curve needs a point only on each side of a change.
+        let mut curve = vec![(0, score)];
+        terminal.heading("episode  success needless  reward  senses -> actions (? at random)")?;
+        while episodes < self.episodes && !stop.is_raised() {
+            let (episode, before) = (trainer.episode(|_| {})?, score);
+            (episodes, score) = (episodes + 1, trainer.score()?);
+            if score != before && self.curve.is_some() {
+                curve.extend([(episodes - 1, before), (episodes, score)]);
+            }
+            print(terminal, trainer.network(), episodes, &episode, score)?;
+        }
+        curve.push((episodes, score));
+
+        let network = trainer.into_network();
+        self.out.iter().try_for_each(|path| network.save(path))?;
+        draw(self.curve.as_deref(), || chart(&curve).svg())?;
+        draw(self.graph.as_deref(), || graph::svg(&network.blueprint()))?;
+        let Score { success, needless, .. } = score;
+        let json = json!({ "episodes": episodes, "success": success, "needless": needless, "seed": seed });
+        let text = format!(
+            "after {episodes} episodes it earns {:.0}% of the rewards on offer, and acts in {:.0}% of the other \
+             situations (seed {seed})",
+            100.0 * success,
+            100.0 * needless
+        );
+        Ok(terminal.print(json, text)?)
+    }
+}
+
+fn print(
+    terminal: &Terminal,
+    network: &Network,
+    number: u64,
+    episode: &Episode,
+    score: Score,
+) -> std::io::Result<()> {
+    let names = |nodes: &[NodeId]| nodes.iter().map(|&node| network.name(node)).collect::<Vec<_>>();
+    let (senses, actions) = (names(&episode.senses), names(&episode.actions));
+    let (&Episode { explored, reward, .. }, Score { success, needless, .. }) = (episode, score);
+    let json = json!({
+        "episode": number, "senses": senses, "actions": actions, "explored": explored, "reward": reward,
+        "success": success, "needless": needless,
+    });
+    let story = format!("{} -> {}{}", senses.join(", "), actions.join(", "), if explored { "?" } else { "" });
+    terminal.print(json, format_args!("{number:7} {success:8.2} {needless:8.2} {reward:+7.2}  {story}"))
+}
+
+fn chart(curve: &[(u64, Score)]) -> Chart<'static> {
+    let line =
+        |share: fn(&Score) -> f64| curve.iter().map(|(at, score)| (*at as f64, share(score))).collect();
+    let lines = vec![("earns the reward", line(|s| s.success)), ("acts needlessly", line(|s| s.needless))];
+    Chart { title: "Learning", x_label: "episodes", y_label: "share of situations", lines }
+}

@@ -1,0 +1,37 @@
+//! `network`.
+
+mod graph;
+pub mod lanes;
+mod learn;
+mod run;
+mod timeline;
+
+use std::path::Path;
+
+use anyhow::Context;
+use clap::Subcommand;
+
+use crate::terminal::Terminal;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Run(run::Arguments),
+    Learn(learn::Arguments),
+}
+
+impl Command {
+    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        match self {
+            Command::Run(arguments) => arguments.run(terminal),
+            Command::Learn(arguments) => arguments.run(terminal),
+        }
+    }
+}
+
+/// Draws a picture, if a file was named for it.
+fn draw(path: Option<&Path>, svg: impl FnOnce() -> anyhow::Result<String>) -> anyhow::Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    svg()
+        .and_then(|svg| Ok(std::fs::write(path, svg)?))
+        .with_context(|| format!("cannot draw {}", path.display()))
+}

@@ -1,0 +1,218 @@
+//! The network file: TOML, which holds a blueprint and, for a saved run, its state.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use atomic_write_file::AtomicWriteFile;
+use encoding_rs_io::DecodeReaderBytes;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::blueprint::is_default;
+use super::snapshot::Snapshot;
+use super::{Blueprint, Link, Network, NetworkError, Node, Stimulus, World, check};
+
+const FORMAT: &str = "dawnstone-network";
+const VERSION: u32 = 1;
+/// The most text in a file and all that it nests, each counted as often as it is held.
+const MAX_BYTES: u64 = 256 << 20;
+const MAX_DEPTH: usize = 32;
+const MAX_NESTED: usize = 100_000;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: Option<String>,
+    version: Option<u32>,
+    margin: Option<f64>,
+    #[serde(default)]
+    nodes: BTreeMap<String, Node>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    links: Vec<Link>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    stimuli: Vec<Stimulus>,
+    world: Option<World>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    state: Snapshot,
+}
+
+/// A node's `holds`: another network's file, and the nodes by which it is entered and left.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with file, input and output")]
+pub(super) struct Holding {
+    file: PathBuf,
+    input: String,
+    output: String,
+}
+
+impl Network {
+    /// Reads a network file, or a saved run, with the files that it nests.
+    pub fn load(path: impl AsRef<Path>) -> Result<Network, NetworkError> {
+        let (path, mut reader) = (path.as_ref(), Reader::default());
+        reader.load(path).map_err(|fault| fault.in_file(path))
+    }
+
+    /// The network as a file: its blueprint, what it has learned, and the state that it is in.
+    ///
+    /// Code cannot be saved. After reading the file, give the nodes their [models](Self::hold) and
+    /// [functions](Self::set_activation) again.
+    ///
+    /// ```
+    /// use dawnstone::semantic::Network;
+    ///
+    /// let mut network: Network = "[nodes.A]\n[[stimuli]]\nnode = 'A'".parse()?;
+    /// network.advance(1.5, |_| {})?;
+    /// let restored: Network = network.to_toml()?.parse()?;
+    /// assert_eq!(restored.level(restored.node("A")?), (-1.5_f64).exp());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn to_toml(&self) -> Result<String, NetworkError> {
+        let (Blueprint { nodes, links, margin, world, .. }, (state, stimuli)) =
+            (self.blueprint(), self.snapshot());
+        let (format, version, margin) = (Some(FORMAT.into()), Some(VERSION), Some(margin));
+        toml::to_string(&File { format, version, margin, nodes, links, stimuli, world, state })
+            .map_err(NetworkError::new)
+    }
+
+    /// Writes [`to_toml`](Self::to_toml) to a file, which is replaced whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), NetworkError> {
+        let (path, text) = (path.as_ref(), self.to_toml()?);
+        let write = |mut file: AtomicWriteFile| file.write_all(text.as_bytes()).and_then(|()| file.commit());
+        AtomicWriteFile::open(path).and_then(write).map_err(|fault| NetworkError::new(fault).in_file(path))
+    }
+}
+
+/// Reads the text of a network file. It opens no other file, so `holds` is an error here.
+impl FromStr for Network {
+    type Err = NetworkError;
+
+    fn from_str(text: &str) -> Result<Network, NetworkError> {
+        Reader::default().parse(text, None)
+    }
+}
+
+/// Reads one file and all that it nests, within the limits.
+#[derive(Default)]
+struct Reader {
+    /// The files being read, the outermost first.
+    open: Vec<PathBuf>,
+    bytes: u64,
+    nested: usize,
+}
+
+impl Reader {
+    /// A fault that is not in the text is left without a file, so that it is put down to the holder.
+    fn load(&mut self, path: &Path) -> Result<Network, NetworkError> {
+        let identity = path.canonicalize().unwrap_or_else(|_| path.into());
+        if self.open.contains(&identity) {
+            return Err(NetworkError::new(format!("{} nests itself", path.display())));
+        }
+        if self.open.len() > MAX_DEPTH || self.nested > MAX_NESTED {
+            let fault = format!("nesting is limited to {MAX_DEPTH} levels, and {MAX_NESTED} networks in all");
+            return Err(NetworkError::new(fault));
+        }
+        let text = self.text(path).map_err(|fault| match self.open.is_empty() {
+            true => NetworkError::new(fault),
+            false => NetworkError::new(format!("cannot read {}: {fault}", path.display())),
+        })?;
+        self.open.push(identity);
+        self.nested += 1;
+        let network = self.parse(&text, path.parent()).map_err(|fault| fault.in_file(path));
+        self.open.pop();
+        network
+    }
+
+    fn text(&mut self, path: &Path) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        self.bytes +=
+            std::fs::File::open(path)?.take(MAX_BYTES + 1 - self.bytes).read_to_end(&mut bytes)? as u64;
+        if self.bytes > MAX_BYTES {
+            return Err(io::Error::other(format!(
+                "a network's files are limited to {MAX_BYTES} bytes in all"
+            )));
+        }
+        io::read_to_string(DecodeReaderBytes::new(&bytes[..]))
+    }
+
+    fn parse(&mut self, text: &str, folder: Option<&Path>) -> Result<Network, NetworkError> {
+        let line =
+            |span: Range<usize>| 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        let malformed = |error: toml::de::Error| {
+            let fault = match error.span().and_then(|span| text.get(span)) {
+                Some(name) if error.message() == "duplicate key" => format!("the name {name} is used twice"),
+                _ => error.message().into(),
+            };
+            NetworkError::new(fault).at_line(error.span().map(line))
+        };
+        let placed = |fault: NetworkError| {
+            let span = find(text, &fault.keys);
+            fault.at_line(span.map(line))
+        };
+        let table = DeTable::parse(text).map_err(malformed)?;
+        // The header is checked first, so that a later version is named whatever it has added.
+        check_header(table.get_ref()).map_err(placed)?;
+        let file = File::deserialize(toml::Deserializer::from(table)).map_err(malformed)?;
+        self.build(file, folder).map_err(placed)
+    }
+
+    fn build(&mut self, file: File, folder: Option<&Path>) -> Result<Network, NetworkError> {
+        let File { margin, nodes, links, stimuli, world, state, .. } = file;
+        if nodes.is_empty() {
+            return Err(NetworkError::new("there are no nodes: expected a table such as [nodes.A]"));
+        }
+        let margin = margin.unwrap_or(Blueprint::default().margin);
+        let mut blueprint = Blueprint { nodes, links, stimuli, margin, world };
+        let (mut additions, mut outputs) = (Blueprint::default(), BTreeMap::new());
+        check::each("nodes", &blueprint.nodes, |name, node| {
+            let Some(Holding { file, input, output }) = node.holds.as_deref() else { return Ok(()) };
+            let folder = folder
+                .ok_or_else(|| NetworkError::new("only a network read from a file can hold another file"));
+            let inner = folder.and_then(|folder| self.load(&folder.join(file)));
+            let output = inner
+                .and_then(|inner| blueprint.adopt(name, inner.blueprint(), [input, output], &mut additions));
+            outputs.insert(name.clone(), output.map_err(|fault| fault.under("holds"))?);
+            Ok(())
+        })?;
+        blueprint.absorb(additions, &outputs);
+        let times: Vec<f64> = blueprint.stimuli.iter().map(|stimulus| stimulus.at).collect();
+        let mut network = Network::new(blueprint)?;
+        network.restore(&state, &times)?;
+        Ok(network)
+    }
+}
+
+fn check_header(table: &DeTable) -> Result<(), NetworkError> {
+    let value = |key: &str| table.get(key).map(Spanned::get_ref);
+    if let Some(format) = value("format").and_then(DeValue::as_str).filter(|&format| format != FORMAT) {
+        return Err(
+            NetworkError::new(format!("the format is {format:?}: expected {FORMAT:?}")).under("format")
+        );
+    }
+    match value("version").and_then(DeValue::as_integer) {
+        Some(version)
+            if !version.as_str().parse().is_ok_and(|number: u32| (1..=VERSION).contains(&number)) =>
+        {
+            let fault = format!(
+                "this is version {version} of the {FORMAT} format, and this release reads up to version {VERSION}"
+            );
+            Err(NetworkError::new(fault).under("version"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Where the value that `keys` lead to is written, or else the nearest thing that holds it. The text is
+/// parsed again, so that a good file pays nothing for its lines.
+fn find(text: &str, keys: &[String]) -> Option<Range<usize>> {
+    let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+    let values = keys.iter().scan(&root, |value, key| {
+        let inner = value.get(key).or_else(|| value.get(key.parse::<usize>().ok()?))?;
+        *value = inner.get_ref();
+        Some(inner.span())
+    });
+    values.last()
+}

@@ -1,0 +1,28 @@
+//! State-space search and semantic networks: the library, the commands and the examples.
+#![allow(dead_code, reason = "each example has a main")]
+
+mod bridge;
+#[cfg(feature = "cli")]
+mod commands;
+#[path = "../../examples/connect_four.rs"]
+mod connect_four;
+#[path = "../../examples/creature.rs"]
+mod creature;
+mod fixed_step;
+mod learning;
+mod network;
+mod network_file;
+#[cfg(feature = "cli")]
+#[path = "../program/mod.rs"]
+mod program;
+mod search;
+#[path = "../../examples/sliding_tiles.rs"]
+mod sliding_tiles;
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus as Rng;
+
+/// One generator for each case of a property test.
+fn cases(count: u64) -> impl Iterator<Item = Rng> {
+    (0..count).map(Rng::seed_from_u64)
+}
