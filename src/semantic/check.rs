@@ -4,6 +4,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use hashbrown::HashSet;
+
 use super::time::MAX_SECONDS;
 use super::{Blueprint, Link, NetworkError, Node, Rule, World};
 
@@ -41,9 +43,12 @@ pub(super) fn blueprint(blueprint: &Blueprint) -> Checked {
     let Blueprint { nodes, links, stimuli, margin, world } = blueprint;
     POSITIVE.check("margin", *margin)?;
     each("nodes", nodes, |key, node| name(key).and_then(|()| settings(node)))?;
+    // There may be millions of links, and this is quicker to ask than the tree.
+    let names: HashSet<&String> = nodes.keys().collect();
     each("links", links.iter().enumerate(), |_, Link { from, to, weight, delay, .. }| {
-        node(nodes, "from", from)?;
-        node(nodes, "to", to)?;
+        if !(names.contains(from) && names.contains(to)) {
+            return node(nodes, "from", from).and(node(nodes, "to", to));
+        }
         NUMBER.check("weight", *weight)?;
         DELAY.check("delay", *delay)
     })?;

@@ -7,7 +7,7 @@
 //! fire the node again.
 
 use super::check::LARGEST;
-use super::{Network, time};
+use super::{Network, NodeId, time};
 
 /// A link between two active nodes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,29 +22,32 @@ impl Network {
         let mut ties = std::mem::take(&mut self.ties);
         self.find_ties(&mut ties);
         ties.chunk_by(|a, b| a.to == b.to).for_each(|ties| self.teach(ties, reward.clamp(-1.0, 1.0)));
-        ties.clear();
+        ties.drain(..).for_each(|tie| self.wiring.keep_sorted(tie.from, tie.wire));
         self.ties = ties;
     }
 
     /// Links into a reward node are left out: a network must not learn to reward itself.
-    fn find_ties(&self, ties: &mut Vec<Tie>) {
+    fn find_ties(&mut self, ties: &mut Vec<Tie>) {
         // Each active node has a fade to come, so the idle ones need not be looked at.
-        let fades = self.agenda.fades.iter().map(|fade| fade.0);
-        for from in fades.filter(|fade| self.receivers[fade.node as usize].fades_at == fade.due) {
-            for wire in self.wiring.leaving(from.node) {
-                let to = super::NodeId(self.wiring.wires[wire].to);
-                let (source, target) = (&self.senders[from.node as usize], &self.senders[to.index()]);
-                if self.is_active(to)
-                    && to.0 != from.node
-                    && target.reward == 0.0
-                    && source.fired_at <= target.fired_at
-                {
-                    ties.push(Tie { to: to.0, wire: wire as u32, from: from.node });
+        for node in self.agenda.fades.iter().map(|fade| fade.0.node) {
+            if self.is_active(NodeId(node))
+                && !std::mem::replace(&mut self.receivers[node as usize].is_touched, true)
+            {
+                self.touched.push(node);
+            }
+        }
+        while let Some(from) = self.touched.pop() {
+            self.receivers[from as usize].is_touched = false;
+            for wire in self.wiring.leaving(from) {
+                let to = self.wiring.wires[wire].to;
+                let (source, target) = (&self.senders[from as usize], &self.senders[to as usize]);
+                let could_cause = to != from && source.fired_at <= target.fired_at;
+                if self.is_active(NodeId(to)) && could_cause && target.reward == 0.0 {
+                    ties.push(Tie { to, wire: wire as u32, from });
                 }
             }
         }
         ties.sort_unstable();
-        ties.dedup();
     }
 
     /// Changes the links into one node.

@@ -29,6 +29,7 @@ pub struct Network {
     /// How many times learning has changed the links into a node.
     pub(super) lessons: u64,
     // Lists for one instant, kept for their memory.
+    pub(super) arrivals: Vec<(u32, f64)>,
     pub(super) touched: Vec<u32>,
     pub(super) events: Vec<Event>,
     pub(super) ties: Vec<Tie>,
@@ -63,6 +64,7 @@ pub(super) struct Receiver {
 pub(super) const IDLE: Tick = 0;
 
 /// The rest of a node, which only its firing needs.
+#[repr(align(64))]
 pub(super) struct Sender {
     /// Its level at `fired_at`.
     pub peak: f64,
@@ -94,9 +96,10 @@ impl Network {
             agenda: Agenda::new(nodes.len()),
             is_learning: true,
             lessons: 0,
+            arrivals: Vec::with_capacity(super::run::BATCH),
             touched: Vec::with_capacity(nodes.len()),
             events: Vec::with_capacity(2 * nodes.len()),
-            ties: Vec::with_capacity(if learns { 2 * wiring.wires.len() } else { 0 }),
+            ties: Vec::with_capacity(if learns { wiring.wires.len() } else { 0 }),
             wiring,
             names: nodes.into_keys().collect(),
         };

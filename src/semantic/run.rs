@@ -13,6 +13,9 @@ use super::network::{IDLE, Receiver, Sender};
 use super::time::{self, Tick};
 use super::{Network, NodeId, RunError};
 
+/// How many stimuli are gathered before they are added up.
+pub(super) const BATCH: usize = 256;
+
 /// A change in a node.
 ///
 /// ```
@@ -132,36 +135,35 @@ impl Network {
 
     /// Adds up every stimulus of this instant.
     fn deliver(&mut self) {
-        let Network { agenda, receivers, touched, wiring, now, .. } = self;
-        let mut receive = |node: u32, size: f64| {
-            let receiver = &mut receivers[node as usize];
-            if !std::mem::replace(&mut receiver.is_touched, true) {
-                receiver.sum = time::decayed(receiver.sum, receiver.decay, *now - receiver.summed_at);
-                receiver.summed_at = *now;
-                touched.push(node);
+        let Network { agenda, receivers, touched, arrivals, wiring, now, .. } = self;
+        let mut post = |node: u32, size: f64| {
+            if arrivals.len() == BATCH {
+                receive(arrivals, receivers, touched, *now);
             }
-            receiver.sum += size;
+            arrivals.push((node, size));
         };
         while let Some(first) = agenda.inputs.peek_mut()
             && first.0.due == *now
         {
             let input = PeekMut::pop(first).0;
-            receive(input.node, f64::from_bits(input.size_bits));
+            post(input.node, f64::from_bits(input.size_bits));
         }
         while let Some(mut first) = agenda.volleys.peek_mut()
             && first.0.due == *now
         {
             let Volley { wire, from, level_bits, .. } = first.0;
             let wires = &wiring.wires[wire as usize..wiring.leaving(from).end];
-            let delay = wires[0].delay;
-            let arriving = wires.iter().take_while(|wire| wire.delay == delay);
-            let count =
-                arriving.map(|wire| receive(wire.to, f64::from_bits(level_bits) * wire.weight)).count();
+            let (delay, mut count) = (wires[0].delay, 0);
+            for wire in wires.iter().take_while(|wire| wire.delay == delay) {
+                post(wire.to, f64::from_bits(level_bits) * wire.weight);
+                count += 1;
+            }
             match wires.get(count) {
                 Some(next) => (first.0.due, first.0.wire) = (*now - delay + next.delay, wire + count as u32),
                 None => _ = PeekMut::pop(first),
             }
         }
+        receive(arrivals, receivers, touched, *now);
     }
 
     /// Fires or puts out each node that was stimulated past a gate. Returns the sum of their rewards.
@@ -173,6 +175,11 @@ impl Network {
             *is_touched = false;
             if *fades_at == IDLE { sum > gate_t } else { sum < gate_n }
         });
+        // A wire is a third of a cache line or more, so every other one reaches them all.
+        let wires =
+            crossed.iter().flat_map(|&node| self.wiring.wires[self.wiring.leaving(node)].iter().step_by(2));
+        let senders = crossed.iter().map(|&node| self.senders[node as usize].fired_at);
+        fetch(senders.chain(wires.map(|wire| wire.delay)));
         crossed.sort_unstable();
         let (time, mut reward) = (self.time(), 0.0);
         for node in crossed.drain(..).map(NodeId) {
@@ -208,6 +215,27 @@ impl Network {
             self.agenda.volleys.push(Reverse(volley));
         }
     }
+}
+
+/// Adds a batch of stimuli to their nodes' sums.
+fn receive(arrivals: &mut Vec<(u32, f64)>, receivers: &mut [Receiver], touched: &mut Vec<u32>, now: Tick) {
+    fetch(arrivals.iter().map(|&(node, _)| receivers[node as usize].summed_at));
+    for (node, size) in arrivals.drain(..) {
+        let receiver = &mut receivers[node as usize];
+        if !std::mem::replace(&mut receiver.is_touched, true) {
+            receiver.sum = time::decayed(receiver.sum, receiver.decay, now - receiver.summed_at);
+            receiver.summed_at = now;
+            touched.push(node);
+        }
+        receiver.sum += size;
+    }
+}
+
+/// Reads these values for the sake of the cache. A large network spends its time waiting for memory, and
+/// reads that have nothing between them all wait at once.
+#[inline]
+fn fetch(values: impl Iterator<Item = Tick>) {
+    std::hint::black_box(values.fold(0, std::ops::BitXor::bitxor));
 }
 
 /// The tick that is `seconds` after `start`, or `None` for no end.

@@ -22,6 +22,12 @@ pub(super) struct Wire {
     pub fixed: bool,
 }
 
+impl Wire {
+    fn order(&self) -> (Tick, u32, u64, bool) {
+        (self.delay, self.to, self.weight.to_bits(), self.fixed)
+    }
+}
+
 pub(super) struct Wiring {
     /// Each node's links together, the quickest first.
     pub wires: Vec<Wire>,
@@ -42,9 +48,7 @@ impl Wiring {
             (numbers[&link.from], Wire { delay, weight: link.weight, to, fixed: link.fixed })
         };
         let mut wires: Vec<_> = blueprint.links.iter().chain(&blank).map(wire).collect();
-        wires.sort_unstable_by_key(|&(from, wire)| {
-            (from, wire.delay, wire.to, wire.weight.to_bits(), wire.fixed)
-        });
+        wires.sort_unstable_by_key(|&(from, wire)| (from, wire.order()));
         let start = |node| wires.partition_point(|&(from, _)| from < node) as u32;
         let starts = (0..=numbers.len() as u32).map(start).collect();
         Ok(Wiring { wires: wires.iter().map(|&(_, wire)| wire).collect(), starts })
@@ -54,6 +58,16 @@ impl Wiring {
     #[inline]
     pub fn leaving(&self, node: u32) -> Range<usize> {
         self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize
+    }
+
+    /// Call this when a weight has changed. It matters only among links that differ in nothing else.
+    pub fn keep_sorted(&mut self, from: u32, wire: u32) {
+        let (all, wire) = (self.leaving(from), wire as usize);
+        if !self.wires[wire.saturating_sub(1).max(all.start)..all.end.min(wire + 2)]
+            .is_sorted_by_key(Wire::order)
+        {
+            self.wires[all].sort_unstable_by_key(Wire::order);
+        }
     }
 
     pub fn links(&self, names: &[String]) -> Vec<Link> {

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! level   0 1 0 0
-//! entry   0 1 0 0   at the level: a stack, so that ties go to the newest, and deepest, state
+//! entry   0 1 0 0   at the level: a stack, with the state that has come furthest on top
 //! entry   0 1 1 0   bucket 1
 //! entry   1 0 0 1   bucket 3
 //! entry   0 0 1 1   below the level: a binary heap, which a consistent estimate never needs
@@ -19,11 +19,18 @@ use std::collections::BinaryHeap;
 
 use super::Cost;
 
+pub(super) struct Entry<C> {
+    pub priority: C,
+    /// Of two with the same priority, the one that has come further goes first.
+    pub cost: C,
+    pub node: u32,
+}
+
 pub(super) struct Frontier<C> {
     level: u128,
     below: BinaryHeap<(Reverse<u128>, u32)>,
-    at_level: Vec<u32>,
-    above: Vec<Vec<(C, u32)>>,
+    at_level: Vec<Entry<C>>,
+    above: Vec<Vec<Entry<C>>>,
 }
 
 impl<C: Cost> Frontier<C> {
@@ -31,18 +38,18 @@ impl<C: Cost> Frontier<C> {
         Self { level: 0, below: BinaryHeap::new(), at_level: Vec::new(), above: Vec::new() }
     }
 
-    #[inline]
-    pub fn push(&mut self, priority: C, node: u32) {
-        let rank = priority.rank();
+    #[inline(always)]
+    pub fn push(&mut self, entry: Entry<C>) {
+        let rank = entry.priority.rank();
         match rank.cmp(&self.level) {
-            Ordering::Less => self.below.push((Reverse(rank), node)),
-            Ordering::Equal => self.at_level.push(node),
+            Ordering::Less => self.below.push((Reverse(rank), entry.node)),
+            Ordering::Equal => self.at_level.push(entry),
             Ordering::Greater => {
                 let bucket = (rank ^ self.level).ilog2() as usize;
                 if bucket >= self.above.len() {
                     self.above.resize_with(bucket + 1, Vec::new);
                 }
-                self.above[bucket].push((priority, node));
+                self.above[bucket].push(entry);
             }
         }
     }
@@ -55,14 +62,15 @@ impl<C: Cost> Frontier<C> {
         if self.at_level.is_empty() {
             self.rise()?;
         }
-        self.at_level.pop()
+        self.at_level.pop().map(|entry| entry.node)
     }
 
     fn rise(&mut self) -> Option<()> {
         let lowest = self.above.iter().position(|bucket| !bucket.is_empty())?;
         let mut bucket = std::mem::take(&mut self.above[lowest]);
-        self.level = bucket.iter().map(|(priority, _)| priority.rank()).min()?;
-        bucket.drain(..).for_each(|(priority, node)| self.push(priority, node));
+        self.level = bucket.iter().map(|entry| entry.priority.rank()).min()?;
+        bucket.drain(..).for_each(|entry| self.push(entry));
+        self.at_level.sort_by_key(|entry| entry.cost.rank());
         self.above[lowest] = bucket;
         Some(())
     }

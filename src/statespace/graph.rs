@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::frontier::Frontier;
+use super::frontier::{self, Frontier};
 use super::limits::{Answer, Meter};
 use super::{Cost, Plan, Problem};
 
@@ -28,18 +28,18 @@ pub(super) fn search<P: Problem>(
     // Ordered by the estimate alone, a search could go back to the same states without end.
     let improves = priority != Priority::Estimate;
     tree.reach(problem.start(), Cost::ZERO, START, improves);
-    frontier.push(Cost::ZERO, START);
+    frontier.push(frontier::Entry { priority: Cost::ZERO, cost: Cost::ZERO, node: START });
 
     while let Some(index) = frontier.pop() {
         let node = &tree.nodes[index as usize];
-        if node.superseded {
+        if node.cost == Cost::INFINITE {
             continue;
         }
         if problem.is_goal(&node.state) {
             return Ok(Some(tree.plan(index)));
         }
         meter.expand()?;
-        let Node { state, cost, parent, .. } = node.clone();
+        let Node { state, cost, parent } = node.clone();
         for (next, step) in problem.transitions(&state) {
             meter.tick()?;
             let Some(cost) = meter.add(cost, step)? else { continue };
@@ -56,7 +56,7 @@ pub(super) fn search<P: Problem>(
                 Priority::CostAndEstimate => meter.add(cost, estimate())?,
             };
             if let Some(promise) = promise {
-                frontier.push(promise, child);
+                frontier.push(frontier::Entry { priority: promise, cost, node: child });
             }
         }
     }
@@ -70,9 +70,9 @@ const START: u32 = 0;
 #[derive(Clone)]
 struct Node<S, C> {
     state: S,
+    /// Infinite once a cheaper way has been found.
     cost: C,
     parent: u32,
-    superseded: bool,
 }
 
 struct Tree<S, C> {
@@ -93,6 +93,10 @@ impl<S: Clone + Eq + Hash, C: Cost> Tree<S, C> {
         // The table picks a slot by a hash's low bits, and tells entries apart by its high ones.
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let (hash, index) = (self.hasher.hash_one(&state) as u32, self.nodes.len() as u32);
+        if self.cheapest.len() == self.cheapest.capacity() {
+            // Growing is much of the table's work, so it is done half as often as usual.
+            self.cheapest.reserve(3 * self.cheapest.len() + 100, |&(hash, _)| widen(hash));
+        }
         let is_same = |&(other, node): &(u32, u32)| other == hash && self.nodes[node as usize].state == state;
         match self.cheapest.entry(widen(hash), is_same, |&(hash, _)| widen(hash)) {
             Entry::Vacant(slot) => _ = slot.insert((hash, index)),
@@ -101,11 +105,11 @@ impl<S: Clone + Eq + Hash, C: Cost> Tree<S, C> {
                 if !improves || known.cost <= cost {
                     return None;
                 }
-                known.superseded = true;
+                known.cost = C::INFINITE;
                 slot.get_mut().1 = index;
             }
         }
-        self.nodes.push(Node { state, cost, parent, superseded: false });
+        self.nodes.push(Node { state, cost, parent });
         Some(index)
     }
 

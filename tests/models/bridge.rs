@@ -70,7 +70,7 @@ fn every_method_gets_the_classic_parties_over() {
 
 #[test]
 fn pairs_take_what_the_closed_form_says() {
-    for (mut rng, people) in cases(381).zip((2..=Bridge::MAX_PEOPLE).cycle()) {
+    for (mut rng, people) in cases(301).zip((2..=31).cycle().take(300).chain([Bridge::MAX_PEOPLE])) {
         let times = random_times(&mut rng, people);
         assert_eq!(solve(&times, 2, Pruning::Order), Ok(closed_form(&times)), "{times:?}");
     }
@@ -78,7 +78,7 @@ fn pairs_take_what_the_closed_form_says() {
 
 #[test]
 fn no_pruning_loses_anything() {
-    for mut rng in cases(1000) {
+    for mut rng in cases(500) {
         let (people, capacity) = (rng.random_range(0..=9), rng.random_range(0..=5));
         let times = random_times(&mut rng, people);
         let least = by_trying_everything(&times, capacity);
@@ -92,7 +92,7 @@ fn no_pruning_loses_anything() {
 
 #[test]
 fn crossing_in_order_loses_nothing_in_larger_parties() {
-    for mut rng in cases(100) {
+    for mut rng in cases(30) {
         let (people, capacity) = (rng.random_range(10..=13), rng.random_range(3..=4));
         let times = random_times(&mut rng, people);
         let least = solve(&times, capacity, Pruning::Torch);

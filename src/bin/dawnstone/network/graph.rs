@@ -1,6 +1,7 @@
 //! A network as a picture: nodes in columns, so that links mostly run from left to right.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 use anyhow::ensure;
 use dawnstone::semantic::{Blueprint, Link};
@@ -59,39 +60,49 @@ pub fn svg(blueprint: &Blueprint) -> anyhow::Result<String> {
     Ok(svg + &weights + "</svg>\n")
 }
 
-/// Each node's column and row.
+/// Each node's column and row. A node goes level with its sources, so that few links cross.
 fn arrange(nodes: usize, ends: &[(usize, usize)]) -> Vec<Point> {
-    let (mut columns, mut cells) = (Vec::<Vec<usize>>::new(), vec![(0.0, 0.0); nodes]);
-    let mut is_placed = vec![false; nodes];
-    while is_placed.contains(&false) {
-        let mut waits_for = vec![0; nodes];
-        ends.iter()
-            .filter(|&&(from, to)| from != to && !is_placed[from])
-            .for_each(|&(_, to)| waits_for[to] += 1);
-        let unplaced = (0..nodes).filter(|&node| !is_placed[node]);
-        let mut column: Vec<usize> = unplaced.clone().filter(|&node| waits_for[node] == 0).collect();
-        if column.is_empty() {
-            // A cycle is broken at a node that what is already drawn leads to.
-            let is_reached = |node| ends.iter().any(|&(from, to)| to == node && is_placed[from]);
-            column.extend(unplaced.min_by_key(|&node| (!is_reached(node), waits_for[node])));
+    let (columns, mut rows) = (columns(nodes, ends), vec![0.0; nodes]);
+    for column in 0..nodes {
+        let mut members: Vec<usize> = (0..nodes).filter(|&node| columns[node] == column).collect();
+        members.sort_by_cached_key(|&node| {
+            let sources = ends.iter().filter(|&&(from, to)| to == node && columns[from] < column);
+            let total: f64 = sources.clone().map(|&(from, _)| rows[from]).sum();
+            // Those with no source go last, out of the way.
+            NonZeroUsize::new(sources.count())
+                .map_or(i64::MAX, |count| (16.0 * total / count.get() as f64) as i64)
+        });
+        for (row, &node) in members.iter().enumerate() {
+            rows[node] = row as f64 - (members.len() - 1) as f64 / 2.0;
         }
-        // A node goes level with its sources, so that few links cross.
-        let mean_row = |node: usize| {
-            let rows = ends
-                .iter()
-                .filter(|&&(from, to)| to == node && is_placed[from])
-                .map(|&(from, _)| cells[from].1);
-            rows.clone().sum::<f64>() / rows.count().max(1) as f64
-        };
-        column.sort_by_cached_key(|&node| (16.0 * mean_row(node)) as i64);
-        for (row, &node) in column.iter().enumerate() {
-            cells[node] = (columns.len() as f64, row as f64 - (column.len() - 1) as f64 / 2.0);
-            is_placed[node] = true;
-        }
-        columns.push(column);
     }
-    let top = cells.iter().map(|cell| cell.1).fold(0.0, f64::min);
-    cells.into_iter().map(|(column, row)| (column, row - top)).collect()
+    let top = rows.iter().copied().fold(0.0, f64::min);
+    columns.into_iter().zip(rows).map(|(column, row)| (column as f64, row - top)).collect()
+}
+
+/// Each node's column: after all its sources, or if it has none, just before its first target.
+fn columns(nodes: usize, ends: &[(usize, usize)]) -> Vec<usize> {
+    let mut columns = vec![None; nodes];
+    for column in 0..nodes {
+        let (mut waits_for, mut is_reached) = (vec![0; nodes], vec![false; nodes]);
+        for &(from, to) in ends.iter().filter(|&(from, to)| from != to) {
+            waits_for[to] += usize::from(columns[from].is_none());
+            is_reached[to] |= columns[from].is_some();
+        }
+        let unplaced = (0..nodes).filter(|&node| columns[node].is_none());
+        let mut ready: Vec<usize> = unplaced.clone().filter(|&node| waits_for[node] == 0).collect();
+        if ready.is_empty() {
+            // A cycle is broken at a node that what is already drawn leads to.
+            ready.extend(unplaced.min_by_key(|&node| (!is_reached[node], waits_for[node])));
+        }
+        ready.into_iter().for_each(|node| columns[node] = Some(column));
+    }
+    let first_target = |node| ends.iter().filter(|end| end.0 == node).filter_map(|end| columns[end.1]).min();
+    let column = |node: usize| match columns[node] {
+        Some(0) | None => first_target(node).map_or(0, |column| column.saturating_sub(1)),
+        Some(column) => column,
+    };
+    (0..nodes).map(column).collect()
 }
 
 /// The four points of a cubic curve from one node's edge to another's.
@@ -131,9 +142,13 @@ fn arrow(link: &Link, [a, b, c, d]: [Point; 4]) -> (String, String) {
     let (x, y) = (along(|point| point.0), along(|point| point.1));
     let rounded: f64 = format!("{:.2e}", link.weight).parse().unwrap_or(link.weight);
     let delay = if link.delay > 0.01 { format!(", {} s", link.delay) } else { String::new() };
+    let text = format!("{rounded:?}{delay}");
+    let length = 7.5 * text.len() as f64;
     let weight = format!(
-        r#"<text x="{x:.1}" y="{y:.1}" font-size="13" fill="{color}" stroke="white" stroke-width="5" paint-order="stroke">{rounded:?}{delay}</text>
-"#
+        r#"<rect x="{:.1}" y="{:.1}" width="{length}" height="16" fill="white"/><text x="{x:.1}" y="{y:.1}" font-size="13" fill="{color}">{text}</text>
+"#,
+        x - length / 2.0,
+        y - 8.0
     );
     (arrow, weight)
 }
