@@ -4,6 +4,7 @@ pub mod arena;
 pub mod formats;
 pub mod game;
 pub mod gomoku;
+pub mod library;
 pub mod othello;
 pub mod protocol;
 pub mod search;
@@ -12,3 +13,7 @@ pub mod simd;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../book/src/library.md")]
+struct LibraryChapter;

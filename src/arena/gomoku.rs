@@ -12,6 +12,10 @@ impl Spec {
     ///
     /// With no limit, all but `random` take a second a move.
     pub fn gomoku(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
+        self.remembering(self.gomoku_alone()?)
+    }
+
+    fn gomoku_alone(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
         if let Some(command) = self.name.strip_prefix("pbrain:") {
             return Ok(Box::new(Brain::player(self, command)?));
         }
@@ -27,7 +31,8 @@ impl Spec {
         Ok(Box::new(EnginePlayer::new(engine, self.limits.clone())))
     }
 
-    /// Checks that the player can be told a game that begins at `start`. The Gomocup protocol has no
+    /// Checks that the player can be told a game that begins at `start`, and that its library is of
+    /// that rule and size. The Gomocup protocol has no
     /// colours, so under Renju a program must be able to tell its own from the number of stones.
     pub fn check_gomoku_start(&self, start: &Position) -> Result<(), SpecError> {
         let count = |side| start.stones().filter(|&(_, color)| color == side).count();
@@ -37,6 +42,6 @@ impl Spec {
                 self.error("under Renju it can only be given stones that could have been played in turn")
             );
         }
-        Ok(())
+        self.check_library(start)
     }
 }

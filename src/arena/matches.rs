@@ -1,13 +1,12 @@
 //! Playing a match.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::ops::ControlFlow;
 
-use rand::RngExt;
-
-use super::{Sprt, Tally};
-use crate::game::{Color, Game, Outcome, Player, RandomPlayer, Record, Turn, stream};
+use super::referee::Referee;
+use super::schedule::Series;
+use super::{Played, Recording, Sprt, Tally};
+use crate::game::{Color, Game, Player, Record, stream};
+use crate::library::{Error, Recordable};
 use crate::search::Stop;
 
 /// A match between two players, A and B.
@@ -42,22 +41,6 @@ pub struct Match<G: Game> {
     pub stop: Stop,
 }
 
-/// One finished game of a match.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Played<G: Game> {
-    /// Its number, from 0.
-    pub index: u64,
-    /// The colour that A had.
-    pub a_color: Color,
-    /// Its moves, those of the opening included.
-    pub record: Record<G>,
-    /// How it ended.
-    pub outcome: Outcome,
-    /// What the loser did, if it forfeited.
-    pub forfeit: Option<String>,
-}
-
 type Pairing<G> = [Box<dyn Player<G>>; 2];
 
 impl<G: Game> Match<G> {
@@ -77,86 +60,62 @@ impl<G: Game> Match<G> {
     ///
     /// `report` is given each game in order, with the tally so far. A player that breaks down or makes
     /// an illegal move forfeits that game.
-    pub fn play(&self, pairings: Vec<Pairing<G>>, mut report: impl FnMut(&Played<G>, &Tally)) -> Tally {
-        let (next, done) = (&AtomicU64::new(0), &Stop::default());
-        let (sender, results) = mpsc::sync_channel(256);
-        std::thread::scope(|scope| {
-            for mut players in pairings {
-                let sender = sender.clone();
-                scope.spawn(move || {
-                    let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-                    for index in numbers.take_while(|&index| index < self.games) {
-                        let Some(played) = self.play_game(index, &mut players, done) else { break };
-                        if sender.send(played).is_err() {
-                            break;
-                        }
-                    }
-                });
-            }
-            drop(sender);
-            let tally = self.count_in_order(results, &mut report);
-            done.raise();
-            tally
-        })
-    }
-
-    fn count_in_order(
-        &self,
-        results: mpsc::Receiver<Played<G>>,
-        report: &mut impl FnMut(&Played<G>, &Tally),
-    ) -> Tally {
-        let (mut tally, mut waiting) = (Tally::default(), BTreeMap::new());
-        let mut count = |tally: &mut Tally, played: Played<G>| {
-            tally.add(&played);
-            report(&played, tally);
-        };
-        while !self.stop.is_raised() {
-            match results.recv_timeout(super::outside::POLL) {
-                Ok(played) => _ = waiting.insert(played.index, played),
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-                Err(mpsc::RecvTimeoutError::Disconnected) => break,
-            }
-            while let Some(played) = waiting.remove(&tally.games()) {
-                count(&mut tally, played);
-                if self.sprt.is_some_and(|sprt| sprt.verdict(&tally).is_some()) {
-                    return tally;
-                }
-            }
-        }
-        // Interrupted: the games that finished out of turn are kept too.
-        waiting.extend(results.try_iter().map(|played| (played.index, played)));
-        waiting.into_values().for_each(|played| count(&mut tally, played));
+    pub fn play(&self, mut pairings: Vec<Pairing<G>>, mut report: impl FnMut(&Played<G>, &Tally)) -> Tally {
+        let mut tally = Tally::default();
+        _ = self.play_in_order(0..self.games, &mut pairings, &mut |played| {
+            played.map_or(ControlFlow::Continue(()), |played| self.count(&played, &mut tally, &mut report))
+        });
         tally
     }
 
-    /// `None` if the match ended first.
-    fn play_game(&self, index: u64, players: &mut Pairing<G>, done: &Stop) -> Option<Played<G>> {
-        let opening = (index / 2).checked_rem(self.openings.len() as u64)?;
-        let mut record = self.openings[opening as usize].clone();
-        let a_color = if index.is_multiple_of(2) { Color::Black } else { Color::White };
-        let mut rng = stream(self.seed, index);
-        players.iter_mut().for_each(|player| player.new_game());
-        loop {
-            if let Some(outcome) = record.position().outcome() {
-                return Some(Played { index, a_color, record, outcome, forfeit: None });
-            }
-            let color = record.position().turn();
-            let turn = Turn::new(&record, rng.random(), done);
-            let choice = if rng.random::<f64>() < self.epsilon {
-                RandomPlayer.choose(&turn)
-            } else {
-                players[usize::from(color != a_color)].choose(&turn)
-            };
-            if done.is_raised() {
-                return None;
-            }
-            let forfeit = match choice.map(|mv| record.try_play(mv)) {
-                Ok(Ok(())) => continue,
-                Ok(Err(illegal)) => Some(illegal.to_string()),
-                Err(crate::game::PlayerError::Resigned) => None,
-                Err(failure) => Some(failure.to_string()),
-            };
-            return Some(Played { index, a_color, record, outcome: Outcome::Win(!color), forfeit });
+    /// Like [`play`](Self::play), but also adds each game to a library.
+    ///
+    /// If the recording is learning, no batch has an opening twice with the same colours, so a player always
+    /// knows how its last game from that opening went.
+    pub fn play_into(
+        &self,
+        mut pairings: Vec<Pairing<G>>,
+        recording: &mut Recording<G>,
+        mut report: impl FnMut(&Played<G>, &Tally),
+    ) -> Result<Tally, Error>
+    where
+        G: Recordable,
+    {
+        let (mut tally, batch) = (Tally::default(), 2 * self.openings.len() as u64);
+        recording.record(self, &mut pairings, batch, |played| self.count(played, &mut tally, &mut report))?;
+        Ok(tally)
+    }
+
+    fn count(
+        &self,
+        played: &Played<G>,
+        tally: &mut Tally,
+        report: &mut impl FnMut(&Played<G>, &Tally),
+    ) -> ControlFlow<()> {
+        tally.add(played);
+        report(played, tally);
+        match self.sprt.and_then(|sprt| sprt.verdict(tally)) {
+            Some(_) => ControlFlow::Break(()),
+            None => ControlFlow::Continue(()),
         }
+    }
+}
+
+impl<G: Game> Series<G> for Match<G> {
+    type Seats = Pairing<G>;
+
+    fn games(&self) -> u64 {
+        self.games
+    }
+
+    fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
+    fn play_game(&self, index: u64, players: &mut Pairing<G>, done: &Stop) -> Option<Played<G>> {
+        let opening = &self.openings[(index / 2).checked_rem(self.openings.len() as u64)? as usize];
+        let a_color = if index.is_multiple_of(2) { Color::Black } else { Color::White };
+        Referee { index, a_color, rng: stream(self.seed, index), epsilon: self.epsilon, done }
+            .play(opening.clone(), players)
     }
 }

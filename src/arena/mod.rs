@@ -1,12 +1,19 @@
-//! Matches between players, ours or other programs, and what their results prove.
+//! Matches and self-play, between our players or other programs, and what their results prove.
 
 mod gomoku;
 mod matches;
 mod othello;
 mod outside;
 mod rating;
+mod recording;
+mod referee;
+mod schedule;
+mod selfplay;
 mod spec;
 
-pub use matches::{Match, Played};
+pub use matches::Match;
 pub use rating::{Sprt, Tally};
+pub use recording::Recording;
+pub use referee::Played;
+pub use selfplay::{Opens, SelfPlay};
 pub use spec::{Spec, SpecError};

@@ -22,6 +22,10 @@ impl Spec {
     ///
     /// With no limit, `engine` takes a second a move, and the other evaluators look one move ahead.
     pub fn othello(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
+        self.remembering(self.othello_alone()?)
+    }
+
+    fn othello_alone(&self) -> Built {
         match self.name.split_once(':') {
             Some(("gtp", command)) => return Ok(Box::new(Gtp::player(self, command)?)),
             Some(("nboard", command)) => return Ok(Box::new(NBoard::player(self, command)?)),
@@ -43,7 +47,7 @@ impl Spec {
         if self.name.starts_with("gtp:") && *start != Position::START {
             return Err(self.error("GTP cannot be given a board, only moves from the start"));
         }
-        Ok(())
+        self.check_library(start)
     }
 
     fn simple(&self, evaluator: impl Evaluator + 'static) -> Built {

@@ -3,9 +3,12 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
+use crate::game::Player;
+use crate::library::{Kind, Library, LibraryPlayer, Matching, Recordable};
 use crate::search::{Limits, Settings, SettingsError};
 
 const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
@@ -14,7 +17,8 @@ const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
 ///
 /// The name is a built-in player, the path of a weights file, or `PROTOCOL:COMMAND` for another
 /// program. The keys are `depth`, `time` (seconds a move), `nodes`, `threads`, `hash` (megabytes) and,
-/// for another program, `timeout` (seconds to wait for any answer).
+/// for another program, `timeout` (seconds to wait for any answer). Any player takes `library`, the path of a
+/// [library](LibraryPlayer) to play from, and `match`, which is `position` or `order`.
 ///
 /// ```
 /// use dawnstone::arena::Spec;
@@ -30,6 +34,8 @@ pub struct Spec {
     pub(super) limits: Limits,
     pub(super) settings: Settings,
     pub(super) timeout: Option<Duration>,
+    library: Option<PathBuf>,
+    matching: Matching,
 }
 
 /// Why a [`Spec`] gives no player.
@@ -52,6 +58,8 @@ impl FromStr for Spec {
             limits,
             settings,
             timeout: None,
+            library: None,
+            matching: Matching::default(),
         };
         // Keys are taken from the right, so a command or a path may hold commas of its own. What
         // is followed by a quote or another word is still part of the command.
@@ -64,6 +72,9 @@ impl FromStr for Spec {
             spec.set(&key.trim().to_ascii_lowercase(), value.trim()).map_err(|fault| spec.error(fault))?;
             name = head.trim_end();
         }
+        if spec.has_key("match") && spec.library.is_none() {
+            return Err(spec.error("match needs a library to match against: add library=PATH"));
+        }
         Ok(Spec { name: name.into(), ..spec })
     }
 }
@@ -75,6 +86,31 @@ impl fmt::Display for Spec {
 }
 
 impl Spec {
+    /// The library that the player reads, if it has one.
+    pub fn library(&self) -> Option<&Path> {
+        self.library.as_deref()
+    }
+
+    /// `player`, with the library for its memory if there is one.
+    pub(super) fn remembering<G: Recordable>(
+        &self,
+        player: Box<dyn Player<G>>,
+    ) -> Result<Box<dyn Player<G>>, SpecError> {
+        let Some(path) = &self.library else { return Ok(player) };
+        let library = Library::open(path).map_err(|fault| self.error(fault))?;
+        Ok(Box::new(LibraryPlayer::new(library, self.matching, player)))
+    }
+
+    /// Checks that the library, if there is one, is of the rule and size of `start`.
+    pub(super) fn check_library(&self, start: &impl Recordable) -> Result<(), SpecError> {
+        match self.library().map(Kind::of).transpose().map_err(|fault| self.error(fault))? {
+            Some(kind) if kind != start.kind() => {
+                Err(self.error(format!("its library holds {kind}, not {}", start.kind())))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
         let count = || {
             let number = value.parse::<std::num::NonZeroU64>().map(u64::from);
@@ -91,10 +127,13 @@ impl Spec {
             "time" => self.limits.time = Some(seconds()?),
             "threads" => self.settings.threads = count()?.try_into().unwrap_or(usize::MAX),
             "hash" => self.settings.hash_megabytes = count()?.try_into().unwrap_or(usize::MAX),
+            "library" if value.is_empty() => return Err("library=: expected a path".into()),
+            "library" => self.library = Some(value.into()),
+            "match" => self.matching = value.parse().map_err(|fault| format!("match={value}: {fault}"))?,
             "timeout" => self.timeout = Some(seconds()?),
             _ => {
                 return Err(format!(
-                    "unknown key {key:?}: expected depth, time, nodes, threads, hash or timeout"
+                    "unknown key {key:?}: expected depth, time, nodes, threads, hash, timeout, library or match"
                 ));
             }
         }
@@ -126,7 +165,11 @@ impl Spec {
 
     /// Refuses any key that the player would ignore.
     pub(super) fn allow_keys(&self, allowed: &[&str]) -> Result<(), SpecError> {
-        match self.keys.iter().find(|key| !allowed.contains(&key.as_str())) {
+        match self
+            .keys
+            .iter()
+            .find(|key| !allowed.iter().chain(&["library", "match"]).any(|known| known == key))
+        {
             Some(key) => {
                 let hint = if self.name.contains(':') {
                     "; to pass it on, quote that word of the command"

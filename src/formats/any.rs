@@ -48,9 +48,8 @@ fn refuse<G: Game>(extension: &str, game: &str) -> Games<G> {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn read_othello(path: &Path, file: impl Read + 'static) -> io::Result<Games<othello::Position>> {
-    let beside = |name: &str| -> Box<dyn Read> {
-        let file = File::open(path.with_file_name(name))
-            .or_else(|_| File::open(path.with_file_name(name.to_lowercase())));
+    let names = |which: usize| -> Box<dyn Read> {
+        let file = wthor::name_files(path).iter().find_map(|pair| File::open(&pair[which]).ok());
         file.map_or(Box::new(io::empty()), |file| Box::new(file))
     };
     let line = |text: &str| {
@@ -59,7 +58,7 @@ pub fn read_othello(path: &Path, file: impl Read + 'static) -> io::Result<Games<
     };
     let (extension, _, file) = identify(path, file)?;
     Ok(match extension.as_str() {
-        "wtb" => Box::new(wthor::read(file, wthor::Names::read(beside("WTH.JOU"), beside("WTH.TRN"))?)),
+        "wtb" => Box::new(wthor::read(file, wthor::Names::read(names(0), names(1))?)),
         "ggf" => Box::new(ggf::read(file)),
         "sgf" => Box::new(sgf::read_othello(file)),
         "txt" => Box::new(move_list::read::<_, othello::ParseError>(file, line)),

@@ -4,6 +4,7 @@
 //! line, and the entries after it are still read.
 
 mod any;
+mod export;
 pub mod ggf;
 pub mod grid;
 mod lines;
@@ -18,6 +19,7 @@ pub mod wthor;
 use std::io;
 
 pub use any::{Games, read_gomoku, read_othello};
+pub use export::{Export, ExportError};
 pub(crate) use lines::Lines;
 
 use crate::game::{Game, Outcome, Record};

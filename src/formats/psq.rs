@@ -15,12 +15,13 @@ use std::io::Read;
 use super::lines::numbered;
 use super::{ReadError, Transcript, WriteError};
 use crate::game::{Color, Game, Outcome, Record};
-use crate::gomoku::{Point, Position};
+use crate::gomoku::{Point, Position, Rule};
 
 /// A full board of the largest size, and more than any footer.
 const MOST_LINES: usize = 1000;
 
-/// Each game, with the number of its first line. They are played from `start`, whose size they must have.
+/// Each game, with the number of its first line. They are played from `start`, whose size they must have,
+/// and whose rule, if their league names one.
 ///
 /// A last move that is repeated is left out, and forfeits the game. One that is off the board is left out
 /// too, but decides nothing: Piskvork passes it on, and in real games it is the other engine that fails.
@@ -54,6 +55,14 @@ pub fn read(
     })
 }
 
+/// The rule of one of Gomocup's leagues, such as `Standard2`.
+fn rule_of(league: &str) -> Option<Rule> {
+    match league.trim().trim_end_matches(|c: char| c.is_ascii_digit()) {
+        name if name.eq_ignore_ascii_case("fastgame") => Some(Rule::Freestyle),
+        name => name.parse().ok(),
+    }
+}
+
 fn parse(header: &str, body: &[String], start: &Position) -> Result<Transcript<Position>, String> {
     let (size, given) =
         (start.size(), header.split([' ', ',', ';', '\t']).filter(|word| !word.is_empty()).nth(1));
@@ -69,6 +78,11 @@ fn parse(header: &str, body: &[String], start: &Position) -> Result<Transcript<P
         _ => None,
     };
     let places: Vec<(i64, i64)> = body.iter().map_while(place).collect();
+    let footer = &body[places.len()..];
+    let league = footer.get(3).and_then(|line| line.split_once(','));
+    if let Some(rule) = league.and_then(|(_, league)| rule_of(league)).filter(|&rule| rule != start.rule()) {
+        return Err(format!("the league's rule is {rule}: expected {}", start.rule()));
+    }
     let (mut record, mut forfeit) = (Record::new(start.clone()), None);
     for (number, &(x, y)) in (1..).zip(&places) {
         let (turn, last) = (record.position().turn(), number == places.len());
@@ -80,15 +94,14 @@ fn parse(header: &str, body: &[String], start: &Position) -> Result<Transcript<P
             None => return Err(format!("move {number}: {},{} is off the board", x + 1, y + 1)),
         }
     }
-    let footer = &body[places.len()..];
     if footer.iter().any(|line| place(line).is_some()) {
         return Err(format!("move {}: expected x,y,milliseconds", places.len() + 1));
     }
 
     let mut game = Transcript::new(record);
     game.outcome = game.outcome.or(forfeit);
-    if let [first, second, _, last, ..] = footer
-        && let Some((winner, league)) = last.split_once(',')
+    if let [first, second, ..] = footer
+        && let Some((winner, league)) = league
     {
         game.event = Some(league.trim().to_owned()).filter(|league| !league.is_empty());
         // Which engine had which colour can only be told from which of them won.
@@ -119,7 +132,8 @@ fn parse(header: &str, body: &[String], start: &Position) -> Result<Transcript<P
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn write(game: &Transcript<Position>) -> Result<String, WriteError> {
-    let size = super::empty_start(0, game, "PSQ")?.size();
+    let start = super::empty_start(0, game, "PSQ")?;
+    let size = start.size();
     let mut lines = vec![format!("Piskvorky {size}x{size}, 11:11, 0")];
     lines.extend(
         game.record
@@ -141,7 +155,8 @@ pub fn write(game: &Transcript<Position>) -> Result<String, WriteError> {
     };
     lines.extend([name(&game.black), name(&game.white), "-1".into()]);
     let league = if game.event.is_some() { name(&game.event) } else { String::new() };
-    let league = if league.parse::<i64>().is_ok() { format!("'{league}") } else { league };
+    let misleads = league.parse::<i64>().is_ok() || rule_of(&league).is_some_and(|rule| rule != start.rule());
+    let league = if misleads { format!("'{league}") } else { league };
     lines.extend(game.outcome.map(|outcome| match outcome {
         Outcome::Win(color) => format!("{},{league}", color as u8 + 1),
         Outcome::Draw => format!("0,{league}"),

@@ -154,8 +154,23 @@ impl<R: BufRead> Database<R> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn write(games: &[Transcript<Position>]) -> Result<String, WriteError> {
-    let (mut players, mut events, mut body) = (List::new("player"), List::new("tournament"), String::new());
-    for (index, game) in games.iter().enumerate() {
+    let mut builder = Builder::new();
+    games.iter().enumerate().try_for_each(|(index, game)| builder.add(index, game))?;
+    Ok(builder.finish())
+}
+
+pub(super) struct Builder {
+    players: List,
+    events: List,
+    games: String,
+}
+
+impl Builder {
+    pub fn new() -> Builder {
+        Builder { players: List::new("player"), events: List::new("tournament"), games: String::new() }
+    }
+
+    pub fn add(&mut self, index: usize, game: &Transcript<Position>) -> Result<(), WriteError> {
         let start = super::empty_start(index, game, "RIF")?;
         if (start.rule(), start.size()) != (Rule::Renju, SIZE) {
             return Err(WriteError::new(index, "RIF holds only renju on 15x15"));
@@ -165,28 +180,26 @@ pub fn write(games: &[Transcript<Position>]) -> Result<String, WriteError> {
             Outcome::Win(Color::White) => "0".into(),
             Outcome::Draw => "0.5".into(),
         });
+        let event = attribute("name", &game.event) + &attribute("start", &game.date);
         let attributes = [
-            attribute(
-                "tournament",
-                &events.id(attribute("name", &game.event) + &attribute("start", &game.date)),
-            ),
-            attribute("black", &players.id(attribute("surname", &game.black))),
-            attribute("white", &players.id(attribute("surname", &game.white))),
+            attribute("tournament", &self.events.id(event)),
+            attribute("black", &self.players.id(attribute("surname", &game.black))),
+            attribute("white", &self.players.id(attribute("surname", &game.white))),
             attribute("bresult", &result),
         ];
         let moves: Vec<_> = game.record.moves().iter().map(ToString::to_string).collect();
-        body += &format!(
-            "<game id=\"{}\"{}><move>{}</move></game>\n",
-            index + 1,
-            attributes.concat(),
-            moves.join(" ")
-        );
+        let (id, attributes, moves) = (index + 1, attributes.concat(), moves.join(" "));
+        self.games += &format!("<game id=\"{id}\"{attributes}><move>{moves}</move></game>\n");
+        Ok(())
     }
-    let (players, events) = (players.text, events.text);
-    Ok(format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<database>\n<players>\n{players}</players>\n\
-         <tournaments>\n{events}</tournaments>\n<games>\n{body}</games>\n</database>\n"
-    ))
+
+    pub fn finish(self) -> String {
+        let (players, events, games) = (self.players.text, self.events.text, self.games);
+        format!(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<database>\n<players>\n{players}</players>\n\
+             <tournaments>\n{events}</tournaments>\n<games>\n{games}</games>\n</database>\n"
+        )
+    }
 }
 
 fn attribute(key: &str, value: &Option<String>) -> String {

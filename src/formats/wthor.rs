@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
 
 use super::{ReadError, Transcript, WriteError};
 use crate::game::{Color, Game, Outcome, Record};
@@ -16,6 +17,19 @@ const PLAYER_NAME: usize = 20;
 const EVENT_NAME: usize = 26;
 /// A game gives its players and its tournament in 16 bits each.
 const MOST_NAMES: usize = 1 << 16;
+
+/// Where the players' and the tournaments' names of the games at `path` may lie, the likeliest first.
+pub(super) fn name_files(path: &Path) -> [[PathBuf; 2]; 5] {
+    let beside = |names: [&str; 2]| names.map(|name| path.with_file_name(name));
+    let own = ["JOU", "TRN"].map(|extension| path.with_extension(extension));
+    [
+        own,
+        beside(["WTH.JOU", "WTH.TRN"]),
+        beside(["wth.jou", "wth.trn"]),
+        beside(["WTHOR.JOU", "WTHOR.TRN"]),
+        beside(["wthor.jou", "wthor.trn"]),
+    ]
+}
 
 /// The names that games refer to by number. The default has none.
 #[derive(Clone, Debug, Default)]
@@ -129,25 +143,32 @@ pub struct Files {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn write(games: &[Transcript<Position>]) -> Result<Files, WriteError> {
-    let year = |game: &Transcript<Position>| game.date.as_ref()?.get(..4)?.parse::<u16>().ok();
-    let year =
-        games.first().and_then(year).filter(|&first| games.iter().all(|game| year(game) == Some(first)));
-    let (mut players, mut events) = (NameFile::new(PLAYER_NAME), NameFile::new(EVENT_NAME));
-    let mut bytes = [
-        &[0; 4][..],
-        &(games.len() as u32).to_le_bytes(),
-        &[0; 2],
-        &year.unwrap_or(0).to_le_bytes(),
-        &[8, 0, 0, 0],
-    ]
-    .concat();
-    for (index, game) in games.iter().enumerate() {
+    let mut builder = Builder::new();
+    games.iter().enumerate().try_for_each(|(index, game)| builder.add(index, game))?;
+    Ok(builder.finish())
+}
+
+pub(super) struct Builder {
+    games: Vec<u8>,
+    /// The year that all the games so far share, or 0.
+    year: Option<u16>,
+    players: NameFile,
+    events: NameFile,
+}
+
+impl Builder {
+    pub fn new() -> Builder {
+        Builder {
+            games: vec![0; HEADER],
+            year: None,
+            players: NameFile::new(PLAYER_NAME),
+            events: NameFile::new(EVENT_NAME),
+        }
+    }
+
+    pub fn add(&mut self, index: usize, game: &Transcript<Position>) -> Result<(), WriteError> {
         if *game.record.start() != Position::START {
             return Err(WriteError::new(index, "WTHOR holds only games from the usual start"));
-        }
-        for number in [events.number(&game.event), players.number(&game.black), players.number(&game.white)] {
-            bytes
-                .extend(number.ok_or(WriteError::new(index, "WTHOR holds only 65,535 names"))?.to_le_bytes());
         }
         let end = game.record.position();
         let black_discs = match game.outcome {
@@ -157,13 +178,32 @@ pub fn write(games: &[Transcript<Position>]) -> Result<Files, WriteError> {
             Some(Outcome::Draw) => 32,
             None => return Err(WriteError::new(index, "WTHOR holds only games with a result")),
         };
+        let numbers = [
+            self.events.number(&game.event),
+            self.players.number(&game.black),
+            self.players.number(&game.white),
+        ];
+        let [Some(event), Some(black), Some(white)] = numbers else {
+            return Err(WriteError::new(index, "WTHOR holds only 65,535 names"));
+        };
+        let year = game.date.as_ref().and_then(|date| date.get(..4)?.parse().ok()).unwrap_or(0);
+        self.year = Some(if self.year.is_none_or(|shared| shared == year) { year } else { 0 });
         let code = |&mv| {
             if let Move::Place(square) = mv { Some(10 * square.row() + square.column() + 11) } else { None }
         };
-        bytes.extend([black_discs; 2]);
-        bytes.extend(game.record.moves().iter().filter_map(code).chain(std::iter::repeat(0)).take(60));
+        self.games
+            .extend([event, black, white].into_iter().flat_map(u16::to_le_bytes).chain([black_discs; 2]));
+        self.games.extend(game.record.moves().iter().filter_map(code).chain(std::iter::repeat(0)).take(60));
+        Ok(())
     }
-    Ok(Files { games: bytes, players: players.bytes, events: events.bytes })
+
+    pub fn finish(mut self) -> Files {
+        let count = (self.games.len() / GAME) as u32;
+        self.games[4..8].copy_from_slice(&count.to_le_bytes());
+        self.games[10..12].copy_from_slice(&self.year.unwrap_or(0).to_le_bytes());
+        self.games[12] = 8;
+        Files { games: self.games, players: self.players.bytes, events: self.events.bytes }
+    }
 }
 
 struct NameFile {

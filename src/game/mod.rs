@@ -103,6 +103,17 @@ pub enum Outcome {
     Draw,
 }
 
+impl Outcome {
+    /// The outcome when `side` ends this far ahead.
+    pub(crate) fn of_lead(side: Color, lead: i32) -> Outcome {
+        match lead {
+            1.. => Outcome::Win(side),
+            0 => Outcome::Draw,
+            _ => Outcome::Win(!side),
+        }
+    }
+}
+
 /// `black wins`, `white wins` or `draw`.
 impl Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

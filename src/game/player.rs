@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 
-use super::{Game, Record, stream};
+use super::{Game, Moves, Outcome, Record, stream};
 use crate::search::{Limits, Stop};
 
 /// Something that picks moves: an evaluator, an engine, or another program.
@@ -16,7 +16,7 @@ use crate::search::{Limits, Stop};
 ///
 /// impl<G: Game> Player<G> for FirstMove {
 ///     fn choose(&mut self, turn: &Turn<G>) -> Result<G::Move, PlayerError> {
-///         turn.record.position().moves().first().copied().ok_or(PlayerError::GameOver)
+///         turn.moves().first().copied().ok_or(PlayerError::GameOver)
 ///     }
 /// }
 /// ```
@@ -24,8 +24,14 @@ pub trait Player<G: Game>: Send {
     /// Forgets the last game, so that the next does not depend on it.
     fn new_game(&mut self) {}
 
-    /// The move to play at the end of `turn.record`.
+    /// The move to play at the end of `turn.record`, which should be one of [`Turn::moves`].
     fn choose(&mut self, turn: &Turn<G>) -> Result<G::Move, PlayerError>;
+
+    /// The best of [`Turn::moves`] and the result that it leads to, if a short search proves that. Most
+    /// players prove nothing.
+    fn prove(&mut self, _turn: &Turn<G>) -> Option<(G::Move, Outcome)> {
+        None
+    }
 }
 
 /// What a player is told when it is asked for a move.
@@ -40,12 +46,26 @@ pub struct Turn<'a, G: Game> {
     pub time: Option<Duration>,
     /// Raised when the move is wanted at once.
     pub stop: &'a Stop,
+    /// The moves to choose among, if not all.
+    among: Option<&'a [G::Move]>,
+    /// How much of the move's time is already gone.
+    used: Duration,
 }
 
 impl<'a, G: Game> Turn<'a, G> {
     /// A turn with no clock.
     pub fn new(record: &'a Record<G>, seed: u64, stop: &'a Stop) -> Self {
-        Self { record, seed, time: None, stop }
+        Self { record, seed, time: None, stop, among: None, used: Duration::ZERO }
+    }
+
+    /// The moves to choose among: the legal ones, less any that a library has ruled out.
+    pub fn moves(&self) -> Moves<G::Move> {
+        self.among.map_or_else(|| self.record.position().moves(), Moves::from_slice)
+    }
+
+    /// This turn for another player, which is to choose among `moves` after `used` more of the time has gone.
+    pub(crate) fn among<'b>(&'b self, moves: &'b [G::Move], used: Duration) -> Turn<'b, G> {
+        Turn { among: Some(moves), used: self.used + used, ..*self }
     }
 
     /// A player's `own` limits, cut to this turn's time and watching its stop flag. If neither sets
@@ -53,7 +73,16 @@ impl<'a, G: Game> Turn<'a, G> {
     pub(crate) fn limits(&self, own: &Limits) -> Limits {
         let mut limits = own.clone().with_stop(self.stop);
         limits.time = own.time.into_iter().chain(self.time).min();
-        if limits.is_bounded() { limits } else { limits.with_time(Duration::from_secs(1)) }
+        let time = if limits.is_bounded() { limits.time } else { Some(Duration::from_secs(1)) };
+        limits.time = time.map(|time| time.saturating_sub(self.used));
+        limits
+    }
+
+    /// The [`limits`](Self::limits) of a search for a proof, which leave most of the time for the move.
+    pub(crate) fn limits_for_proof(&self, own: &Limits) -> Limits {
+        let mut limits = self.limits(own);
+        limits.time = limits.time.map(|time| time / 3);
+        limits
     }
 }
 
@@ -78,7 +107,6 @@ pub struct RandomPlayer;
 
 impl<G: Game> Player<G> for RandomPlayer {
     fn choose(&mut self, turn: &Turn<G>) -> Result<G::Move, PlayerError> {
-        let moves = turn.record.position().moves();
-        moves.choose(&mut stream(turn.seed, 0)).copied().ok_or(PlayerError::GameOver)
+        turn.moves().choose(&mut stream(turn.seed, 0)).copied().ok_or(PlayerError::GameOver)
     }
 }

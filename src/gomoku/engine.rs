@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::board::Board;
-use super::pattern::{PATTERNS, Threat};
+use super::pattern::PATTERNS;
 use super::score::{self, FIVE};
 use super::search::{MAX_DEPTH, Root, Searcher};
 use super::{Point, Position, Rule, Weights};
@@ -152,19 +152,17 @@ impl Engine {
         Analysis { nodes: budget.nodes(), elapsed: budget.elapsed(), ..analysis }
     }
 
-    /// Like [`analyze_with`](Self::analyze_with) for one line, but spends no time on a forced block.
+    /// Searches for the best of `moves`, but spends no time on a five or a forced block.
     pub(crate) fn choose(
         &mut self,
         position: &Position,
+        moves: &[Point],
         limits: &Limits,
-        report: impl FnMut(&Analysis) + Send,
+        mut report: impl FnMut(&Analysis) + Send,
     ) -> Analysis {
-        let weights = self.weights(position.rule());
-        let forced = dispatch!(self.resources.tier, |simd| {
-            Board::new(simd, position, &weights).count(!position.turn(), Threat::Five) > 0
-        });
+        let forced = !position.five_points().is_empty();
         let limits = if forced { limits.clone().with_depth(1) } else { limits.clone() };
-        self.analyze_with(position, &limits, 1, report)
+        self.analyze_among(position, moves, &limits, 1, &mut report)
     }
 
     pub(super) fn weights(&self, rule: Rule) -> Weights {
@@ -297,6 +295,15 @@ impl Player<Position> for EnginePlayer {
 
     fn choose(&mut self, turn: &Turn<Position>) -> Result<Point, PlayerError> {
         let limits = turn.limits(&self.limits);
-        self.engine.choose(turn.record.position(), &limits, |_| {}).best.ok_or(PlayerError::GameOver)
+        self.engine
+            .choose(turn.record.position(), &turn.moves(), &limits, |_| {})
+            .best
+            .ok_or(PlayerError::GameOver)
+    }
+
+    fn prove(&mut self, turn: &Turn<Position>) -> Option<(Point, Outcome)> {
+        let (position, limits) = (turn.record.position(), turn.limits_for_proof(&self.limits));
+        let analysis = self.engine.analyze_among(position, &turn.moves(), &limits, 1, &mut |_| {});
+        Some((analysis.best?, Outcome::of_lead(position.turn(), analysis.mate?)))
     }
 }

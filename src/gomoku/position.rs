@@ -128,7 +128,7 @@ impl Position {
     /// Whether `point` is empty and forbidden to black, whichever side is to move. Only Renju forbids any.
     pub fn is_forbidden(&self, point: Point) -> bool {
         self.rule() == Rule::Renju
-            && self.check_empty(point).is_ok()
+            && self.is_empty(point)
             && dispatch!(Tier::active(), |simd| self.stones.forbids(simd, Color::Black, point))
     }
 
@@ -186,7 +186,35 @@ impl Position {
 
     /// Whether this is the empty board, with black to move.
     pub(crate) fn is_start(&self) -> bool {
-        self.stones().next().is_none() && self.turn == Color::Black
+        self.empties == u16::from(self.size()).pow(2) && self.turn == Color::Black
+    }
+
+    /// Gives `each` every stone, faster than [`stones`](Self::stones) lists them.
+    #[inline(always)]
+    pub(crate) fn for_each_stone(&self, each: impl FnMut(Point, Color)) {
+        self.stones.for_each(each);
+    }
+
+    /// Whether `point` is on the board and has no stone.
+    #[inline]
+    pub(crate) fn is_empty(&self, point: Point) -> bool {
+        self.stones.is_on_board(point) && self.stone(point).is_none()
+    }
+
+    /// The empty points where a stone of either colour would win.
+    pub(crate) fn five_points(&self) -> Moves<Point> {
+        let mut stones = self.stones.clone();
+        let mut wins = |color, point| {
+            stones.toggle(color, point);
+            let wins = stones.has_five_through(color, point);
+            stones.toggle(color, point);
+            wins
+        };
+        self.stones
+            .empties()
+            .iter()
+            .filter(|&point| wins(Color::Black, point) || wins(Color::White, point))
+            .collect()
     }
 
     pub(super) fn has_five(&self, color: Color) -> bool {

@@ -90,6 +90,17 @@ impl Stones {
         point.column() < self.size && point.row() < self.size
     }
 
+    #[inline(always)]
+    pub fn for_each(&self, mut each: impl FnMut(Point, Color)) {
+        for (row, mut stones) in self.lanes[0].iter().copied().take(self.size.into()).enumerate() {
+            while stones != 0 {
+                let bit = stones.trailing_zeros() as usize;
+                each(Point::from_index(row * STRIDE + bit % 32), [Color::Black, Color::White][bit / 32 % 2]);
+                stones &= stones - 1;
+            }
+        }
+    }
+
     /// The points with no stone.
     pub fn empties(&self) -> PointSet {
         let row = |row: usize| {

@@ -3,12 +3,12 @@
 use rand::seq::SliceRandom;
 
 use super::{Engine, Evaluator, Move, Position, Standard};
-use crate::game::{Game, Moves, Player, PlayerError, Turn, stream};
+use crate::game::{Game, Moves, Outcome, Player, PlayerError, Turn, stream};
 use crate::search::Limits;
 use crate::simd::{Tier, dispatch};
 
 fn shuffled_moves(turn: &Turn<Position>) -> Moves<Move> {
-    let mut moves = turn.record.position().moves();
+    let mut moves = turn.moves();
     moves.shuffle(&mut stream(turn.seed, 0));
     moves
 }
@@ -87,5 +87,12 @@ impl<E: Evaluator> Player<Position> for EnginePlayer<E> {
         let limits = turn.limits(&self.limits);
         let analysis = self.engine.analyze_moves(turn.record.position().board(), &moves, &limits, 1, |_| {});
         analysis.best.ok_or(PlayerError::GameOver)
+    }
+
+    fn prove(&mut self, turn: &Turn<Position>) -> Option<(Move, Outcome)> {
+        let (position, limits) = (turn.record.position(), turn.limits_for_proof(&self.limits));
+        let analysis = self.engine.analyze_moves(position.board(), &shuffled_moves(turn), &limits, 1, |_| {});
+        let outcome = Outcome::of_lead(position.turn(), analysis.score.hundredths());
+        analysis.best.zip(analysis.exact.then_some(outcome))
     }
 }

@@ -1,7 +1,5 @@
 //! A board with colours: Othello as a [`Game`].
 
-use std::cmp::Ordering;
-
 use super::{Bitboard, Board, Move, Square};
 use crate::game::{Color, Game, IllegalMove, Moves, Outcome, Symmetry};
 
@@ -121,10 +119,6 @@ impl Game for Position {
 
     #[inline]
     fn outcome(&self) -> Option<Outcome> {
-        self.board.is_over().then(|| match self.board.disc_difference().cmp(&0) {
-            Ordering::Greater => Outcome::Win(self.turn),
-            Ordering::Less => Outcome::Win(!self.turn),
-            Ordering::Equal => Outcome::Draw,
-        })
+        self.board.is_over().then(|| Outcome::of_lead(self.turn, self.board.disc_difference()))
     }
 }

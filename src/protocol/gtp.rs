@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 use std::time::{Duration, Instant};
 
 use super::clock::Clock;
-use crate::formats::Lines;
+use crate::formats::{Lines, Transcript};
 use crate::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
 use crate::othello::{Move, Position};
 use crate::search::Stop;
@@ -33,12 +33,13 @@ const COMMANDS: [&str; 19] = [
 const SYNTAX_ERROR: &str = "syntax error";
 
 /// Answers the commands of `input` with `player`'s moves, until `quit` or the end of the input.
+/// `finished` is given each game that is played out or resigned, before the command that ended it is answered.
 ///
 /// ```
 /// use dawnstone::game::RandomPlayer;
 ///
 /// let mut answers = Vec::new();
-/// dawnstone::protocol::gtp::serve(&mut RandomPlayer, 0, "1 play black f5\n".as_bytes(), &mut answers)?;
+/// dawnstone::protocol::gtp::serve(&mut RandomPlayer, 0, "1 play black f5\n".as_bytes(), &mut answers, |_| {})?;
 /// assert_eq!(answers, b"=1 \n\n");
 /// # Ok::<(), std::io::Error>(())
 /// ```
@@ -47,10 +48,18 @@ pub fn serve(
     seed: u64,
     input: impl BufRead,
     mut output: impl Write,
+    mut finished: impl FnMut(&Transcript<Position>),
 ) -> io::Result<()> {
     let record = Record::new(Position::START);
-    let mut session =
-        Session { player, seed, record, undo_lengths: Vec::new(), full_clock: None, clocks: [None; 2] };
+    let mut session = Session {
+        player,
+        finished: &mut finished,
+        seed,
+        record,
+        undo_lengths: Vec::new(),
+        full_clock: None,
+        clocks: [None; 2],
+    };
     for line in Lines::new(input) {
         let line =
             line?.replace('\t', " ").replace(|c: char| c.is_control() || c == '\u{feff}', "").to_lowercase();
@@ -74,6 +83,7 @@ pub fn serve(
 
 struct Session<'a> {
     player: &'a mut dyn Player<Position>,
+    finished: &'a mut dyn FnMut(&Transcript<Position>),
     seed: u64,
     record: Record<Position>,
     /// The record's length before each move of the controller's, which may have implied a pass.
@@ -136,6 +146,9 @@ impl Session<'_> {
         let length = self.record.moves().len();
         self.record.try_play_as(color, mv).map_err(|_| "illegal move")?;
         self.undo_lengths.push(length);
+        if self.record.moves().len() > length && self.record.position().outcome().is_some() {
+            (self.finished)(&Transcript::new(self.record.clone()));
+        }
         Ok(())
     }
 
@@ -169,7 +182,13 @@ impl Session<'_> {
     fn generate(&mut self, color: Color) -> Result<Option<Move>, String> {
         let started = Instant::now();
         let choice = self.choose(color)?;
-        choice.map_or(Ok(()), |mv| self.play(color, mv))?;
+        match choice {
+            Some(mv) => self.play(color, mv)?,
+            None => (self.finished)(&Transcript {
+                outcome: Some(Outcome::Win(!color)),
+                ..Transcript::new(self.record.clone())
+            }),
+        }
         if let Some(clock) = &mut self.clocks[color as usize] {
             clock.charge(started.elapsed());
         }

@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use super::clock::Clock;
-use crate::formats::{Lines, ggf};
+use crate::formats::{Lines, Transcript, ggf};
 use crate::game::{Game, Record};
 use crate::othello::{Analysis, Engine, Line, Move, Position};
 use crate::search::{Limits, Stop};
@@ -21,12 +21,13 @@ const EXACT_BEYOND_DEPTH: u32 = 8;
 const PARTING: Duration = Duration::from_secs(3);
 
 /// Answers the commands of `input` with `engine`, until `quit` or the end of the input.
+/// `finished` is given each game that a `move` ends, and each game with a result that it is told to `learn`.
 ///
 /// ```
 /// use dawnstone::othello::Engine;
 ///
 /// let (mut engine, mut answers) = (Engine::new(Default::default())?, Vec::new());
-/// dawnstone::protocol::nboard::serve(&mut engine, "ping 7\n".as_bytes(), &mut answers)?;
+/// dawnstone::protocol::nboard::serve(&mut engine, "ping 7\n".as_bytes(), &mut answers, |_| {})?;
 /// assert_eq!(answers, b"pong 7\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -34,11 +35,13 @@ pub fn serve(
     engine: &mut Engine,
     input: impl BufRead + Send + 'static,
     output: impl Write,
+    mut finished: impl FnMut(&Transcript<Position>),
 ) -> io::Result<()> {
     let (sender, commands) = mpsc::sync_channel(1024);
     std::thread::spawn(move || read_ahead(input, sender));
+    let game = Transcript::new(Record::new(Position::START));
     let mut session =
-        Session { engine, output, record: Record::new(Position::START), depth: DEFAULT_DEPTH, clocks: None };
+        Session { engine, output, finished: &mut finished, game, depth: DEFAULT_DEPTH, clocks: None };
     commands.into_iter().try_for_each(|(line, stop)| session.obey(&line?, &stop))
 }
 
@@ -69,7 +72,8 @@ fn first_word(line: &str) -> (String, &str) {
 struct Session<'a, W> {
     engine: &'a mut Engine,
     output: W,
-    record: Record<Position>,
+    finished: &'a mut dyn FnMut(&Transcript<Position>),
+    game: Transcript<Position>,
     depth: u32,
     /// Black's time left, and white's.
     clocks: Option<[Duration; 2]>,
@@ -82,7 +86,10 @@ impl<W: Write> Session<'_, W> {
         let refusal = match (command.as_str(), setting.as_str()) {
             ("nboard", _) => return say(&mut self.output, "set myname Dawnstone"),
             ("ping", _) => return say(&mut self.output, &format!("pong {rest}")),
-            ("learn", _) => return say(&mut self.output, "learned"),
+            ("learn", _) => {
+                self.learn();
+                return say(&mut self.output, "learned");
+            }
             ("go", _) => return self.go(stop),
             ("hint", _) => return self.hint(rest.parse().unwrap_or(1), stop),
             ("analyze", _) => return self.analyze_game(stop),
@@ -101,7 +108,7 @@ impl<W: Write> Session<'_, W> {
         if !(text.starts_with("(;") && text.ends_with(";)")) {
             return Err("expected a game in GGF, between (; and ;)".into());
         }
-        (self.record, self.clocks) = (ggf::parse(text)?.record, ggf::clocks(text));
+        (self.game, self.clocks) = (ggf::parse(text)?, ggf::clocks(text));
         Ok(())
     }
 
@@ -112,12 +119,20 @@ impl<W: Write> Session<'_, W> {
             .unwrap_or(text)
             .parse::<Move>()
             .map_err(|fault| fault.to_string())?;
-        let color = self.record.position().turn();
-        self.record.try_play_as(color, mv).map_err(|fault| fault.to_string())?;
+        let color = self.game.record.position().turn();
+        self.game.record.try_play_as(color, mv).map_err(|fault| fault.to_string())?;
         if let Some(clocks) = &mut self.clocks {
             clocks[color as usize] = clocks[color as usize].saturating_sub(ggf::time_taken(text));
         }
+        self.game.outcome = self.game.record.position().outcome();
+        self.learn();
         Ok(())
+    }
+
+    fn learn(&mut self) {
+        if self.game.outcome.is_some() {
+            (self.finished)(&self.game);
+        }
     }
 
     fn limits(&self, position: &Position, stop: &Stop) -> Limits {
@@ -127,7 +142,7 @@ impl<W: Write> Session<'_, W> {
     }
 
     fn go(&mut self, stop: &Stop) -> io::Result<()> {
-        let position = *self.record.position();
+        let position = *self.game.record.position();
         let mut limits = self.limits(&position, stop);
         limits.time =
             self.clocks.map(|left| Clock::new(left[position.turn() as usize], None).allowance(&position));
@@ -138,7 +153,7 @@ impl<W: Write> Session<'_, W> {
     }
 
     fn hint(&mut self, lines: usize, stop: &Stop) -> io::Result<()> {
-        let (position, mut written) = (*self.record.position(), Ok(()));
+        let (position, mut written) = (*self.game.record.position(), Ok(()));
         let limits = self.limits(&position, stop);
         self.engine.analyze_with(&position, &limits, lines, |analysis| {
             if written.is_ok() {
@@ -156,8 +171,13 @@ impl<W: Write> Session<'_, W> {
 
     /// Scores every position of the game, from the last back to the first, for its side to move.
     fn analyze_game(&mut self, stop: &Stop) -> io::Result<()> {
-        let positions: Vec<_> =
-            self.record.steps().map(|(before, _)| before).chain([*self.record.position()]).collect();
+        let positions: Vec<_> = self
+            .game
+            .record
+            .steps()
+            .map(|(before, _)| before)
+            .chain([*self.game.record.position()])
+            .collect();
         for (moves_made, position) in positions.iter().enumerate().rev() {
             let analysis = self.engine.analyze(position, &self.limits(position, stop));
             if stop.is_raised() {

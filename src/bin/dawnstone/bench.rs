@@ -43,6 +43,8 @@ enum Benchmark {
     Solve,
     /// Nodes of Gomoku's search
     GomokuSearch,
+    /// Lookups among 10 million positions of a library, each depending on the last
+    Lookup,
 }
 
 /// Does a short piece of work, different for each seed, and says how much it did.
@@ -108,6 +110,7 @@ impl Benchmark {
                 };
                 ("nodes", Box::new(round))
             }
+            Benchmark::Lookup => ("lookups", Box::new(crate::library::lookups(threads)?)),
             Benchmark::Solve => {
                 let (mut engine, limits) = (engine()?, Limits::default());
                 let mut solve = move |position| engine.solve(&position, Goal::default(), &limits);

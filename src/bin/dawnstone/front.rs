@@ -4,12 +4,12 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
-use dawnstone::arena::{Spec, SpecError};
-use dawnstone::formats::{Games, Transcript};
+use dawnstone::arena::{Opens, Spec, SpecError};
+use dawnstone::formats::{Export, ExportError, Games, Transcript};
 use dawnstone::game::{Game, Player, Record};
 use dawnstone::search::Stop;
 
-use crate::input::{for_each_entry, open};
+use crate::input::{PositionFlags, for_each_entry, open};
 use crate::terminal::Terminal;
 
 pub type MoveOf<F> = <<F as Front>::Game as Game>::Move;
@@ -17,10 +17,26 @@ pub type MoveOf<F> = <<F as Front>::Game as Game>::Move;
 pub type Writer<G> = fn(&Transcript<G>) -> String;
 
 pub trait Front {
-    type Game: Game;
+    type Game: Opens;
 
     /// A game typed as text. No text is the start.
     fn parse_record(&self, text: &str) -> anyhow::Result<Record<Self::Game>>;
+
+    /// The game as text that [`parse_record`](Self::parse_record) reads.
+    fn spell(&self, record: &Record<Self::Game>) -> String;
+
+    fn start(&self) -> anyhow::Result<Self::Game> {
+        Ok(self.parse_record("")?.start().clone())
+    }
+
+    /// Calls `each` with the game that the flags give, or with the line number and game of each in their file.
+    fn for_each_position(
+        &self,
+        flags: &PositionFlags,
+        terminal: &Terminal,
+        stop: &Stop,
+        each: impl FnMut(Option<usize>, Record<Self::Game>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()>;
 
     fn parse_move(&self, text: &str) -> anyhow::Result<MoveOf<Self>>;
 
@@ -29,6 +45,8 @@ pub trait Front {
 
     /// How to write a game as a line of a file with this extension, which is in lower case.
     fn writer(&self, extension: &str) -> Option<Writer<Self::Game>>;
+
+    fn export(&self, path: &Path) -> Result<Export<Self::Game>, ExportError>;
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Self::Game>>>;
 

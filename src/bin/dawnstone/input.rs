@@ -66,15 +66,19 @@ pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
     Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
 }
 
+pub fn file_name(path: &Path) -> String {
+    if path == "-" { "stdin".into() } else { path.display().to_string() }
+}
+
 /// Calls `each` with every good entry until `stop`. Bad ones are reported, and make the exit status 1.
 pub fn for_each_entry<T>(
     terminal: &Terminal,
     stop: &Stop,
     path: &Path,
-    entries: Entries<T>,
+    entries: impl Iterator<Item = Result<(usize, T), ReadError>>,
     mut each: impl FnMut(usize, T) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let name = if path == "-" { "stdin".into() } else { path.display().to_string() };
+    let name = file_name(path);
     let (mut title, mut empty) = (None, true);
     for entry in entries {
         // Prose is a title only if something follows it.

@@ -6,10 +6,13 @@ mod front;
 mod game_file;
 mod gomoku;
 mod input;
+mod learning;
+mod library;
 mod matches;
 mod options;
 mod othello;
 mod play;
+mod selfplay;
 mod terminal;
 
 use std::io;
@@ -39,6 +42,9 @@ enum Command {
     Othello(othello::Command),
     /// Analyse, solve and play Gomoku and Renju
     Gomoku(gomoku::Arguments),
+    /// Keep recorded games, and look positions up in them
+    #[command(subcommand)]
+    Library(library::Command),
     Bench(bench::Arguments),
 }
 
@@ -48,6 +54,7 @@ fn main() -> ExitCode {
     let result = Tier::from_env().context("DAWNSTONE_SIMD").and_then(|_| match arguments.command {
         Command::Othello(command) => command.run(&terminal),
         Command::Gomoku(arguments) => arguments.run(&terminal),
+        Command::Library(command) => command.run(&terminal),
         Command::Bench(arguments) => arguments.run(&terminal),
     });
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use clap::Args;
-use dawnstone::arena::{Match, Played, Spec, Sprt, Tally};
-use dawnstone::formats::Transcript;
-use dawnstone::game::{Color, Game, Record};
+use dawnstone::arena::{Match, Played, Recording, Spec, Sprt, Tally};
+use dawnstone::game::{Game, Record};
 use dawnstone::search::Stop;
 use serde_json::json;
 
 use crate::front::Front;
 use crate::game_file::GameFile;
 use crate::input::for_each_entry;
+use crate::library::open_writer;
 use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
 
@@ -42,13 +42,16 @@ pub struct Arguments {
     /// Add the games to the end of this file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Add the games to this library, which is made if it is missing
+    #[arg(long, value_name = "FOLDER")]
+    library: Option<PathBuf>,
     #[command(flatten)]
     threads: ThreadFlag,
     #[command(flatten)]
     seed: SeedFlag,
 }
 
-fn chance(text: &str) -> Result<f64, &'static str> {
+pub fn chance(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|chance| (0.0..=1.0).contains(chance)).ok_or("expected a number from 0 to 1")
 }
 
@@ -62,24 +65,26 @@ fn sprt(text: &str) -> Result<Sprt, &'static str> {
 impl Arguments {
     pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
         let (a, b): (Spec, Spec) = (self.a.parse()?, self.b.parse()?);
-        let start = front.parse_record("")?.start().clone();
+        let start = front.start()?;
         let games = self.games.map_or(if self.sprt.is_some() { 100_000 } else { 100 }, u64::from);
-        let mut plan = Match::new(start, games);
+        let mut plan = Match::new(start.clone(), games);
         (plan.epsilon, plan.seed, plan.sprt) = (self.epsilon, self.seed.get(), self.sprt);
         plan.stop = terminal.catch_interrupt()?;
         if let Some(path) = &self.openings {
             plan.openings = read_openings(front, terminal, &plan.stop, path)?;
-            for opening in &plan.openings {
-                [&a, &b].into_iter().try_for_each(|spec| front.check_start(spec, opening.start()))?;
-            }
+        }
+        let mut library =
+            self.library.as_ref().map(|path| open_writer(path, &start, terminal)).transpose()?;
+        for opening in &plan.openings {
+            [&a, &b].into_iter().try_for_each(|spec| front.check_start(spec, opening.start()))?;
         }
         let pairing = |_| Ok([front.player(&a)?, front.player(&b)?]);
         let pairings =
             (0..games.min(self.threads.count() as u64)).map(pairing).collect::<anyhow::Result<_>>()?;
 
         let mut out = self.out.as_ref().map(|path| GameFile::open(front, path)).transpose()?;
-        let mut distinct = HashSet::new();
-        let tally = plan.play(pairings, |played, tally| {
+        let (mut distinct, names) = (HashSet::new(), [self.a.as_str(), self.b.as_str()]);
+        let report = |played: &Played<F::Game>, tally: &Tally| {
             if tally.games() <= GAMES_COMPARED {
                 distinct.insert((played.a_color, played.record.position().to_string()));
             }
@@ -88,7 +93,7 @@ impl Arguments {
                 terminal.note(format_args!("game {}: {loser} forfeits: {fault}", played.index + 1));
             }
             if let Some(file) = &mut out
-                && let Err(error) = file.add(&self.transcript(played))
+                && let Err(error) = file.add(&played.transcript(names))
             {
                 terminal.fail(format_args!(
                     "game {} and those after it are not saved: {error}",
@@ -97,7 +102,15 @@ impl Arguments {
                 out = None;
             }
             terminal.progress(|| format!("{} of {games} games: {}", tally.games(), standing(tally)));
-        });
+        };
+        let tally = match &mut library {
+            Some(library) => {
+                let mut recording = Recording::new(library, names);
+                recording.learning = a.library().or(b.library()).is_some();
+                plan.play_into(pairings, &mut recording, report)?
+            }
+            None => plan.play(pairings, report),
+        };
         let (compared, distinct) = (tally.games().min(GAMES_COMPARED), distinct.len() as u64);
         if 4 * distinct < 3 * compared {
             terminal.note(format_args!(
@@ -105,14 +118,6 @@ impl Arguments {
             ));
         }
         Ok(self.print(terminal, &tally, plan.seed)?)
-    }
-
-    fn transcript<G: Game>(&self, played: &Played<G>) -> Transcript<G> {
-        let name = |color: Color| Some(if played.a_color == color { &self.a } else { &self.b }.clone());
-        let mut transcript = Transcript::new(played.record.clone());
-        (transcript.black, transcript.white) = (name(Color::Black), name(Color::White));
-        transcript.outcome = Some(played.outcome);
-        transcript
     }
 
     fn print(&self, terminal: &Terminal, tally: &Tally, seed: u64) -> std::io::Result<()> {
@@ -143,7 +148,7 @@ fn standing(tally: &Tally) -> String {
 }
 
 /// A match is not started on a file with a bad opening in it.
-fn read_openings<F: Front>(
+pub fn read_openings<F: Front>(
     front: &F,
     terminal: &Terminal,
     stop: &Stop,

@@ -6,15 +6,18 @@ use std::time::Duration;
 
 use anyhow::Context;
 use clap::{Args, ValueEnum};
+use dawnstone::formats::Transcript;
 use dawnstone::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
 use dawnstone::search::Stop;
 use serde_json::json;
 
 use crate::front::{Front, MoveOf};
+use crate::learning::LibraryFlag;
 use crate::options::SeedFlag;
 use crate::terminal::{Terminal, strings};
 
 const HELP: &str = "Type a move, or undo, hint, moves, help or quit.";
+const PERSON: &str = "person";
 const ADVISER: &str = "engine,time=0.5";
 /// Anything longer is read as several lines.
 const MAX_LINE_BYTES: u64 = 4096;
@@ -31,6 +34,8 @@ pub struct Arguments {
     #[arg(long, visible_alias = "colour", value_enum, ignore_case = true, default_value_t = Side::Black)]
     color: Side,
     #[command(flatten)]
+    library: LibraryFlag,
+    #[command(flatten)]
     seed: SeedFlag,
 }
 
@@ -45,6 +50,7 @@ impl Arguments {
         let record = front.parse_record(&self.words.join(" "))?;
         let person = if let Side::Black = self.color { Color::Black } else { Color::White };
         let spec = self.opponent.parse()?;
+        self.library.prepare(record.start())?;
         front.check_start(&spec, record.start())?;
         let mut opponent = front.player(&spec)?;
         let mut table = Table {
@@ -59,6 +65,12 @@ impl Arguments {
 
         table.say(format_args!("You are {person}, against {}. {HELP}", self.opponent))?;
         let outcome = table.play(person, opponent.as_mut())?;
+        if outcome.is_some() {
+            let mut game = Transcript::new(table.record.clone());
+            let name = |side| Some(if side == person { PERSON } else { &self.opponent }.into());
+            (game.black, game.white, game.outcome) = (name(Color::Black), name(Color::White), outcome);
+            self.library.add(&game, terminal);
+        }
         let result = outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
         let moves = strings(table.record.moves());
         Ok(terminal.print(

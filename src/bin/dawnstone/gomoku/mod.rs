@@ -8,9 +8,10 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
+use clap::builder::RangedI64ValueParser;
 use clap::{Args, Subcommand};
 use dawnstone::arena::{Spec, SpecError};
-use dawnstone::formats::{Games, Transcript, move_list, read_gomoku, sgf};
+use dawnstone::formats::{Export, ExportError, Games, Transcript, move_list, read_gomoku, sgf};
 use dawnstone::game::{Player, Record};
 use dawnstone::gomoku::{Point, Position, Rule, parse_record};
 use dawnstone::search::Stop;
@@ -19,7 +20,7 @@ use serde_json::{Value, json};
 use crate::front::{Front, Writer};
 use crate::input::PositionFlags;
 use crate::terminal::{Terminal, strings};
-use crate::{matches, play};
+use crate::{matches, play, selfplay};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -45,9 +46,12 @@ enum Command {
     Play(play::Arguments),
     /// Play two players against each other, and rate the first
     #[command(after_help = "Players: random, engine, a weights file, pbrain:COMMAND\n\
-                            Keys: depth, time, nodes, threads, hash, timeout\n\n\
+                            Keys: depth, time, nodes, threads, hash, timeout, library, match\n\n\
                             Example:\n  dawnstone gomoku match engine,depth=6 engine,depth=2 --openings openings.txt")]
     Match(matches::Arguments),
+    /// Fill a library with a player's games against itself
+    #[command(after_help = "Example:\n  dawnstone gomoku selfplay --library games --games 1000")]
+    Selfplay(selfplay::Arguments),
 }
 
 impl Arguments {
@@ -62,6 +66,7 @@ impl Arguments {
             Command::Review(arguments) => arguments.run(game, terminal),
             Command::Play(arguments) => arguments.run(&game, terminal),
             Command::Match(arguments) => arguments.run(&game, terminal),
+            Command::Selfplay(arguments) => arguments.run(&game, terminal),
         }
     }
 }
@@ -78,33 +83,22 @@ fn list_forbidden(game: Gomoku, positions: &PositionFlags, terminal: &Terminal) 
 }
 
 #[derive(Args, Clone, Copy)]
-struct Gomoku {
+pub struct Gomoku {
     /// freestyle (five or more), standard (exactly five) or renju
-    #[arg(long, global = true, default_value = "freestyle", display_order = 800)]
-    rule: Rule,
+    #[arg(long, global = true, default_value_t = Gomoku::USUAL.rule, display_order = 800)]
+    pub rule: Rule,
     /// The board's width, from 5 to 22
-    #[arg(long, global = true, value_name = "N", default_value_t = 15, display_order = 800)]
-    #[arg(value_parser = clap::value_parser!(u8).range(Position::MIN_SIZE as i64..=Position::MAX_SIZE as i64))]
-    size: u8,
+    #[arg(long, global = true, value_name = "N", default_value_t = Gomoku::USUAL.size, display_order = 800)]
+    #[arg(value_parser = size_parser())]
+    pub size: u8,
 }
 
 impl Gomoku {
-    fn for_each_position(
-        self,
-        flags: &PositionFlags,
-        terminal: &Terminal,
-        stop: &Stop,
-        mut each: impl FnMut(Option<usize>, Record<Position>) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
-        let parse = |text: &str| self.parse_record(text).map(Transcript::new);
-        flags.for_each(
-            terminal,
-            stop,
-            parse,
-            |file| Box::new(move_list::read(file, move |line| self.parse_record(line))),
-            |line, game| each(line, game.record),
-        )
-    }
+    pub const USUAL: Gomoku = Gomoku { rule: Rule::Freestyle, size: 15 };
+}
+
+pub fn size_parser() -> RangedI64ValueParser<u8> {
+    clap::value_parser!(u8).range(i64::from(Position::MIN_SIZE)..=i64::from(Position::MAX_SIZE))
 }
 
 impl Front for Gomoku {
@@ -118,6 +112,28 @@ impl Front for Gomoku {
         let object: Value = serde_json::from_str(text)?;
         let text = object["position"].as_str().context("expected the key \"position\"")?;
         Ok(parse_record(text, self.rule, self.size)?)
+    }
+
+    fn spell(&self, record: &Record<Position>) -> String {
+        record.to_string()
+    }
+
+    fn for_each_position(
+        &self,
+        flags: &PositionFlags,
+        terminal: &Terminal,
+        stop: &Stop,
+        mut each: impl FnMut(Option<usize>, Record<Position>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let game = *self;
+        let parse = |text: &str| self.parse_record(text).map(Transcript::new);
+        flags.for_each(
+            terminal,
+            stop,
+            parse,
+            |file| Box::new(move_list::read(file, move |line| game.parse_record(line))),
+            |line, read| each(line, read.record),
+        )
     }
 
     fn parse_move(&self, text: &str) -> anyhow::Result<Point> {
@@ -135,6 +151,10 @@ impl Front for Gomoku {
             "sgf" => Some(sgf::write_gomoku),
             _ => Some(move_list::write),
         }
+    }
+
+    fn export(&self, path: &Path) -> Result<Export<Position>, ExportError> {
+        Export::gomoku(path)
     }
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {

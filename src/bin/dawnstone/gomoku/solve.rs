@@ -9,6 +9,7 @@ use dawnstone::search::Limits;
 use serde_json::json;
 
 use super::Gomoku;
+use crate::front::Front;
 use crate::input::PositionFlags;
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};

@@ -6,12 +6,13 @@ mod review;
 mod solve;
 
 use std::io::{self, BufReader, Read};
+use std::iter::once;
 use std::path::Path;
 
 use anyhow::bail;
 use clap::Subcommand;
 use dawnstone::arena::{Spec, SpecError};
-use dawnstone::formats::{Games, ggf, move_list, obf, read_othello, sgf};
+use dawnstone::formats::{Export, ExportError, Games, Transcript, ggf, move_list, obf, read_othello, sgf};
 use dawnstone::game::{Player, Record};
 use dawnstone::othello::{Engine, Line, Move, Position, Score};
 use dawnstone::protocol::{gtp, nboard};
@@ -20,9 +21,10 @@ use serde_json::{Value, json};
 
 use crate::front::{Front, Writer};
 use crate::input::PositionFlags;
+use crate::learning::LibraryFlag;
 use crate::options::{EngineFlags, SeedFlag};
 use crate::terminal::{Terminal, strings};
-use crate::{matches, play};
+use crate::{matches, play, selfplay};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -37,10 +39,13 @@ pub enum Command {
     /// Play two players against each other, and rate the first
     #[command(
         after_help = "Players: random, greedy, table, swh, situation, engine, a weights file, gtp:COMMAND, \
-                            nboard:COMMAND\nKeys: depth, time, nodes, threads, hash, timeout\n\n\
+                            nboard:COMMAND\nKeys: depth, time, nodes, threads, hash, timeout, library, match\n\n\
                             Example:\n  dawnstone othello match engine,depth=6 swh,depth=6 --games 400"
     )]
     Match(matches::Arguments),
+    /// Fill a library with a player's games against itself
+    #[command(after_help = "Example:\n  dawnstone othello selfplay --library games --games 1000")]
+    Selfplay(selfplay::Arguments),
     /// Speak the Go Text Protocol on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello gtp --player engine,time=0.5")]
     Gtp {
@@ -49,10 +54,17 @@ pub enum Command {
         player: String,
         #[command(flatten)]
         seed: SeedFlag,
+        #[command(flatten)]
+        library: LibraryFlag,
     },
     /// Speak the NBoard protocol on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello nboard --threads 2")]
-    Nboard(EngineFlags),
+    Nboard {
+        #[command(flatten)]
+        engine: EngineFlags,
+        #[command(flatten)]
+        library: LibraryFlag,
+    },
 }
 
 impl Command {
@@ -64,22 +76,24 @@ impl Command {
             Command::Review(arguments) => arguments.run(terminal),
             Command::Play(arguments) => arguments.run(&Othello, terminal),
             Command::Match(arguments) => arguments.run(&Othello, terminal),
-            Command::Gtp { player, seed } => Ok(gtp::serve(
-                Othello.player(&player.parse()?)?.as_mut(),
-                seed.get(),
-                io::stdin().lock(),
-                io::stdout(),
-            )?),
-            Command::Nboard(flags) => Ok(nboard::serve(
-                &mut Engine::new(flags.settings())?,
-                BufReader::new(io::stdin()),
-                io::stdout(),
-            )?),
+            Command::Selfplay(arguments) => arguments.run(&Othello, terminal),
+            Command::Gtp { player, seed, library } => {
+                library.prepare(&Position::START)?;
+                let (mut player, finished) =
+                    (Othello.player(&player.parse()?)?, |game: &_| library.add(game, terminal));
+                Ok(gtp::serve(player.as_mut(), seed.get(), io::stdin().lock(), io::stdout(), finished)?)
+            }
+            Command::Nboard { engine, library } => {
+                library.prepare(&Position::START)?;
+                let (mut engine, finished) =
+                    (Engine::new(engine.settings())?, |game: &_| library.add(game, terminal));
+                Ok(nboard::serve(&mut engine, BufReader::new(io::stdin()), io::stdout(), finished)?)
+            }
         }
     }
 }
 
-struct Othello;
+pub struct Othello;
 
 impl Front for Othello {
     type Game = Position;
@@ -91,6 +105,23 @@ impl Front for Othello {
             (Some(game), None) => Ok(game?.1.record),
             _ => bail!("this is more than one game: put them in a file"),
         }
+    }
+
+    fn spell(&self, record: &Record<Position>) -> String {
+        record.to_string()
+    }
+
+    fn for_each_position(
+        &self,
+        flags: &PositionFlags,
+        terminal: &Terminal,
+        stop: &Stop,
+        mut each: impl FnMut(Option<usize>, Record<Position>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let parse = |text: &str| self.parse_record(text).map(Transcript::new);
+        let read =
+            |file| read_othello("-".as_ref(), file).unwrap_or_else(|error| Box::new(once(Err(error.into()))));
+        flags.for_each(terminal, stop, parse, read, |line, game| each(line, game.record))
     }
 
     fn parse_move(&self, text: &str) -> anyhow::Result<Move> {
@@ -107,6 +138,10 @@ impl Front for Othello {
             "sgf" => sgf::write_othello,
             _ => move_list::write,
         })
+    }
+
+    fn export(&self, path: &Path) -> Result<Export<Position>, ExportError> {
+        Export::othello(path)
     }
 
     fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {

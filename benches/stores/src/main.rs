@@ -1,0 +1,134 @@
+//! Dependent lookups among 10 million positions of Othello: in a library, in LMDB and SQLite holding the same
+//! keys, and in two plain tables that show what folding the eight images costs. All are warm, and take turns.
+
+mod plain;
+#[path = "../../library/random_games.rs"]
+mod random_games;
+
+use std::error::Error;
+use std::hint::black_box;
+use std::time::Instant;
+
+use dawnstone::game::Symmetry;
+use dawnstone::library::{Found, Library, canonical_key};
+use dawnstone::othello::{Move, Position};
+use heed::byteorder::{BigEndian, NativeEndian};
+use heed::types::{U32, U64};
+use plain::{Table, memory_chain, plain_key};
+use random_games::{advance, fill, positions};
+
+const GAMES: u64 = 190_000;
+const ROUNDS: usize = 9;
+const LOOKUPS: usize = 500_000;
+
+/// Makes `LOOKUPS` lookups.
+type Contender<'a> = (&'static str, Box<dyn FnMut() + 'a>);
+
+fn chain<'a>(
+    name: &'static str,
+    positions: &'a [Position],
+    mut lookup: impl FnMut(&Position) -> usize + 'a,
+) -> Contender<'a> {
+    let mut at = 0;
+    (name, Box::new(move || (0..LOOKUPS).for_each(|_| advance(positions, black_box(&mut at), &mut lookup))))
+}
+
+#[inline(always)]
+fn first_square(found: Found<Position>) -> usize {
+    match found.replies().first().map(|reply| reply.mv) {
+        Some(Move::Place(square)) => square.index(),
+        _ => 0,
+    }
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let size = fill(&folder.path().join("library"), &Position::START, GAMES);
+    println!(
+        "{} positions, {:.1} bytes each",
+        size.positions,
+        size.index_bytes as f64 / size.positions as f64
+    );
+    let library = Library::<Position>::open(folder.path().join("library"))?;
+    let positions =
+        positions(&Position::START, GAMES, 1, |position, i| position.transform(Symmetry::ALL[i % 8]));
+    let mut keys: Vec<u64> = positions.iter().map(canonical_key).collect();
+    keys.sort_unstable();
+    keys.dedup();
+
+    // SAFETY: nothing else opens the folder.
+    let lmdb = unsafe { heed::EnvOpenOptions::new().map_size(1 << 32).open(&folder)? };
+    let tree = lmdb.create_databases_and_commit(lmdb.write_txn()?, |opener, writing| {
+        opener
+            .create_database::<U64<BigEndian>, U32<NativeEndian>>(writing, None)
+            .map(heed::CommitOrAbort::<_, ()>::Commit)
+    })?;
+    let (tree, mut loading) = (tree.unwrap_commit(), lmdb.write_txn()?);
+    keys.iter()
+        .try_for_each(|key| tree.put_with_flags(&mut loading, heed::PutFlags::APPEND, key, &(*key as u32)))?;
+    loading.commit()?;
+    let reading = lmdb.read_txn()?;
+
+    let sqlite = rusqlite::Connection::open(folder.path().join("sqlite"))?;
+    sqlite.execute_batch(
+        "PRAGMA mmap_size = 2000000000; CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER); BEGIN",
+    )?;
+    let mut insert = sqlite.prepare("INSERT INTO t VALUES (?, ?)")?;
+    let signed = |key: u64| (key ^ 1 << 63) as i64;
+    keys.iter().try_for_each(|&key| insert.execute((signed(key), key as u32)).map(drop))?;
+    sqlite.execute_batch("COMMIT; BEGIN")?;
+    let mut select = sqlite.prepare("SELECT v FROM t WHERE k = ?")?;
+
+    let folded = Table::of("folded", keys.len(), positions.iter().map(canonical_key));
+    let images = positions
+        .iter()
+        .flat_map(|position| Symmetry::ALL.map(|symmetry| plain_key(&position.transform(symmetry))));
+    let expanded = Table::of("expanded", 8 * keys.len(), images);
+
+    let (memory, mut place, mut batches) = (memory_chain(), 0, positions.chunks_exact(LOOKUPS).cycle());
+    compare(vec![
+        ("a memory read", Box::new(|| place = black_box((0..LOOKUPS).fold(place, |at, _| memory[at])))),
+        chain("library", &positions, |position| first_square(library.lookup(position).unwrap())),
+        (
+            "library, in batches",
+            Box::new(|| {
+                black_box(
+                    library.lookup_each(batches.next().unwrap()).flatten().map(first_square).sum::<usize>(),
+                );
+            }),
+        ),
+        chain("LMDB", &positions, |position| {
+            tree.get(&reading, &canonical_key(position)).unwrap().unwrap() as usize
+        }),
+        chain("SQLite", &positions, |position| {
+            select.query_row([signed(canonical_key(position))], |row| row.get::<_, u32>(0)).unwrap() as usize
+        }),
+        chain("plain table, folded", &positions, |position| folded.get(canonical_key(position))),
+        chain("plain table, expanded", &positions, |position| expanded.get(plain_key(position))),
+    ]);
+    Ok(())
+}
+
+/// Prints each one's median time, and the median, least and greatest of its ratios to the first.
+fn compare(mut contenders: Vec<Contender>) {
+    let mut time = |(_, run): &mut Contender| {
+        let started = Instant::now();
+        run();
+        started.elapsed().as_secs_f64() * 1e9 / LOOKUPS as f64
+    };
+    let mut rounds: Vec<Vec<f64>> =
+        (0..=ROUNDS).map(|_| contenders.iter_mut().map(&mut time).collect()).collect();
+    // The first round warms them.
+    rounds.remove(0);
+    for (number, (name, _)) in contenders.iter().enumerate() {
+        let sorted = |figure: &dyn Fn(&Vec<f64>) -> f64| {
+            let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
+            figures.sort_by(f64::total_cmp);
+            figures
+        };
+        let (times, ratios) = (sorted(&|round| round[number]), sorted(&|round| round[number] / round[0]));
+        let (time, ratio, least, most) =
+            (times[ROUNDS / 2], ratios[ROUNDS / 2], ratios[0], ratios[ROUNDS - 1]);
+        println!("{name:22} {time:7.0} ns  {ratio:6.2} reads ({least:.2} to {most:.2})");
+    }
+}

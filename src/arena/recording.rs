@@ -1,0 +1,75 @@
+//! Adding a series of games to a library as they finish.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::Played;
+use super::schedule::Series;
+use crate::library::{Error, Fault, Recordable, Writer};
+
+/// How long a finished game may wait to be made safe.
+const SAVE_INTERVAL: Duration = Duration::from_millis(500);
+/// The most games that are played between two lessons.
+pub(super) const LONGEST_BATCH: u64 = 64;
+
+/// Where the games of a match or of self-play go. They are added in order, and saved twice a second.
+///
+/// [`SelfPlay`](super::SelfPlay) has an example.
+#[non_exhaustive]
+pub struct Recording<'a, G> {
+    library: &'a mut Writer<G>,
+    names: [&'a str; 2],
+    /// Whether a player reads this library. Games are then played in batches, and each sees the library as it
+    /// stood when its batch began, so the result does not depend on the threads.
+    pub learning: bool,
+    /// The games that were new to the library, so far.
+    pub added: u64,
+    /// When the oldest game that is not saved yet was added.
+    unsaved: Option<Instant>,
+}
+
+impl<'a, G: Recordable> Recording<'a, G> {
+    /// A recording of games between A and B, who have these names.
+    pub fn new(library: &'a mut Writer<G>, names: [&'a str; 2]) -> Self {
+        Self { library, names, learning: false, added: 0, unsaved: None }
+    }
+
+    /// Plays the series until `each` breaks off. If it is learning, a batch has `batch` games.
+    pub(super) fn record<S: Series<G>>(
+        &mut self,
+        series: &S,
+        seats: &mut [S::Seats],
+        batch: u64,
+        mut each: impl FnMut(&Played<G>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let (mut first, batch) = (0, if self.learning { batch.clamp(1, LONGEST_BATCH) } else { u64::MAX });
+        while first < series.games() && !series.stop().is_raised() {
+            let end = first.saturating_add(batch).min(series.games());
+            let flow =
+                series.play_in_order(first..end, seats, &mut |played| match self.keep(played.as_ref()) {
+                    Ok(()) => played.map_or(ControlFlow::Continue(()), |played| each(&played)).map_break(Ok),
+                    Err(error) => ControlFlow::Break(Err(error)),
+                });
+            first = if flow.break_value().transpose()?.is_some() { u64::MAX } else { end };
+            self.library.commit()?;
+            self.unsaved = None;
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, played: Option<&Played<G>>) -> Result<(), Error> {
+        match played.map(|played| self.library.add(&played.transcript(self.names))) {
+            Some(Ok(true)) => {
+                (self.added, self.unsaved) = (self.added + 1, self.unsaved.or(Some(Instant::now())))
+            }
+            // A game that was forfeited before its first move has nothing to teach.
+            Some(Err(error)) if !matches!(error.fault(), Fault::NoMoves) => return Err(error),
+            _ => {}
+        }
+        match self.unsaved.take_if(|since| since.elapsed() >= SAVE_INTERVAL) {
+            Some(_) if self.learning => self.library.save(),
+            Some(_) => self.library.commit().map(drop),
+            None => Ok(()),
+        }
+    }
+}

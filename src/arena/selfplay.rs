@@ -1,0 +1,132 @@
+//! A player against itself, from random openings.
+
+use std::ops::ControlFlow;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::recording::LONGEST_BATCH;
+use super::referee::Referee;
+use super::schedule::Series;
+use super::{Played, Recording};
+use crate::game::{Color, Game, Player, Record, Rng, stream};
+use crate::library::{Error, Recordable};
+use crate::search::Stop;
+use crate::{gomoku, othello};
+
+/// A game whose self-play knows how to open.
+pub trait Opens: Recordable {
+    /// How many random moves make openings that seldom repeat.
+    const RANDOM_MOVES: u32;
+
+    /// A random move for an opening, which `seed` decides.
+    fn opening_move(record: &Record<Self>, seed: u64) -> Option<Self::Move>;
+}
+
+impl Opens for othello::Position {
+    const RANDOM_MOVES: u32 = 10;
+
+    fn opening_move(record: &Record<Self>, seed: u64) -> Option<othello::Move> {
+        record.position().moves().choose(&mut stream(seed, 0)).copied()
+    }
+}
+
+impl Opens for gomoku::Position {
+    const RANDOM_MOVES: u32 = 5;
+
+    /// The first stone goes anywhere, but more often near the centre. The others go near it, since stones that
+    /// are far apart do not make a game.
+    fn opening_move(record: &Record<Self>, seed: u64) -> Option<gomoku::Point> {
+        let (mut rng, middle) = (stream(seed, 0), record.position().size() / 2);
+        let (center, reach) = match record.moves() {
+            [] => ((middle, middle), rng.random_range(0..=middle)),
+            moves => ((moves[0].column(), moves[0].row()), rng.random_range(1..=3)),
+        };
+        let all = record.position().moves();
+        let mut near = all.clone();
+        near.retain(|point| point.column().abs_diff(center.0).max(point.row().abs_diff(center.1)) <= reach);
+        if near.is_empty() { all } else { near }.choose(&mut rng).copied()
+    }
+}
+
+/// Games of one player against itself, which fill a library.
+///
+/// ```
+/// use dawnstone::arena::{Recording, SelfPlay, Spec};
+/// use dawnstone::library::Writer;
+/// use dawnstone::othello::Position;
+///
+/// # let path = tempfile::tempdir()?;
+/// let mut library = Writer::open(&path, &Position::START)?;
+/// let (player, mut recording) = ("swh".parse::<Spec>()?.othello()?, Recording::new(&mut library, ["swh"; 2]));
+/// SelfPlay::new(Position::START, 20).play_into(vec![player], &mut recording, |_| {})?;
+/// assert_eq!(recording.added, 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SelfPlay<G: Game> {
+    /// How many games to play.
+    pub games: u64,
+    /// One for each game, in order and round again.
+    pub openings: Vec<Record<G>>,
+    /// How many random moves follow each opening.
+    pub random_moves: u32,
+    /// The chance, from 0 to 1, that a later move is made at random.
+    pub epsilon: f64,
+    /// The source of every random choice.
+    pub seed: u64,
+    /// Ends the series. Games in progress are dropped.
+    pub stop: Stop,
+}
+
+impl<G: Opens> SelfPlay<G> {
+    /// `games` games, each from `start` and a few random moves.
+    pub fn new(start: G, games: u64) -> Self {
+        let (openings, stop) = (vec![Record::new(start)], Stop::default());
+        Self { games, openings, random_moves: G::RANDOM_MOVES, epsilon: 0.0, seed: 0, stop }
+    }
+
+    /// Plays the games, on one thread for each copy of the player, and gives them to `report` in order.
+    pub fn play_into(
+        &self,
+        mut players: Vec<Box<dyn Player<G>>>,
+        recording: &mut Recording<G>,
+        mut report: impl FnMut(&Played<G>),
+    ) -> Result<(), Error> {
+        // Games from one opening must not share a batch, or they would all be the same game.
+        let batch = if self.random_moves == 0 { self.openings.len() as u64 } else { LONGEST_BATCH };
+        recording.record(self, &mut players, batch, |played| {
+            report(played);
+            ControlFlow::Continue(())
+        })
+    }
+
+    fn opening(&self, index: u64, rng: &mut Rng) -> Option<Record<G>> {
+        let mut record = self.openings[index.checked_rem(self.openings.len() as u64)? as usize].clone();
+        for _ in 0..self.random_moves {
+            let Some(mv) = G::opening_move(&record, rng.random()) else { break };
+            record.try_play(mv).ok()?;
+        }
+        Some(record)
+    }
+}
+
+impl<G: Opens> Series<G> for SelfPlay<G> {
+    type Seats = Box<dyn Player<G>>;
+
+    fn games(&self) -> u64 {
+        self.games
+    }
+
+    fn stop(&self) -> &Stop {
+        &self.stop
+    }
+
+    fn play_game(&self, index: u64, player: &mut Self::Seats, done: &Stop) -> Option<Played<G>> {
+        let mut rng = stream(self.seed, index);
+        let record = self.opening(index, &mut rng)?;
+        let referee = Referee { index, a_color: Color::Black, rng, epsilon: self.epsilon, done };
+        referee.play(record, std::slice::from_mut(player))
+    }
+}

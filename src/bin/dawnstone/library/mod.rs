@@ -1,0 +1,134 @@
+//! `dawnstone library`.
+
+mod bench;
+mod import;
+mod query;
+mod transfer;
+
+use std::path::{Path, PathBuf};
+
+use clap::Subcommand;
+use dawnstone::library::{self, Fault, Kind, Library, Recordable, Size, Writer};
+use serde_json::{Value, json};
+
+use crate::front::Front;
+use crate::gomoku::Gomoku;
+use crate::othello::Othello;
+use crate::terminal::{Terminal, count};
+
+pub use bench::lookups;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Import(import::Arguments),
+    Query(query::Arguments),
+    /// Say what a library holds
+    #[command(after_help = "Example:\n  dawnstone library info starter-othello")]
+    Info {
+        /// The library's folder, or starter-othello or starter-gomoku
+        library: PathBuf,
+    },
+    /// Check every game and the whole index, and mend the index
+    #[command(after_help = "Example:\n  dawnstone library verify games")]
+    Verify {
+        /// The library's folder
+        library: PathBuf,
+    },
+    Export(transfer::Export),
+    Merge(transfer::Merge),
+}
+
+/// A command that is the same for both games, once it knows which.
+trait ForGame: Sized {
+    fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()>;
+
+    fn run_for(self, kind: Kind, terminal: &Terminal) -> anyhow::Result<()> {
+        match kind {
+            Kind::Othello => self.run(&Othello, terminal),
+            Kind::Gomoku(rule, size) => self.run(&Gomoku { rule, size }, terminal),
+        }
+    }
+}
+
+impl Command {
+    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        match self {
+            Command::Import(import) => import.kind().and_then(|kind| import.run_for(kind, terminal)),
+            Command::Query(query) => Kind::of(&query.library).map(|kind| query.run_for(kind, terminal))?,
+            Command::Info { library } => Info(&library).run_for(Kind::of(&library)?, terminal),
+            Command::Verify { library } => verify(&library, terminal),
+            Command::Export(export) => {
+                Kind::of(&export.library).map(|kind| export.run_for(kind, terminal))?
+            }
+            Command::Merge(merge) => merge.kind().and_then(|kind| merge.run_for(kind, terminal)),
+        }
+    }
+}
+
+struct Info<'a>(&'a Path);
+
+impl ForGame for Info<'_> {
+    fn run<F: Front>(self, _: &F, terminal: &Terminal) -> anyhow::Result<()> {
+        let library = open::<F::Game>(self.0, terminal)?;
+        let (json, text) = describe(library.kind(), library.size());
+        Ok(terminal.print(json, text)?)
+    }
+}
+
+fn verify(path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
+    let (kind, verified, name) = (Kind::of(path)?, library::verify(path)?, path.display());
+    if let Some(repair) = verified.repair {
+        terminal.note(format_args!("{name}: {repair}, so it was made again"));
+    }
+    if verified.torn_bytes > 0 {
+        terminal.note(format_args!(
+            "{name}: the last {} bytes are not a whole game, and are dropped",
+            verified.torn_bytes
+        ));
+    }
+    verified.damage.iter().for_each(|damage| terminal.fail(format_args!("{name}: {damage}")));
+    let (mut json, text) = describe(kind, verified.size);
+    json["damaged"] = verified.damage.len().into();
+    let verdict = match verified.damage[..] {
+        [] => "sound",
+        _ => "damaged: these games are sound, and merge or export will copy them",
+    };
+    Ok(terminal.print(json, format_args!("{text}\n{verdict}"))?)
+}
+
+fn describe(kind: Kind, size: Size) -> (Value, String) {
+    let Size { games, positions, log_bytes, index_bytes, .. } = size;
+    let (game, rule, width) = match kind {
+        Kind::Othello => ("othello", None, 8),
+        Kind::Gomoku(rule, width) => ("gomoku", Some(rule.to_string()), width),
+    };
+    let json = json!({
+        "games": games, "positions": positions, "game": game, "rule": rule, "size": width,
+        "log_bytes": log_bytes, "index_bytes": index_bytes,
+    });
+    let [log, index] = [log_bytes, index_bytes].map(|bytes| count(bytes as f64));
+    (json, format!("{kind}: {games} games, {positions} positions; log {log} bytes, index {index} bytes"))
+}
+
+fn open<G: Recordable>(path: &Path, terminal: &Terminal) -> anyhow::Result<Library<G>> {
+    let library = Library::open(path)?;
+    if let Some(repair) = library.repair() {
+        terminal.note(format_args!("{}: {repair}, so it was made again", path.display()));
+    }
+    Ok(library)
+}
+
+/// Opens or makes the library. If it has another writer, this says so and waits.
+pub fn open_writer<G: Recordable>(
+    path: &Path,
+    start: &G,
+    terminal: &Terminal,
+) -> Result<Writer<G>, library::Error> {
+    Writer::try_open(path, start).or_else(|error| {
+        if !matches!(error.fault(), Fault::Busy) {
+            return Err(error);
+        }
+        terminal.note(format_args!("{error}: waiting for it to finish"));
+        Writer::open(path, start)
+    })
+}

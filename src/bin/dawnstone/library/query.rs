@@ -1,0 +1,105 @@
+//! `library query`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use dawnstone::formats::Transcript;
+use dawnstone::game::{Game, Record};
+use dawnstone::library::{Found, Library, Matching, Reply};
+use serde_json::{Value, json};
+
+use super::{ForGame, open};
+use crate::front::{Front, MoveOf};
+use crate::input::PositionFlags;
+use crate::terminal::{Terminal, strings};
+
+/// Show the moves that have been played in a position, and how they fared
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone library query starter-othello f5d6")]
+pub struct Arguments {
+    /// The library's folder, or starter-othello or starter-gomoku
+    pub library: PathBuf,
+    #[command(flatten)]
+    positions: PositionFlags,
+    /// position (the same stones, by any route) or order (the same moves in the same order)
+    #[arg(long = "match", value_name = "HOW", default_value = "position")]
+    matching: Matching,
+    /// List this many of the games, the newest first [default: 5, or 0 with --file]
+    #[arg(long, value_name = "N")]
+    games: Option<usize>,
+}
+
+impl ForGame for Arguments {
+    fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+        let library = open(&self.library, terminal)?;
+        front.for_each_position(&self.positions, terminal, &terminal.catch_interrupt()?, |line, record| {
+            let (json, table) = self.answer(front, &library, &record)?;
+            let above =
+                line.map_or_else(|| front.diagram(&record) + "\n\n", |line| format!("\nline {line}: "));
+            Ok(terminal.print(json, format_args!("{above}{table}"))?)
+        })
+    }
+}
+
+impl Arguments {
+    fn answer<F: Front>(
+        &self,
+        front: &F,
+        library: &Library<F::Game>,
+        record: &Record<F::Game>,
+    ) -> anyhow::Result<(Value, String)> {
+        let listed = self.games.unwrap_or(if self.positions.file.is_some() { 0 } else { 5 });
+        let (found, games) =
+            (library.query(record, self.matching)?, library.games_behind(record, self.matching, listed)?);
+        let (moves, rows): (Vec<_>, String) =
+            found.ranked().iter().map(|reply| describe_move::<F>(&found, reply)).unzip();
+        let (records, lines): (Vec<_>, String) =
+            games.iter().map(|(game, ply)| describe_game(front, game, *ply)).unzip();
+        let choice = found.choice().map(|mv| mv.to_string());
+
+        let mut text = format!("{} games", found.games());
+        if !moves.is_empty() {
+            text += &format!(
+                "; results for {}\n\nmove    games     won   drawn    lost   score{rows}\n",
+                record.position().turn()
+            );
+        }
+        text += &format!("\nchoice: {}", choice.as_deref().unwrap_or("none, as no move has won here"));
+        if !records.is_empty() {
+            text += &format!("\n\nthe newest games, with their next move:{lines}");
+        }
+        let position = front.spell(record);
+        Ok((
+            json!({ "position": position, "games": found.games(), "moves": moves, "choice": choice, "records": records }),
+            text,
+        ))
+    }
+}
+
+fn describe_move<F: Front>(found: &Found<F::Game>, reply: &Reply<MoveOf<F>>) -> (Value, String) {
+    let Reply { mv, games, wins, draws, losses, .. } = *reply;
+    let mut same = found.equivalents(mv);
+    same.retain(|other| *other != mv);
+    let score = match f64::from(wins) + f64::from(draws) + f64::from(losses) {
+        0.0 => "-".into(),
+        decided => format!("{:.1}%", 100.0 * (f64::from(wins) + f64::from(draws) / 2.0) / decided),
+    };
+    let mut row = format!("\n{mv:4} {games:8} {wins:7} {draws:7} {losses:7} {score:>7}");
+    row.extend((!same.is_empty()).then(|| format!("   same as {}", strings(&same).join(" "))));
+    let (mv, same) = (mv.to_string(), strings(&same));
+    (json!({ "move": mv, "games": games, "wins": wins, "draws": draws, "losses": losses, "same": same }), row)
+}
+
+fn describe_game<F: Front>(front: &F, game: &Transcript<F::Game>, ply: usize) -> (Value, String) {
+    let (next, moves) = (game.record.moves().get(ply).map(ToString::to_string), front.spell(&game.record));
+    let result = game.outcome.map(|outcome| outcome.to_string());
+    let json = json!({
+        "move": next, "black": game.black, "white": game.white, "event": game.event, "date": game.date,
+        "result": result, "game": moves,
+    });
+    let [black, white] = [&game.black, &game.white].map(|name| name.as_deref().unwrap_or("?"));
+    let occasion: String = game.event.iter().chain(&game.date).map(|text| format!(", {text}")).collect();
+    let title = format!("{black} v {white}{occasion}").replace(char::is_control, " ");
+    let (next, result) = (next.as_deref().unwrap_or("end"), result.as_deref().unwrap_or("no result"));
+    (json, format!("\n{next:4} {title}: {result}\n     {moves}"))
+}

@@ -1,0 +1,70 @@
+//! `selfplay`, for either game.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use clap::Args;
+use dawnstone::arena::{Recording, SelfPlay, Spec};
+use serde_json::json;
+
+use crate::front::Front;
+use crate::library::open_writer;
+use crate::matches::{chance, read_openings};
+use crate::options::{SeedFlag, ThreadFlag};
+use crate::terminal::Terminal;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Add the games to this library, which is made if it is missing
+    #[arg(long, value_name = "FOLDER")]
+    library: PathBuf,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value = "100")]
+    games: NonZeroU64,
+    /// Who plays both sides: NAME[,key=value...]
+    #[arg(long, default_value = "engine,nodes=20000")]
+    player: String,
+    /// Start each game from the next opening in this file
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Open with this many random moves [default: 10 in Othello, 5 in Gomoku, none after --openings]
+    #[arg(long, value_name = "N")]
+    random_moves: Option<u32>,
+    /// The chance that a later move is replaced by a random one
+    #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = chance)]
+    epsilon: f64,
+    #[command(flatten)]
+    threads: ThreadFlag,
+    #[command(flatten)]
+    seed: SeedFlag,
+}
+
+impl Arguments {
+    pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+        let (spec, start): (Spec, _) = (self.player.parse()?, front.start()?);
+        let mut plan = SelfPlay::new(start.clone(), self.games.get());
+        (plan.epsilon, plan.seed, plan.stop) = (self.epsilon, self.seed.get(), terminal.catch_interrupt()?);
+        if let Some(path) = &self.openings {
+            (plan.openings, plan.random_moves) = (read_openings(front, terminal, &plan.stop, path)?, 0);
+        }
+        plan.random_moves = self.random_moves.unwrap_or(plan.random_moves);
+
+        let mut library = open_writer(&self.library, &start, terminal)?;
+        plan.openings.iter().try_for_each(|opening| front.check_start(&spec, opening.start()))?;
+        let players = (0..plan.games.min(self.threads.count() as u64)).map(|_| front.player(&spec));
+        let (mut recording, mut games) = (Recording::new(&mut library, [&self.player; 2]), 0);
+        recording.learning = spec.library().is_some();
+        plan.play_into(players.collect::<Result<_, _>>()?, &mut recording, |played| {
+            games += 1;
+            if let Some(fault) = &played.forfeit {
+                terminal.note(format_args!("game {}: {spec} forfeits: {fault}", played.index + 1));
+            }
+            terminal.progress(|| format!("{games} of {} games", plan.games));
+        })?;
+        let (added, seed) = (recording.added, plan.seed);
+        Ok(terminal.print(
+            json!({ "games": games, "added": added, "seed": seed }),
+            format_args!("{games} games played, seed {seed}: {added} added, {} duplicates", games - added),
+        )?)
+    }
+}

@@ -1,0 +1,180 @@
+//! The heap, which only grows: what does not fit in a slot.
+//!
+//! Most positions belong to one game, and need nothing here. One that several games share has an *edge* for
+//! each move played in it, which counts that move's results and lists its games.
+//!
+//! ```text
+//! game   | offset in the log |
+//! link   | game | the link before it, or the first game |
+//! edge   | unknown | black won |  | white won | drawn |  | games | the edge before it |  | move | seal |
+//! ```
+//!
+//! A pointer is a word's number in the heap. It always leads back to something older, and 0 is none.
+
+use super::table::{Slot, Visit};
+use super::words::LOW;
+use super::{Index, Trouble};
+use crate::library::fold::Code;
+
+const EDGE_WORDS: usize = 4;
+
+/// One move out of a position.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub code: Code,
+    /// The number of games with each of [`OUTCOMES`](crate::library::entry::OUTCOMES).
+    pub results: [u32; 4],
+    /// The newest link if the edge lists several games, and otherwise its first game.
+    pub games: u32,
+    previous: u32,
+}
+
+impl Edge {
+    #[inline(always)]
+    pub(super) fn of(visit: Visit, previous: u32) -> Edge {
+        let results = std::array::from_fn(|outcome| u32::from(outcome == visit.outcome));
+        Edge { code: visit.code, results, games: visit.game, previous }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> u64 {
+        self.results.iter().copied().map(u64::from).sum()
+    }
+
+    #[cfg(test)]
+    pub fn won_by_black(code: Code) -> Edge {
+        Edge::of(Visit { code, outcome: 1, game: 1 }, 0)
+    }
+
+    fn words(&self) -> [u64; EDGE_WORDS] {
+        let [unknown, black, white, drawn] = self.results;
+        [pair(unknown, black), pair(white, drawn), pair(self.games, self.previous), self.code.0.into()]
+    }
+}
+
+fn pair(low: u32, high: u32) -> u64 {
+    u64::from(low) | u64::from(high) << 32
+}
+
+#[inline(always)]
+fn halves(word: u64) -> [u32; 2] {
+    [word as u32, (word >> 32) as u32]
+}
+
+/// What a key's edges keep of their games.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    All,
+    First,
+}
+
+/// Which games had come the same way before one that was recorded.
+pub enum Company {
+    NewKey,
+    NewMove,
+    One(u32),
+    Several,
+}
+
+impl Index {
+    #[inline(always)]
+    fn edge(&self, pointer: u32) -> Result<Edge, Trouble> {
+        let [first, second, pointers, code] = self.words.read(self.shape.heap_start() + pointer as usize)?;
+        let ([unknown, black], [white, drawn], [games, previous]) =
+            (halves(first), halves(second), halves(pointers));
+        let edge = Edge { code: Code(code as u16), results: [unknown, black, white, drawn], games, previous };
+        if previous < pointer { Ok(edge) } else { Err(Trouble::Damaged) }
+    }
+
+    /// Gives `each` the key's edges.
+    #[inline(always)]
+    pub fn for_each_edge(&self, key: u64, mut each: impl FnMut(Edge)) -> Result<(), Trouble> {
+        match self.find(key)? {
+            None => {}
+            Some(Slot::One(visit)) => each(Edge::of(visit, 0)),
+            Some(Slot::Shared(mut pointer)) => {
+                while pointer != 0 {
+                    let edge = self.edge(pointer)?;
+                    pointer = edge.previous;
+                    each(edge);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The games of an edge that keeps them all, the newest first.
+    pub fn games_of(&self, edge: Edge) -> impl Iterator<Item = Result<u32, Trouble>> {
+        let mut pointer = edge.games;
+        (0..edge.count()).rev().map(move |older| {
+            if older == 0 {
+                return Ok(pointer);
+            }
+            let ([game, before], link) = (halves(self.word(pointer)?), pointer);
+            pointer = before;
+            if before < link { Ok(game) } else { Err(Trouble::Damaged) }
+        })
+    }
+
+    pub(super) fn word(&self, pointer: u32) -> Result<u64, Trouble> {
+        self.words.load(self.shape.heap_start() + pointer as usize).map(|[word]| word)
+    }
+
+    #[inline(always)]
+    fn allot(&mut self, words: usize) -> Result<u32, Trouble> {
+        let pointer = self.state.heap_used;
+        if pointer + words > self.shape.heap_words.min(LOW as usize) {
+            return Err(Trouble::HeapFull);
+        }
+        self.state.heap_used += words;
+        Ok(pointer as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn push_word(&mut self, word: u64) -> Result<u32, Trouble> {
+        let pointer = self.allot(1)?;
+        self.words.store(self.shape.heap_start() + pointer as usize, [word]);
+        Ok(pointer)
+    }
+
+    fn push_edge(&mut self, edge: Edge) -> Result<u32, Trouble> {
+        let pointer = self.allot(EDGE_WORDS)?;
+        self.words.write(self.shape.heap_start() + pointer as usize, edge.words());
+        Ok(pointer)
+    }
+
+    /// Counts a visit to `key`. Readers see all of it or none.
+    #[inline(always)]
+    pub(super) fn record(&mut self, key: u64, visit: Visit, keep: Keep) -> Result<Company, Trouble> {
+        let seat = self.seat(key)?;
+        let (before, head) = match seat.get() {
+            None => return self.put(seat, Slot::One(visit)).map(|()| Company::NewKey),
+            Some(Slot::One(first)) => (0, self.push_edge(Edge::of(first, 0))?),
+            Some(Slot::Shared(head)) => (head, head),
+        };
+        let (head, company) = self.record_among_edges(head, visit, keep)?;
+        if head != before {
+            self.put(seat, Slot::Shared(head))?;
+        }
+        Ok(company)
+    }
+
+    /// Also returns the list's head, which is new if the move is.
+    fn record_among_edges(&mut self, head: u32, visit: Visit, keep: Keep) -> Result<(u32, Company), Trouble> {
+        let mut pointer = head;
+        while pointer != 0 {
+            let mut edge = self.edge(pointer)?;
+            if edge.code == visit.code {
+                let company = if edge.count() == 1 { Company::One(edge.games) } else { Company::Several };
+                if keep == Keep::All {
+                    edge.games = self.push_word(pair(visit.game, edge.games))?;
+                }
+                edge.results[visit.outcome] = edge.results[visit.outcome].saturating_add(1);
+                self.words.write(self.shape.heap_start() + pointer as usize, edge.words());
+                return Ok((head, company));
+            }
+            pointer = edge.previous;
+        }
+        Ok((self.push_edge(Edge::of(visit, head))?, Company::NewMove))
+    }
+}

@@ -1,0 +1,230 @@
+//! The log of games: a header, and then each game in a frame of its own.
+//!
+//! ```text
+//! header   "DAWNGAME"  version:u16  kind:u8  0:u8  crc32:u32
+//! frame    FF 47       length:u16   crc32:u32      entry
+//! ```
+//!
+//! A frame is found without help from those before it, so damage costs only the games that it touches.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::{Mutex, PoisonError};
+
+use super::entry::Entry;
+use super::{Damage, Fault, Kind};
+
+pub const VERSION: u16 = 1;
+const MAGIC: &[u8; 8] = b"DAWNGAME";
+pub const HEADER_BYTES: u64 = 16;
+/// No UTF-8 text has the first of these, so a name cannot pass for a frame.
+const MARKER: [u8; 2] = [0xff, b'G'];
+pub const FRAME_HEAD_BYTES: usize = 8;
+const MAX_FRAME_BYTES: usize = FRAME_HEAD_BYTES + u16::MAX as usize;
+/// How much a scan reads at a time, and how much is read in the hope of a whole game.
+const WINDOW_BYTES: usize = 1 << 20;
+const USUAL_FRAME_BYTES: usize = 256;
+
+pub fn header(kind: Kind) -> Vec<u8> {
+    let fields = [&MAGIC[..], &VERSION.to_le_bytes(), &[kind.to_byte(), 0]].concat();
+    [&fields[..], &crc32fast::hash(&fields).to_le_bytes()].concat()
+}
+
+pub fn frame_head(entry: &[u8]) -> [u8; FRAME_HEAD_BYTES] {
+    let head = u64::from(u16::from_le_bytes(MARKER)) | (entry.len() as u64) << 16;
+    (head | u64::from(crc32fast::hash(entry)) << 32).to_le_bytes()
+}
+
+/// The length of the frame that `bytes` claim to begin.
+fn frame_length(bytes: &[u8]) -> Option<usize> {
+    let length = bytes.strip_prefix(&MARKER)?.first_chunk()?;
+    Some(FRAME_HEAD_BYTES + usize::from(u16::from_le_bytes(*length)))
+}
+
+enum Source {
+    File(Mutex<File>),
+    Memory(Cow<'static, [u8]>),
+}
+
+impl Source {
+    /// Up to `most` bytes from `offset`.
+    fn read(&self, offset: u64, most: usize) -> io::Result<Cow<'_, [u8]>> {
+        match self {
+            Source::File(file) => {
+                let (mut file, mut bytes) = (file.lock().unwrap_or_else(PoisonError::into_inner), Vec::new());
+                bytes.try_reserve_exact(most)?;
+                file.seek(SeekFrom::Start(offset))?;
+                file.by_ref().take(most as u64).read_to_end(&mut bytes)?;
+                Ok(bytes.into())
+            }
+            Source::Memory(bytes) => {
+                let rest = bytes.get(offset.try_into().unwrap_or(usize::MAX)..).unwrap_or_default();
+                Ok(rest[..most.min(rest.len())].into())
+            }
+        }
+    }
+}
+
+pub struct Log {
+    source: Source,
+    pub kind: Kind,
+    pub header_damaged: bool,
+}
+
+impl Log {
+    pub fn of_file(file: File) -> Result<Log, Fault> {
+        Log::new(Source::File(file.into()))
+    }
+
+    pub fn of_bytes(bytes: &'static [u8]) -> Result<Log, Fault> {
+        Log::new(Source::Memory(bytes.into()))
+    }
+
+    fn new(source: Source) -> Result<Log, Fault> {
+        let head = source.read(0, HEADER_BYTES as usize)?;
+        let sound =
+            head.split_last_chunk().filter(|(fields, crc)| crc32fast::hash(fields).to_le_bytes() == **crc);
+        let (kind, header_damaged) = match sound.and_then(|(fields, _)| fields.strip_prefix(MAGIC)) {
+            Some(&[low, high, kind, _]) => match u16::from_le_bytes([low, high]) {
+                VERSION => (Kind::from_byte(kind), false),
+                version => return Err(Fault::Newer(version)),
+            },
+            // Every game repeats the kind, so the header can be done without.
+            _ => {
+                let bytes = source.read(0, WINDOW_BYTES)?;
+                let first = (0..bytes.len()).find_map(|offset| Frame::checked(0, &bytes[offset..]));
+                (first.map(|frame| frame.entry.kind), true)
+            }
+        };
+        let kind = kind.ok_or(Fault::Foreign("games.log is cut short, or is some other file"))?;
+        Ok(Log { source, kind, header_damaged })
+    }
+
+    /// A copy of the log as it is now, which answers without asking the system.
+    pub fn in_memory(&self) -> io::Result<Log> {
+        let bytes = self.source.read(0, self.len()?.try_into().unwrap_or(usize::MAX))?.into_owned();
+        Ok(Log { source: Source::Memory(bytes.into()), ..*self })
+    }
+
+    pub fn len(&self) -> io::Result<u64> {
+        match &self.source {
+            Source::File(file) => Ok(file.lock().unwrap_or_else(PoisonError::into_inner).metadata()?.len()),
+            Source::Memory(bytes) => Ok(bytes.len() as u64),
+        }
+    }
+
+    /// Gives `read` the game at `offset`, if a sound one is there.
+    pub fn game_at<T>(&self, offset: u64, read: impl FnOnce(Frame) -> Option<T>) -> io::Result<Option<T>> {
+        let mut bytes = self.source.read(offset, USUAL_FRAME_BYTES)?;
+        if let Some(length) = frame_length(&bytes).filter(|&length| length > bytes.len()) {
+            bytes = self.source.read(offset, length)?;
+        }
+        Ok(self.frame(offset, &bytes).and_then(read))
+    }
+
+    fn frame<'a>(&self, offset: u64, bytes: &'a [u8]) -> Option<Frame<'a>> {
+        Frame::checked(offset, bytes).filter(|frame| frame.entry.kind == self.kind)
+    }
+
+    /// Reads from `offset` to where the log ends now.
+    pub fn scan(&self, offset: u64) -> io::Result<Scanner<'_>> {
+        Ok(Scanner { log: self, offset, end: self.len()?, window: Cow::default(), window_end: offset })
+    }
+}
+
+/// A sound game, and its place.
+pub struct Frame<'a> {
+    pub offset: u64,
+    /// Its marker, length and checksum.
+    pub head: u64,
+    pub entry: Entry<'a>,
+}
+
+impl Frame<'_> {
+    /// The frame at the front of `bytes`, if it is whole and sound.
+    fn checked(offset: u64, bytes: &[u8]) -> Option<Frame<'_>> {
+        let (head, entry) = bytes.get(..frame_length(bytes)?)?.split_first_chunk()?;
+        (*head == frame_head(entry)).then(|| Frame::trusted(offset, bytes))?
+    }
+
+    fn trusted(offset: u64, bytes: &[u8]) -> Option<Frame<'_>> {
+        let (head, entry) = bytes.get(..frame_length(bytes)?)?.split_first_chunk()?;
+        Some(Frame { offset, head: u64::from_le_bytes(*head), entry: Entry::parse(entry)? })
+    }
+}
+
+/// Where the frame at `offset` with this `head` ends.
+pub fn frame_end(offset: u64, head: u64) -> u64 {
+    offset.saturating_add(FRAME_HEAD_BYTES as u64 + (head >> 16 & 0xffff))
+}
+
+pub enum Piece<'a> {
+    Game(Frame<'a>),
+    Damaged(Damage),
+    /// What a writer that was cut off can leave at the very end: less than one frame.
+    Torn(Damage),
+}
+
+pub struct Scanner<'a> {
+    log: &'a Log,
+    offset: u64,
+    end: u64,
+    window: Cow<'a, [u8]>,
+    window_end: u64,
+}
+
+impl Scanner<'_> {
+    pub fn next(&mut self) -> io::Result<Option<Piece<'_>>> {
+        let offset = self.offset;
+        self.fill()?;
+        let whole = frame_length(self.ahead(offset)).filter(|&length| length <= self.ahead(offset).len());
+        if let Some(length) = whole.filter(|_| self.is_at_game()) {
+            self.offset += length as u64;
+            return Ok(Frame::trusted(offset, self.ahead(offset)).map(Piece::Game));
+        }
+        while self.offset < self.end && !self.is_at_game() {
+            self.offset += 1;
+            self.fill()?;
+        }
+        let damage = Damage { offset, bytes: self.offset - offset };
+        let torn = self.offset == self.end && whole.is_none() && damage.bytes < MAX_FRAME_BYTES as u64;
+        Ok((damage.bytes > 0).then_some(if torn { Piece::Torn(damage) } else { Piece::Damaged(damage) }))
+    }
+
+    /// Gives `each` the sound games, and skips the rest.
+    pub fn for_each_game<E: From<io::Error>>(
+        mut self,
+        mut each: impl FnMut(Frame) -> Result<(), E>,
+    ) -> Result<(), E> {
+        while let Some(piece) = self.next()? {
+            if let Piece::Game(frame) = piece {
+                each(frame)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_at_game(&self) -> bool {
+        self.log.frame(self.offset, self.ahead(self.offset)).is_some()
+    }
+
+    /// The window from `offset` on.
+    fn ahead(&self, offset: u64) -> &[u8] {
+        &self.window[self.window.len() - (self.window_end - offset) as usize..]
+    }
+
+    /// Makes the window hold any frame that begins at the offset.
+    fn fill(&mut self) -> io::Result<()> {
+        if self.window_end < self.end.min(self.offset + MAX_FRAME_BYTES as u64) {
+            let wanted = (self.end - self.offset).min(WINDOW_BYTES as u64) as usize;
+            self.window = self.log.source.read(self.offset, wanted)?;
+            self.window_end = self.offset + self.window.len() as u64;
+            // A writer may have dropped a torn tail since the scan began.
+            if self.window.len() < wanted {
+                self.end = self.window_end;
+            }
+        }
+        Ok(())
+    }
+}

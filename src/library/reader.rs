@@ -1,0 +1,351 @@
+//! Reading a library.
+
+use std::collections::BinaryHeap;
+use std::io;
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::OnceLock;
+
+use super::fold::Fold;
+use super::folder::{self, INDEX, Lock};
+use super::games::{Recordable, orientations};
+use super::index::{Index, Line, Repair, Trouble};
+use super::log::{Frame, HEADER_BYTES, Log, Piece, frame_end};
+use super::{Damage, Error, Fault, Found, Kind};
+use crate::formats::Transcript;
+use crate::game::Record;
+
+/// How many positions a batch works ahead, so that their buckets are on their way from memory.
+const AHEAD: usize = 16;
+
+/// When a recorded game matches the present one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Matching {
+    /// It has the same stones and side to move, by any route.
+    #[default]
+    Position,
+    /// It has the same moves in the same order.
+    Order,
+}
+
+impl FromStr for Matching {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Matching, Self::Err> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "position" => Ok(Matching::Position),
+            "order" => Ok(Matching::Order),
+            _ => Err("expected position or order"),
+        }
+    }
+}
+
+/// How much a library holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Size {
+    /// Its games.
+    pub games: u64,
+    /// Their distinct positions, the first and last included. The eight images of one count once.
+    pub positions: u64,
+    /// The length of the log.
+    pub log_bytes: u64,
+    /// The length of the index.
+    pub index_bytes: u64,
+}
+
+impl Size {
+    pub(super) fn of(index: &Index) -> Size {
+        let state = index.state();
+        Size {
+            games: state.games,
+            positions: state.positions,
+            log_bytes: state.covered(),
+            index_bytes: index.bytes(),
+        }
+    }
+}
+
+impl Kind {
+    /// What the library at `path` holds.
+    pub fn of(path: impl AsRef<Path>) -> Result<Kind, Error> {
+        let path = path.as_ref();
+        folder::open_log(path).map(|log| log.kind).map_err(|fault| Error::new(path, fault))
+    }
+}
+
+/// A library, open for reading. Any number of threads and programs may read one while another writes.
+///
+/// An index that is missing, stale or damaged is made again when that is noticed: on the disk if possible,
+/// and otherwise in memory.
+///
+/// ```
+/// use dawnstone::gomoku::{Position, Rule, parse_record};
+/// use dawnstone::library::{Library, Matching};
+///
+/// let library: Library<Position> = Library::open("starter-gomoku")?;
+/// let record = parse_record("h8", Rule::Freestyle, 15)?;
+/// for reply in library.query(&record, Matching::Order)?.ranked() {
+///     println!("{} won {} of {}", reply.mv, reply.wins, reply.games);
+/// }
+/// assert_eq!(library.games_behind(&record, Matching::Order, 3)?.len(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Library<G> {
+    path: PathBuf,
+    log: Log,
+    index: Index,
+    /// Takes over if a lookup finds damage in the index.
+    successor: OnceLock<Index>,
+    repair: Option<Repair>,
+    /// The log's length when it was opened.
+    log_bytes: u64,
+    game: PhantomData<fn() -> G>,
+}
+
+/// An index of all that a writer has acknowledged, and what had to be mended to get it.
+fn current_index(path: &Path, log: &Log) -> io::Result<(Index, Option<Repair>)> {
+    let (found, repair) = match Index::open(&path.join(INDEX), log, false) {
+        Ok(index) => match folder::lag(&index, log)? {
+            None => return Ok((index, None)),
+            Some(repair) => (Some(index), repair),
+        },
+        Err(repair) => (None, repair),
+    };
+    match (Lock::take(path, false), found) {
+        (Err(Fault::Busy), Some(index)) => Ok((index, None)),
+        (lock, _) => {
+            let is_news = !matches!(lock, Err(Fault::Busy)) && path.exists();
+            Ok((mend(lock, log, Lock::index)?, is_news.then_some(repair)))
+        }
+    }
+}
+
+/// The index that `remedy` leaves on the disk or, if the disk cannot be written, one in memory.
+pub(super) fn mend(
+    lock: Result<Lock, Fault>,
+    log: &Log,
+    remedy: fn(&Lock, &Log) -> io::Result<Index>,
+) -> io::Result<Index> {
+    let on_disk = |lock: Lock| {
+        let mut index = remedy(&lock, log).ok()?;
+        index.finish_changes().ok().map(|()| index)
+    };
+    lock.ok().and_then(on_disk).map_or_else(|| Index::build(log, None), Ok)
+}
+
+/// The game in a frame. One whose checksum holds but whose moves are illegal is damage too.
+pub(super) fn decode<G: Recordable>(frame: &Frame) -> Result<Transcript<G>, Damage> {
+    let damage = Damage { offset: frame.offset, bytes: frame_end(frame.offset, frame.head) - frame.offset };
+    frame.entry.transcript().ok_or(damage)
+}
+
+impl<G: Recordable> Library<G> {
+    /// Opens the library at `path`, without reading its games. If nothing is there, `starter-othello` and
+    /// `starter-gomoku` name the built-in books.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let open = || {
+            let log = folder::open_log(path)?;
+            G::usual_start(log.kind).ok_or(Fault::OtherGame(log.kind))?;
+            let (log_bytes, (index, repair)) = (log.len()?, current_index(path, &log)?);
+            let (path, successor) = (path.into(), OnceLock::new());
+            Ok::<_, Fault>(Library { path, log, index, successor, repair, log_bytes, game: PhantomData })
+        };
+        open().map_err(|fault| Error::new(path, fault))
+    }
+
+    /// Makes sure that the games which were committed since it was opened are seen. They may be seen sooner.
+    pub fn refresh(&mut self) -> Result<(), Error> {
+        let (length, index) = (self.log.len().map_err(|error| self.error(error))?, self.index());
+        if length != if index.is_saved() { index.state().covered() } else { self.log_bytes } {
+            *self = Self::open(&self.path)?;
+        }
+        Ok(())
+    }
+
+    /// Its game, rule and size.
+    pub fn kind(&self) -> Kind {
+        self.log.kind
+    }
+
+    /// How much it holds.
+    pub fn size(&self) -> Size {
+        Size::of(self.index())
+    }
+
+    /// Why its index had to be made again, if it had.
+    pub fn repair(&self) -> Option<Repair> {
+        self.successor.get().map(|_| Repair::Damaged).or(self.repair)
+    }
+
+    /// What has been played in `position`, by any route. For most positions this reads one cache line.
+    #[inline]
+    pub fn lookup(&self, position: &G) -> Result<Found<G>, Error> {
+        let fold = position.fold();
+        self.index().prefetch(fold.key);
+        self.lookup_folded(position, fold)
+    }
+
+    /// The [`lookup`](Self::lookup) of each position. It is several times as fast as one at a time, since the
+    /// reads from memory overlap.
+    pub fn lookup_each(&self, positions: &[G]) -> impl Iterator<Item = Result<Found<G>, Error>> {
+        let fold = |position: &G| Some(position.fold()).inspect(|fold| self.index().prefetch(fold.key));
+        let mut folds: [_; AHEAD] = std::array::from_fn(|i| positions.get(i).and_then(fold));
+        positions.iter().enumerate().map_while(move |(i, position)| {
+            let ready = std::mem::replace(&mut folds[i % AHEAD], positions.get(i + AHEAD).and_then(fold));
+            Some(self.lookup_folded(position, ready?))
+        })
+    }
+
+    #[inline(always)]
+    fn lookup_folded(&self, position: &G, fold: Fold) -> Result<Found<G>, Error> {
+        let (mover, playable) = (position.turn(), position.playable());
+        self.ask(
+            position,
+            #[inline(always)]
+            |index| {
+                let mut found = Found::new(fold);
+                index.for_each_edge(
+                    fold.key,
+                    #[inline(always)]
+                    |edge| found.add(edge, mover, &playable),
+                )?;
+                Ok(found)
+            },
+        )
+    }
+
+    /// What has been played at the end of `record`, in the games that match it.
+    pub fn query(&self, record: &Record<G>, matching: Matching) -> Result<Found<G>, Error> {
+        let position = record.position();
+        if matching == Matching::Position {
+            return self.lookup(position);
+        }
+        let (line, playable) = (line_of(record, usize::MAX), position.playable());
+        let (whole, steps): (_, Vec<_>) = (line.whole(), line.into_steps().collect());
+        self.ask(position, |index| {
+            let mut found = Found::new(whole);
+            index
+                .for_each_edge_after(&self.log, &steps, |edge| found.add(edge, position.turn(), &playable))?;
+            Ok(found)
+        })
+    }
+
+    /// The `most` newest games that match `record`, each turned to match it, and with the number of moves
+    /// after which it does.
+    pub fn games_behind(
+        &self,
+        record: &Record<G>,
+        matching: Matching,
+        most: usize,
+    ) -> Result<Vec<(Transcript<G>, usize)>, Error> {
+        let wanted = most.min(self.query(record, matching)?.games().try_into().unwrap_or(most));
+        let key = record.position().fold().key;
+        self.ask(record.position(), |index| {
+            let (mut lists, mut games) = (Vec::new(), Vec::new());
+            index.for_each_edge(key, |edge| lists.push(index.games_of(edge)))?;
+            // Each move's list has its newest game first, and a later game has a higher number.
+            let mut heads = BinaryHeap::new();
+            for (number, list) in lists.iter_mut().enumerate() {
+                heads.extend(list.next().transpose()?.map(|game| (game, number)));
+            }
+            while let Some((game, number)) = heads.pop().filter(|_| games.len() < wanted) {
+                heads.extend(lists[number].next().transpose()?.map(|game| (game, number)));
+                let game = index.read_game(&self.log, game, |entry| entry.transcript::<G>())?;
+                let ply = ply_of(&game.record, key).ok_or(Trouble::Damaged)?;
+                games.extend(align(game, ply, record, matching).map(|game| (game, ply)));
+            }
+            Ok(games)
+        })
+    }
+
+    /// Every game, in the order in which they were added. Damage is an error item, and the games after it
+    /// are still read.
+    pub fn games(&self) -> Result<impl Iterator<Item = Result<Transcript<G>, Error>>, Error> {
+        let mut scanner = Some(self.log.scan(HEADER_BYTES).map_err(|error| self.error(error))?);
+        Ok(std::iter::from_fn(move || {
+            let game = match scanner.as_mut()?.next().transpose()? {
+                Ok(Piece::Game(frame)) => decode(&frame).map_err(Fault::from),
+                Ok(Piece::Damaged(damage)) => Err(damage.into()),
+                Ok(Piece::Torn(_)) => return None,
+                Err(error) => Err(error.into()),
+            };
+            scanner.take_if(|_| matches!(game, Err(Fault::Io(_))));
+            Some(game.map_err(|fault| self.error(fault)))
+        }))
+    }
+
+    #[inline(always)]
+    fn index(&self) -> &Index {
+        self.successor.get().unwrap_or(&self.index)
+    }
+
+    /// Puts a question about `position` to the index and, if that proves to be damaged, to a new one.
+    #[inline(always)]
+    fn ask<T>(&self, position: &G, question: impl Fn(&Index) -> Result<T, Trouble>) -> Result<T, Error> {
+        if position.kind() != self.kind() {
+            return Err(self.error(Fault::OtherKind(self.kind(), position.kind())));
+        }
+        question(self.index()).or_else(|trouble| self.ask_again(trouble, &question))
+    }
+
+    #[cold]
+    fn ask_again<T>(
+        &self,
+        trouble: Trouble,
+        question: &dyn Fn(&Index) -> Result<T, Trouble>,
+    ) -> Result<T, Error> {
+        let answer = || {
+            if matches!(trouble, Trouble::Damaged) && self.successor.get().is_none() {
+                _ = self.successor.set(mend(Lock::take(&self.path, false), &self.log, Lock::rebuild)?);
+            }
+            Ok::<_, io::Error>(question(self.index())?)
+        };
+        answer().map_err(|error| self.error(error))
+    }
+
+    #[cold]
+    fn error(&self, fault: impl Into<Fault>) -> Error {
+        Error::new(&self.path, fault)
+    }
+}
+
+/// The line of the first `plies` moves.
+fn line_of<G: Recordable>(record: &Record<G>, plies: usize) -> Line {
+    Line::new(record.start(), record.moves().iter().take(plies).map(|&mv| G::code(mv)))
+}
+
+/// After how many moves the game reaches the position with this key.
+fn ply_of<G: Recordable>(record: &Record<G>, key: u64) -> Option<usize> {
+    let (mut keys, moves) = (Vec::new(), record.moves().iter().map(|&mv| G::code(mv)).collect::<Vec<_>>());
+    record.start().fold_along(&moves, |fold| keys.push(fold.key));
+    keys.iter().position(|&other| other == key)
+}
+
+/// The image of `game` that matches `record` after `ply` moves, with the same first position if one has it.
+fn align<G: Recordable>(
+    game: Transcript<G>,
+    ply: usize,
+    record: &Record<G>,
+    matching: Matching,
+) -> Option<Transcript<G>> {
+    if matching == Matching::Order
+        && line_of(&game.record, ply).whole().key != line_of(record, usize::MAX).whole().key
+    {
+        return None;
+    }
+    let matches = |image: &Record<G>| match matching {
+        Matching::Order => image.start() == record.start() && image.moves().starts_with(record.moves()),
+        Matching::Position => {
+            let reached =
+                image.steps().nth(ply).map_or_else(|| image.position().clone(), |(before, _)| before);
+            reached.has_stones_of(record.position())
+        }
+    };
+    let images = orientations(&game.record).filter(matches);
+    let image = images.min_by_key(|image| image.start() != record.start())?;
+    Some(Transcript { record: image, ..game })
+}

@@ -1,0 +1,263 @@
+//! The `library` commands, and `--library`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::program::{PROGRAM, Run, command, data, run, run_with_input};
+
+const WIPE_OUT: &str = "e6f4e3f6g5d6e7f5c5";
+
+/// A scratch folder, for which `@` stands in commands.
+struct Place(TempDir);
+
+impl Place {
+    fn new() -> Place {
+        Place(tempfile::tempdir().unwrap())
+    }
+
+    fn spell(&self, arguments: &str) -> String {
+        arguments.replace('@', &format!("{}/", self.0.path().display())) + " --json"
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        run(&self.spell(arguments))
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+    }
+
+    fn games(&self, library: &str) -> u64 {
+        self.run(&format!("library verify @{library}")).summary()["games"].as_u64().unwrap()
+    }
+
+    /// The exit status, and the games read, added, duplicate and rejected.
+    fn import(&self, arguments: &str) -> (i32, [u64; 4]) {
+        let run = self.run(&format!("library import {arguments}"));
+        let summary = run.json().pop().unwrap_or_else(|| panic!("{}", run.stderr));
+        (
+            run.code.unwrap(),
+            ["read", "added", "duplicates", "rejected"].map(|key| summary[key].as_u64().unwrap()),
+        )
+    }
+}
+
+#[test]
+fn import_takes_folders_names_bad_games_and_adds_nothing_twice() {
+    let place = Place::new();
+    place.write("in/a.txt", &format!("\u{feff}Club games\r\n{WIPE_OUT}\r\nf5f5\r\n\r\nF5 D6\r\n"));
+    place.write("in/deeper/b.sgf", "(;GM[2];B[e6];W[f4])(;GM[2]SZ[10];B[aa])(;GM[2])");
+    place.write("in/notes.md", "not games");
+    let run = place.run("library import @games @in --game othello");
+    for fault in [
+        "a.txt: line 3: move 2: f5 is illegal",
+        "b.sgf: line 1: the board's size is 10",
+        "a position with no moves",
+    ] {
+        assert!(run.stderr.contains(fault), "{}", run.stderr);
+    }
+    assert_eq!((run.code, place.games("games")), (Some(1), 2));
+    assert_eq!(place.import("@games @in"), (1, [6, 0, 3, 3]));
+    assert!(
+        place
+            .run("library import @games @in --game gomoku")
+            .stderr
+            .contains("it holds Othello, not freestyle")
+    );
+    assert!(place.run("library import @new @in").stderr.contains("give --game"));
+}
+
+#[test]
+fn query_gives_the_moves_the_choice_and_the_games() {
+    let place = Place::new();
+    place.write("a.sgf", "(;GM[4]PB[Ann]PW[Bob]EV[Open]RE[B+R];B[hh];W[ig];B[ih])(;GM[4];B[hh];W[hg])");
+    assert_eq!(place.import("@games @a.sgf --game gomoku"), (0, [2, 2, 0, 0]));
+    let answer = place.run("library query @games h8g7").summary();
+    assert_eq!((&answer["games"], &answer["moves"][0]["wins"]), (&json!(1), &json!(1)));
+    let mut pair = [&answer["choice"], &answer["moves"][0]["same"][0]].map(|mv| mv.as_str().unwrap());
+    pair.sort();
+    assert_eq!((pair, &answer["records"][0]["white"]), (["g8", "h7"], &json!("Bob")));
+    let answers =
+        run_with_input(&place.spell("library query @games --file - --match order"), "h8\na1\n").json();
+    assert_eq!(
+        answers.iter().map(|answer| (answer["games"].clone(), answer["choice"].clone())).collect::<Vec<_>>(),
+        [(json!(2), Value::Null), (json!(0), Value::Null)]
+    );
+}
+
+#[test]
+fn export_then_import_keeps_the_games_in_every_format() {
+    let place = Place::new();
+    let kinds = [
+        ("othello", "", &["txt", "ggf", "sgf", "wtb"][..], 4),
+        ("gomoku", "--rule renju", &["txt", "sgf", "psq", "xml", "csv", "grid"], 8),
+    ];
+    for (game, rule, formats, images) in kinds {
+        place
+            .run(&format!("{game} selfplay {rule} --library @{game} --games 12 --player random --seed 1"))
+            .summary();
+        let games = |library: &str| {
+            let answer = place.run(&format!("library query @{library} --games 99")).summary();
+            answer["records"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|game| [game["game"].clone(), game["result"].clone()])
+                .collect::<Vec<_>>()
+        };
+        for format in formats {
+            let exported =
+                place.run(&format!("library export @{game} --out @{game}.{format} --expand")).summary();
+            assert_eq!(exported["games"], 12 * images);
+            let imported = place.import(&format!("@{game}-{format} @{game}.{format} --game {game} {rule}"));
+            assert_eq!(imported, (0, [12 * images, 12, 12 * images - 12, 0]), "{format}");
+            assert_eq!(games(&format!("{game}-{format}")), games(game), "{format}");
+            // The games are duplicates only if their names were kept.
+            let merged = place.run(&format!("library merge @{game}-{format} @{game}")).summary();
+            assert_eq!(merged["added"] == 0, !["txt", "csv", "grid"].contains(format), "{format}");
+        }
+    }
+    assert!(
+        place
+            .run("library export @othello --out @a.psq")
+            .stderr
+            .contains("expected .txt, .ggf, .sgf or .wtb")
+    );
+}
+
+#[test]
+fn a_second_wthor_file_leaves_the_first_ones_names_alone() {
+    let place = Place::new();
+    for name in ["random", "greedy"] {
+        place.run(&format!("othello selfplay --library @{name} --games 2 --player {name}")).summary();
+        place.run(&format!("library export @{name} --out @{name}.wtb")).summary();
+    }
+    for name in ["random", "greedy"] {
+        assert_eq!(place.import(&format!("@{name} @{name}.wtb")), (0, [2, 0, 2, 0]));
+    }
+}
+
+#[test]
+fn damage_fails_verify_and_the_sound_games_can_be_copied() {
+    let place = Place::new();
+    place.run("othello selfplay --library @games --games 10 --player random").summary();
+    let mut log = fs::read(place.0.path().join("games/games.log")).unwrap();
+    log[50] ^= 1;
+    fs::write(place.0.path().join("games/games.log"), log).unwrap();
+    for arguments in ["verify @games", "export @games --out @a.txt", "merge @copy @games @games"] {
+        let run = place.run(&format!("library {arguments}"));
+        assert!(run.code == Some(1) && run.stderr.contains("damaged, from byte 16"), "{}", run.stderr);
+        assert_eq!(run.json()[0]["games"], 9);
+    }
+    assert_eq!(place.games("copy"), 9);
+}
+
+#[test]
+fn the_starter_books_can_be_merged_but_not_changed_or_mixed() {
+    let place = Place::new();
+    for book in ["starter-othello", "starter-gomoku"] {
+        let merged = place.run(&format!("library merge @{book} {book}")).summary();
+        assert!(merged["games"].as_u64() > Some(5000) && merged["duplicates"] == 0);
+        assert!(fs::metadata(format!("assets/{book}.games")).unwrap().len() < 1_000_000);
+    }
+    assert!(place.run("library merge starter-othello @starter-othello").stderr.contains("cannot be changed"));
+    assert!(place.run("library merge @starter-othello starter-gomoku").stderr.contains("it holds Othello"));
+    assert!(
+        place
+            .run("gomoku match random,library=starter-gomoku random --size 9")
+            .stderr
+            .contains("its library holds")
+    );
+}
+
+#[test]
+fn play_match_and_the_protocols_add_their_finished_games() {
+    let place = Place::new();
+    let talk = |arguments: &str, input: String| {
+        assert_eq!(run_with_input(&place.spell(arguments), input).code, Some(0))
+    };
+    talk(&format!("othello play {} --library @play", &WIPE_OUT[..16]), "c5\n".into());
+    talk("othello play --library @play", "f5\nquit\n".into());
+    let plays: String =
+        (0..9).map(|i| format!("play {} {}\n", ["b", "w"][i % 2], &WIPE_OUT[2 * i..2 * i + 2])).collect();
+    talk("othello gtp --library @gtp", format!("{plays}play w pass\nclear_board\nplay b f5\n"));
+    talk(
+        "othello nboard --library @nboard",
+        "set game (;GM[Othello]RE[+64:r]B[f5];)\nlearn\nset game (;GM[Othello]B[f5]W[d6];)\nlearn\n".into(),
+    );
+    talk("othello match random,library=@match random --games 6 --library @match", String::new());
+    assert_eq!(["play", "gtp", "nboard", "match"].map(|library| place.games(library)), [1, 1, 1, 6]);
+    assert_eq!(place.run("library query @play").summary()["records"][0]["black"], "person");
+}
+
+#[test]
+fn selfplay_shows_its_games_as_it_goes_and_a_second_writer_is_told() {
+    let place = Place::new();
+    place.write("a.txt", WIPE_OUT);
+    let mut selfplay =
+        command(&place.spell("othello selfplay --library @games --games 99999999 --threads 1"))
+            .spawn()
+            .unwrap();
+    let seen =
+        || place.run("library info @games").json().pop().and_then(|info| info["games"].as_u64()).unwrap_or(0);
+    while seen() == 0 {
+        assert!(selfplay.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    let mut import = command(&place.spell("library import @games @a.txt")).spawn().unwrap();
+    let mut notes = BufReader::new(import.stderr.take().unwrap()).lines();
+    assert!(notes.next().unwrap().unwrap().contains("waiting for it to finish"));
+    let before = seen();
+    selfplay.kill().and_then(|()| selfplay.wait()).unwrap();
+    assert_eq!(Run::of(import).summary()["added"], 1);
+    assert!(place.games("games") > before);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_is_an_error_and_loses_no_game() {
+    let place = Place::new();
+    place.run("othello selfplay --library @games --games 50 --player random --seed 1").summary();
+    // The limit on a file's size stands for the disk. The first stops the log, and the second the index.
+    for (blocks, games) in [(20, 50), (400, 1050)] {
+        let selfplay = place.spell("othello selfplay --library @more --games 1000 --player random --seed 2");
+        run(&selfplay).summary();
+        let script = format!(
+            "trap '' XFSZ; ulimit -f {blocks}; exec {PROGRAM} {}",
+            place.spell("library merge @games @more")
+        );
+        let output = Command::new("sh").args(["-c", &script]).output().unwrap();
+        assert!(
+            output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("too large")
+        );
+        assert_eq!(place.games("games"), games);
+    }
+}
+
+#[test]
+#[ignore = "needs DAWNSTONE_DATA"]
+fn every_public_file_of_games_is_imported() {
+    let place = Place::new();
+    let import =
+        |library: &str, name, flags: &str| place.import(&format!("@{library} {} {flags}", data(name))).1;
+    let [read, added, duplicates, rejected] = import("wthor", "othello/wthor", "--game othello");
+    assert_eq!((read, added + duplicates, rejected), (21_815, 21_815, 0));
+    assert_eq!(import("wthor", "othello/wthor", ""), [21_815, 0, 21_815, 0]);
+    let info = place.run("library verify @wthor").summary();
+    assert!(info["index_bytes"].as_u64().unwrap() < 48 * info["positions"].as_u64().unwrap());
+
+    assert_eq!(import("wthor", "othello/TestGames.ggf", ""), [12, 12, 0, 0]);
+    assert_eq!(import("wthor", "othello/test2.ggf", ""), [3, 2, 0, 1]);
+    assert_eq!(import("standard", "gomoku/psq/standard-15", "--rule standard"), [150, 150, 0, 0]);
+    assert_eq!(import("standard", "gomoku/psq/renju-15", ""), [150, 0, 0, 150]);
+    assert_eq!(import("renju", "gomoku/psq/renju-15", "--rule renju"), [150, 150, 0, 0]);
+    assert_eq!(import("large", "gomoku/psq/freestyle-20", "--size 20"), [30, 29, 0, 1]);
+    assert_eq!(import("renju", "gomoku/sgf", ""), [17, 11, 2, 4]);
+    assert!(import("renju", "gomoku/renlib", "")[1] > 20);
+}
