@@ -6,12 +6,15 @@ mod front;
 mod game_file;
 mod gomoku;
 mod input;
+mod learning;
+mod library;
 mod matches;
 mod network;
 mod options;
 mod othello;
 mod play;
 mod puzzle;
+mod selfplay;
 mod terminal;
 
 use std::io;
@@ -41,6 +44,9 @@ enum Command {
     Othello(othello::Command),
     /// Analyse, solve and play Gomoku and Renju
     Gomoku(gomoku::Arguments),
+    /// Keep recorded games, and look positions up in them
+    #[command(subcommand)]
+    Library(library::Command),
     /// Solve puzzles by state-space search
     #[command(subcommand)]
     Puzzle(puzzle::Command),
@@ -56,6 +62,7 @@ fn main() -> ExitCode {
     let result = Tier::from_env().context("DAWNSTONE_SIMD").and_then(|_| match arguments.command {
         Command::Othello(command) => command.run(&terminal),
         Command::Gomoku(arguments) => arguments.run(&terminal),
+        Command::Library(command) => command.run(&terminal),
         Command::Puzzle(command) => command.run(&terminal),
         Command::Network(command) => command.run(&terminal),
         Command::Bench(arguments) => arguments.run(&terminal),
