@@ -70,7 +70,7 @@ impl<C: Cost> Frontier<C> {
         let mut bucket = std::mem::take(&mut self.above[lowest]);
         self.level = bucket.iter().map(|entry| entry.priority.rank()).min()?;
         bucket.drain(..).for_each(|entry| self.push(entry));
-        self.at_level.sort_by_key(|entry| entry.cost.rank());
+        self.at_level.sort_unstable_by_key(|entry| entry.cost.rank());
         self.above[lowest] = bucket;
         Some(())
     }
