@@ -36,6 +36,12 @@ pub struct Network {
 }
 
 /// A node of one [`Network`]. Nodes are ordered by name.
+///
+/// ```
+/// let network: dawnstone::semantic::Network = "[nodes.B]\n[nodes.A]".parse()?;
+/// assert_eq!(network.node("B")?.index(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(pub(super) u32);
 

@@ -63,6 +63,9 @@ pub(super) fn search<P: Problem>(
     Ok(None)
 }
 
+/// Room for this many is made at once, which spares a small search most of its growing.
+const FIRST_STATES: usize = 800;
+
 /// The first node, which is its own parent.
 const START: u32 = 0;
 
@@ -84,7 +87,11 @@ struct Tree<S, C> {
 
 impl<S: Clone + Eq + Hash, C: Cost> Tree<S, C> {
     fn new() -> Self {
-        Self { nodes: Vec::with_capacity(1024), cheapest: HashTable::new(), hasher: DefaultHashBuilder::default() }
+        Self {
+            nodes: Vec::with_capacity(FIRST_STATES),
+            cheapest: HashTable::new(),
+            hasher: DefaultHashBuilder::default(),
+        }
     }
 
     /// Adds a node, if `state` is new or if it `improves` on the known way there.
@@ -95,7 +102,7 @@ impl<S: Clone + Eq + Hash, C: Cost> Tree<S, C> {
         let (hash, index) = (self.hasher.hash_one(&state) as u32, self.nodes.len() as u32);
         if self.cheapest.len() == self.cheapest.capacity() {
             // Growing is much of the table's work, so it is done half as often as usual.
-            self.cheapest.reserve(3 * self.cheapest.len() + 800, |&(hash, _)| widen(hash));
+            self.cheapest.reserve(3 * self.cheapest.len() + FIRST_STATES, |&(hash, _)| widen(hash));
         }
         let is_same = |&(other, node): &(u32, u32)| other == hash && self.nodes[node as usize].state == state;
         match self.cheapest.entry(widen(hash), is_same, |&(hash, _)| widen(hash)) {

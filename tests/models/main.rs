@@ -12,6 +12,8 @@ mod fixed_step;
 mod learning;
 mod network;
 mod network_file;
+#[path = "../../examples/othello_network.rs"]
+mod othello_network;
 #[cfg(feature = "cli")]
 #[path = "../program/mod.rs"]
 mod program;

@@ -87,7 +87,7 @@ impl Arguments {
             }
         }
         if count == 0 {
-            terminal.note("nothing fired: a network needs [[stimuli]] or --stimulate to set it going");
+            terminal.note("nothing happened; [[stimuli]] or --stimulate set a network going");
         }
         Ok(())
     }
