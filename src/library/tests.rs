@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::fold::Code;
-use super::games::Rules;
 use super::index::Edge;
 use super::{Found, Reply, canonical_key};
 use crate::game::{Color, Game};
