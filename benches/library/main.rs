@@ -12,7 +12,7 @@ use dawnstone::othello::Position;
 use random_games::{advance, fill, game, positions};
 
 /// Enough for 10 million positions of either game.
-const GAMES: u64 = 190_000;
+const GAMES: u64 = 192_000;
 
 /// A number that depends on all of an answer.
 fn digest<G: Recordable>(found: Found<G>) -> usize {

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::recording::distinct_run;
 use super::referee::Referee;
 use super::schedule::Series;
 use super::{Played, Recording, Sprt, Tally};
@@ -81,7 +82,7 @@ impl<G: Game> Match<G> {
     where
         G: Recordable,
     {
-        let (mut tally, batch) = (Tally::default(), 2 * self.openings.len() as u64);
+        let (mut tally, batch) = (Tally::default(), 2 * distinct_run(&self.openings));
         recording.record(self, &mut pairings, batch, |played| self.count(played, &mut tally, &mut report))?;
         Ok(tally)
     }

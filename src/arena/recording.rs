@@ -5,12 +5,21 @@ use std::time::{Duration, Instant};
 
 use super::Played;
 use super::schedule::Series;
-use crate::library::{Error, Fault, Recordable, Writer};
+use crate::game::Record;
+use crate::library::{Error, Fault, Recordable, Writer, canonical_key};
 
 /// How long a finished game may wait to be made safe.
 const SAVE_INTERVAL: Duration = Duration::from_millis(500);
 /// The most games that are played between two lessons.
 pub(super) const LONGEST_BATCH: u64 = 64;
+
+/// How many openings in a row, round and round, are sure to differ in every orientation.
+pub(super) fn distinct_run<G: Recordable>(openings: &[Record<G>]) -> u64 {
+    let keys: Vec<u64> = openings.iter().map(|opening| canonical_key(opening.position())).collect();
+    let repeats =
+        |&gap: &u64| keys.iter().zip(keys.iter().cycle().skip(gap as usize)).any(|(key, later)| key == later);
+    (1..LONGEST_BATCH).find(repeats).unwrap_or(LONGEST_BATCH)
+}
 
 /// Where the games of a match or of self-play go. They are added in order, and saved twice a second.
 ///

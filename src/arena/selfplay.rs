@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::recording::LONGEST_BATCH;
+use super::recording::{LONGEST_BATCH, distinct_run};
 use super::referee::Referee;
 use super::schedule::Series;
 use super::{Played, Recording};
@@ -95,7 +95,7 @@ impl<G: Opens> SelfPlay<G> {
         mut report: impl FnMut(&Played<G>),
     ) -> Result<(), Error> {
         // Games from one opening must not share a batch, or they would all be the same game.
-        let batch = if self.random_moves == 0 { self.openings.len() as u64 } else { LONGEST_BATCH };
+        let batch = if self.random_moves == 0 { distinct_run(&self.openings) } else { LONGEST_BATCH };
         recording.record(self, &mut players, batch, |played| {
             report(played);
             ControlFlow::Continue(())

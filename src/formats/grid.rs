@@ -11,7 +11,11 @@ use crate::gomoku::{Point, Position};
 pub(super) fn row(line: &str) -> Option<Vec<u16>> {
     let number = |cell: &str| match cell.trim().trim_matches('"') {
         "" | "." => Some(0),
-        digits => digits.parse().ok(),
+        digits => digits
+            .parse()
+            .ok()
+            .filter(|&number: &f32| number == f32::from(number as u16))
+            .map(|number| number as u16),
     };
     if line.contains([',', ';', '\t']) {
         line.split([',', ';', '\t']).map(number).collect()
@@ -44,15 +48,16 @@ fn parse(rows: &[(usize, String)], start: &Position) -> Result<Transcript<Positi
         let width = usize::from(size);
         let cells = row(text.trim_end_matches([',', ';', '\t'])).filter(|cells| cells.len() <= width);
         let cells = cells.filter(|_| row(text).is_some_and(|cells| cells.len() >= width));
-        let cells =
-            cells.ok_or_else(|| ReadError::entry(*line, format!("expected a row of {size} move numbers")))?;
+        let cells = cells.ok_or_else(|| {
+            ReadError::entry(*line, format!("expected a row of {size} move numbers, with no labels"))
+        })?;
         let stone = |(number, x)| Some((number, Point::from_top_left(x, y, size)?, *line));
         stones.extend(cells.into_iter().zip(0..).filter(|&(number, _)| number != 0).filter_map(stone));
     }
     if rows.len() < size.into() {
         return Err(ReadError::entry(
             rows[0].0,
-            format!("the grid has {} rows: expected {size}", rows.len()),
+            format!("the grid has {} rows: expected {size}; a row with no stone needs its zeros", rows.len()),
         ));
     }
     stones.sort_unstable();

@@ -63,6 +63,11 @@ fn rule_of(league: &str) -> Option<Rule> {
     }
 }
 
+/// A name, without the apostrophe that keeps it from passing for something else.
+fn unguarded(name: &str) -> String {
+    name.trim().strip_prefix('\'').unwrap_or(name.trim()).into()
+}
+
 fn parse(header: &str, body: &[String], start: &Position) -> Result<Transcript<Position>, String> {
     let (size, given) =
         (start.size(), header.split([' ', ',', ';', '\t']).filter(|word| !word.is_empty()).nth(1));
@@ -103,7 +108,7 @@ fn parse(header: &str, body: &[String], start: &Position) -> Result<Transcript<P
     if let [first, second, ..] = footer
         && let Some((winner, league)) = league
     {
-        game.event = Some(league.trim().to_owned()).filter(|league| !league.is_empty());
+        game.event = Some(unguarded(league)).filter(|league| !league.is_empty());
         // Which engine had which colour can only be told from which of them won.
         let names = match (winner.trim(), game.outcome) {
             ("1", Some(Outcome::Win(Color::Black))) | ("2", Some(Outcome::Win(Color::White))) => {
@@ -114,8 +119,8 @@ fn parse(header: &str, body: &[String], start: &Position) -> Result<Transcript<P
             }
             _ => None,
         };
-        [game.black, game.white] =
-            [0, 1].map(|side| Some(names?[side].trim().to_owned()).filter(|name| name != "?"));
+        [game.black, game.white] = [0, 1]
+            .map(|side| Some(names?[side]).filter(|name| name.trim() != "?").map(|name| unguarded(name)));
         game.outcome = game.outcome.or((winner.trim() == "0").then_some(Outcome::Draw));
     }
     Ok(game)
@@ -142,6 +147,10 @@ pub fn write(game: &Transcript<Position>) -> Result<String, WriteError> {
             .map(|point| point.to_top_left(size))
             .map(|(x, y)| format!("{},{},0", x + 1, y + 1)),
     );
+    // A game that the side to move has lost off the board is written as a forfeit.
+    let end = game.record.position();
+    let forfeited = end.outcome().is_none() && game.outcome == Some(Outcome::Win(!end.turn()));
+    lines.extend(lines[1..].last().filter(|_| forfeited).cloned());
     // A name must not pass for a move or a header, or start a formula in a spreadsheet.
     let text = |text: &str| text.replace(|c: char| c.is_control() || ",;".contains(c), " ").trim().to_owned();
     let name = |name: &Option<String>| match name.as_deref().map(text) {
@@ -157,9 +166,10 @@ pub fn write(game: &Transcript<Position>) -> Result<String, WriteError> {
     let league = if game.event.is_some() { name(&game.event) } else { String::new() };
     let misleads = league.parse::<i64>().is_ok() || rule_of(&league).is_some_and(|rule| rule != start.rule());
     let league = if misleads { format!("'{league}") } else { league };
-    lines.extend(game.outcome.map(|outcome| match outcome {
-        Outcome::Win(color) => format!("{},{league}", color as u8 + 1),
-        Outcome::Draw => format!("0,{league}"),
-    }));
+    let winner = game.outcome.map(|outcome| match outcome {
+        Outcome::Win(color) => (color as u8 + 1).to_string(),
+        Outcome::Draw => "0".into(),
+    });
+    lines.push(format!("{},{league}", winner.as_deref().unwrap_or("?")));
     Ok(lines.join("\r\n") + "\r\n")
 }

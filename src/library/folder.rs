@@ -15,6 +15,10 @@ pub const INDEX: &str = "index";
 /// Only the holder of the lock writes this, so a file that is left behind is soon replaced.
 const NEW_INDEX: &str = "index.new";
 const LOCK: &str = "lock";
+/// Says that the log was found to have lost games, once the index that showed it has gone.
+pub const LOST: &str = "lost.txt";
+/// A log that is short by no more than this has only lost the end of its last game or two.
+const TORN_BYTES: u64 = 256;
 
 pub fn open_log(folder: &Path) -> Result<Log, Fault> {
     match File::open(folder.join(LOG)) {
@@ -72,6 +76,13 @@ pub fn lag(index: &Index, log: &Log) -> io::Result<Option<Repair>> {
     Ok(None)
 }
 
+/// What the index shows, if the log is much shorter than it once was.
+pub fn loss(folder: &Path, log: &Log) -> io::Result<Option<Repair>> {
+    let length = log.len()?;
+    let is_loss = |repair: &Repair| matches!(repair, Repair::Ahead(_, bytes) if *bytes > length + TORN_BYTES);
+    Ok(Index::open(&folder.join(INDEX), log, false).err().filter(is_loss))
+}
+
 /// The right to change a library. The system takes it back from a program that dies.
 pub struct Lock {
     folder: PathBuf,
@@ -120,6 +131,9 @@ impl Lock {
 
     /// Replaces an index that cannot be trusted. It goes first, so that no reader takes it for a live one.
     pub fn rebuild(&self, log: &Log) -> io::Result<Index> {
+        if let Some(loss) = loss(&self.folder, log)? {
+            fs::write(self.folder.join(LOST), format!("{loss}\n"))?;
+        }
         match fs::remove_file(self.folder.join(INDEX)) {
             Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
             _ => self.replace_index(log, None),

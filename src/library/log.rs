@@ -183,12 +183,19 @@ impl Scanner<'_> {
             self.offset += length as u64;
             return Ok(Frame::trusted(offset, self.ahead(offset)).map(Piece::Game));
         }
+        // A last frame whose checksum holds is whole, whatever has become of its marker or its length.
+        let last =
+            self.ahead(offset).split_first_chunk::<FRAME_HEAD_BYTES>().filter(|(_, entry)| !entry.is_empty());
+        let is_whole = whole.is_some()
+            || last.is_some_and(|(head, entry)| {
+                entry.len() < MAX_FRAME_BYTES && head[4..] == frame_head(entry)[4..]
+            });
         while self.offset < self.end && !self.is_at_game() {
             self.offset += 1;
             self.fill()?;
         }
         let damage = Damage { offset, bytes: self.offset - offset };
-        let torn = self.offset == self.end && whole.is_none() && damage.bytes < MAX_FRAME_BYTES as u64;
+        let torn = self.offset == self.end && !is_whole && damage.bytes < MAX_FRAME_BYTES as u64;
         Ok((damage.bytes > 0).then_some(if torn { Piece::Torn(damage) } else { Piece::Damaged(damage) }))
     }
 

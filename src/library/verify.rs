@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::folder::{self, INDEX, Lock};
+use super::folder::{self, INDEX, LOST, Lock};
 use super::index::{Index, Repair};
 use super::log::{HEADER_BYTES, Log, Piece};
 use super::reader::{decode, mend};
@@ -17,6 +17,9 @@ pub struct Verified {
     pub size: Size,
     /// The stretches of the log that cannot be read. A sound library has none.
     pub damage: Vec<Damage>,
+    /// Whether the log has been found much shorter than it once was. That is noted in the library's `lost.txt`, and
+    /// holds until that file is deleted.
+    pub cut_short: bool,
     /// The bytes of a last game that was never finished. The next writer drops them.
     pub torn_bytes: u64,
     /// What was wrong with the index, which has been made again.
@@ -38,6 +41,8 @@ fn check(path: &Path) -> Result<Verified, Fault> {
     let lock = Lock::take(path, false);
     let log = log.in_memory()?;
     let (damage, torn_bytes) = check_log(&log)?;
+    let cut_short =
+        path.join(LOST).exists() || !matches!(lock, Err(Fault::Busy)) && folder::loss(path, &log)?.is_some();
     // A starter book has no index on the disk, and one that is being written cannot be compared.
     let (index, repair) = match Index::open(&path.join(INDEX), &log, false) {
         _ if matches!(lock, Err(Fault::Busy)) || !path.exists() => (Some(Index::build(&log, None)?), None),
@@ -48,7 +53,7 @@ fn check(path: &Path) -> Result<Verified, Fault> {
         Err(repair) => (None, Some(repair)),
     };
     let index = index.map_or_else(|| mend(lock, &log, Lock::rebuild), Ok)?;
-    Ok(Verified { size: Size::of(&index), damage, torn_bytes, repair })
+    Ok(Verified { size: Size::of(&index), damage, cut_short, torn_bytes, repair })
 }
 
 fn check_log(log: &Log) -> Result<(Vec<Damage>, u64), Fault> {

@@ -1,7 +1,7 @@
 //! The `library` commands, and `--library`.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::Command;
 use std::time::Duration;
 
@@ -11,6 +11,11 @@ use super::*;
 use crate::program::{PROGRAM, Run, command, data, run, run_with_input};
 
 const WIPE_OUT: &str = "e6f4e3f6g5d6e7f5c5";
+
+/// The wipe-out, as commands of GTP.
+fn plays() -> String {
+    (0..9).map(|i| format!("play {} {}\n", ["b", "w"][i % 2], &WIPE_OUT[2 * i..2 * i + 2])).collect()
+}
 
 /// A scratch folder, for which `@` stands in commands.
 struct Place(TempDir);
@@ -184,9 +189,7 @@ fn play_match_and_the_protocols_add_their_finished_games() {
     };
     talk(&format!("othello play {} --library @play", &WIPE_OUT[..16]), "c5\n".into());
     talk("othello play --library @play", "f5\nquit\n".into());
-    let plays: String =
-        (0..9).map(|i| format!("play {} {}\n", ["b", "w"][i % 2], &WIPE_OUT[2 * i..2 * i + 2])).collect();
-    talk("othello gtp --library @gtp", format!("{plays}play w pass\nclear_board\nplay b f5\n"));
+    talk("othello gtp --library @gtp", plays() + "play w pass\nclear_board\nplay b f5\n");
     talk(
         "othello nboard --library @nboard",
         "set game (;GM[Othello]RE[+64:r]B[f5];)\nlearn\nset game (;GM[Othello]B[f5]W[d6];)\nlearn\n".into(),
@@ -217,6 +220,42 @@ fn selfplay_shows_its_games_as_it_goes_and_a_second_writer_is_told() {
     selfplay.kill().and_then(|()| selfplay.wait()).unwrap();
     assert_eq!(Run::of(import).summary()["added"], 1);
     assert!(place.games("games") > before);
+}
+
+#[test]
+fn an_import_that_is_killed_while_its_pipe_waits_keeps_its_games() {
+    let place = Place::new();
+    let mut import = command(&place.spell("library import @games - --game othello")).spawn().unwrap();
+    // The format is told from the first few thousand bytes.
+    import.stdin.as_mut().unwrap().write_all(format!("{WIPE_OUT}\n").repeat(500).as_bytes()).unwrap();
+    while fs::metadata(place.0.path().join("games/games.log")).map_or(0, |log| log.len()) <= 16 {
+        assert!(import.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    import.kill().and_then(|()| import.wait()).unwrap();
+    assert_eq!(place.games("games"), 1);
+}
+
+#[test]
+fn gtp_goes_on_answering_while_its_library_is_busy() {
+    let place = Place::new();
+    let busy = Writer::open(place.0.path().join("games"), &START).unwrap();
+    let mut gtp = command(&place.spell("othello gtp --library @games")).spawn().unwrap();
+    gtp.stdin.take().unwrap().write_all((plays() + "final_score\n").as_bytes()).unwrap();
+    assert!(BufReader::new(gtp.stdout.take().unwrap()).lines().any(|line| line.unwrap() == "= B+64"));
+    drop(busy);
+    assert_eq!((Run::of(gtp).code, place.games("games")), (Some(0), 1));
+}
+
+#[test]
+fn openings_that_are_images_of_each_other_do_not_share_a_batch() {
+    let place = Place::new();
+    place.write("openings.txt", "h8h9\nh8h7\nh8g8\nh8i8");
+    let players = "engine,depth=1,hash=1,library=@games engine,depth=4,hash=1";
+    let played = place
+        .run(&format!("gomoku match {players} --games 8 --openings @openings.txt --library @games"))
+        .summary();
+    assert!(place.games("games") >= played["losses"].as_u64().unwrap().max(5));
 }
 
 #[test]
@@ -257,7 +296,9 @@ fn every_public_file_of_games_is_imported() {
     assert_eq!(import("standard", "gomoku/psq/standard-15", "--rule standard"), [150, 150, 0, 0]);
     assert_eq!(import("standard", "gomoku/psq/renju-15", ""), [150, 0, 0, 150]);
     assert_eq!(import("renju", "gomoku/psq/renju-15", "--rule renju"), [150, 150, 0, 0]);
-    assert_eq!(import("large", "gomoku/psq/freestyle-20", "--size 20"), [30, 29, 0, 1]);
+    place.run("library export @renju --out @renju.psq").summary();
+    assert_eq!(place.import("@renju @renju.psq").1, [150, 0, 150, 0]);
+    assert_eq!(import("large", "gomoku/psq/freestyle-20", "--game gomoku --size 20"), [30, 29, 0, 1]);
     assert_eq!(import("renju", "gomoku/sgf", ""), [17, 11, 2, 4]);
     assert!(import("renju", "gomoku/renlib", "")[1] > 20);
 }

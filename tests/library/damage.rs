@@ -29,7 +29,11 @@ fn a_torn_tail_is_dropped() {
         change(&folder, "games.log", |log| log.truncate(log.len() - cut));
         let verified = verify(&folder).unwrap();
         assert!(verified.damage.is_empty() && verified.torn_bytes > 0);
-        assert_eq!((verified.size.games, verified.repair), (2, Some(Repair::Ahead(3))));
+        assert!(
+            verified.size.games == 2
+                && matches!(verified.repair, Some(Repair::Ahead(3, _)))
+                && !verified.cut_short
+        );
         add(folder.path(), &games[2..]);
         assert!(sound_games(&folder) == games);
         assert!(verify(&folder).is_ok_and(|verified| verified.damage.is_empty() && verified.torn_bytes == 0));
@@ -50,12 +54,18 @@ fn any_changed_byte_of_the_log_is_reported_and_costs_one_game_at_most() {
         assert!(
             left.len() == if offset < 16 { 3 } else { 2 } && left.iter().all(|game| games.contains(game))
         );
-        match verified.damage[..] {
-            [damage] => assert!((damage.offset..damage.offset + damage.bytes).contains(&(offset as u64))),
-            // With its marker or length spoilt, the last game looks unfinished.
-            _ => assert!(verified.torn_bytes > 0 && left == games[..2], "byte {offset}"),
-        }
+        let [damage] = verified.damage[..] else { panic!("byte {offset}: {verified:?}") };
+        assert!((damage.offset..damage.offset + damage.bytes).contains(&(offset as u64)));
     }
+}
+
+#[test]
+fn a_log_that_is_cut_in_half_fails_verify_until_that_is_accepted() {
+    let folder = stored(&othello_games(0..20));
+    change(&folder, "games.log", |log| log.truncate(log.len() / 2));
+    assert!(!sound_games(&folder).is_empty() && verify(&folder).unwrap().cut_short);
+    fs::remove_file(folder.path().join("lost.txt")).unwrap();
+    assert!(!verify(&folder).unwrap().cut_short);
 }
 
 #[test]
@@ -77,7 +87,7 @@ fn a_missing_stale_cut_or_foreign_index_is_made_again() {
         (Some(&older[..]), Repair::Behind),
         (Some(&older[..older.len() - 8]), Repair::Damaged),
         (Some(&[][..]), Repair::Damaged),
-        (Some(&another[..]), Repair::Ahead(4)),
+        (Some(&another[..]), Repair::Ahead(4, library_of(&games[5..9]).1.size().log_bytes)),
     ];
     for (index, repair) in cases {
         let folder = stored(&games);

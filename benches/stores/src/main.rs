@@ -17,7 +17,7 @@ use heed::types::{U32, U64};
 use plain::{Table, memory_chain, plain_key};
 use random_games::{advance, fill, positions};
 
-const GAMES: u64 = 190_000;
+const GAMES: u64 = 192_000;
 const ROUNDS: usize = 9;
 const LOOKUPS: usize = 500_000;
 
@@ -86,8 +86,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let expanded = Table::of("expanded", 8 * keys.len(), images);
 
     let (memory, mut place, mut batches) = (memory_chain(), 0, positions.chunks_exact(LOOKUPS).cycle());
+    let mut scattered = memory.chunks_exact(LOOKUPS).cycle();
     compare(vec![
         ("a memory read", Box::new(|| place = black_box((0..LOOKUPS).fold(place, |at, _| memory[at])))),
+        (
+            "reads that overlap",
+            Box::new(|| _ = black_box(scattered.next().unwrap().iter().map(|&at| memory[at]).sum::<usize>())),
+        ),
         chain("library", &positions, |position| first_square(library.lookup(position).unwrap())),
         (
             "library, in batches",

@@ -1,12 +1,11 @@
 //! `--library`, for the commands that finish a game now and then.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use dawnstone::formats::Transcript;
-use dawnstone::library::{Fault, Recordable, Writer};
+use dawnstone::library::{Error, Fault, Recordable, Writer};
 
-use crate::library::open_writer;
 use crate::terminal::Terminal;
 
 /// The library is held only while a game is added, so several programs can share it.
@@ -18,19 +17,43 @@ pub struct LibraryFlag {
 }
 
 impl LibraryFlag {
-    /// Makes or checks the library, before a game is spent on one that cannot take it.
-    pub fn prepare(&self, start: &impl Recordable) -> anyhow::Result<()> {
-        match self.library.as_ref().map(|path| Writer::try_open(path, start)) {
-            Some(Err(error)) if !matches!(error.fault(), Fault::Busy) => Err(error.into()),
-            _ => Ok(()),
-        }
+    /// Runs `work` with a function that adds a game. If the library is busy, the game waits for it on a thread of
+    /// its own, and so does the end of this call.
+    pub fn keeping<G: Recordable, T>(
+        &self,
+        start: &G,
+        terminal: &Terminal,
+        work: impl FnOnce(&dyn Fn(&Transcript<G>)) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let Some(path) = &self.library else { return work(&|_| {}) };
+        // No game should be spent on a library that cannot take it.
+        try_open(path, start)?;
+        let add = |writer: Result<Writer<G>, Error>, game: &Transcript<G>| {
+            if let Err(error) = writer.and_then(|mut writer| writer.add(game).and_then(|_| writer.commit())) {
+                terminal.fail(format_args!("the game is not saved: {error}"));
+            }
+        };
+        std::thread::scope(|scope| {
+            work(&|game| match try_open(path, start).transpose() {
+                _ if game.record.moves().is_empty() => {}
+                Some(writer) => add(writer, game),
+                None => {
+                    terminal.note(format_args!(
+                        "{}: the game is added once another program has finished writing",
+                        path.display()
+                    ));
+                    let game = game.clone();
+                    scope.spawn(move || add(Writer::open(path, start), &game));
+                }
+            })
+        })
     }
+}
 
-    pub fn add<G: Recordable>(&self, game: &Transcript<G>, terminal: &Terminal) {
-        let Some(path) = self.library.as_ref().filter(|_| !game.record.moves().is_empty()) else { return };
-        let add = |mut writer: Writer<G>| writer.add(game).and_then(|_| writer.commit());
-        if let Err(error) = open_writer(path, game.record.start(), terminal).and_then(add) {
-            terminal.fail(format_args!("the game is not saved: {error}"));
-        }
+/// `None` if it is busy.
+fn try_open<G: Recordable>(path: &Path, start: &G) -> Result<Option<Writer<G>>, Error> {
+    match Writer::try_open(path, start) {
+        Err(error) if matches!(error.fault(), Fault::Busy) => Ok(None),
+        writer => writer.map(Some),
     }
 }

@@ -157,7 +157,7 @@ pub fn read_openings<F: Front>(
     let mut openings = Vec::new();
     for_each_entry(terminal, stop, path, front.open_games(path)?, |line, game| {
         if game.record.position().outcome().is_some() {
-            bail!("{}: the game at {line} is over, so it is no opening", path.display());
+            bail!("{}: the game at line or number {line} is over, so it is no opening", path.display());
         }
         openings.push(game.record);
         Ok(())

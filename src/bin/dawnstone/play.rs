@@ -47,10 +47,18 @@ enum Side {
 
 impl Arguments {
     pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+        self.library.keeping(&front.start()?, terminal, |keep| self.play(front, terminal, keep))
+    }
+
+    fn play<F: Front>(
+        &self,
+        front: &F,
+        terminal: &Terminal,
+        keep: &dyn Fn(&Transcript<F::Game>),
+    ) -> anyhow::Result<()> {
         let record = front.parse_record(&self.words.join(" "))?;
         let person = if let Side::Black = self.color { Color::Black } else { Color::White };
         let spec = self.opponent.parse()?;
-        self.library.prepare(record.start())?;
         front.check_start(&spec, record.start())?;
         let mut opponent = front.player(&spec)?;
         let mut table = Table {
@@ -69,7 +77,7 @@ impl Arguments {
             let mut game = Transcript::new(table.record.clone());
             let name = |side| Some(if side == person { PERSON } else { &self.opponent }.into());
             (game.black, game.white, game.outcome) = (name(Color::Black), name(Color::White), outcome);
-            self.library.add(&game, terminal);
+            keep(&game);
         }
         let result = outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
         let moves = strings(table.record.moves());

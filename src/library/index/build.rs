@@ -10,8 +10,9 @@ use super::{HEADER_WORDS, Index, Shape, State, Trouble};
 use crate::library::fold::Code;
 use crate::library::log::{HEADER_BYTES, Log};
 
-/// How many positions ahead their buckets are fetched.
-const AHEAD: usize = 12;
+/// How many positions ahead their buckets are fetched, and how many nodes of a line are, since most lines soon end.
+const AHEAD: usize = 32;
+const LINE_AHEAD: usize = 16;
 
 /// How much larger an index is made than what it has to hold. Each game is then indexed about three times
 /// over its life, whatever the library's size.
@@ -90,7 +91,10 @@ impl Index {
 
     fn add(&mut self, log: &Log, routes: &Routes) -> Result<(), Trouble> {
         for route in &routes.games {
+            let line = &routes.lines[route.line.clone()];
+            self.fetch_edges([&routes.positions[route.positions.clone()], line])?;
             self.prefetch(route.identity);
+            routes.lines[route.line.end..].iter().take(LINE_AHEAD).for_each(|next| self.prefetch(next.0));
             let visit =
                 Visit { code: Code::END, outcome: route.outcome, game: self.push_word(route.offset)? };
             for step in route.positions.clone() {
@@ -99,7 +103,7 @@ impl Index {
                 let company = self.record(key, Visit { code, ..visit }, Keep::All)?;
                 self.state.positions += u64::from(matches!(company, Company::NewKey));
             }
-            self.record_line(log, &routes.lines[route.line.clone()], visit)?;
+            self.record_line(log, line, visit)?;
             self.put(self.seat(route.identity)?, Slot::One(visit))?;
             self.state.games += 1;
         }

@@ -11,6 +11,9 @@
 //!
 //! A pointer is a word's number in the heap. It always leads back to something older, and 0 is none.
 
+use smallvec::SmallVec;
+
+use super::route::Step;
 use super::table::{Slot, Visit};
 use super::words::LOW;
 use super::{Index, Trouble};
@@ -99,6 +102,33 @@ impl Index {
                     each(edge);
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Brings the edges that these steps will take into the cache. Walking all their lists side by side waits for
+    /// memory a few times, where walking each in turn would wait at every edge.
+    pub(super) fn fetch_edges(&self, routes: [&[Step]; 2]) -> Result<(), Trouble> {
+        let mut cursors = SmallVec::<[_; 64]>::new();
+        for steps in routes {
+            // Once a game is alone it seldom meets another.
+            for &(key, code) in steps {
+                let Some(Slot::Shared(head)) = self.find(key)? else { break };
+                cursors.push((head, code));
+            }
+        }
+        while !cursors.is_empty() {
+            cursors.iter().for_each(|&(pointer, _)| {
+                self.words.prefetch(self.shape.heap_start() + pointer as usize + 2)
+            });
+            cursors.retain(|(pointer, code)| {
+                *pointer = self
+                    .edge(*pointer)
+                    .ok()
+                    .filter(|edge| edge.code != *code)
+                    .map_or(0, |edge| edge.previous);
+                *pointer != 0
+            });
         }
         Ok(())
     }

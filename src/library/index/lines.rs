@@ -28,8 +28,6 @@ impl Index {
                 }
                 Company::One(_) | Company::Several => {}
             }
-            // Most lines end within a few steps, so fetching all their nodes at once would be a waste.
-            steps.get(ply + 3).inspect(|step| self.prefetch(step.0));
         }
         Ok(())
     }

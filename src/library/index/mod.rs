@@ -52,9 +52,9 @@ pub enum Repair {
     /// It lacked the log's newest games.
     #[error("the index was behind the log")]
     Behind,
-    /// It counted this many games, and the log no longer has the last of them.
-    #[error("the index counted {0} games, but the log has since been cut short or changed")]
-    Ahead(u64),
+    /// It counted this many games in this many bytes, and the log no longer has the last of them.
+    #[error("the index counted {0} games in {1} bytes, but the log has since been cut short or changed")]
+    Ahead(u64, u64),
 }
 
 /// Why the index cannot do what it was asked.
@@ -144,7 +144,11 @@ impl Index {
         let index = Words::of_file(&file, writable).ok().and_then(Index::of_words).ok_or(Repair::Damaged)?;
         let (offset, head) = index.state.last_frame;
         let in_log = log.game_at(offset, |frame| Some(frame.head)).ok().flatten();
-        if offset == 0 || in_log == Some(head) { Ok(index) } else { Err(Repair::Ahead(index.state.games)) }
+        if offset == 0 || in_log == Some(head) {
+            Ok(index)
+        } else {
+            Err(Repair::Ahead(index.state.games, index.state.covered()))
+        }
     }
 
     fn of_words(words: Words) -> Option<Index> {

@@ -7,7 +7,7 @@ use dawnstone::othello::{Move, Position};
 use rayon::prelude::*;
 
 /// Random games of Othello that have just over 10 million positions.
-const GAMES: u64 = 190_000;
+const GAMES: u64 = 192_000;
 /// One position in this many is looked up: still far more than any cache holds.
 const SAMPLE: usize = 3;
 const ROUND: usize = 1 << 18;

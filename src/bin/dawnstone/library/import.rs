@@ -1,12 +1,15 @@
 //! `library import`.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::{Args, ValueEnum};
 use dawnstone::formats::ReadError;
 use dawnstone::gomoku::Rule;
-use dawnstone::library::{Fault, Kind, Writer};
+use dawnstone::library::{Fault, Kind, Recordable, Writer};
 use dawnstone::search::Stop;
 use serde_json::json;
 use walkdir::WalkDir;
@@ -21,6 +24,9 @@ use crate::terminal::Terminal;
 const EXTENSIONS: [&str; 9] = ["txt", "wtb", "ggf", "sgf", "psq", "xml", "lib", "csv", "grid"];
 /// WTHOR's names, which are read with their games.
 const NAME_FILES: [&str; 2] = ["jou", "trn"];
+
+const UNFINISHED: &str = "the import is unfinished; run it again, and it adds only what is missing";
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Add the games of files and folders to a library, which is made if it is missing
 #[derive(Args)]
@@ -67,8 +73,8 @@ impl Arguments {
             (Some(GameName::Othello), ..) => {
                 bail!("Othello has one rule and one size: --rule and --size are for Gomoku")
             }
-            (None, None, None, Ok(held)) => held,
-            (None, None, None, Err(error)) => {
+            (None, None, None, Ok(held)) | (None, None, Some(8), Ok(held @ Kind::Othello)) => held,
+            (None, None, _, Err(error)) => {
                 bail!("{error}; to make a new one, give --game othello or --game gomoku")
             }
             _ => gomoku,
@@ -94,7 +100,10 @@ impl Arguments {
         };
         self.files.iter().flat_map(move |path| {
             let (folder, file) = (path.is_dir().then(|| walk(path)), (!path.is_dir()).then(|| path.clone()));
-            folder.into_iter().flatten().chain(file.filter(|path| !has_extension(path, &NAME_FILES)))
+            folder
+                .into_iter()
+                .flatten()
+                .chain(file.filter(|path| !(has_extension(path, &NAME_FILES) && path.exists())))
         })
     }
 }
@@ -120,23 +129,35 @@ impl ForGame for Arguments {
             self.files[0].display()
         );
         let stop = terminal.catch_interrupt()?;
-        let mut writer = open_writer(&self.library, &front.start()?, terminal)?;
-        let mut counts = Counts::default();
-        for path in self.paths(terminal).take_while(|_| !stop.is_raised()) {
-            match import_file(front, terminal, &stop, &path, &mut writer, &mut counts) {
-                Err(error) if error.is::<dawnstone::library::Error>() => return Err(error),
-                Err(error) => terminal.fail(format_args!("{error:#}")),
-                Ok(()) => {}
+        let (writer, mut counts) =
+            (Mutex::new(open_writer(&self.library, &front.start()?, terminal)?), Counts::default());
+        let import = || {
+            for path in self.paths(terminal).take_while(|_| !stop.is_raised()) {
+                match import_file(front, terminal, &stop, &path, &writer, &mut counts) {
+                    Err(error) if error.is::<dawnstone::library::Error>() => return Err(error),
+                    Err(error) => terminal.fail(format_args!("{error:#}")),
+                    Ok(()) => {}
+                }
             }
-        }
-        writer.save()?;
+            Ok(())
+        };
+        saving_meanwhile(&writer, import).context(UNFINISHED)?;
+        let mut writer = writer.into_inner().unwrap_or_else(PoisonError::into_inner);
+        writer.save().context(UNFINISHED)?;
         terminal.progress(|| format!("indexing {} games", counts.added));
-        let (size, read, Counts { added, duplicates, rejected }) = (writer.commit()?, counts.read(), counts);
+        let (size, read, Counts { added, duplicates, rejected }) =
+            (writer.commit().context("the games are saved, but not indexed yet")?, counts.read(), counts);
+        if size.games == 0 && rejected > 0 {
+            terminal.note(format_args!(
+                "{} is empty: delete it to import as another game, rule or size",
+                self.library.display()
+            ));
+        }
         let json = json!({
             "read": read, "added": added, "duplicates": duplicates, "rejected": rejected,
             "games": size.games, "positions": size.positions,
         });
-        let text = format!("{read} games read: {added} added, {duplicates} duplicates, {rejected} rejected");
+        let text = format!("games read: {read}; {added} added, {duplicates} duplicates, {rejected} rejected");
         Ok(terminal.print(
             json,
             format_args!("{text}\nthe library has {} games and {} positions", size.games, size.positions),
@@ -144,12 +165,26 @@ impl ForGame for Arguments {
     }
 }
 
+/// Saves once a second while `work` runs, since a pipe may keep that waiting past Ctrl-C.
+fn saving_meanwhile<G: Recordable, T>(writer: &Mutex<Writer<G>>, work: impl FnOnce() -> T) -> T {
+    std::thread::scope(|scope| {
+        let (_running, ended) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            while ended.recv_timeout(SAVE_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                // A failure comes again, and is reported, at the last save.
+                _ = writer.lock().map(|mut writer| writer.save());
+            }
+        });
+        work()
+    })
+}
+
 fn import_file<F: Front>(
     front: &F,
     terminal: &Terminal,
     stop: &Stop,
     path: &Path,
-    writer: &mut Writer<F::Game>,
+    writer: &Mutex<Writer<F::Game>>,
     counts: &mut Counts,
 ) -> anyhow::Result<()> {
     let (name, mut unreadable) = (file_name(path), 0);
@@ -159,7 +194,7 @@ fn import_file<F: Front>(
     });
     let place = if has_extension(path, &["wtb", "xml", "lib"]) { "game" } else { "line" };
     let result = for_each_entry(terminal, stop, path, games, |number, game| {
-        match writer.add(&game) {
+        match writer.lock().unwrap_or_else(PoisonError::into_inner).add(&game) {
             Ok(true) => counts.added += 1,
             Ok(false) => counts.duplicates += 1,
             Err(error) if matches!(error.fault(), Fault::NoMoves | Fault::Refused(_)) => {

@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use dawnstone::library::{self, Fault, Kind, Library, Recordable, Size, Writer};
+use indicatif::HumanBytes;
 use serde_json::{Value, json};
 
 use crate::front::Front;
 use crate::gomoku::Gomoku;
 use crate::othello::Othello;
-use crate::terminal::{Terminal, count};
+use crate::terminal::Terminal;
 
 pub use bench::lookups;
 
@@ -78,7 +79,7 @@ impl ForGame for Info<'_> {
 fn verify(path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
     let (kind, verified, name) = (Kind::of(path)?, library::verify(path)?, path.display());
     if let Some(repair) = verified.repair {
-        terminal.note(format_args!("{name}: {repair}, so it was made again"));
+        terminal.note(format_args!("{name}: {repair}, so the games were indexed afresh"));
     }
     if verified.torn_bytes > 0 {
         terminal.note(format_args!(
@@ -87,10 +88,14 @@ fn verify(path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
         ));
     }
     verified.damage.iter().for_each(|damage| terminal.fail(format_args!("{name}: {damage}")));
-    let (mut json, text) = describe(kind, verified.size);
-    json["damaged"] = verified.damage.len().into();
-    let verdict = match verified.damage[..] {
-        [] => "sound",
+    if verified.cut_short {
+        terminal.fail(format_args!("{name}: games have been cut from the end of games.log; restore it, or delete lost.txt to accept that"));
+    }
+    let ((mut json, text), faults) =
+        (describe(kind, verified.size), verified.damage.len() + usize::from(verified.cut_short));
+    json["damaged"] = faults.into();
+    let verdict = match faults {
+        0 => "sound",
         _ => "damaged: these games are sound, and merge or export will copy them",
     };
     Ok(terminal.print(json, format_args!("{text}\n{verdict}"))?)
@@ -106,14 +111,14 @@ fn describe(kind: Kind, size: Size) -> (Value, String) {
         "games": games, "positions": positions, "game": game, "rule": rule, "size": width,
         "log_bytes": log_bytes, "index_bytes": index_bytes,
     });
-    let [log, index] = [log_bytes, index_bytes].map(|bytes| count(bytes as f64));
-    (json, format!("{kind}: {games} games, {positions} positions; log {log} bytes, index {index} bytes"))
+    let [log, index] = [log_bytes, index_bytes].map(HumanBytes);
+    (json, format!("{kind}: {games} games, {positions} positions; log {log}, index {index}"))
 }
 
 fn open<G: Recordable>(path: &Path, terminal: &Terminal) -> anyhow::Result<Library<G>> {
     let library = Library::open(path)?;
     if let Some(repair) = library.repair() {
-        terminal.note(format_args!("{}: {repair}, so it was made again", path.display()));
+        terminal.note(format_args!("{}: {repair}, so the games were indexed afresh", path.display()));
     }
     Ok(library)
 }

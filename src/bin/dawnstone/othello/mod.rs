@@ -77,18 +77,14 @@ impl Command {
             Command::Play(arguments) => arguments.run(&Othello, terminal),
             Command::Match(arguments) => arguments.run(&Othello, terminal),
             Command::Selfplay(arguments) => arguments.run(&Othello, terminal),
-            Command::Gtp { player, seed, library } => {
-                library.prepare(&Position::START)?;
-                let (mut player, finished) =
-                    (Othello.player(&player.parse()?)?, |game: &_| library.add(game, terminal));
-                Ok(gtp::serve(player.as_mut(), seed.get(), io::stdin().lock(), io::stdout(), finished)?)
-            }
-            Command::Nboard { engine, library } => {
-                library.prepare(&Position::START)?;
-                let (mut engine, finished) =
-                    (Engine::new(engine.settings())?, |game: &_| library.add(game, terminal));
-                Ok(nboard::serve(&mut engine, BufReader::new(io::stdin()), io::stdout(), finished)?)
-            }
+            Command::Gtp { player, seed, library } => library.keeping(&Position::START, terminal, |keep| {
+                let mut player = Othello.player(&player.parse()?)?;
+                Ok(gtp::serve(player.as_mut(), seed.get(), io::stdin().lock(), io::stdout(), keep)?)
+            }),
+            Command::Nboard { engine, library } => library.keeping(&Position::START, terminal, |keep| {
+                let mut engine = Engine::new(engine.settings())?;
+                Ok(nboard::serve(&mut engine, BufReader::new(io::stdin()), io::stdout(), keep)?)
+            }),
         }
     }
 }
