@@ -26,7 +26,6 @@ pub struct Network {
     pub(super) now: Tick,
     pub(super) agenda: Agenda,
     pub(super) is_learning: bool,
-    /// How many times learning has changed the links into a node.
     pub(super) lessons: u64,
     // Lists for one instant, kept for their memory.
     pub(super) arrivals: Vec<(u32, f64)>,
@@ -225,9 +224,14 @@ impl Network {
         Ok(())
     }
 
-    /// Sets whether reward nodes change the links, as they do at first.
+    /// Sets whether reward nodes change the links, as they do at first. This is saved with the network.
     pub fn set_learning(&mut self, is_learning: bool) {
         self.is_learning = is_learning;
+    }
+
+    /// How many times rewards have changed the links into a node, since the network was made or loaded.
+    pub fn lessons(&self) -> u64 {
+        self.lessons
     }
 
     /// Replaces a node's activation function, which turns its summed stimuli into its level. A level is

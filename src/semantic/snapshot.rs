@@ -15,6 +15,9 @@ use super::{Network, NetworkError, NodeId, Stimulus};
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Snapshot {
     now: Tick,
+    /// Whether learning is turned off.
+    #[serde(skip_serializing_if = "is_default")]
+    frozen: bool,
     /// Each node's sum of stimuli.
     #[serde(skip_serializing_if = "is_default")]
     sums: BTreeMap<String, Memory>,
@@ -37,7 +40,7 @@ struct Memory {
 impl Network {
     /// The state, and the stimuli that are still to come.
     pub(super) fn snapshot(&self) -> (Snapshot, Vec<Stimulus>) {
-        let mut snapshot = Snapshot { now: self.now, ..Snapshot::default() };
+        let mut snapshot = Snapshot { now: self.now, frozen: !self.is_learning, ..Snapshot::default() };
         for ((name, receiver), sender) in self.names.iter().zip(&self.receivers).zip(&self.senders) {
             if receiver.sum != 0.0 {
                 snapshot.sums.insert(name.clone(), Memory { size: receiver.sum, at: receiver.summed_at });
@@ -58,6 +61,7 @@ impl Network {
     /// Puts a new network in the saved state. `stimuli` are the times of its blueprint's stimuli.
     pub(super) fn restore(&mut self, snapshot: &Snapshot, stimuli: &[f64]) -> Result<(), NetworkError> {
         self.restore_nodes(snapshot).map_err(|fault| fault.under("state"))?;
+        self.is_learning = !snapshot.frozen;
         check::each("stimuli", stimuli.iter().enumerate(), |_, &at| {
             let fault =
                 || format!("at is {at}: expected a time from {} on, where the run was saved", self.time());

@@ -78,6 +78,7 @@ impl Trainer {
             }
             exam.push((senses, pays));
         }
+        network.set_learning(true);
         Ok(Trainer { network, stage, rng: Xoshiro256PlusPlus::seed_from_u64(seed), exam, marked: None })
     }
 
@@ -103,6 +104,7 @@ impl Trainer {
             earned += usize::from(*pays && is_rewarded);
             needless += usize::from(!pays && !is_rewarded && !episode.actions.is_empty());
         }
+        self.network.set_learning(true);
         let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
         let score =
             Score { success: share(earned, paying), needless: share(needless, self.exam.len() - paying) };

@@ -6,7 +6,7 @@ use std::path::Path;
 use quick_xml::events::Event;
 use serde_json::{Value, json};
 
-use crate::program::run;
+use crate::program::{Run, run};
 
 fn quoted(path: &Path) -> String {
     shell_words::quote(path.to_str().unwrap()).into_owned()
@@ -120,4 +120,22 @@ fn the_learned_dog_is_saved_and_barks() {
     };
     assert!(barks("--stimulate no_food --stimulate owner") && !barks("--stimulate no_food"));
     assert!(run("network learn examples/networks/sequence.toml").stderr.contains("no [world]"));
+}
+
+#[test]
+fn a_taught_dog_keeps_its_trick_in_a_run_with_no_learning() {
+    let folder = tempfile::tempdir().unwrap();
+    let [dog, saved] = ["dog.toml", "saved.toml"].map(|name| quoted(&folder.path().join(name)));
+    run(&format!("network learn examples/networks/dog.toml --seed 1 --json --out {dog}")).summary();
+    let visits =
+        [0, 20].map(|at| format!("--stimulate hungry@{at} --stimulate no_food@{at} --stimulate owner@{at}"));
+    let twice = format!("network run {dog} --json {}", visits.join(" "));
+    let barks = |run: &Run| run.json().iter().filter(|e| e["node"] == "bark" && e["event"] == "fire").count();
+
+    let unfed = run(&twice);
+    assert!(barks(&unfed) == 1 && unfed.stderr.contains("--no-learning"), "{}", unfed.stderr);
+    let frozen = run(&format!("{twice} --no-learning"));
+    assert_eq!((barks(&frozen), frozen.stderr.as_str()), (2, ""));
+    let first = run(&format!("{twice} --no-learning --until 0.5 --save {saved}")).json();
+    assert_eq!([first, run(&format!("network run {saved} --json")).json()].concat(), frozen.json());
 }

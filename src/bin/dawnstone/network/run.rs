@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Add a stimulus, of size 1 and at the start unless told. May be repeated
     #[arg(long, value_name = "NODE[@TIME[:SIZE]]")]
     stimulate: Vec<String>,
+    /// Keep reward nodes from changing the links
+    #[arg(long)]
+    no_learning: bool,
     /// Save the network as it stands at the end, to be run on from there
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -50,6 +53,9 @@ impl Arguments {
         );
         for text in &self.stimulate {
             stimulate(&mut network, text).with_context(|| format!("--stimulate {text}"))?;
+        }
+        if self.no_learning {
+            network.set_learning(false);
         }
         let mut timeline = self.timeline.as_ref().map(|_| Timeline::new(&network));
         let ended = self.follow(&mut network, until, terminal, |event| {
@@ -88,6 +94,9 @@ impl Arguments {
         }
         if count == 0 {
             terminal.note("nothing happened; [[stimuli]] or --stimulate set a network going");
+        }
+        if network.lessons() > 0 {
+            terminal.note("rewards changed the links during this run; --no-learning keeps them as they are");
         }
         Ok(())
     }
