@@ -80,6 +80,30 @@ impl Stage {
         all
     }
 
+    /// Whether some action is rewarded in this situation.
+    pub fn pays(&self, network: &mut Network, senses: &[NodeId]) -> Result<bool, RunError> {
+        for &action in &self.actions {
+            let (episode, is_rewarded) = self.play(network, senses, Prompt::Always(action), |_| {})?;
+            // What the network does by habit may be just what spoils the reward.
+            let has_habit = episode.actions.iter().any(|&other| other != action);
+            if is_rewarded || (has_habit && self.pays_alone(network, senses, action)?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether `action` is rewarded when no other can fire.
+    fn pays_alone(&self, network: &mut Network, senses: &[NodeId], action: NodeId) -> Result<bool, RunError> {
+        let others = self.actions.iter().filter(|&&other| other != action).map(|other| other.index());
+        let shut =
+            |other: usize| (other, std::mem::replace(&mut network.receivers[other].gate_t, f64::INFINITY));
+        let gates: Vec<_> = others.map(shut).collect();
+        let played = self.play(network, senses, Prompt::Always(action), |_| {});
+        gates.into_iter().for_each(|(other, gate)| network.receivers[other].gate_t = gate);
+        Ok(played?.1)
+    }
+
     /// Returns the episode, and whether a node with a reward above 0 fired in it.
     pub fn play(
         &self,

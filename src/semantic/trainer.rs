@@ -72,10 +72,7 @@ impl Trainer {
         let (stage, mut exam) = (Stage::new(&network)?, Vec::new());
         network.set_learning(false);
         for senses in stage.situations() {
-            let mut pays = false;
-            for &action in &stage.actions {
-                pays = pays || stage.play(&mut network, &senses, Prompt::Always(action), |_| {})?.1;
-            }
+            let pays = stage.pays(&mut network, &senses)?;
             exam.push((senses, pays));
         }
         network.set_learning(true);

@@ -85,3 +85,13 @@ fn a_reward_changes_only_the_links_among_active_nodes() {
     // Half of what B lacked of its gate and the margin.
     assert_eq!(weights, [0.2, 0.0, 0.0, 0.125, 0.0, 0.0]);
 }
+
+#[test]
+fn a_habit_that_spoils_the_reward_does_not_hide_it_from_the_score() {
+    let mut blueprint = taught(example("dog"), 1, 300).0.blueprint();
+    let rule = &mut blueprint.world.as_mut().unwrap().rules[0];
+    (rule.when[0], rule.unless) = ("roll".into(), vec!["bark".into()]);
+    let (mut dog, score) = taught(Network::new(blueprint.clone()).unwrap(), 2, 300);
+    assert_eq!((does(&mut dog, "roll"), score.success), (ONLY_WITH_ALL_THREE, 1.0));
+    assert_eq!(dog.blueprint().nodes, blueprint.nodes);
+}
