@@ -6,7 +6,7 @@ use std::path::Path;
 use quick_xml::events::Event;
 use serde_json::{Value, json};
 
-use crate::program::{Run, run};
+use crate::program::{Run, command, run};
 
 fn quoted(path: &Path) -> String {
     shell_words::quote(path.to_str().unwrap()).into_owned()
@@ -138,4 +138,15 @@ fn a_taught_dog_keeps_its_trick_in_a_run_with_no_learning() {
     assert_eq!((barks(&frozen), frozen.stderr.as_str()), (2, ""));
     let first = run(&format!("{twice} --no-learning --until 0.5 --save {saved}")).json();
     assert_eq!([first, run(&format!("network run {saved} --json")).json()].concat(), frozen.json());
+}
+
+#[test]
+fn a_closed_pipe_keeps_what_was_learned() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("dog.toml");
+    let learn = format!("network learn examples/networks/dog.toml --episodes 1000000 --out {}", quoted(&out));
+    let mut child = command(&learn).spawn().unwrap();
+    drop(child.stdout.take());
+    let run = Run::of(child);
+    assert_eq!((run.code, run.stderr.as_str(), out.exists()), (Some(0), "", true));
 }

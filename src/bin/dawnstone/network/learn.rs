@@ -41,21 +41,27 @@ impl Arguments {
         let (stop, mut episodes, mut score) = (terminal.catch_interrupt()?, 0, trainer.score()?);
         // The curve needs a point only on each side of a change.
         let mut curve = vec![(0, score)];
-        terminal.heading("episode  success needless  reward  senses -> actions (? at random)")?;
-        while episodes < self.episodes && !stop.is_raised() {
-            let (episode, before) = (trainer.episode(|_| {})?, score);
-            (episodes, score) = (episodes + 1, trainer.score()?);
-            if score != before && self.curve.is_some() {
-                curve.extend([(episodes - 1, before), (episodes, score)]);
+        let mut teach = || -> anyhow::Result<()> {
+            terminal.heading("episode  success needless  reward  senses -> actions (? at random)")?;
+            while episodes < self.episodes && !stop.is_raised() {
+                let (episode, before) = (trainer.episode(|_| {})?, score);
+                (episodes, score) = (episodes + 1, trainer.score()?);
+                if score != before && self.curve.is_some() {
+                    curve.extend([(episodes - 1, before), (episodes, score)]);
+                }
+                print(terminal, trainer.network(), episodes, &episode, score)?;
             }
-            print(terminal, trainer.network(), episodes, &episode, score)?;
-        }
+            Ok(())
+        };
+        let ended = teach();
         curve.push((episodes, score));
 
+        // What was learned is saved and drawn, even if it was cut short.
         let network = trainer.into_network();
         self.out.iter().try_for_each(|path| network.save(path))?;
         draw(self.curve.as_deref(), || chart(&curve).svg())?;
         draw(self.graph.as_deref(), || graph::svg(&network.blueprint()))?;
+        ended?;
         let Score { success, needless, .. } = score;
         let json = json!({ "episodes": episodes, "success": success, "needless": needless, "seed": seed });
         let text = format!(
