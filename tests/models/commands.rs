@@ -43,8 +43,14 @@ fn the_bridge_is_crossed_in_17() {
 #[test]
 fn odd_parties_get_exact_answers() {
     let most = u64::MAX;
-    let parties =
-        [("", "0"), ("7", "7"), ("3 3 3", "9"), ("0.1 0.2 0.25", "0.55"), ("1 2 5 10 --capacity 3", "13")];
+    let parties = [
+        ("", "0"),
+        ("7", "7"),
+        ("3 3 3", "9"),
+        ("10, 5, 2, 1", "17"),
+        ("0.1 0.2 0.25", "0.55"),
+        ("1 2 5 10 --capacity 3", "13"),
+    ];
     for (party, cost) in
         parties.into_iter().chain([(&*format!("{most} {most} {most}"), "55340232221128654845")])
     {
@@ -61,6 +67,8 @@ fn odd_parties_get_exact_answers() {
 fn a_party_that_cannot_cross_is_told_why() {
     let parties = [
         ("1 -2", "\"-2\" is negative", None),
+        ("1 2,5 10", "\"2,5\" could be one time or several", None),
+        ("1,2 --capacity 1", "must bring the torch back", Some("none")),
         ("1 nan", "not a plain number", None),
         ("18446744073709551616", "above the limit", None),
         ("1 2 --capacity 1", "must bring the torch back", Some("none")),

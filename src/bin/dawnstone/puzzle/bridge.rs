@@ -11,7 +11,7 @@ use dawnstone::statespace::bridge::{Banks, Bridge, Crossing, Pruning};
 use dawnstone::statespace::{self, Failure, Limits, Plan, Report};
 
 use super::picture;
-use super::times::Unit;
+use super::times::{self, Unit};
 use crate::options::seconds;
 use crate::terminal::{Terminal, effort};
 
@@ -23,7 +23,7 @@ const COMPARE_TIME: Duration = Duration::from_secs(5);
 #[command(after_help = "Example:\n  dawnstone puzzle bridge 10 5 2 1 --compare")]
 pub struct Arguments {
     /// How long each person takes to cross
-    #[arg(value_name = "TIME", allow_negative_numbers = true, value_delimiter = ',')]
+    #[arg(value_name = "TIME", allow_negative_numbers = true)]
     times: Vec<String>,
     /// How many may be on the bridge at once
     #[arg(long, value_name = "N", default_value_t = 2)]
@@ -84,9 +84,9 @@ impl Arguments {
             self.bound.is_none() || self.compare || self.method == Method::Bound,
             "--bound is for --method bound"
         );
-        let words = || self.times.iter().filter(|word| !word.is_empty());
-        let unit = Unit::of(words().chain(&self.bound));
-        let times: Vec<u64> = words().map(|time| unit.pace(time)).collect::<Result<_, _>>()?;
+        let words = times::words(&self.times)?;
+        let unit = Unit::of(words.iter().copied().chain(self.bound.as_deref()));
+        let times: Vec<u64> = words.iter().map(|time| unit.pace(time)).collect::<Result<_, _>>()?;
         let bound = self.bound.as_deref().map(|bound| unit.count(bound)).transpose()?;
         let bridge = Bridge::new(&times, self.capacity)?.with_pruning(match self.prune {
             Prune::None => Pruning::None,
@@ -123,13 +123,13 @@ impl Arguments {
             let svg = picture::timeline(&times, &answer.crossings, unit)?;
             std::fs::write(path, svg).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        answer.report.plan.map(drop).map_err(|failure| self.explain(failure))
+        answer.report.plan.map(drop).map_err(|failure| self.explain(failure, times.len()))
     }
 
-    fn explain(&self, failure: Failure) -> anyhow::Error {
+    fn explain(&self, failure: Failure, people: usize) -> anyhow::Error {
         match (failure, self.capacity, &self.bound) {
             (Failure::NoPlan, 0, _) => anyhow!("{failure}: the bridge bears nobody"),
-            (Failure::NoPlan, 1, _) if self.times.len() > 1 => {
+            (Failure::NoPlan, 1, _) if people > 1 => {
                 anyhow!("{failure}: with a capacity of 1, whoever crosses must bring the torch back")
             }
             (Failure::NoPlan, _, Some(bound)) => anyhow!("{failure} within the bound of {bound}"),

@@ -11,7 +11,7 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub fn of<'a>(times: impl Iterator<Item = &'a String>) -> Unit {
+    pub fn of<'a>(times: impl Iterator<Item = &'a str>) -> Unit {
         Unit { places: times.map(|time| split(time).1.len()).max().unwrap_or(0).min(MAX_PLACES) }
     }
 
@@ -50,6 +50,22 @@ impl Unit {
     fn too_long(self, time: &str) -> String {
         format!("the time {time} is above the limit of {}", self.show(u64::MAX))
     }
+}
+
+/// The times in the arguments, which may be parted by commas.
+pub fn words(arguments: &[String]) -> anyhow::Result<Vec<&str>> {
+    let parts = |argument| str::split(argument, ',').filter(|word| !word.is_empty());
+    // Where spaces part the people, a comma between digits may be a decimal comma, or mark thousands.
+    let joins_digits = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
+    if let Some(unclear) = arguments.iter().find(|argument| argument.as_bytes().windows(3).any(joins_digits))
+        && arguments.len() > 1
+    {
+        bail!(
+            "{unclear:?} could be one time or several: expected a point for decimals, as in 2.5, and either \
+             commas or spaces between people"
+        );
+    }
+    Ok(arguments.iter().map(String::as_str).flat_map(parts).collect())
 }
 
 /// The digits before and after the point.
