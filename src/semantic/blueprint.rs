@@ -81,8 +81,13 @@ impl Blueprint {
         additions: &mut Blueprint,
     ) -> Result<String, NetworkError> {
         check::node(&self.nodes, "holder", holder)?;
-        check::node(&inner.nodes, "input", input)?;
-        check::node(&inner.nodes, "output", output)?;
+        for (key, name) in [("input", input), ("output", output)] {
+            if !inner.nodes.contains_key(name) {
+                let fault =
+                    format!("{key} is {name:?}: expected a node of the network that {holder:?} holds");
+                return Err(NetworkError::new(fault).under(key));
+            }
+        }
         let full = |name: &str| format!("{holder}/{name}");
         for (name, node) in inner.nodes {
             let name = full(&name);

@@ -115,6 +115,12 @@ fn world(nodes: &Nodes, world: &World) -> Checked {
         known(nodes, name).and_then(|()| CHANCE.check(name, *chance))
     })?;
     some("actions", &world.actions)?;
+    each("actions", world.actions.iter().enumerate(), |_, name| match world.senses.contains_key(name) {
+        true => {
+            Err(NetworkError::new(format!("{name:?} is a sense too: expected another node for the action")))
+        }
+        false => Ok(()),
+    })?;
     DELAY.check("duration", world.duration)?;
     Range(0.0, world.duration, "seconds from 0 to the duration").check("patience", world.patience)?;
     each("rules", world.rules.iter().enumerate(), |_, Rule { when, unless, then, size, delay }| {

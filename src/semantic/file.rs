@@ -9,15 +9,14 @@ use std::str::FromStr;
 use atomic_write_file::AtomicWriteFile;
 use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, Serialize};
-use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::blueprint::is_default;
 use super::snapshot::Snapshot;
-use super::{Blueprint, Link, Network, NetworkError, Node, Stimulus, World, check};
+use super::{Blueprint, Link, Network, NetworkError, Node, Stimulus, World, check, outline};
 
-const FORMAT: &str = "dawnstone-network";
-const VERSION: u32 = 1;
+pub(super) const FORMAT: &str = "dawnstone-network";
+pub(super) const VERSION: u32 = 1;
 /// The most text in a file and all that it nests, each counted as often as it is held.
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_DEPTH: usize = 32;
@@ -142,19 +141,15 @@ impl Reader {
         let line =
             |span: Range<usize>| 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
         let malformed = |error: toml::de::Error| {
-            let fault = match error.span().and_then(|span| text.get(span)) {
-                Some(name) if error.message() == "duplicate key" => format!("the name {name} is used twice"),
-                _ => error.message().into(),
-            };
-            NetworkError::new(fault).at_line(error.span().map(line))
+            let written = error.span().and_then(|span| text.get(span)).unwrap_or_default();
+            NetworkError::new(outline::reword(error.message(), written)).at_line(error.span().map(line))
         };
         let placed = |fault: NetworkError| {
             let span = find(text, &fault.keys);
             fault.at_line(span.map(line))
         };
         let table = DeTable::parse(text).map_err(malformed)?;
-        // The header is checked first, so that a later version is named whatever it has added.
-        check_header(table.get_ref()).map_err(placed)?;
+        outline::check(table.get_ref()).map_err(placed)?;
         let file = File::deserialize(toml::Deserializer::from(table)).map_err(malformed)?;
         self.build(file, folder).map_err(placed)
     }
@@ -182,26 +177,6 @@ impl Reader {
         let mut network = Network::new(blueprint)?;
         network.restore(&state, &times)?;
         Ok(network)
-    }
-}
-
-fn check_header(table: &DeTable) -> Result<(), NetworkError> {
-    let value = |key: &str| table.get(key).map(Spanned::get_ref);
-    if let Some(format) = value("format").and_then(DeValue::as_str).filter(|&format| format != FORMAT) {
-        return Err(
-            NetworkError::new(format!("the format is {format:?}: expected {FORMAT:?}")).under("format")
-        );
-    }
-    match value("version").and_then(DeValue::as_integer) {
-        Some(version)
-            if !version.as_str().parse().is_ok_and(|number: u32| (1..=VERSION).contains(&number)) =>
-        {
-            let fault = format!(
-                "this is version {version} of the {FORMAT} format, and this release reads up to version {VERSION}"
-            );
-            Err(NetworkError::new(fault).under("version"))
-        }
-        _ => Ok(()),
     }
 }
 

@@ -28,6 +28,7 @@ mod file;
 mod learning;
 mod model;
 mod network;
+mod outline;
 mod run;
 mod snapshot;
 mod stage;

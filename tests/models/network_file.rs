@@ -54,6 +54,14 @@ fn a_fault_is_named_with_its_line() {
         ),
         ("[[links]]\nfrom = 'A'", 2, "missing field `to`"),
         ("[[stimuli]]\nnode = 'A'\nat = -1", 4, "at is -1.0"),
+        ("[links]\nfrom = 'A'", 2, "expected [[links]], in double brackets"),
+        ("[nodes]\nlinks = [{ from = 'A', to = 'A' }]", 3, "links is inside a table"),
+        ("[nodes]\nstimuli = []", 3, "stimuli is inside a table"),
+        ("margin = 0.1", 2, "margin is inside a table"),
+        ("[nodes]\nB = [1, 2]", 3, "the node \"B\" is not a table"),
+        ("gate_t = '1'", 2, "expected a number"),
+        ("[world]\nsenses = ['A']", 3, "list, expected a table"),
+        ("[world]\nsenses.A = 1\nactions = ['A']", 4, "\"A\" is a sense too"),
         ("gate = 1", 2, "unknown field `gate`, expected one of `gate_t`"),
         ("active = 'relu'", 2, "expected one of `step`, `linear`, `sigmoid`"),
         ("[nodes.\"a\\nb\"]", 2, "no control character"),
@@ -70,6 +78,8 @@ fn a_fault_is_named_with_its_line() {
     }
     let newer = "version = 2\nnovelty = true".parse::<Network>().unwrap_err().to_string();
     assert!(newer.starts_with("line 1: this is version 2 of the dawnstone-network format"), "{newer}");
+    let listed = "[[nodes]]\nname = 'A'".parse::<Network>().unwrap_err().to_string();
+    assert!(listed.starts_with("line 1: nodes is not a table"), "{listed}");
     let in_code = Network::new(Blueprint::default().with_links([Link::new("A", "B", 1.0)])).unwrap_err();
     assert!(in_code.to_string().starts_with("links.0.from: there is no node"), "{in_code}");
 }
@@ -131,12 +141,15 @@ fn a_fault_in_nesting_is_named_with_its_file_and_line() {
     for (name, file) in [("self", "./self"), ("a", "b"), ("b", "a"), ("lost", "nowhere"), ("outer", "bad")] {
         write(name, &holding(file));
     }
+    write("stranger", &holding("other"));
+    write("other", "[nodes.B]");
     write("bad", "[nodes.A]\ngate_t = nan");
     (0..40).for_each(|depth| write(&format!("deep{depth}"), &holding(&format!("deep{}", depth + 1))));
     let faults = [
         ("self", "self: line 3: ", "nests itself"),
         ("a", "b: line 3: ", "a nests itself"),
         ("lost", "lost: line 3: ", "cannot read"),
+        ("stranger", "stranger: line 3: ", "input is \"A\": expected a node of the network that \"A\" holds"),
         ("outer", "bad: line 2: ", "NaN"),
         ("deep0", "deep32: line 3: ", "limited to 32 levels"),
     ];
