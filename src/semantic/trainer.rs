@@ -79,6 +79,11 @@ impl Trainer {
         Ok(Trainer { network, stage, rng: Xoshiro256PlusPlus::seed_from_u64(seed), exam, marked: None })
     }
 
+    /// Whether there is any situation in which an action is rewarded. If not, `success` stays 0.
+    pub fn can_succeed(&self) -> bool {
+        self.exam.iter().any(|&(_, pays)| pays)
+    }
+
     /// Plays an episode and learns from it. `watch` is given each event.
     pub fn episode(&mut self, watch: impl FnMut(&Event)) -> Result<Episode, RunError> {
         let senses = self.stage.draw(&mut self.rng);

@@ -158,3 +158,18 @@ fn a_closed_pipe_keeps_what_was_learned() {
     let run = Run::of(child);
     assert_eq!((run.code, run.stderr.as_str(), out.exists()), (Some(0), "", true));
 }
+
+#[test]
+fn a_world_that_never_pays_is_pointed_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, dog) =
+        (folder.path().join("dog.toml"), fs::read_to_string("examples/networks/dog.toml").unwrap());
+    for (delay, is_too_late) in [("delay = 0.2", false), ("delay = 20", true)] {
+        fs::write(&file, dog.replace("delay = 0.2", delay)).unwrap();
+        let run = run(&format!("network learn {} --episodes 1", quoted(&file)));
+        assert_eq!(
+            (run.code, run.stderr.contains("no single action is ever rewarded")),
+            (Some(0), is_too_late)
+        );
+    }
+}

@@ -57,11 +57,17 @@ impl Arguments {
         curve.push((episodes, score));
 
         // What was learned is saved and drawn, even if it was cut short.
-        let network = trainer.into_network();
+        let (can_succeed, network) = (trainer.can_succeed(), trainer.into_network());
         self.out.iter().try_for_each(|path| network.save(path))?;
         draw(self.curve.as_deref(), || chart(&curve).svg())?;
         draw(self.graph.as_deref(), || graph::svg(&network.blueprint()))?;
         ended?;
+        if !can_succeed {
+            terminal.note(
+                "no single action is ever rewarded: expected one of [[world.rules]] to fire a node whose reward \
+                 is above 0, within the world's duration",
+            );
+        }
         let Score { success, needless, .. } = score;
         let json = json!({ "episodes": episodes, "success": success, "needless": needless, "seed": seed });
         let text = format!(
