@@ -173,3 +173,16 @@ fn a_world_that_never_pays_is_pointed_out() {
         );
     }
 }
+
+#[test]
+fn flags_that_cannot_be_meant_are_bad_usage() {
+    let slips = [
+        ("network run n.toml --graph n.toml", "ends in .svg"),
+        ("network learn n.toml --curve curve.png", "ends in .svg"),
+        ("puzzle bridge 1 2 --bound 3", "--bound is for --method bound"),
+    ];
+    for (arguments, fault) in slips {
+        let run = run(arguments);
+        assert!(run.code == Some(2) && run.stderr.contains(fault), "{}", run.stderr);
+    }
+}

@@ -7,7 +7,7 @@ use clap::Args;
 use dawnstone::semantic::{Episode, Network, NodeId, Score, Trainer};
 use serde_json::json;
 
-use super::{draw, graph};
+use super::{draw, graph, svg_path};
 use crate::chart::Chart;
 use crate::options::SeedFlag;
 use crate::terminal::Terminal;
@@ -25,10 +25,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Draw the learning curve in this SVG file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = svg_path())]
     curve: Option<PathBuf>,
     /// Draw the learned nodes and links in this SVG file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = svg_path())]
     graph: Option<PathBuf>,
     #[command(flatten)]
     seed: SeedFlag,

@@ -6,10 +6,11 @@ mod learn;
 mod run;
 mod timeline;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Subcommand;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::terminal::Terminal;
 
@@ -26,6 +27,15 @@ impl Command {
             Command::Learn(arguments) => arguments.run(terminal),
         }
     }
+}
+
+/// A picture's path. Another extension asks for a format that is not written, or is a slip that would
+/// overwrite the network.
+pub fn svg_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.extension() {
+        Some(extension) if !extension.eq_ignore_ascii_case("svg") => Err("expected a name that ends in .svg"),
+        _ => Ok(path),
+    })
 }
 
 /// Draws a picture, if a file was named for it.

@@ -9,7 +9,7 @@ use dawnstone::semantic::{Event, Network, RunError};
 use serde_json::json;
 
 use super::timeline::Timeline;
-use super::{draw, graph};
+use super::{draw, graph, svg_path};
 use crate::options::seconds;
 use crate::terminal::Terminal;
 
@@ -35,10 +35,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Draw the nodes and links in this SVG file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = svg_path())]
     graph: Option<PathBuf>,
     /// Draw the activations in this SVG file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = svg_path())]
     timeline: Option<PathBuf>,
 }
 

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
+use clap::error::ErrorKind;
 use clap::{Args, ValueEnum};
 use dawnstone::statespace::bridge::{Banks, Bridge, Crossing, Pruning};
 use dawnstone::statespace::{self, Failure, Limits, Plan, Report};
 
 use super::picture;
 use super::times::{self, Unit};
+use crate::network::svg_path;
 use crate::options::seconds;
 use crate::terminal::{Terminal, effort};
 
@@ -50,7 +52,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT_STATES)]
     states: usize,
     /// Draw the crossings in this SVG file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = svg_path())]
     timeline: Option<PathBuf>,
 }
 
@@ -80,10 +82,9 @@ enum Prune {
 
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
-        anyhow::ensure!(
-            self.bound.is_none() || self.compare || self.method == Method::Bound,
-            "--bound is for --method bound"
-        );
+        if self.bound.is_some() && !self.compare && self.method != Method::Bound {
+            clap::Error::raw(ErrorKind::ArgumentConflict, "--bound is for --method bound\n").exit();
+        }
         let words = times::words(&self.times)?;
         let unit = Unit::of(words.iter().copied().chain(self.bound.as_deref()));
         let times: Vec<u64> = words.iter().map(|time| unit.pace(time)).collect::<Result<_, _>>()?;
