@@ -186,3 +186,16 @@ fn flags_that_cannot_be_meant_are_bad_usage() {
         assert!(run.code == Some(2) && run.stderr.contains(fault), "{}", run.stderr);
     }
 }
+
+#[test]
+fn links_with_the_same_ends_are_drawn_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, graph] = ["n.toml", "g.svg"].map(|name| folder.path().join(name));
+    let links = "links = [{ from = 'A', to = 'B' }, { from = 'A', to = 'B', weight = -2, delay = 1 }]";
+    fs::write(&file, format!("{links}\nnodes = {{ A = {{}}, B = {{}} }}")).unwrap();
+    run(&format!("network run {} --graph {}", quoted(&file), quoted(&graph)));
+    let svg = fs::read_to_string(graph).unwrap();
+    let curves: Vec<_> =
+        svg.split('"').filter(|value| value.starts_with('M') && value.contains('C')).collect();
+    assert!(curves.len() == 2 && curves[0] != curves[1], "{svg}");
+}

@@ -15,6 +15,7 @@ const NODE_HEIGHT: f64 = 34.0;
 const ROW_HEIGHT: f64 = 90.0;
 const COLUMN_GAP: f64 = 150.0;
 const MARGIN: f64 = 70.0;
+const FAN: f64 = 27.0;
 
 type Point = (f64, f64);
 
@@ -31,19 +32,28 @@ pub fn svg(blueprint: &Blueprint) -> anyhow::Result<String> {
     let node_width = 36.0 + 9.0 * longest as f64;
     let pitch = node_width + COLUMN_GAP;
     let cells = arrange(numbers.len(), &ends);
+    // Links with the same ends fan out, or only the last one's weight could be read.
+    let mut seen: BTreeMap<(usize, usize), f64> = BTreeMap::new();
+    let sags: Vec<f64> =
+        ends.iter().map(|&ends| *seen.entry(ends).and_modify(|sag| *sag += FAN).or_default()).collect();
+    let headroom = MARGIN + sags.iter().copied().fold(0.0, f64::max);
     let centre = |node: usize| {
-        (MARGIN + node_width / 2.0 + pitch * cells[node].0, MARGIN + ROW_HEIGHT * cells[node].1)
+        (MARGIN + node_width / 2.0 + pitch * cells[node].0, headroom + ROW_HEIGHT * cells[node].1)
     };
     let (right, bottom) =
         (0..cells.len()).map(centre).fold((0.0, 0.0), |far: Point, at| (far.0.max(at.0), far.1.max(at.1)));
-    let (width, height) = (right + node_width / 2.0 + MARGIN, bottom + MARGIN);
+    let (width, height) = (right + node_width / 2.0 + MARGIN, bottom + headroom);
 
     let mut svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle" dominant-baseline="central">
 <rect width="100%" height="100%" fill="white"/>
 "#
     );
-    let curves = ends.iter().map(|&(from, to)| curve(centre(from), centre(to), node_width / 2.0, pitch));
+    let curves = ends.iter().zip(sags).map(|(&(from, to), sag)| {
+        let mut curve = curve(centre(from), centre(to), node_width / 2.0, pitch);
+        curve[1..3].iter_mut().for_each(|point| point.1 += if from == to { -sag } else { sag });
+        curve
+    });
     let (arrows, weights): (String, String) =
         links.iter().zip(curves).map(|(link, curve)| arrow(link, curve)).unzip();
     svg += &arrows;
