@@ -77,9 +77,15 @@ impl Network {
             .map_err(NetworkError::new)
     }
 
-    /// Writes [`to_toml`](Self::to_toml) to a file, which is replaced whole or not at all.
+    /// Writes [`to_toml`](Self::to_toml) to a file, which is replaced whole or not at all. Text
+    /// that is too long to [`load`](Self::load) is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), NetworkError> {
         let (path, text) = (path.as_ref(), self.to_toml()?);
+        if text.len() as u64 > MAX_BYTES {
+            let fault =
+                format!("the network takes {} bytes, and a file is limited to {MAX_BYTES}", text.len());
+            return Err(NetworkError::new(fault).in_file(path));
+        }
         let write = |mut file: AtomicWriteFile| file.write_all(text.as_bytes()).and_then(|()| file.commit());
         AtomicWriteFile::open(path).and_then(write).map_err(|fault| NetworkError::new(fault).in_file(path))
     }

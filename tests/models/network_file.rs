@@ -158,3 +158,13 @@ fn a_fault_in_nesting_is_named_with_its_file_and_line() {
         assert!(error.contains(place) && error.contains(fault), "{error}");
     }
 }
+
+#[test]
+#[ignore = "takes over a gigabyte of memory"]
+fn a_network_too_large_to_load_is_not_saved() {
+    let (folder, name) = (tempfile::tempdir().unwrap(), "n".repeat(1024));
+    let links = vec![Link::new(&name, &name, 1.0); 1 << 17];
+    let network = Network::new(Blueprint::default().with_nodes([name]).with_links(links)).unwrap();
+    let path = folder.path().join("large.toml");
+    assert!(network.save(&path).unwrap_err().to_string().contains("limited to") && !path.exists());
+}
