@@ -72,13 +72,16 @@ impl Trainer {
         let (stage, mut exam) = (Stage::new(&network)?, Vec::new());
         network.set_learning(false);
         for senses in stage.situations() {
-            let mut pays = false;
-            for &action in &stage.actions {
-                pays = pays || stage.play(&mut network, &senses, Prompt::Always(action), |_| {})?.1;
-            }
+            let pays = stage.pays(&mut network, &senses)?;
             exam.push((senses, pays));
         }
+        network.set_learning(true);
         Ok(Trainer { network, stage, rng: Xoshiro256PlusPlus::seed_from_u64(seed), exam, marked: None })
+    }
+
+    /// Whether there is any situation in which an action is rewarded. If not, `success` stays 0.
+    pub fn can_succeed(&self) -> bool {
+        self.exam.iter().any(|&(_, pays)| pays)
     }
 
     /// Plays an episode and learns from it. `watch` is given each event.
@@ -103,6 +106,7 @@ impl Trainer {
             earned += usize::from(*pays && is_rewarded);
             needless += usize::from(!pays && !is_rewarded && !episode.actions.is_empty());
         }
+        self.network.set_learning(true);
         let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
         let score =
             Score { success: share(earned, paying), needless: share(needless, self.exam.len() - paying) };

@@ -6,7 +6,7 @@ use std::path::Path;
 use quick_xml::events::Event;
 use serde_json::{Value, json};
 
-use crate::program::run;
+use crate::program::{Run, command, run};
 
 fn quoted(path: &Path) -> String {
     shell_words::quote(path.to_str().unwrap()).into_owned()
@@ -43,8 +43,14 @@ fn the_bridge_is_crossed_in_17() {
 #[test]
 fn odd_parties_get_exact_answers() {
     let most = u64::MAX;
-    let parties =
-        [("", "0"), ("7", "7"), ("3 3 3", "9"), ("0.1 0.2 0.25", "0.55"), ("1 2 5 10 --capacity 3", "13")];
+    let parties = [
+        ("", "0"),
+        ("7", "7"),
+        ("3 3 3", "9"),
+        ("10, 5, 2, 1", "17"),
+        ("0.1 0.2 0.25", "0.55"),
+        ("1 2 5 10 --capacity 3", "13"),
+    ];
     for (party, cost) in
         parties.into_iter().chain([(&*format!("{most} {most} {most}"), "55340232221128654845")])
     {
@@ -61,6 +67,8 @@ fn odd_parties_get_exact_answers() {
 fn a_party_that_cannot_cross_is_told_why() {
     let parties = [
         ("1 -2", "\"-2\" is negative", None),
+        ("1 2,5 10", "\"2,5\" could be one time or several", None),
+        ("1,2 --capacity 1", "must bring the torch back", Some("none")),
         ("1 nan", "not a plain number", None),
         ("18446744073709551616", "above the limit", None),
         ("1 2 --capacity 1", "must bring the torch back", Some("none")),
@@ -120,4 +128,74 @@ fn the_learned_dog_is_saved_and_barks() {
     };
     assert!(barks("--stimulate no_food --stimulate owner") && !barks("--stimulate no_food"));
     assert!(run("network learn examples/networks/sequence.toml").stderr.contains("no [world]"));
+}
+
+#[test]
+fn a_taught_dog_keeps_its_trick_in_a_run_with_no_learning() {
+    let folder = tempfile::tempdir().unwrap();
+    let [dog, saved] = ["dog.toml", "saved.toml"].map(|name| quoted(&folder.path().join(name)));
+    run(&format!("network learn examples/networks/dog.toml --seed 1 --json --out {dog}")).summary();
+    let visits =
+        [0, 20].map(|at| format!("--stimulate hungry@{at} --stimulate no_food@{at} --stimulate owner@{at}"));
+    let twice = format!("network run {dog} --json {}", visits.join(" "));
+    let barks = |run: &Run| run.json().iter().filter(|e| e["node"] == "bark" && e["event"] == "fire").count();
+
+    let unfed = run(&twice);
+    assert!(barks(&unfed) == 1 && unfed.stderr.contains("--no-learning"), "{}", unfed.stderr);
+    let frozen = run(&format!("{twice} --no-learning"));
+    assert_eq!((barks(&frozen), frozen.stderr.as_str()), (2, ""));
+    let first = run(&format!("{twice} --no-learning --until 0.5 --save {saved}")).json();
+    assert_eq!([first, run(&format!("network run {saved} --json")).json()].concat(), frozen.json());
+}
+
+#[test]
+fn a_closed_pipe_keeps_what_was_learned() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("dog.toml");
+    let learn = format!("network learn examples/networks/dog.toml --episodes 1000000 --out {}", quoted(&out));
+    let mut child = command(&learn).spawn().unwrap();
+    drop(child.stdout.take());
+    let run = Run::of(child);
+    assert_eq!((run.code, run.stderr.as_str(), out.exists()), (Some(0), "", true));
+}
+
+#[test]
+fn a_world_that_never_pays_is_pointed_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, dog) =
+        (folder.path().join("dog.toml"), fs::read_to_string("examples/networks/dog.toml").unwrap());
+    for (delay, is_too_late) in [("delay = 0.2", false), ("delay = 20", true)] {
+        fs::write(&file, dog.replace("delay = 0.2", delay)).unwrap();
+        let run = run(&format!("network learn {} --episodes 1", quoted(&file)));
+        assert_eq!(
+            (run.code, run.stderr.contains("no single action is ever rewarded")),
+            (Some(0), is_too_late)
+        );
+    }
+}
+
+#[test]
+fn flags_that_cannot_be_meant_are_bad_usage() {
+    let slips = [
+        ("network run n.toml --graph n.toml", "ends in .svg"),
+        ("network learn n.toml --curve curve.png", "ends in .svg"),
+        ("puzzle bridge 1 2 --bound 3", "--bound is for --method bound"),
+    ];
+    for (arguments, fault) in slips {
+        let run = run(arguments);
+        assert!(run.code == Some(2) && run.stderr.contains(fault), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn links_with_the_same_ends_are_drawn_apart() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, graph] = ["n.toml", "g.svg"].map(|name| folder.path().join(name));
+    let links = "links = [{ from = 'A', to = 'B' }, { from = 'A', to = 'B', weight = -2, delay = 1 }]";
+    fs::write(&file, format!("{links}\nnodes = {{ A = {{}}, B = {{}} }}")).unwrap();
+    run(&format!("network run {} --graph {}", quoted(&file), quoted(&graph)));
+    let svg = fs::read_to_string(graph).unwrap();
+    let curves: Vec<_> =
+        svg.split('"').filter(|value| value.starts_with('M') && value.contains('C')).collect();
+    assert!(curves.len() == 2 && curves[0] != curves[1], "{svg}");
 }

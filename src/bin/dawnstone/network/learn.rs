@@ -7,7 +7,7 @@ use clap::Args;
 use dawnstone::semantic::{Episode, Network, NodeId, Score, Trainer};
 use serde_json::json;
 
-use super::{draw, graph};
+use super::{draw, graph, svg_path};
 use crate::chart::Chart;
 use crate::options::SeedFlag;
 use crate::terminal::Terminal;
@@ -25,10 +25,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Draw the learning curve in this SVG file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = svg_path())]
     curve: Option<PathBuf>,
     /// Draw the learned nodes and links in this SVG file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = svg_path())]
     graph: Option<PathBuf>,
     #[command(flatten)]
     seed: SeedFlag,
@@ -41,21 +41,33 @@ impl Arguments {
         let (stop, mut episodes, mut score) = (terminal.catch_interrupt()?, 0, trainer.score()?);
         // The curve needs a point only on each side of a change.
         let mut curve = vec![(0, score)];
-        terminal.heading("episode  success needless  reward  senses -> actions (? at random)")?;
-        while episodes < self.episodes && !stop.is_raised() {
-            let (episode, before) = (trainer.episode(|_| {})?, score);
-            (episodes, score) = (episodes + 1, trainer.score()?);
-            if score != before && self.curve.is_some() {
-                curve.extend([(episodes - 1, before), (episodes, score)]);
+        let mut teach = || -> anyhow::Result<()> {
+            terminal.heading("episode  success needless  reward  senses -> actions (? at random)")?;
+            while episodes < self.episodes && !stop.is_raised() {
+                let (episode, before) = (trainer.episode(|_| {})?, score);
+                (episodes, score) = (episodes + 1, trainer.score()?);
+                if score != before && self.curve.is_some() {
+                    curve.extend([(episodes - 1, before), (episodes, score)]);
+                }
+                print(terminal, trainer.network(), episodes, &episode, score)?;
             }
-            print(terminal, trainer.network(), episodes, &episode, score)?;
-        }
+            Ok(())
+        };
+        let ended = teach();
         curve.push((episodes, score));
 
-        let network = trainer.into_network();
+        // What was learned is saved and drawn, even if it was cut short.
+        let (can_succeed, network) = (trainer.can_succeed(), trainer.into_network());
         self.out.iter().try_for_each(|path| network.save(path))?;
         draw(self.curve.as_deref(), || chart(&curve).svg())?;
         draw(self.graph.as_deref(), || graph::svg(&network.blueprint()))?;
+        ended?;
+        if !can_succeed {
+            terminal.note(
+                "no single action is ever rewarded: expected one of [[world.rules]] to fire a node whose reward \
+                 is above 0, within the world's duration",
+            );
+        }
         let Score { success, needless, .. } = score;
         let json = json!({ "episodes": episodes, "success": success, "needless": needless, "seed": seed });
         let text = format!(
