@@ -21,11 +21,11 @@ impl Spec {
         }
         let engine = match self.name.to_ascii_lowercase().as_str() {
             "random" => return self.allow_keys(&[]).map(|()| Box::new(RandomPlayer) as _),
-            "engine" => self.engine(Engine::new)?,
+            "engine" => self.engine(&[], Engine::new)?,
             _ => {
                 let weights =
                     Weights::from_bytes(&self.weights_file(NAMES)?).map_err(|fault| self.error(fault))?;
-                self.engine(Engine::new)?.with_weights(weights)
+                self.engine(&[], Engine::new)?.with_weights(weights)
             }
         };
         Ok(Box::new(EnginePlayer::new(engine, self.limits.clone())))

@@ -8,7 +8,7 @@ use super::outside::{Gtp, NBoard};
 use super::{Spec, SpecError};
 use crate::game::{Player, RandomPlayer};
 use crate::othello::{
-    Engine, EnginePlayer, Evaluator, Greedy, OnePlyPlayer, Position, Situation, Standard, Table,
+    Engine, EnginePlayer, Evaluator, Greedy, Network, OnePlyPlayer, Position, Situation, Table,
 };
 
 const NAMES: &str =
@@ -37,7 +37,7 @@ impl Spec {
             "table" => self.simple(Table::default()),
             "swh" => self.simple(Table::swh()),
             "situation" => self.simple(Situation),
-            "engine" => self.searching(Standard),
+            "engine" => self.searching(Network::default()),
             _ => self.simple(self.table()?),
         }
     }
@@ -54,12 +54,17 @@ impl Spec {
         if self.limits.is_bounded() && self.limits.depth != Some(1) {
             return self.searching(evaluator);
         }
-        self.engine(|settings| settings.check().map(|()| Box::new(OnePlyPlayer::new(evaluator)) as _))
+        self.engine(&[], |settings| settings.check().map(|()| Box::new(OnePlyPlayer::new(evaluator)) as _))
     }
 
     fn searching(&self, evaluator: impl Evaluator + 'static) -> Built {
-        let engine = self.engine(|settings| Engine::with_evaluator(evaluator, settings))?;
-        Ok(Box::new(EnginePlayer::new(engine, self.limits.clone())))
+        let engine =
+            self.engine(&["level", "clock"], |settings| Engine::with_evaluator(evaluator, settings))?;
+        let player = self
+            .level
+            .into_iter()
+            .fold(EnginePlayer::new(engine, self.limits.clone()), EnginePlayer::with_level);
+        Ok(Box::new(self.game_time.into_iter().fold(player, EnginePlayer::with_game_time)))
     }
 
     fn table(&self) -> Result<Table, SpecError> {

@@ -9,15 +9,16 @@ use std::time::Duration;
 
 use crate::game::Player;
 use crate::library::{Kind, Library, LibraryPlayer, Matching, Recordable};
+use crate::othello::Level;
 use crate::search::{Limits, Settings, SettingsError};
 
-const MAX_WEIGHTS_BYTES: u64 = 1 << 20;
+const MAX_WEIGHTS_BYTES: u64 = 16 << 20;
 
 /// A player named in text: `NAME[,key=value…]`.
 ///
 /// The name is a built-in player, the path of a weights file, or `PROTOCOL:COMMAND` for another
 /// program. The keys are `depth`, `time` (seconds a move), `nodes`, `threads`, `hash` (megabytes) and,
-/// for another program, `timeout` (seconds to wait for any answer). Any player takes `library`, the path of a
+/// for Othello, `level` and `clock` (seconds a game); for another program, `timeout` (seconds to wait for any answer). Any player takes `library`, the path of a
 /// [library](LibraryPlayer) to play from, and `match`, which is `position` or `order`.
 ///
 /// ```
@@ -34,6 +35,8 @@ pub struct Spec {
     pub(super) limits: Limits,
     pub(super) settings: Settings,
     pub(super) timeout: Option<Duration>,
+    pub(super) level: Option<Level>,
+    pub(super) game_time: Option<Duration>,
     library: Option<PathBuf>,
     matching: Matching,
 }
@@ -58,6 +61,8 @@ impl FromStr for Spec {
             limits,
             settings,
             timeout: None,
+            level: None,
+            game_time: None,
             library: None,
             matching: Matching::default(),
         };
@@ -130,10 +135,12 @@ impl Spec {
             "library" if value.is_empty() => return Err("library=: expected a path".into()),
             "library" => self.library = Some(value.into()),
             "match" => self.matching = value.parse().map_err(|fault| format!("match={value}: {fault}"))?,
+            "level" => self.level = Some(value.parse().map_err(|fault| format!("level={value}: {fault}"))?),
+            "clock" => self.game_time = Some(seconds()?),
             "timeout" => self.timeout = Some(seconds()?),
             _ => {
                 return Err(format!(
-                    "unknown key {key:?}: expected depth, time, nodes, threads, hash, timeout, library or match"
+                    "unknown key {key:?}: expected level, depth, time, clock, nodes, threads, hash, timeout, library or match"
                 ));
             }
         }
@@ -185,9 +192,10 @@ impl Spec {
     /// The engine that `build` makes from this spec's settings, if its keys suit one.
     pub(super) fn engine<E>(
         &self,
+        more_keys: &[&str],
         build: impl FnOnce(Settings) -> Result<E, SettingsError>,
     ) -> Result<E, SpecError> {
-        self.allow_keys(&["depth", "time", "nodes", "threads", "hash"])?;
+        self.allow_keys(&[&["depth", "time", "nodes", "threads", "hash"], more_keys].concat())?;
         build(self.settings).map_err(|fault| self.error(fault))
     }
 }

@@ -27,6 +27,9 @@ pub trait Player<G: Game>: Send {
     /// The move to play at the end of `turn.record`, which should be one of [`Turn::moves`].
     fn choose(&mut self, turn: &Turn<G>) -> Result<G::Move, PlayerError>;
 
+    /// Thinks while the opponent is to move, until `turn.stop` is raised or there is no more to find.
+    fn ponder(&mut self, _turn: &Turn<G>) {}
+
     /// The best of [`Turn::moves`] and the result that it leads to, if a short search proves that. Most
     /// players prove nothing.
     fn prove(&mut self, _turn: &Turn<G>) -> Option<(G::Move, Outcome)> {
@@ -46,6 +49,8 @@ pub struct Turn<'a, G: Game> {
     pub time: Option<Duration>,
     /// Raised when the move is wanted at once.
     pub stop: &'a Stop,
+    /// The time after which a game clock would have no new depth begun.
+    pub(crate) usual_time: Option<Duration>,
     /// The moves to choose among, if not all.
     among: Option<&'a [G::Move]>,
     /// How much of the move's time is already gone.
@@ -55,7 +60,7 @@ pub struct Turn<'a, G: Game> {
 impl<'a, G: Game> Turn<'a, G> {
     /// A turn with no clock.
     pub fn new(record: &'a Record<G>, seed: u64, stop: &'a Stop) -> Self {
-        Self { record, seed, time: None, stop, among: None, used: Duration::ZERO }
+        Self { record, seed, time: None, stop, usual_time: None, among: None, used: Duration::ZERO }
     }
 
     /// The moves to choose among: the legal ones, less any that a library has ruled out.
@@ -73,6 +78,7 @@ impl<'a, G: Game> Turn<'a, G> {
     pub(crate) fn limits(&self, own: &Limits) -> Limits {
         let mut limits = own.clone().with_stop(self.stop);
         limits.time = own.time.into_iter().chain(self.time).min();
+        limits.usual_time = own.usual_time.or(self.usual_time);
         let time = if limits.is_bounded() { limits.time } else { Some(Duration::from_secs(1)) };
         limits.time = time.map(|time| time.saturating_sub(self.used));
         limits

@@ -97,6 +97,10 @@ impl<G: Recordable> Player<G> for LibraryPlayer<G> {
         Ok(moves.choose(&mut stream(turn.seed, 1)).copied().filter(|_| left_out).unwrap_or(mv))
     }
 
+    fn ponder(&mut self, turn: &Turn<G>) {
+        self.fallback.ponder(turn);
+    }
+
     fn prove(&mut self, turn: &Turn<G>) -> Option<(G::Move, Outcome)> {
         self.fallback.prove(turn)
     }

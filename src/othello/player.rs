@@ -1,8 +1,11 @@
 //! Evaluators and engines as players. Both break ties at random.
 
+use std::time::{Duration, Instant};
+
+use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{Engine, Evaluator, Move, Position, Standard};
+use super::{Clock, Engine, Evaluator, Level, Move, Network, Position, Score};
 use crate::game::{Game, Moves, Outcome, Player, PlayerError, Turn, stream};
 use crate::search::Limits;
 use crate::simd::{Tier, dispatch};
@@ -61,22 +64,63 @@ impl<E: Evaluator> Player<Position> for OnePlyPlayer<E> {
 /// let player = EnginePlayer::new(Engine::new(Settings::default())?, Limits::default().with_depth(6));
 /// # Ok::<(), dawnstone::search::SettingsError>(())
 /// ```
-pub struct EnginePlayer<E = Standard> {
+pub struct EnginePlayer<E = Network> {
     engine: Engine<E>,
     limits: Limits,
+    level: Option<Level>,
+    /// Its time for a game, and its clock in this one.
+    clock: Option<(Duration, Clock)>,
 }
 
 impl<E: Evaluator> EnginePlayer<E> {
     /// A player that keeps to `limits` and to each turn's time, and watches each turn's stop flag.
     /// With no limit and no clock, it takes a second a move.
     pub fn new(engine: Engine<E>, limits: Limits) -> Self {
-        Self { engine, limits }
+        Self { engine, limits, level: None, clock: None }
+    }
+
+    /// This player, no stronger than `level`.
+    #[must_use]
+    pub fn with_level(self, level: Level) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// This player, sharing `time` among its moves in each game.
+    #[must_use]
+    pub fn with_game_time(self, time: Duration) -> Self {
+        Self { clock: Some((time, Clock::new(time, None))), ..self }
+    }
+
+    /// Its own limits in `position`.
+    fn limits_in(&self, position: &Position) -> Limits {
+        let mut limits = self.limits.clone();
+        limits.depth = limits.depth.into_iter().chain(self.level.map(|level| level.depth(position))).min();
+        if let Some((_, clock)) = self.clock {
+            let (usual, most) = clock.allowance(position);
+            (limits.usual_time, limits.time) =
+                (Some(usual), Some(limits.time.map_or(most, |time| time.min(most))));
+        }
+        limits
+    }
+
+    fn think(&mut self, turn: &Turn<Position>, moves: &[Move]) -> Option<Move> {
+        let (position, blur) = (turn.record.position(), self.level.map_or(Score(0), Level::blur));
+        let (limits, lines) =
+            (turn.limits(&self.limits_in(position)), if blur == Score(0) { 1 } else { moves.len() });
+        let analysis = self.engine.analyze_moves(position.board(), moves, &limits, lines, |_| {});
+        let mut rng = stream(turn.seed, 2);
+        analysis
+            .lines
+            .iter()
+            .max_by_key(|line| line.score.0 + rng.random_range(0..=blur.0))
+            .map(|line| line.mv)
     }
 }
 
 impl<E: Evaluator> Player<Position> for EnginePlayer<E> {
     fn new_game(&mut self) {
         self.engine.clear();
+        self.clock = self.clock.map(|(time, _)| (time, Clock::new(time, None)));
     }
 
     fn choose(&mut self, turn: &Turn<Position>) -> Result<Move, PlayerError> {
@@ -84,13 +128,21 @@ impl<E: Evaluator> Player<Position> for EnginePlayer<E> {
         if let [forced] = moves[..] {
             return Ok(forced);
         }
-        let limits = turn.limits(&self.limits);
-        let analysis = self.engine.analyze_moves(turn.record.position().board(), &moves, &limits, 1, |_| {});
-        analysis.best.ok_or(PlayerError::GameOver)
+        let (started, best) = (Instant::now(), self.think(turn, &moves));
+        self.clock.iter_mut().for_each(|(_, clock)| clock.charge(started.elapsed()));
+        best.ok_or(PlayerError::GameOver)
+    }
+
+    fn ponder(&mut self, turn: &Turn<Position>) {
+        // One ply more here is the player's own depth after the opponent's move.
+        let mut limits = Limits::default().with_stop(turn.stop);
+        limits.depth = self.limits_in(turn.record.position()).depth.map(|depth| depth.saturating_add(1));
+        self.engine.analyze(turn.record.position(), &limits);
     }
 
     fn prove(&mut self, turn: &Turn<Position>) -> Option<(Move, Outcome)> {
-        let (position, limits) = (turn.record.position(), turn.limits_for_proof(&self.limits));
+        let position = turn.record.position();
+        let limits = turn.limits_for_proof(&self.limits_in(position));
         let analysis = self.engine.analyze_moves(position.board(), &shuffled_moves(turn), &limits, 1, |_| {});
         let outcome = Outcome::of_lead(position.turn(), analysis.score.hundredths());
         analysis.best.zip(analysis.exact.then_some(outcome))

@@ -3,10 +3,10 @@
 use std::io::{self, BufRead, Write};
 use std::time::{Duration, Instant};
 
-use super::clock::Clock;
+use super::habits::{Habits, meanwhile};
 use crate::formats::{Lines, Transcript};
 use crate::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
-use crate::othello::{Move, Position};
+use crate::othello::{Clock, Move, Position};
 use crate::search::Stop;
 
 const COMMANDS: [&str; 19] = [
@@ -33,34 +33,35 @@ const COMMANDS: [&str; 19] = [
 const SYNTAX_ERROR: &str = "syntax error";
 
 /// Answers the commands of `input` with `player`'s moves, until `quit` or the end of the input.
-/// `finished` is given each game that is played out or resigned, before the command that ended it is answered.
 ///
 /// ```
 /// use dawnstone::game::RandomPlayer;
+/// use dawnstone::protocol::{Habits, gtp};
 ///
 /// let mut answers = Vec::new();
-/// dawnstone::protocol::gtp::serve(&mut RandomPlayer, 0, "1 play black f5\n".as_bytes(), &mut answers, |_| {})?;
+/// gtp::serve(&mut RandomPlayer, 0, Habits::default(), "1 play black f5\n".as_bytes(), &mut answers)?;
 /// assert_eq!(answers, b"=1 \n\n");
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn serve(
     player: &mut dyn Player<Position>,
     seed: u64,
+    habits: Habits,
     input: impl BufRead,
     mut output: impl Write,
-    mut finished: impl FnMut(&Transcript<Position>),
 ) -> io::Result<()> {
-    let record = Record::new(Position::START);
+    let (record, mut lines) = (Record::new(Position::START), Lines::new(input));
     let mut session = Session {
         player,
-        finished: &mut finished,
+        habits,
         seed,
         record,
+        own_side: None,
         undo_lengths: Vec::new(),
         full_clock: None,
         clocks: [None; 2],
     };
-    for line in Lines::new(input) {
+    while let Some(line) = session.wait_for(|| lines.next()) {
         let line =
             line?.replace('\t', " ").replace(|c: char| c.is_control() || c == '\u{feff}', "").to_lowercase();
         let words: Vec<&str> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
@@ -81,18 +82,29 @@ pub fn serve(
     Ok(())
 }
 
-struct Session<'a> {
+struct Session<'a, 'h> {
     player: &'a mut dyn Player<Position>,
-    finished: &'a mut dyn FnMut(&Transcript<Position>),
+    habits: Habits<'h>,
     seed: u64,
     record: Record<Position>,
+    /// The side that it last moved for in this game.
+    own_side: Option<Color>,
     /// The record's length before each move of the controller's, which may have implied a pass.
     undo_lengths: Vec<usize>,
     full_clock: Option<Clock>,
     clocks: [Option<Clock>; 2],
 }
 
-impl Session<'_> {
+impl Session<'_, '_> {
+    /// Waits for the next command, and ponders if it is the opponent's turn.
+    fn wait_for<T>(&mut self, command: impl FnOnce() -> T) -> T {
+        let Session { player, record, seed, .. } = self;
+        if self.habits.ponders && self.own_side == Some(!record.position().turn()) {
+            return meanwhile(|stop| player.ponder(&Turn::new(record, *seed, stop)), command);
+        }
+        command()
+    }
+
     fn answer(&mut self, command: &[&str]) -> Result<String, String> {
         match *command {
             ["protocol_version"] => return Ok("2".into()),
@@ -129,6 +141,7 @@ impl Session<'_> {
     fn new_game(&mut self) {
         (self.record, self.clocks) = (Record::new(Position::START), [self.full_clock; 2]);
         self.undo_lengths.clear();
+        self.own_side = None;
         self.player.new_game();
     }
 
@@ -146,8 +159,8 @@ impl Session<'_> {
         let length = self.record.moves().len();
         self.record.try_play_as(color, mv).map_err(|_| "illegal move")?;
         self.undo_lengths.push(length);
-        if self.record.moves().len() > length && self.record.position().outcome().is_some() {
-            (self.finished)(&Transcript::new(self.record.clone()));
+        if self.record.moves().len() > length {
+            self.habits.keep(&Transcript::new(self.record.clone()));
         }
         Ok(())
     }
@@ -171,7 +184,8 @@ impl Session<'_> {
         }
         let stop = Stop::default();
         let mut turn = Turn::new(&record, self.seed, &stop);
-        turn.time = self.clocks[color as usize].map(|clock| clock.allowance(record.position()));
+        (turn.usual_time, turn.time) =
+            self.clocks[color as usize].map(|clock| clock.allowance(record.position())).unzip();
         self.seed = self.seed.wrapping_add(1);
         match self.player.choose(&turn) {
             Err(PlayerError::Resigned) => Ok(None),
@@ -182,9 +196,10 @@ impl Session<'_> {
     fn generate(&mut self, color: Color) -> Result<Option<Move>, String> {
         let started = Instant::now();
         let choice = self.choose(color)?;
+        self.own_side = Some(color);
         match choice {
             Some(mv) => self.play(color, mv)?,
-            None => (self.finished)(&Transcript {
+            None => self.habits.keep(&Transcript {
                 outcome: Some(Outcome::Win(!color)),
                 ..Transcript::new(self.record.clone())
             }),

@@ -7,10 +7,10 @@ use std::io::{self, BufRead, Write};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use super::clock::Clock;
+use super::habits::{Habits, meanwhile};
 use crate::formats::{Lines, Transcript, ggf};
-use crate::game::{Game, Record};
-use crate::othello::{Analysis, Engine, Line, Move, Position};
+use crate::game::{Color, Game, Record};
+use crate::othello::{Analysis, Clock, Engine, Line, Move, Position};
 use crate::search::{Limits, Stop};
 
 const DEFAULT_DEPTH: u32 = 10;
@@ -21,28 +21,31 @@ const EXACT_BEYOND_DEPTH: u32 = 8;
 const PARTING: Duration = Duration::from_secs(3);
 
 /// Answers the commands of `input` with `engine`, until `quit` or the end of the input.
-/// `finished` is given each game that a `move` ends, and each game with a result that it is told to `learn`.
 ///
 /// ```
 /// use dawnstone::othello::Engine;
+/// use dawnstone::protocol::{Habits, nboard};
 ///
 /// let (mut engine, mut answers) = (Engine::new(Default::default())?, Vec::new());
-/// dawnstone::protocol::nboard::serve(&mut engine, "ping 7\n".as_bytes(), &mut answers, |_| {})?;
+/// nboard::serve(&mut engine, Habits::default(), "ping 7\n".as_bytes(), &mut answers)?;
 /// assert_eq!(answers, b"pong 7\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn serve(
     engine: &mut Engine,
+    habits: Habits,
     input: impl BufRead + Send + 'static,
     output: impl Write,
-    mut finished: impl FnMut(&Transcript<Position>),
 ) -> io::Result<()> {
     let (sender, commands) = mpsc::sync_channel(1024);
     std::thread::spawn(move || read_ahead(input, sender));
     let game = Transcript::new(Record::new(Position::START));
     let mut session =
-        Session { engine, output, finished: &mut finished, game, depth: DEFAULT_DEPTH, clocks: None };
-    commands.into_iter().try_for_each(|(line, stop)| session.obey(&line?, &stop))
+        Session { engine, output, habits, game, own_side: None, depth: DEFAULT_DEPTH, clocks: None };
+    while let Ok((line, stop)) = session.wait_for(|| commands.recv()) {
+        session.obey(&line?, &stop)?;
+    }
+    Ok(())
 }
 
 fn read_ahead(input: impl BufRead, commands: mpsc::SyncSender<(io::Result<String>, Stop)>) {
@@ -69,17 +72,19 @@ fn first_word(line: &str) -> (String, &str) {
     (word.to_ascii_lowercase(), rest.trim_start())
 }
 
-struct Session<'a, W> {
+struct Session<'a, 'h, W> {
     engine: &'a mut Engine,
     output: W,
-    finished: &'a mut dyn FnMut(&Transcript<Position>),
+    habits: Habits<'h>,
     game: Transcript<Position>,
+    /// The side that it was last told to `go` for.
+    own_side: Option<Color>,
     depth: u32,
     /// Black's time left, and white's.
     clocks: Option<[Duration; 2]>,
 }
 
-impl<W: Write> Session<'_, W> {
+impl<W: Write> Session<'_, '_, W> {
     fn obey(&mut self, line: &str, stop: &Stop) -> io::Result<()> {
         let (command, rest) = first_word(line);
         let (setting, value) = first_word(rest);
@@ -87,7 +92,7 @@ impl<W: Write> Session<'_, W> {
             ("nboard", _) => return say(&mut self.output, "set myname Dawnstone"),
             ("ping", _) => return say(&mut self.output, &format!("pong {rest}")),
             ("learn", _) => {
-                self.learn();
+                self.habits.keep(&self.game);
                 return say(&mut self.output, "learned");
             }
             ("go", _) => return self.go(stop),
@@ -125,27 +130,29 @@ impl<W: Write> Session<'_, W> {
             clocks[color as usize] = clocks[color as usize].saturating_sub(ggf::time_taken(text));
         }
         self.game.outcome = self.game.record.position().outcome();
-        self.learn();
+        self.habits.keep(&self.game);
         Ok(())
     }
 
-    fn learn(&mut self) {
-        if self.game.outcome.is_some() {
-            (self.finished)(&self.game);
+    /// Waits for the next command, and ponders if it is the opponent's turn.
+    fn wait_for<T>(&mut self, command: impl FnOnce() -> T) -> T {
+        let position = *self.game.record.position();
+        if self.habits.ponders && self.own_side == Some(!position.turn()) {
+            let (engine, depth) = (&mut *self.engine, self.depth.saturating_add(1));
+            return meanwhile(
+                |stop| drop(engine.analyze(&position, &limits(depth, &position, stop))),
+                command,
+            );
         }
-    }
-
-    fn limits(&self, position: &Position, stop: &Stop) -> Limits {
-        let empties = position.board().empties().len();
-        let solvable = empties <= self.depth.saturating_add(EXACT_BEYOND_DEPTH);
-        Limits::default().with_depth(if solvable { empties } else { self.depth }).with_stop(stop)
+        command()
     }
 
     fn go(&mut self, stop: &Stop) -> io::Result<()> {
         let position = *self.game.record.position();
-        let mut limits = self.limits(&position, stop);
-        limits.time =
-            self.clocks.map(|left| Clock::new(left[position.turn() as usize], None).allowance(&position));
+        let mut limits = limits(self.depth, &position, stop);
+        let clock = self.clocks.map(|left| Clock::new(left[position.turn() as usize], None));
+        (limits.usual_time, limits.time) = clock.map(|clock| clock.allowance(&position)).unzip();
+        self.own_side = Some(position.turn());
         let analysis = self.engine.analyze(&position, &limits);
         let (mv, seconds) = (spell(analysis.best.unwrap_or(Move::Pass)), analysis.elapsed.as_secs_f64());
         say(&mut self.output, &format!("nodestats {} {seconds:.3}", analysis.nodes))?;
@@ -154,13 +161,13 @@ impl<W: Write> Session<'_, W> {
 
     fn hint(&mut self, lines: usize, stop: &Stop) -> io::Result<()> {
         let (position, mut written) = (*self.game.record.position(), Ok(()));
-        let limits = self.limits(&position, stop);
+        let limits = limits(self.depth, &position, stop);
         self.engine.analyze_with(&position, &limits, lines, |analysis| {
             if written.is_ok() {
                 written = analysis
                     .lines
                     .iter()
-                    .try_for_each(|line| say(&mut self.output, &search_line(analysis, line)));
+                    .try_for_each(|line| say(&mut self.output, &search_line(&position, analysis, line)));
             }
             if written.is_err() {
                 stop.raise();
@@ -179,7 +186,7 @@ impl<W: Write> Session<'_, W> {
             .chain([*self.game.record.position()])
             .collect();
         for (moves_made, position) in positions.iter().enumerate().rev() {
-            let analysis = self.engine.analyze(position, &self.limits(position, stop));
+            let analysis = self.engine.analyze(position, &limits(self.depth, position, stop));
             if stop.is_raised() {
                 break;
             }
@@ -189,14 +196,26 @@ impl<W: Write> Session<'_, W> {
     }
 }
 
+fn limits(depth: u32, position: &Position, stop: &Stop) -> Limits {
+    let empties = position.board().empties().len();
+    let solvable = empties <= depth.saturating_add(EXACT_BEYOND_DEPTH);
+    Limits::default().with_depth(if solvable { empties } else { depth }).with_stop(stop)
+}
+
 fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
     writeln!(output, "{line}")?;
     output.flush()
 }
 
-fn search_line(analysis: &Analysis, line: &Line) -> String {
+fn search_line(position: &Position, analysis: &Analysis, line: &Line) -> String {
     let pv: String = line.pv.iter().copied().map(spell).collect();
-    let depth = if line.exact { "100%".into() } else { analysis.depth.to_string() };
+    let depth = match analysis.depth {
+        _ if line.exact => "100%".into(),
+        depth if depth == position.board().empties().len() && analysis.confidence < 100 => {
+            format!("{}%", analysis.confidence)
+        }
+        depth => depth.to_string(),
+    };
     format!("search {pv} {:.2} 0 {depth}", line.score.discs())
 }
 

@@ -48,6 +48,10 @@ impl<'a> Budget<'a> {
         self.started.elapsed()
     }
 
+    pub fn is_past_its_usual_time(&self) -> bool {
+        self.limits.usual_time.is_some_and(|time| self.elapsed() >= time)
+    }
+
     pub fn meter(&self) -> Meter<'_> {
         Meter { budget: self, cutoff: None, unreported: 0, stride: 1, last_look: self.elapsed() }
     }

@@ -24,6 +24,8 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// Ends the search from another thread.
     pub stop: Stop,
+    /// After this, no new depth is begun. A game's clock sets it, since time that is saved is not lost.
+    pub(crate) usual_time: Option<Duration>,
 }
 
 impl Limits {

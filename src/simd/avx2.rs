@@ -49,6 +49,31 @@ impl Backend for Avx2 {
     }
 
     #[inline(always)]
+    fn rectified_dot<const GROUPS: usize, const ROWS: usize>(
+        self,
+        groups: [[&[i8; 32]; ROWS]; GROUPS],
+        weights: &[i8; 32],
+    ) -> i32 {
+        // SAFETY: the token exists only if the processor has AVX2.
+        unsafe {
+            let (zero, weights) = (_mm256_setzero_si256(), bytemuck::cast(*weights));
+            let mut totals = zero;
+            for rows in &groups {
+                let mut sums = zero;
+                for row in rows {
+                    sums = _mm256_adds_epi8(sums, bytemuck::cast(**row));
+                }
+                // Two products of 127 and −128 just fit in 16 bits.
+                let pairs = _mm256_maddubs_epi16(_mm256_max_epi8(sums, zero), weights);
+                totals = _mm256_add_epi32(totals, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+            }
+            let four = _mm_add_epi32(_mm256_castsi256_si128(totals), _mm256_extracti128_si256::<1>(totals));
+            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
+        }
+    }
+
+    #[inline(always)]
     fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
         let [sum, old, new] = [*totals, *old, *new].map(bytemuck::cast);
         // SAFETY: the token exists only if the processor has AVX2.

@@ -45,6 +45,15 @@ impl Backend for Avx512 {
     }
 
     #[inline(always)]
+    fn rectified_dot<const GROUPS: usize, const ROWS: usize>(
+        self,
+        groups: [[&[i8; 32]; ROWS]; GROUPS],
+        weights: &[i8; 32],
+    ) -> i32 {
+        self.0.rectified_dot(groups, weights)
+    }
+
+    #[inline(always)]
     fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
         self.0.exchange(totals, old, new);
     }

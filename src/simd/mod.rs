@@ -68,6 +68,25 @@ pub(crate) trait Backend: Copy + Send + Sync + 'static {
         })
     }
 
+    /// Adds up each group's rows, saturating, and makes what is negative zero. Returns the sum of every group's
+    /// product with `weights`.
+    #[inline(always)]
+    fn rectified_dot<const GROUPS: usize, const ROWS: usize>(
+        self,
+        groups: [[&[i8; 32]; ROWS]; GROUPS],
+        weights: &[i8; 32],
+    ) -> i32 {
+        let mut totals = [0i16; 32];
+        for rows in groups {
+            let mut sums = [0i8; 32];
+            rows.iter().for_each(|row| {
+                sums.iter_mut().zip(*row).for_each(|(sum, &term)| *sum = sum.saturating_add(term))
+            });
+            totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += i16::from(sum.max(0)));
+        }
+        totals.iter().zip(weights).map(|(&total, &weight)| i32::from(total) * i32::from(weight)).sum()
+    }
+
     /// Takes `old` from `totals` and adds `new`, wrapping.
     #[inline(always)]
     fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {

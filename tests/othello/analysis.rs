@@ -197,3 +197,33 @@ fn a_hopeless_solve_shows_progress_and_stops_at_ctrl_c() {
     let run = Run::of(child);
     assert_eq!((run.code, &run.json()[1]["positions"]), (Some(130), &json!(1)));
 }
+
+#[test]
+fn a_file_of_games_is_reviewed_in_order_on_any_threads_with_a_graph_each() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = "(;GM[Othello]PB[<b>&]PW[x]B[f5]W[d6];)\n".repeat(6) + "(;GM[Othello]B[f5]W[f4]B[e3];)";
+    let review = |threads| {
+        let graph = folder.path().join("game.svg");
+        run_with_input(
+            &format!("othello review - --level 6 --threads {threads} --graph {} --json", graph.display()),
+            &games,
+        )
+    };
+    assert_eq!((review(3).stdout, review(3).json().len()), (review(1).stdout, 15));
+    assert!(
+        std::fs::read_to_string(folder.path().join("game-6.svg")).unwrap().contains("&lt;b&gt;&amp; v x")
+    );
+}
+
+#[test]
+fn each_level_beats_the_one_two_below_it() {
+    for level in [3, 5, 7] {
+        let played = run(&format!(
+            "othello match engine,level={level},hash=1 engine,level={},hash=1 --games 20 --epsilon 0.01 --seed 1 --json",
+            level - 2
+        ));
+        assert!(played.summary()["score"].as_f64() > Some(0.6), "level {level}");
+    }
+    assert_eq!(run(&format!("othello analyze '{}' --level 6 --json", endgame().0)).summary()["exact"], true);
+    assert!(run("othello play --level 11").stderr.contains("expected a level from 1 to 10"));
+}

@@ -7,6 +7,7 @@ mod matches;
 mod program;
 mod protocols;
 mod public_files;
+mod training;
 
 /// Black must pass; the game then goes on.
 const MUST_PASS: &str = "d3c3b3b2f5a3a1c1";

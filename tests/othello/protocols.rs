@@ -1,6 +1,7 @@
 use dawnstone::formats::{Transcript, ggf};
-use dawnstone::game::Game;
+use dawnstone::game::{Game, Player, PlayerError, Turn};
 use dawnstone::othello::Position;
+use dawnstone::protocol::Habits;
 
 use crate::program::run_with_input;
 use crate::{MUST_PASS, WIPE_OUT};
@@ -100,4 +101,34 @@ fn nboard_analyses_a_game_from_its_end() {
         (answers.len(), answers[0].as_str(), answers[1].as_str()),
         (10, "analysis 9 -64.00", "analysis 8 64.00")
     );
+}
+
+#[test]
+fn an_engine_ponders_only_in_the_opponents_turn_and_stops_at_the_next_command() {
+    struct Ponderer(Vec<usize>);
+    impl Player<Position> for Ponderer {
+        fn choose(&mut self, turn: &Turn<Position>) -> Result<dawnstone::othello::Move, PlayerError> {
+            Ok(turn.moves()[0])
+        }
+
+        fn ponder(&mut self, turn: &Turn<Position>) {
+            self.0.push(turn.record.moves().len());
+            while !turn.stop.is_raised() {
+                std::thread::yield_now();
+            }
+        }
+    }
+    for (ponders, expected) in [(true, vec![1, 1, 3]), (false, vec![])] {
+        let (mut player, commands) =
+            (Ponderer(Vec::new()), "name\ngenmove b\nshowboard\nplay w c3\ngenmove b\nclear_board\n");
+        let habits = Habits::default().with_pondering(ponders);
+        dawnstone::protocol::gtp::serve(&mut player, 0, habits, commands.as_bytes(), std::io::sink())
+            .unwrap();
+        assert_eq!(player.0, expected);
+    }
+    let nboard = run_with_input(
+        "othello nboard --ponder --threads 1",
+        "set depth 4\ngo\nmove f5\nset depth 60\nset depth 4\nmove d6\ngo\n",
+    );
+    assert_eq!(nboard.stdout.matches("=== ").count(), 2);
 }

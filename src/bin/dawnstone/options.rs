@@ -14,7 +14,7 @@ pub struct AnalyzeFlags {
     #[command(flatten)]
     pub positions: PositionFlags,
     #[command(flatten)]
-    limits: LimitFlags,
+    pub limits: LimitFlags,
     /// Score this many of the best moves
     #[arg(long, value_name = "N", default_value = "1")]
     pub lines: NonZeroUsize,

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Whom to play: NAME[,key=value...]
     #[arg(long, value_name = "PLAYER", default_value = "engine")]
     opponent: String,
+    /// The opponent's level in Othello, from 1 to 10; short for its key level=N
+    #[arg(long, value_name = "N")]
+    level: Option<u8>,
     /// Your side
     #[arg(long, visible_alias = "colour", value_enum, ignore_case = true, default_value_t = Side::Black)]
     color: Side,
@@ -46,7 +49,8 @@ enum Side {
 }
 
 impl Arguments {
-    pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+    pub fn run<F: Front>(mut self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+        self.opponent.extend(self.level.map(|level| format!(",level={level}")));
         self.library.keeping(&front.start()?, terminal, |keep| self.play(front, terminal, keep))
     }
 

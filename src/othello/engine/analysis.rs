@@ -13,8 +13,10 @@ pub struct Analysis {
     pub best: Option<Move>,
     /// The best move's score.
     pub score: Score,
-    /// The plies searched; for a solved position, its empty squares.
+    /// The plies searched; for a search to the end, the empty squares.
     pub depth: u32,
+    /// How sure the search had to be before it skipped a line, in percent. At 100 it skipped none.
+    pub confidence: u8,
     /// Whether the score is proven to be the result of best play.
     pub exact: bool,
     /// The expected line of play, from the best move on.
@@ -48,6 +50,7 @@ impl Analysis {
             best: None,
             score,
             depth: 0,
+            confidence: 100,
             exact: true,
             pv: Vec::new(),
             lines: Vec::new(),
@@ -57,12 +60,13 @@ impl Analysis {
     }
 
     /// `lines` must not be empty.
-    pub(super) fn new(lines: Vec<Line>, depth: u32, budget: &Budget) -> Analysis {
+    pub(super) fn new(lines: Vec<Line>, depth: u32, confidence: u8, budget: &Budget) -> Analysis {
         let Line { mv, score, exact, pv } = lines[0].clone();
         Analysis {
             best: Some(mv),
             score,
             depth,
+            confidence,
             exact,
             pv,
             lines,

@@ -2,23 +2,31 @@
 
 mod analysis;
 mod deepen;
+mod glimpse;
 mod solve;
 
 pub use analysis::{Analysis, Line};
 pub use solve::{Goal, Progress, Solution, Unsolved};
 
-use super::search::Cache;
-use super::{Board, Evaluator, Move, Position, Standard};
+use super::search::{Cache, Confidence};
+use super::{Board, Evaluator, Move, Network, Position};
 use crate::game::Game;
 use crate::search::{Budget, Limits, Resources, Settings, SettingsError};
 
-/// Solving a board costs about as much as searching it this many plies short of the end.
+/// The first search to the end costs about as much as one that stops this many plies short of it.
 const SOLVER_HEAD_START: u32 = 10;
+/// From this many empty squares on, selective searches to the end repay their cost in the exact one.
+const RISING_EMPTIES: [(u32, Confidence); 4] =
+    [(17, Confidence::LEAST), (24, Confidence(1)), (22, Confidence(2)), (28, Confidence(3))];
+/// Up to this depth, skipping lines saves next to nothing.
+const FULL_WIDTH_DEPTH: u32 = 4;
 
 /// Analyses and solves positions. It keeps its hash table and threads from one call to the next.
 ///
-/// A search to a given depth scores a position just as [`minimax`](crate::search::minimax) would,
-/// whatever the table held and however many threads there are.
+/// With a [`Network`], it skips the lines that a shallow search shows to be hopeless, and says how
+/// [sure](Analysis::confidence) it had to be. With any other evaluator, or [at full width](Self::with_full_width),
+/// a depth's score is just [`minimax`](crate::search::minimax)'s, whatever the table held and however many threads
+/// there are. So is an exact score, always.
 ///
 /// ```
 /// use dawnstone::othello::{Engine, Position};
@@ -32,16 +40,17 @@ const SOLVER_HEAD_START: u32 = 10;
 /// assert_eq!(analysis.lines.len(), 2);
 /// # Ok::<(), dawnstone::search::SettingsError>(())
 /// ```
-pub struct Engine<E = Standard> {
+pub struct Engine<E = Network> {
     evaluator: E,
     resources: Resources,
     caches: Vec<Cache>,
+    selective: bool,
 }
 
 impl Engine {
-    /// An engine with the standard evaluator.
+    /// An engine with the built-in [`Network`].
     pub fn new(settings: Settings) -> Result<Engine, SettingsError> {
-        Engine::with_evaluator(Standard, settings)
+        Engine::with_evaluator(Network::default(), settings)
     }
 }
 
@@ -54,6 +63,20 @@ struct Candidate {
     precedence: usize,
     /// Its score at the last depth in hundredths, or an upper bound on that.
     guess: i32,
+}
+
+/// One round of a search.
+#[derive(Clone, Copy)]
+enum Stage {
+    Depth(u32),
+    /// To the end of the game.
+    End(Confidence),
+}
+
+/// The searches to the end of a board with this many empty squares, each surer than the last.
+fn rising(empties: u32) -> impl Iterator<Item = Confidence> {
+    let selective = RISING_EMPTIES.into_iter().filter(move |&(least, _)| empties >= least);
+    selective.map(|(_, confidence)| confidence).chain([Confidence::FULL])
 }
 
 fn candidates(board: Board, moves: &[Move]) -> Vec<Candidate> {
@@ -71,7 +94,18 @@ impl<E: Evaluator> Engine<E> {
     /// An engine that scores the boards at its horizon with `evaluator`.
     pub fn with_evaluator(evaluator: E, settings: Settings) -> Result<Self, SettingsError> {
         let resources = Resources::new(settings)?;
-        Ok(Self { evaluator, resources, caches: (0..settings.threads).map(|_| Cache::empty()).collect() })
+        let caches = (0..settings.threads).map(|_| Cache::empty()).collect();
+        Ok(Self { selective: evaluator.as_network().is_some(), evaluator, resources, caches })
+    }
+
+    /// This engine, never skipping a line on a guess before the end is in reach.
+    #[must_use]
+    pub fn with_full_width(self) -> Self {
+        Self { selective: false, ..self }
+    }
+
+    fn confidence_at(&self, depth: u32) -> Confidence {
+        if self.selective && depth > FULL_WIDTH_DEPTH { Confidence::LEAST } else { Confidence::FULL }
     }
 
     /// Empties the hash table. On one thread, the next search then repeats node for node.
@@ -114,19 +148,35 @@ impl<E: Evaluator> Engine<E> {
         self.resources.table.begin_search();
 
         let mut analysis = Analysis::finished(board);
-        let solves_at = (deepest >= empties).then(|| empties.saturating_sub(SOLVER_HEAD_START - 1).max(2));
-        for depth in 1..=solves_at.unwrap_or(deepest) {
-            let solving = Some(depth) == solves_at;
-            let found = match depth {
-                _ if candidates.is_empty() => break,
-                1 => Ok(self.first_ply(&budget, &mut candidates, lines)),
-                _ if solving => self.solve_lines(&budget, &mut candidates, lines),
-                _ => self.deepen(&budget, &mut candidates, depth, lines),
+        let solves = deepest >= empties;
+        let depths = 1..=if solves { empties.saturating_sub(SOLVER_HEAD_START).max(1) } else { deepest };
+        let ends = rising(empties).filter(|_| solves);
+        for stage in depths.map(Stage::Depth).chain(ends.map(Stage::End)).take_while(|_| !moves.is_empty()) {
+            let (depth, confidence) = match stage {
+                Stage::Depth(depth) => (depth, self.confidence_at(depth)),
+                Stage::End(confidence) => (empties, confidence),
             };
-            let Ok(found) = found else { break };
-            analysis = Analysis::new(found, if solving { empties } else { depth }, &budget);
+            let found = match stage {
+                Stage::Depth(1) => Ok(self.first_ply(&budget, &mut candidates, lines)),
+                Stage::Depth(_) => self.deepen(&budget, &mut candidates, (depth, confidence), lines),
+                Stage::End(_) => self.solve_lines(&budget, &mut candidates, confidence, lines),
+            };
+            let Ok(found) = found else {
+                // The unfinished round may still have found a better move.
+                if lines == 1 && analysis.best != Some(candidates[0].mv) {
+                    let better = candidates[0].line(vec![candidates[0].mv], Confidence::LEAST);
+                    analysis = Analysis::new(
+                        vec![better],
+                        analysis.depth,
+                        analysis.confidence.min(confidence.percent()),
+                        &budget,
+                    );
+                }
+                break;
+            };
+            analysis = Analysis::new(found, depth, confidence.percent(), &budget);
             report(&analysis);
-            if analysis.lines.iter().all(|line| line.exact) {
+            if analysis.lines.iter().all(|line| line.exact) || budget.is_past_its_usual_time() {
                 break;
             }
         }

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::{Candidate, Engine, Line, candidates};
+use super::{Candidate, Engine, Line, candidates, rising};
 use crate::game::Game;
-use crate::othello::search::Endgame;
-use crate::othello::{Board, Evaluator, Move, Position, Score};
+use crate::othello::search::{Confidence, Endgame, Judge};
+use crate::othello::{Board, Evaluator, Move, Network, Position, Score};
 use crate::search::{Budget, Halted, Limits, Meter};
 use crate::simd::{Simd, dispatch};
 
@@ -134,13 +134,19 @@ impl<E: Evaluator> Engine<E> {
             for depth in 2..=empties.saturating_sub(PRESEARCH_MARGIN) {
                 let allowance = 1 << (empties - 2).min(PRESEARCH_MOST_BITS);
                 if budget.nodes() < allowance && lines.iter().any(|line| !line.exact) {
-                    lines = self.deepen(&budget, &mut candidates, depth, wanted)?;
+                    lines =
+                        self.deepen(&budget, &mut candidates, (depth, self.confidence_at(depth)), wanted)?;
                 }
             }
             if !goal.outcome_only && lines.iter().all(|line| line.exact) {
                 return Ok(lines);
             }
-            self.prove(&budget, &proven, &mut candidates, wanted, goal.outcome_only)
+            let detail = if goal.outcome_only { Detail::Outcome } else { Detail::Line };
+            for confidence in rising(empties) {
+                let proven = if confidence == Confidence::FULL { &proven } else { &Proven::nothing() };
+                lines = self.prove(&budget, proven, &mut candidates, confidence, wanted, detail)?;
+            }
+            Ok(lines)
         };
         let lines = search().map_err(|Halted| Unsolved(proven.progress(&budget)))?;
         let over = if goal.outcome_only { board.final_score().signum() } else { board.final_score() };
@@ -152,9 +158,15 @@ impl<E: Evaluator> Engine<E> {
         &self,
         budget: &Budget,
         candidates: &mut [Candidate],
+        confidence: Confidence,
         wanted: usize,
     ) -> Result<Vec<Line>, Halted> {
-        self.prove(budget, &Proven::nothing(), candidates, wanted, false)
+        self.prove(budget, &Proven::nothing(), candidates, confidence, wanted, Detail::Line)
+    }
+
+    /// Brings the best candidate to the front, with its score as its guess.
+    pub(super) fn solve_score(&self, budget: &Budget, candidates: &mut [Candidate]) -> Result<(), Halted> {
+        self.prove(budget, &Proven::nothing(), candidates, Confidence::FULL, 1, Detail::Score).map(drop)
     }
 
     fn prove(
@@ -162,24 +174,40 @@ impl<E: Evaluator> Engine<E> {
         budget: &Budget,
         proven: &Proven,
         candidates: &mut [Candidate],
+        confidence: Confidence,
         wanted: usize,
-        outcome_only: bool,
+        detail: Detail,
     ) -> Result<Vec<Line>, Halted> {
         let (table, parallel) = (&self.resources.table, self.resources.is_parallel());
+        let evaluator = self.evaluator.as_network().unwrap_or_else(|| Network::built_in());
         self.resources.run(|| {
             dispatch!(self.resources.tier, |simd| {
-                let search = Endgame { simd, table, caches: &self.caches, parallel };
-                Root { search, meter: budget.meter(), proven, outcome_only }.lines(candidates, wanted)
+                let search = Endgame {
+                    judge: Judge { simd, evaluator },
+                    table,
+                    caches: &self.caches,
+                    parallel,
+                    confidence,
+                };
+                Root { search, meter: budget.meter(), proven, detail }.lines(candidates, wanted)
             })
         })
     }
+}
+
+/// How much is wanted about a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Detail {
+    Outcome,
+    Score,
+    Line,
 }
 
 struct Root<'a, S> {
     search: Endgame<'a, S>,
     meter: Meter<'a>,
     proven: &'a Proven,
-    outcome_only: bool,
+    detail: Detail,
 }
 
 impl<S: Simd> Root<'_, S> {
@@ -195,16 +223,13 @@ impl<S: Simd> Root<'_, S> {
                 ceiling = score;
             }
             let Candidate { mv, board, .. } = field[0];
-            lines.push(if self.outcome_only {
-                Line { mv, score: Score::from_discs(score.signum()), exact: score == 0, pv: vec![mv] }
-            } else {
-                Line {
-                    mv,
-                    score: Score::from_discs(score),
-                    exact: true,
-                    pv: self.line_after(mv, board, -score)?,
-                }
-            });
+            let (discs, exact, pv) = match self.detail {
+                _ if self.search.confidence < Confidence::FULL => (score, false, self.likely_line(mv, board)),
+                Detail::Outcome => (score.signum(), score == 0, vec![mv]),
+                Detail::Score => (score, true, vec![mv]),
+                Detail::Line => (score, true, self.line_after(mv, board, -score)?),
+            };
+            lines.push(Line { mv, score: Score::from_discs(discs), exact, pv });
         }
         lines.sort_by_key(|line| std::cmp::Reverse(line.score));
         Ok(lines)
@@ -214,7 +239,7 @@ impl<S: Simd> Root<'_, S> {
     fn best_of(&mut self, field: &mut [Candidate], ceiling: i32, whole: bool) -> Result<i32, Halted> {
         // Scores are even, so a test against an odd number divides them cleanly.
         let (mut lower, mut upper) =
-            if self.outcome_only { (-2, ceiling.clamp(-2, 2)) } else { (-64, ceiling) };
+            if self.detail == Detail::Outcome { (-2, ceiling.clamp(-2, 2)) } else { (-64, ceiling) };
         let mut guess = (field[0].guess + 100).div_euclid(200) * 2;
         while lower < upper {
             let alpha = (guess - 1).clamp(lower + 1, upper - 1);
@@ -222,6 +247,7 @@ impl<S: Simd> Root<'_, S> {
             for index in 0..field.len() {
                 guess = guess.max(-self.search.test(&mut self.meter, field[index].board, -alpha - 1)?);
                 if guess > alpha {
+                    field[index].guess = Score::from_discs(guess).0;
                     field[..=index].rotate_right(1);
                     break;
                 }
@@ -236,7 +262,18 @@ impl<S: Simd> Root<'_, S> {
                 }
             }
         }
+        field[0].guess = Score::from_discs(lower).0;
         Ok(lower)
+    }
+
+    /// `first`, and then the moves that the table holds from `board` on.
+    fn likely_line(&self, first: Move, mut board: Board) -> Vec<Move> {
+        let next = || {
+            let square = self.search.hint(board)?;
+            board = board.try_play(square)?;
+            Some(square.into())
+        };
+        std::iter::once(first).chain(std::iter::from_fn(next)).collect()
     }
 
     /// `first`, and then best play from `board`, whose exact score is `score`, to the end of the game.

@@ -8,7 +8,7 @@ pub use situation::{Situation, Term};
 pub use table::{SquareWeights, Table};
 pub use table_file::TableError;
 
-use super::{Board, Score};
+use super::{Board, Network, Score};
 use crate::simd::Simd;
 
 /// A guess at a board's worth for the side to move.
@@ -39,6 +39,13 @@ use crate::simd::Simd;
 pub trait Evaluator: Send + Sync {
     /// The score of `board` for its mover. The same board must always get the same score.
     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score;
+
+    /// Lets the search update a [`Network`] from move to move, and prune by its measured errors.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn as_network(&self) -> Option<&Network> {
+        None
+    }
 }
 
 impl Board {
@@ -62,17 +69,5 @@ impl Evaluator for Greedy {
     #[inline(always)]
     fn evaluate<S: Simd>(&self, _: S, board: Board) -> Score {
         Score::from_discs(board.disc_difference())
-    }
-}
-
-/// The strongest evaluator of this release, which is [`Situation`]. A later one may score differently.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Standard;
-
-impl Evaluator for Standard {
-    #[inline(always)]
-    fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
-        Situation.evaluate(simd, board)
     }
 }

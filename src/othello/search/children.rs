@@ -42,7 +42,7 @@ impl Children {
         meter: &mut Meter,
         alpha: i32,
         alone: usize,
-        score: impl Fn(&mut Meter, Board) -> Result<i32, Halted> + Sync,
+        score: impl Fn(&mut Meter, Square, Board) -> Result<i32, Halted> + Sync,
     ) -> Result<(i32, Square), Halted> {
         let mut best = (-INFINITY, Square::from_low_bits(0));
         let children = self.0.as_mut_slice();
@@ -50,8 +50,9 @@ impl Children {
             let rest = &mut children[tried..];
             if tried >= alone && rest.len() > 1 {
                 sort(rest);
-                let (score, index) =
-                    share_moves(meter, rest, alpha, |meter, child| score(meter, child.board))?;
+                let (score, index) = share_moves(meter, rest, alpha, |meter, child| {
+                    score(meter, child.square(), child.board)
+                })?;
                 return Ok(if score > best.0 { (score, rest[index].square()) } else { best });
             }
             // Most nodes end at their first move, so picking one at a time beats sorting them all.
@@ -61,7 +62,7 @@ impl Children {
             let child = rest[top];
             rest[top] = rest[0];
 
-            let score = score(meter, child.board)?;
+            let score = score(meter, child.square(), child.board)?;
             if score > best.0 {
                 best = (score, child.square());
                 if score > alpha {

@@ -2,22 +2,27 @@
 //!
 //! Both are fail-soft, and nearly all their work is in null-window *tests*, which only ask whether a
 //! board scores more than `alpha`. A result above `alpha` is a lower bound on the true score, and any
-//! other is an upper bound. Both give exactly what plain minimax gives.
+//! other is an upper bound. At full [`Confidence`], both give exactly what plain minimax gives.
 
 mod children;
+mod confidence;
 mod endgame;
 mod glance;
+mod known;
 mod last_moves;
 mod midgame;
 mod near_end;
+mod node;
 
+pub(super) use confidence::Confidence;
 pub(super) use endgame::Endgame;
-pub(super) use glance::leaf_score;
+use known::Known;
 pub(super) use midgame::Midgame;
 pub(super) use near_end::Cache;
+pub(super) use node::{Judge, Node};
 
-use super::{Board, Square};
-use crate::search::{Entry, Key};
+use super::Board;
+use crate::search::Key;
 
 /// Beyond any score, in discs or in hundredths.
 pub(super) const INFINITY: i32 = 30_000;
@@ -32,29 +37,4 @@ fn key(board: Board) -> Key {
     let half = board.mover ^ scramble(board.opponent);
     let check = board.opponent ^ scramble(half);
     Key { place: half ^ scramble(check), check }
-}
-
-/// What an entry settles about a test against `alpha`.
-#[inline(always)]
-fn verdict(entry: Entry, alpha: i32) -> Option<i32> {
-    let (lower, upper) = (entry.lower.into(), entry.upper.into());
-    if lower > alpha { Some(lower) } else { (upper <= alpha).then_some(upper) }
-}
-
-#[inline(always)]
-fn best_square(entry: Entry) -> Square {
-    Square::from_low_bits(entry.best.into())
-}
-
-/// What is `known` of a board, narrowed by a test against `alpha` that gave `score` for `best`.
-#[inline(always)]
-fn narrowed(known: Option<Entry>, alpha: i32, (score, best): (i32, Square), depth: u32) -> Entry {
-    let blank = Entry::new(-INFINITY as i16, INFINITY as i16, best.index() as u16, depth as u8);
-    let mut entry = known.unwrap_or(blank);
-    if score > alpha {
-        (entry.lower, entry.best) = (score as i16, blank.best);
-    } else {
-        entry.upper = score as i16;
-    }
-    entry
 }

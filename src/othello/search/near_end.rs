@@ -185,7 +185,7 @@ impl<S: Simd> NearEnd<'_, S> {
 /// How likely the move on `square`, which leads to `child`, is to settle its node cheaply, in tenths
 /// of a reply. Few replies matter most; then parity, corners, and the squares that it opens up.
 #[inline(always)]
-pub(super) fn promise(child: Board, replies: Bitboard, square: Square, odd: Bitboard) -> i32 {
+fn promise(child: Board, replies: Bitboard, square: Square, odd: Bitboard) -> i32 {
     let count = |squares: Bitboard| squares.len() as i32;
     let risky = (child.empties() & Bitboard::CORNERS).grown();
     let opened =

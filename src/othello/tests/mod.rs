@@ -3,6 +3,7 @@
 mod board;
 mod evaluators;
 mod lanes;
+mod network;
 mod notation;
 mod plain;
 mod search;

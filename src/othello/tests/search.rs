@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::{MUST_PASS, WIPE_OUT, boards, random_position};
-use crate::game::{Color, Game, Symmetry};
+use crate::game::{Color, Game, Record, Symmetry};
 use crate::othello::*;
 use crate::search::{Limits, Settings, Stop, alpha_beta, minimax};
 use crate::simd::{Simd, Tier};
@@ -52,7 +52,7 @@ fn alpha_beta_finds_what_minimax_finds() {
 
 fn check_against_alpha_beta(evaluator: impl Evaluator + Clone) {
     let mut engines: Vec<_> = every_setting()
-        .map(|settings| Engine::with_evaluator(evaluator.clone(), settings).unwrap())
+        .map(|settings| Engine::with_evaluator(evaluator.clone(), settings).unwrap().with_full_width())
         .collect();
     let positions = (0..26).map(|seed| random_position(seed, 59 - 2 * seed as u32));
     for position in positions.chain(["d3c3b3b2f5a3".parse().unwrap(), MUST_PASS.parse().unwrap()]) {
@@ -72,7 +72,7 @@ fn check_against_alpha_beta(evaluator: impl Evaluator + Clone) {
 
 #[test]
 fn the_engine_finds_what_alpha_beta_finds_on_every_tier() {
-    check_against_alpha_beta(Standard);
+    check_against_alpha_beta(Network::default());
     check_against_alpha_beta(Greedy);
 }
 
@@ -83,7 +83,7 @@ fn several_lines_are_the_best_moves_in_order() {
         let position = random_position(seed, empties);
         let score = |mv| match after(position, &[mv]) {
             child if depth == empties => -100 * plain_solve(&child),
-            child => -alpha_beta(&child, depth - 1, &|at: &Position| leaf(&Standard, at)).score,
+            child => -alpha_beta(&child, depth - 1, &|at: &Position| leaf(Network::built_in(), at)).score,
         };
         let mut expected: Vec<i32> = position.moves().into_iter().map(score).collect();
         expected.sort_by_key(|score| -score);
@@ -244,15 +244,109 @@ fn an_unfinished_solve_brackets_the_score() {
 }
 
 #[test]
-fn an_exact_review_gives_each_move_its_true_loss() {
-    let (position, mut engine) = (random_position(9, 10), Engine::new(small()).unwrap());
-    for mv in position.moves() {
-        let verdict = engine.review(&position, mv, &Limits::default()).unwrap();
-        let loss = plain_solve(&position) + plain_solve(&after(position, &[mv]));
-        assert_eq!(
-            (verdict.loss, verdict.exact, verdict.best == mv),
-            (Score::from_discs(loss), true, loss == 0)
-        );
+fn a_selective_score_is_never_called_exact_and_the_confidence_rises() {
+    let (position, mut reports) = (random_position(3, 20), Vec::new());
+    let solved = Engine::new(small())
+        .unwrap()
+        .analyze_with(&position, &Limits::default(), 1, |so_far| reports.push(so_far.clone()));
+    let to_the_end: Vec<_> =
+        reports.iter().filter(|report| report.depth == 20).map(|report| report.confidence).collect();
+    assert!(
+        to_the_end.len() > 1
+            && to_the_end.is_sorted()
+            && reports.iter().any(|report| report.depth < 20 && report.confidence < 100)
+    );
+    assert!(reports.iter().all(|report| report.exact == (report.depth == 20 && report.confidence == 100)));
+    assert_eq!(solved.score, Score::from_discs(plain_solve_by_moves(&position)));
+}
+
+/// The exact score, from children that are too small for any selective search to have touched.
+fn plain_solve_by_moves(position: &Position) -> i32 {
+    let mut engine = Engine::new(small()).unwrap();
+    let score = |position: &Position| solve(&mut engine, position, Goal::default()).score;
+    let score = std::cell::RefCell::new(score);
+    alpha_beta(position, 3, &|at: &Position| score.borrow_mut()(at)).score
+}
+
+#[test]
+fn a_selective_search_is_smaller_and_nearly_as_right() {
+    let mut engines = [Engine::new(small()).unwrap(), Engine::new(small()).unwrap().with_full_width()];
+    let (mut nodes, mut error) = ([0; 2], 0.0);
+    for position in (0..20).map(|seed| random_position(seed, 45 - seed as u32)) {
+        let [selective, full] = engines.each_mut().map(|engine| engine.analyze(&position, &at_depth(9)));
+        nodes = [nodes[0] + selective.nodes, nodes[1] + full.nodes];
+        error += (selective.score - full.score).discs().abs() / 20.0;
     }
-    assert_eq!(engine.review(&position, Move::Pass, &Limits::default()), None);
+    assert!(3 * nodes[0] < nodes[1] && error < 1.5, "{nodes:?} {error}");
+}
+
+#[test]
+fn many_threads_never_change_an_exact_score_in_a_thousand_solves() {
+    let threads = 3 * std::thread::available_parallelism().map_or(2, usize::from).min(8);
+    let [mut one, mut many] = [1, threads].map(|threads| Engine::new(small().with_threads(threads)).unwrap());
+    for position in (0..50).map(|seed| random_position(seed, 15)) {
+        let expected = solve(&mut one, &position, Goal::default()).score;
+        for _ in 0..20 {
+            many.clear();
+            assert_eq!(solve(&mut many, &position, Goal::default()).score, expected);
+        }
+    }
+}
+
+#[test]
+fn a_glimpse_scores_as_a_search_does() {
+    let mut engine = Engine::new(small()).unwrap();
+    for (empties, depth) in
+        (1..58).step_by(3).flat_map(|empties| [1, 2, 3, 4, empties.min(12)].map(|depth| (empties, depth)))
+    {
+        let position = random_position(empties.into(), empties);
+        if depth <= 4 || depth == empties {
+            let found = engine.analyze(&position, &at_depth(depth));
+            assert_eq!(
+                engine.glimpse(&position, depth, &Limits::default()).map(|(_, score)| score),
+                found.best.map(|_| found.score)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_review_is_consistent_from_move_to_move_and_exact_at_the_end() {
+    let mut record = Record::new(random_position(9, 30));
+    while let Some(&mv) = record.position().moves().last() {
+        record.try_play(mv).unwrap();
+    }
+    let limits = |position: &Position| at_depth(if position.board().empties().len() <= 9 { 9 } else { 3 });
+    let review = Engine::new(small()).unwrap().review(&record, limits).unwrap();
+    assert!(review.moves.windows(2).all(|pair| pair[0].score - pair[0].loss == -pair[1].score));
+    for ((position, mv), reviewed) in record.steps().zip(&review.moves) {
+        assert_eq!(reviewed.line.first().copied(), (reviewed.loss > Score(0)).then_some(reviewed.best));
+        assert!(reviewed.exact || position.board().empties().len() > 9);
+        if reviewed.exact && position.board().empties().len() <= 12 {
+            assert_eq!(
+                reviewed.loss,
+                Score::from_discs(plain_solve(&position) + plain_solve(&after(position, &[mv])))
+            );
+        }
+    }
+    let lead = |reviewed: &Reviewed| {
+        ((reviewed.score - reviewed.loss).0 / 100).signum()
+            * if reviewed.side == Color::Black { 1 } else { -1 }
+    };
+    let result = record.position().final_score(Color::Black).signum();
+    assert!(
+        review.moves[review.turning_point.unwrap_or(0)..].iter().all(|reviewed| lead(reviewed) == result)
+    );
+}
+
+#[test]
+fn a_games_clock_is_never_overspent_and_goes_to_the_hard_moves() {
+    let (mut clock, mut spent) = (Clock::new(Duration::from_secs(60), None), Vec::new());
+    for empties in (2..=60).rev().step_by(2) {
+        let (usual, most) = clock.allowance(&random_position(1, empties));
+        assert!(usual < most && most < clock.left);
+        spent.push(usual);
+        clock.charge(if empties % 8 == 0 { most } else { usual });
+    }
+    assert!(spent[5] > Duration::from_secs(60) / 30 && !clock.left.is_zero());
 }

@@ -3,9 +3,10 @@
 use clap::Args;
 use dawnstone::formats::obf::Problem;
 use dawnstone::game::Game;
-use dawnstone::othello::{Analysis, Bitboard, Engine, Position, Score, Situation};
+use dawnstone::othello::{Analysis, Bitboard, Position, Score, Situation};
 use serde_json::{Value, json};
 
+use super::strength::{StrengthFlags, at_level};
 use super::{for_each_problem, line_json, line_text, score_json, score_text};
 use crate::options::AnalyzeFlags;
 use crate::terminal::{Terminal, depth_row, effort, strings};
@@ -18,7 +19,9 @@ const QUADRANT_NAMES: [&str; 4] = ["a1", "h1", "a8", "h8"];
 pub struct Arguments {
     #[command(flatten)]
     flags: AnalyzeFlags,
-    /// Also show the terms of the position's static score
+    #[command(flatten)]
+    strength: StrengthFlags,
+    /// Also show each side's force, term by term, as the situation evaluator sees it
     #[arg(long)]
     explain: bool,
 }
@@ -26,11 +29,19 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
         let (flags, stop) = (self.flags, terminal.catch_interrupt()?);
-        let (mut engine, limits) = (Engine::new(flags.engine.settings())?, flags.limits(&stop));
+        let (mut engine, level) = (self.strength.engine(flags.engine.settings())?, self.strength.level);
+        let limits = if level.is_some() { flags.limits.limits(&stop) } else { flags.limits(&stop) };
         for_each_problem(&flags.positions, terminal, &stop, |line, Problem { position, .. }| {
+            let limits = at_level(&limits, level, &position);
             let analysis = engine.analyze_with(&position, &limits, flags.lines.get(), |so_far| {
-                let Analysis { depth, score, exact, nodes, elapsed, pv, .. } = so_far;
-                let row = depth_row(*depth, &score_text(*score, *exact), *nodes, *elapsed, pv);
+                let Analysis { depth, confidence, score, exact, nodes, elapsed, pv, .. } = so_far;
+                let row = depth_row(
+                    *depth,
+                    &format!("{confidence:3}% {:>6}", score_text(*score, *exact)),
+                    *nodes,
+                    *elapsed,
+                    pv,
+                );
                 terminal.report_depth(line, || analysis_json(&position, so_far), row);
             });
             let (mut json, mut text) =
@@ -50,6 +61,7 @@ fn analysis_json(position: &Position, analysis: &Analysis) -> Value {
         "best": analysis.best.map(|mv| mv.to_string()),
         "score": score_json(analysis.score, analysis.exact),
         "depth": analysis.depth,
+        "confidence": analysis.confidence,
         "exact": analysis.exact,
         "pv": strings(&analysis.pv),
         "lines": analysis.lines.iter().map(line_json).collect::<Value>(),
@@ -64,7 +76,14 @@ fn analysis_text(position: &Position, analysis: &Analysis) -> String {
     let Some(best) = analysis.best else {
         return format!("\n{diagram}\n\nthe game is over: {score} for {turn}");
     };
-    let sureness = if analysis.exact { "exact".into() } else { format!("depth {}", analysis.depth) };
+    let sureness = match (analysis.depth, analysis.confidence) {
+        _ if analysis.exact => "exact".into(),
+        (depth, 100) => format!("depth {depth}"),
+        (depth, percent) if depth == position.board().empties().len() => {
+            format!("to the end at {percent}% confidence")
+        }
+        (depth, percent) => format!("depth {depth} at {percent}% confidence"),
+    };
     let lines: String = analysis.lines.iter().map(|line| format!("\n  {}", line_text(line))).collect();
     format!(
         "\n{diagram}\n\nbest {best}, {score} for {turn} ({sureness}, {}){lines}",

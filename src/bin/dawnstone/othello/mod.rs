@@ -4,18 +4,20 @@ mod analyze;
 mod perft;
 mod review;
 mod solve;
+mod strength;
+mod train;
 
 use std::io::{self, BufReader, Read};
 use std::iter::once;
 use std::path::Path;
 
 use anyhow::bail;
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use dawnstone::arena::{Spec, SpecError};
 use dawnstone::formats::{Export, ExportError, Games, Transcript, ggf, move_list, obf, read_othello, sgf};
 use dawnstone::game::{Player, Record};
 use dawnstone::othello::{Engine, Line, Move, Position, Score};
-use dawnstone::protocol::{gtp, nboard};
+use dawnstone::protocol::{Habits, gtp, nboard};
 use dawnstone::search::Stop;
 use serde_json::{Value, json};
 
@@ -39,13 +41,14 @@ pub enum Command {
     /// Play two players against each other, and rate the first
     #[command(
         after_help = "Players: random, greedy, table, swh, situation, engine, a weights file, gtp:COMMAND, \
-                            nboard:COMMAND\nKeys: depth, time, nodes, threads, hash, timeout, library, match\n\n\
+                            nboard:COMMAND\nKeys: level, depth, time, clock, nodes, threads, hash, timeout, library, match\n\n\
                             Example:\n  dawnstone othello match engine,depth=6 swh,depth=6 --games 400"
     )]
     Match(matches::Arguments),
     /// Fill a library with a player's games against itself
     #[command(after_help = "Example:\n  dawnstone othello selfplay --library games --games 1000")]
     Selfplay(selfplay::Arguments),
+    Train(train::Arguments),
     /// Speak the Go Text Protocol on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello gtp --player engine,time=0.5")]
     Gtp {
@@ -55,7 +58,7 @@ pub enum Command {
         #[command(flatten)]
         seed: SeedFlag,
         #[command(flatten)]
-        library: LibraryFlag,
+        habits: HabitFlags,
     },
     /// Speak the NBoard protocol on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello nboard --threads 2")]
@@ -63,8 +66,29 @@ pub enum Command {
         #[command(flatten)]
         engine: EngineFlags,
         #[command(flatten)]
-        library: LibraryFlag,
+        habits: HabitFlags,
     },
+}
+
+#[derive(Args)]
+pub struct HabitFlags {
+    /// Think in the opponent's time
+    #[arg(long)]
+    ponder: bool,
+    #[command(flatten)]
+    library: LibraryFlag,
+}
+
+impl HabitFlags {
+    fn serve(
+        &self,
+        terminal: &Terminal,
+        serve: impl FnOnce(Habits) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let habits =
+            |keep: &dyn Fn(&_)| serve(Habits::default().with_pondering(self.ponder).with_keeper(keep));
+        self.library.keeping(&Position::START, terminal, habits)
+    }
 }
 
 impl Command {
@@ -77,13 +101,14 @@ impl Command {
             Command::Play(arguments) => arguments.run(&Othello, terminal),
             Command::Match(arguments) => arguments.run(&Othello, terminal),
             Command::Selfplay(arguments) => arguments.run(&Othello, terminal),
-            Command::Gtp { player, seed, library } => library.keeping(&Position::START, terminal, |keep| {
+            Command::Train(arguments) => arguments.run(terminal),
+            Command::Gtp { player, seed, habits } => habits.serve(terminal, |habits| {
                 let mut player = Othello.player(&player.parse()?)?;
-                Ok(gtp::serve(player.as_mut(), seed.get(), io::stdin().lock(), io::stdout(), keep)?)
+                Ok(gtp::serve(player.as_mut(), seed.get(), habits, io::stdin().lock(), io::stdout())?)
             }),
-            Command::Nboard { engine, library } => library.keeping(&Position::START, terminal, |keep| {
+            Command::Nboard { engine, habits } => habits.serve(terminal, |habits| {
                 let mut engine = Engine::new(engine.settings())?;
-                Ok(nboard::serve(&mut engine, BufReader::new(io::stdin()), io::stdout(), keep)?)
+                Ok(nboard::serve(&mut engine, habits, BufReader::new(io::stdin()), io::stdout())?)
             }),
         }
     }

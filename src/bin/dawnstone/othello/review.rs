@@ -1,69 +1,199 @@
 //! `othello review`.
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Context;
+use atomic_write_file::AtomicWriteFile;
 use clap::Args;
-use dawnstone::game::{Color, Game};
-use dawnstone::othello::{Engine, Position, Score, Verdict};
-use dawnstone::search::Limits;
+use dawnstone::formats::Transcript;
+use dawnstone::game::Color;
+use dawnstone::othello::{Engine, Level, Position, Review, Reviewed, Score};
+use dawnstone::search::{Settings, Stop};
+use rayon::prelude::*;
 use serde_json::json;
 
+use super::strength::{StrengthFlags, at_level};
 use super::{Othello, score_json, score_text};
+use crate::chart::Chart;
 use crate::front::Front;
 use crate::options::{EngineFlags, LimitFlags};
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, strings};
 
-const DEFAULT_DEPTH: u32 = 10;
-const DEFAULT_EXACT_EMPTIES: u32 = 18;
+const DEFAULT_LEVEL: Option<Level> = Level::new(8);
+/// How many games each thread is given at a time.
+const BATCH: usize = 4;
+/// The table shows this many moves of the better line, for a loss of at least this much.
+const SHOWN_MOVES: usize = 8;
+const NOTABLE_LOSS: Score = Score::from_discs(2);
 
-/// Show what each move of a game lost, in discs. With no limit, at depth 10 and exactly for the last 18 squares
+/// Show what each move of a game lost, the better line, and the turning point. With no limit, at level 8
 #[derive(Args)]
-#[command(after_help = "Example:\n  dawnstone othello review f5d6c3d3c4b3")]
+#[command(after_help = "Example:\n  dawnstone othello review f5d6c3d3c4b3 --graph game.svg")]
 pub struct Arguments {
     /// A game's moves, or files of games: move lists, WTHOR, GGF or SGF (- is stdin)
     #[arg(value_name = "GAME-OR-FILE", required = true)]
     words: Vec<String>,
+    /// Draw the score through the game, as SVG. Later games go to FILE-2.svg and so on
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitFlags,
+    #[command(flatten)]
+    strength: StrengthFlags,
     #[command(flatten)]
     engine: EngineFlags,
 }
 
+type Numbered = (usize, Transcript<Position>);
+
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
-        let stop = terminal.catch_interrupt()?;
-        let (mut engine, limits) = (Engine::new(self.engine.settings())?, self.limits.limits(&stop));
-        Othello.for_each_game(terminal, &stop, &self.words, |number, game| {
-            terminal.heading(Othello.title(number, &game))?;
-            terminal.heading("ply  side   move  best   score    loss")?;
-            let mut lost = [Score::default(); 2];
-            for (ply, (position, mv)) in (1..).zip(game.record.steps()) {
-                let Some(Verdict { best, score, loss, exact, .. }) =
-                    engine.review(&position, mv, &or_default(&limits, &position))
-                else {
-                    break;
-                };
-                let side = position.turn();
-                lost[side as usize] = lost[side as usize] + loss;
-                let shown = if best == mv { String::new() } else { score_text(loss, exact).replace('+', "") };
-                terminal.print(
-                    json!({
-                        "game": number, "ply": ply, "side": side.to_string(), "move": mv.to_string(),
-                        "best": best.to_string(), "score": score_json(score, exact),
-                        "loss": score_json(loss, exact), "exact": exact,
-                    }),
-                    format!("{ply:3}  {side}  {mv:4}  {best:4} {:>7} {shown:>7}", score_text(score, exact))
-                        .trim_end(),
-                )?;
+        let (stop, settings) = (terminal.catch_interrupt()?, self.engine.settings());
+        let (mut waiting, mut team) = (Vec::new(), None);
+        let read = Othello.for_each_game(terminal, &stop, &self.words, |number, game| {
+            waiting.push((number, game));
+            if waiting.len() < BATCH * settings.threads {
+                return Ok(());
             }
-            let [black, white] = [Color::Black, Color::White].map(|side| lost[side as usize].discs());
-            Ok(terminal.heading(format_args!("discs lost: black {black:.2}, white {white:.2}"))?)
+            self.review_together(terminal, &stop, &mut team, std::mem::take(&mut waiting))
+        });
+        match &waiting[..] {
+            [] => {}
+            // A lone game has all the threads to itself.
+            [(number @ 1, game)] => {
+                let review = self.review(&mut self.strength.engine(settings)?, game, &stop);
+                review.map_or(Ok(()), |review| self.show(terminal, *number, game, &review))?;
+            }
+            _ => self.review_together(terminal, &stop, &mut team, waiting)?,
+        }
+        read
+    }
+
+    /// Gives each game a thread. The engines share the memory that one would have had.
+    fn review_together(
+        &self,
+        terminal: &Terminal,
+        stop: &Stop,
+        team: &mut Option<Team>,
+        games: Vec<Numbered>,
+    ) -> anyhow::Result<()> {
+        let Team { pool, engines } = match team {
+            Some(team) => team,
+            None => team.insert(Team::new(&self.strength, self.engine.settings())?),
+        };
+        let review = |(number, game): &Numbered| {
+            terminal.progress(|| format!("game {number}"));
+            let mut engine =
+                engines[rayon::current_thread_index()?].lock().unwrap_or_else(PoisonError::into_inner);
+            self.review(&mut engine, game, stop)
+        };
+        let reviews: Vec<_> = pool.install(|| games.par_iter().with_max_len(1).map(review).collect());
+        let mut finished = games.iter().zip(reviews).filter_map(|(game, review)| Some((game, review?)));
+        finished.try_for_each(|((number, game), review)| self.show(terminal, *number, game, &review))
+    }
+
+    fn review(&self, engine: &mut Engine, game: &Transcript<Position>, stop: &Stop) -> Option<Review> {
+        let limits = self.limits.limits(stop);
+        let level = self.strength.level.or(DEFAULT_LEVEL.filter(|_| !limits.is_bounded()));
+        engine.clear();
+        engine.review(&game.record, |position| at_level(&limits, level, position))
+    }
+
+    fn show(
+        &self,
+        terminal: &Terminal,
+        number: usize,
+        game: &Transcript<Position>,
+        review: &Review,
+    ) -> anyhow::Result<()> {
+        let title = Othello.title(number, game);
+        terminal.heading(format_args!("{title}\nply  side   move  best   score    loss  better line"))?;
+        for (index, reviewed) in review.moves.iter().enumerate() {
+            let (Reviewed { side, played, best, score, loss, line, exact, .. }, ply) = (reviewed, index + 1);
+            let json = json!({
+                "game": number, "ply": ply, "side": side.to_string(), "move": played.to_string(),
+                "best": best.to_string(), "score": score_json(*score, *exact), "loss": score_json(*loss, *exact),
+                "exact": exact, "line": strings(line), "turning_point": review.turning_point == Some(index),
+            });
+            let lost =
+                if best == played { String::new() } else { score_text(*loss, *exact).replace('+', "") };
+            let line = strings(&line[..line.len().min(if *loss < NOTABLE_LOSS { 0 } else { SHOWN_MOVES })])
+                .join(" ");
+            let row = format!(
+                "{ply:3}  {side}  {played:4}  {best:4} {:>7} {lost:>7}  {line}",
+                score_text(*score, *exact)
+            );
+            terminal.print(json, row.trim_end())?;
+        }
+        let lost = |side| {
+            review
+                .moves
+                .iter()
+                .filter(|reviewed| reviewed.side == side)
+                .fold(0.0, |sum, reviewed| sum + reviewed.loss.discs())
+        };
+        terminal.heading(format_args!(
+            "discs lost: black {:.2}, white {:.2}",
+            lost(Color::Black),
+            lost(Color::White)
+        ))?;
+        terminal
+            .heading(format_args!("turning point: {}", turning_point(review).unwrap_or("none".into())))?;
+        self.graph.iter().try_for_each(|path| {
+            let path = numbered(path, number);
+            draw(&title, review, &path).with_context(|| format!("cannot write {}", path.display()))
         })
     }
 }
 
-fn or_default(limits: &Limits, position: &Position) -> Limits {
-    match position.board().empties().len() {
-        _ if limits.is_bounded() => limits.clone(),
-        empties @ ..=DEFAULT_EXACT_EMPTIES => limits.clone().with_depth(empties),
-        _ => limits.clone().with_depth(DEFAULT_DEPTH),
+struct Team {
+    pool: rayon::ThreadPool,
+    engines: Vec<Mutex<Engine>>,
+}
+
+impl Team {
+    fn new(strength: &StrengthFlags, all: Settings) -> anyhow::Result<Team> {
+        let each = all.with_threads(1).with_hash_megabytes((all.hash_megabytes / all.threads).max(1));
+        let engines =
+            (0..all.threads).map(|_| strength.engine(each).map(Mutex::new)).collect::<Result<_, _>>()?;
+        Ok(Team { pool: rayon::ThreadPoolBuilder::new().num_threads(all.threads).build()?, engines })
     }
+}
+
+fn turning_point(review: &Review) -> Option<String> {
+    let (index, Reviewed { side, played, best, score, loss, exact, .. }) =
+        review.turning_point.map(|index| (index, &review.moves[index]))?;
+    let [before, after] = [*score, *score - *loss].map(|score| score_text(score, *exact));
+    Some(format!("ply {}, {side}'s {played} ({after}) in place of {best} ({before})", index + 1))
+}
+
+fn numbered(path: &Path, number: usize) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    if number == 1 { path.into() } else { path.with_file_name(format!("{stem}-{number}.svg")) }
+}
+
+fn draw(title: &str, review: &Review, path: &Path) -> anyhow::Result<()> {
+    let for_black = |reviewed: &Reviewed, score: Score| {
+        if reviewed.side == Color::Black { score } else { -score }.discs()
+    };
+    let first = review.moves.first().map(|first| for_black(first, first.score));
+    let leads = first
+        .into_iter()
+        .chain(review.moves.iter().map(|reviewed| for_black(reviewed, reviewed.score - reviewed.loss)));
+    let points: Vec<_> = (0u32..).map(f64::from).zip(leads).collect();
+    let label = review
+        .turning_point
+        .map(|index| (index, format!("turning point: {}. {}", index + 1, review.moves[index].played)));
+    let turn = label.as_ref().map(|(index, label)| (label.as_str(), points[*index..index + 2].to_vec()));
+    let chart = Chart {
+        title,
+        x_label: "ply",
+        y_label: "black's lead in discs",
+        lines: [("black's lead", points)].into_iter().chain(turn).collect(),
+    };
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(chart.svg()?.as_bytes())?;
+    Ok(file.commit()?)
 }

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use crate::othello::Position;
+use super::Position;
 
 /// Kept back from every move, for the answer to reach the controller.
 const LATENCY: Duration = Duration::from_millis(50);
 
 /// One side's clock: main time, and then any Canadian overtime.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Clock {
+pub(crate) struct Clock {
     /// The time left in the main time or the present period.
     pub left: Duration,
     /// The moves that must be made in it; 0 in the main time.
@@ -23,15 +23,21 @@ impl Clock {
         Clock { left: main, moves: 0, period }
     }
 
-    /// The time for the move in `position`: an even share of what is left.
-    pub fn allowance(&self, position: &Position) -> Duration {
-        let own_moves = position.board().empties().len() / 2 + 1;
-        let share = match (self.moves, self.period) {
-            (0, Some((period, moves))) => (self.left / own_moves).saturating_add(period / moves),
-            (0, None) => self.left / (own_moves + 1),
-            (moves, _) => self.left / moves,
+    /// For the move in `position`: the time after which no new depth is begun, and the most that it may take.
+    ///
+    /// Main time goes to the moves before the game can be solved, since those after it take next to none. A
+    /// depth takes about as long as all before it, so the usual time is a little over half of a move's share.
+    pub fn allowance(&self, position: &Position) -> (Duration, Duration) {
+        let solvable = (self.left.as_millis().max(1).ilog2() + 7).min(28);
+        let hard_moves = position.board().empties().len().saturating_sub(solvable) / 2 + 3;
+        let share = self.left / hard_moves;
+        let (usual, most) = match (self.moves, self.period) {
+            (0, None) => (share / 3 * 2, share.saturating_mul(3).min(self.left / 2)),
+            (0, Some((period, moves))) => (Duration::MAX, share.saturating_add(period / moves)),
+            // What is saved in overtime is soon lost.
+            (moves, _) => (Duration::MAX, self.left / moves),
         };
-        share.saturating_sub(LATENCY.min(share / 2))
+        (usual, most.saturating_sub(LATENCY.min(most / 4)))
     }
 
     /// Takes one move's time off the clock, for controllers that never say what is left.

@@ -1,0 +1,114 @@
+//! Measuring how well a network's shallow searches predict its deep ones, for Multi-ProbCut.
+//!
+//! Deep searches are too slow to sample, so a smooth curve is fitted to the depths that can be, and is continued
+//! to the rest. It uses only arithmetic and roots, which round alike on every machine.
+
+use std::io;
+
+use rayon::prelude::*;
+
+use super::games::{engine, play_family};
+use crate::game::{Color, stream};
+use crate::othello::network::Spreads;
+use crate::othello::{Engine, Network, Position};
+use crate::search::{Limits, Stop};
+
+/// One position is measured for this many games of training, within these bounds.
+const GAMES_A_POSITION: u64 = 2000;
+const POSITIONS: (u64, u64) = (48, 20_000);
+const DEEPEST: u32 = 9;
+/// Positions with this many empty squares are solved too.
+const SOLVED: std::ops::RangeInclusive<u32> = 11..=19;
+/// The mean size of a normal error is √(2/π) of its standard deviation.
+const SPREAD_PER_MEAN_ERROR: f64 = 1.2533;
+/// No spread is taken to be less than this, in discs.
+const LEAST_SPREAD: f64 = 0.5;
+const TERMS: usize = 6;
+
+/// What a spread is a weighted sum of. It grows with the distance between the two depths, but ever more slowly.
+fn midgame_terms(empties: u32, depth: u32) -> [f64; TERMS] {
+    let (phase, shallow) = (f64::from(empties.clamp(10, 58)) / 60.0, Spreads::shallow_depth(depth));
+    let (gap, blindness) =
+        (1.0 - 2.0 / f64::from(2 + depth - shallow), 1.0 / f64::from(1 + shallow.min(6)).sqrt());
+    [
+        gap,
+        gap * phase,
+        gap * phase * phase,
+        gap * blindness,
+        gap * blindness * phase,
+        gap * blindness * phase * phase,
+    ]
+}
+
+fn endgame_terms(empties: u32, depth: u32) -> [f64; TERMS] {
+    let gap = 1.0 - 4.0 / f64::from(4 + empties.saturating_sub(depth));
+    [gap, gap / f64::from(1 + depth).sqrt(), gap * f64::from(depth.min(DEEPEST)) / 10.0, 0.0, 0.0, 0.0]
+}
+
+/// A position's empty squares, its score at each depth from 0, and its exact score.
+struct Probe(u32, Vec<f64>, Option<f64>);
+
+pub fn measure(network: &Network, games: u64, seed: u64, stop: &Stop) -> io::Result<Spreads> {
+    let probe = |number: u64| {
+        let mut engine = engine(network, 4)?.with_full_width();
+        // Half of the positions are endgames.
+        let empties = if number.is_multiple_of(2) {
+            SOLVED.start() + (number / 2) as u32 % 9
+        } else {
+            20 + (number / 2) as u32 % 37
+        };
+        let game = play_family(&mut engine, 1, stream(seed, !number - 1), stop);
+        let sample = game.iter().find(|sample| sample.board.empties().len() == empties);
+        Ok(sample.map(|sample| search(&mut engine, network, &Position::new(sample.board, Color::Black))))
+    };
+    let count = (games / GAMES_A_POSITION).clamp(POSITIONS.0, POSITIONS.1);
+    let probes: Vec<Option<Probe>> = (0..count).into_par_iter().map(probe).collect::<io::Result<_>>()?;
+
+    let (mut midgame, mut endgame) = (Vec::new(), Vec::new());
+    for Probe(empties, scores, exact) in probes.into_iter().flatten() {
+        for (depth, score) in (0..).zip(&scores) {
+            let shallow = scores[Spreads::shallow_depth(depth) as usize];
+            midgame.extend((depth >= 2).then(|| (midgame_terms(empties, depth), (score - shallow).abs())));
+            endgame.extend(exact.map(|exact| (endgame_terms(empties, depth), (exact - score).abs())));
+        }
+    }
+    let table = |errors: &[_], terms: fn(u32, u32) -> [f64; TERMS]| {
+        let weights = least_squares(errors);
+        let mean = |empties, depth| {
+            terms(empties as u32, depth as u32).iter().zip(weights).map(|(a, b)| a * b).sum::<f64>()
+        };
+        let spread = |empties, depth| {
+            (100.0 * f64::max(SPREAD_PER_MEAN_ERROR * mean(empties, depth), LEAST_SPREAD)) as u16
+        };
+        std::array::from_fn(|empties| std::array::from_fn(|depth| spread(empties, depth)))
+    };
+    Ok(Spreads { midgame: table(&midgame, midgame_terms), endgame: table(&endgame, endgame_terms) })
+}
+
+fn search(engine: &mut Engine, network: &Network, position: &Position) -> Probe {
+    let (empties, mut scores) =
+        (position.board().empties().len(), vec![position.board().evaluate(network).discs()]);
+    engine.analyze_with(position, &Limits::default().with_depth(DEEPEST), 1, |found| {
+        scores.push(found.score.discs())
+    });
+    let exact = SOLVED.contains(&empties).then(|| engine.analyze(position, &Limits::default()).score.discs());
+    Probe(empties, scores, exact)
+}
+
+/// Builds the normal equations, each row ending in its right-hand side, and solves them.
+fn least_squares(samples: &[([f64; TERMS], f64)]) -> [f64; TERMS] {
+    // The small diagonal makes the matrix positive definite, so that elimination needs no pivoting.
+    let mut equations: [[f64; TERMS + 1]; TERMS] =
+        std::array::from_fn(|i| std::array::from_fn(|j| if i == j { 0.01 } else { 0.0 }));
+    for (terms, value) in samples {
+        for (row, x) in equations.iter_mut().zip(terms) {
+            row.iter_mut().zip(terms.iter().chain([value])).for_each(|(cell, y)| *cell += x * y);
+        }
+    }
+    for i in 0..TERMS {
+        let pivot = equations[i].map(|cell| cell / equations[i][i]);
+        equations = equations.map(|row| std::array::from_fn(|j| row[j] - row[i] * pivot[j]));
+        equations[i] = pivot;
+    }
+    equations.map(|row| row[TERMS])
+}

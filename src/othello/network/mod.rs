@@ -1,0 +1,170 @@
+//! The learned evaluator: a small network in 8-bit integers, which reads patterns of squares.
+//!
+//! Each pattern selects a row of 32 numbers from a table. The rows of one corner are added up, and what is
+//! negative becomes zero; so too for each side, and for some counts over the whole board. The score is the sum
+//! of those nine groups, weighted for the number of empty squares. A row is one vector register, so this costs
+//! about what one number for each pattern would, yet neighbouring patterns can act together.
+
+mod file;
+pub(crate) mod inputs;
+pub(crate) mod patterns;
+mod spreads;
+
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use bytemuck::{Pod, Zeroable};
+pub use file::NetworkError;
+use inputs::{CORNER_ROWS, Inputs, PLIES, ROWS, SIDE_ROWS, WHOLE_ROWS};
+use memmap2::MmapMut;
+use patterns::Patterns;
+pub(crate) use spreads::Spreads;
+
+use super::{Board, Evaluator, Score};
+use crate::simd::Simd;
+
+pub(crate) const WIDTH: usize = 32;
+/// The weighted sum times this, over 1024, is in hundredths of a disc.
+pub(crate) const OUTPUT_SCALE: i32 = 89;
+
+pub(crate) type Row = [i8; WIDTH];
+
+/// The last layer, for one number of empty squares.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Head {
+    /// For the corners, the sides and the whole board.
+    pub weights: [Row; 3],
+    /// In hundredths of a disc.
+    pub bias: i32,
+}
+
+/// The table is longer than its rows by as much as a pattern's number could be, so no index needs a check.
+type Table = [Row; ROWS + (1 << 16)];
+
+struct Layers {
+    table: MmapMut,
+    heads: [Head; PLIES],
+}
+
+/// The evaluator of `engine`, which predicts the final score in discs. The default is the built-in one, and
+/// [`Training`](crate::learn::train::Training) makes others. Clones share their weights.
+///
+/// A later release may have a stronger built-in network, which scores differently.
+///
+/// ```
+/// use dawnstone::othello::{Board, Network};
+///
+/// let network = Network::from_bytes(&Network::default().to_bytes())?;
+/// assert!(Board::START.evaluate(&network).discs().abs() < 3.0);
+/// println!("{}", network.origin());
+/// # Ok::<(), dawnstone::othello::NetworkError>(())
+/// ```
+#[derive(Clone)]
+pub struct Network {
+    layers: Arc<Layers>,
+    pub(crate) spreads: Arc<Spreads>,
+    pub(crate) origin: String,
+}
+
+impl Network {
+    /// A network whose first twins among the rows are `rows`, in order.
+    pub(crate) fn new(mut rows: impl Iterator<Item = Row>, heads: [Head; PLIES]) -> std::io::Result<Network> {
+        let mut memory = MmapMut::map_anon(size_of::<Table>().next_multiple_of(1 << 21))?;
+        // Rows are read from all over the table, so small pages would crowd the TLB. This is only a hint.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        let table: &mut [Row] = bytemuck::cast_slice_mut(&mut memory);
+        for (row, twin) in inputs::twins().into_iter().enumerate() {
+            table[row] =
+                if twin as usize == row { rows.next().unwrap_or_default() } else { table[twin as usize] };
+        }
+        let layers = Arc::new(Layers { table: memory, heads });
+        Ok(Network { layers, spreads: Arc::new(Spreads::UNKNOWN), origin: String::new() })
+    }
+
+    pub(crate) fn built_in() -> &'static Network {
+        static BUILT_IN: LazyLock<Network> = LazyLock::new(|| {
+            Network::from_bytes(include_bytes!("../../../assets/othello.network"))
+                .expect("the built-in network is sound")
+        });
+        &BUILT_IN
+    }
+
+    /// How it was trained.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    #[inline(always)]
+    pub(crate) fn table(&self) -> &Table {
+        let rows: &[Row] = bytemuck::cast_slice(&self.layers.table[..size_of::<Table>()]);
+        rows.try_into().expect("the slice has the table's length")
+    }
+
+    pub(crate) fn heads(&self) -> &[Head; PLIES] {
+        &self.layers.heads
+    }
+
+    /// The score in hundredths, or `None` if the game is over.
+    #[inline(always)]
+    pub(super) fn score<S: Simd>(&self, simd: S, board: Board, patterns: &Patterns) -> Option<i32> {
+        let moves = [board.legal_moves_on(simd), board.pass().legal_moves_on(simd)];
+        if moves[0].is_empty() {
+            return (!moves[1].is_empty()).then(|| -self.score_after_pass(simd, board.pass()));
+        }
+        Some(self.forward(simd, &Inputs { patterns, board, moves }))
+    }
+
+    /// It is only trained on boards where the mover has a move.
+    #[inline(always)]
+    fn score_after_pass<S: Simd>(&self, simd: S, board: Board) -> i32 {
+        crate::simd::enter!(simd, {
+            let moves = [board.legal_moves_on(simd), Default::default()];
+            self.forward(simd, &Inputs { patterns: &Patterns::of(simd, board), board, moves })
+        })
+    }
+
+    #[inline(always)]
+    fn forward<S: Simd>(&self, simd: S, inputs: &Inputs) -> i32 {
+        let (table, head) = (self.table(), &self.layers.heads[inputs.empties()]);
+        // Written out, so that every pattern's place in the table is a constant.
+        macro_rules! groups {
+            ($kind:ident, $rows:tt) => { [groups!($kind, 0, $rows), groups!($kind, 1, $rows), groups!($kind, 2, $rows), groups!($kind, 3, $rows)] };
+            ($kind:ident, $group:literal, [$($row:literal)*]) => { [$(&table[inputs.$kind($group, $row)]),*] };
+        }
+        let corners: [[_; CORNER_ROWS]; 4] = groups!(corner, [0 1 2 3 4 5 6 7 8]);
+        let sides: [[_; SIDE_ROWS]; 4] = groups!(side, [0 1 2 3 4]);
+        let whole: [_; WHOLE_ROWS] =
+            [&table[inputs.whole(0)], &table[inputs.whole(1)], &table[inputs.whole(2)]];
+        let sum = simd.rectified_dot(corners, &head.weights[0])
+            + simd.rectified_dot(sides, &head.weights[1])
+            + simd.rectified_dot([whole], &head.weights[2]);
+        ((sum * OUTPUT_SCALE) >> 10).saturating_add(head.bias).clamp(1 - Score::MAX.0, Score::MAX.0 - 1)
+    }
+}
+
+impl Default for Network {
+    fn default() -> Network {
+        Network::built_in().clone()
+    }
+}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Network").field("origin", &self.origin).finish_non_exhaustive()
+    }
+}
+
+impl Evaluator for Network {
+    #[inline(always)]
+    fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
+        let score = crate::simd::inline_in!(simd, self.score(simd, board, &Patterns::of(simd, board)));
+        score.map_or(Score::from_discs(board.final_score()), Score)
+    }
+
+    #[inline(always)]
+    fn as_network(&self) -> Option<&Network> {
+        Some(self)
+    }
+}

@@ -1,0 +1,52 @@
+//! What an Othello engine does besides answering.
+
+use crate::formats::Transcript;
+use crate::othello::Position;
+use crate::search::Stop;
+
+type Keeper<'a> = Box<dyn FnMut(&Transcript<Position>) + 'a>;
+
+/// What [`gtp`](super::gtp::serve) and [`nboard`](super::nboard::serve) do besides answering. By default, nothing.
+///
+/// ```
+/// use dawnstone::protocol::Habits;
+///
+/// let habits = Habits::default().with_pondering(true).with_keeper(|game| println!("{}", game.record));
+/// ```
+#[derive(Default)]
+pub struct Habits<'a> {
+    pub(super) ponders: bool,
+    keeper: Option<Keeper<'a>>,
+}
+
+impl<'a> Habits<'a> {
+    /// These habits, thinking in the opponent's time or not.
+    #[must_use]
+    pub fn with_pondering(self, ponders: bool) -> Self {
+        Self { ponders, ..self }
+    }
+
+    /// These habits, giving `keeper` each game that has a result, before the command that ended it is answered.
+    #[must_use]
+    pub fn with_keeper(self, keeper: impl FnMut(&Transcript<Position>) + 'a) -> Self {
+        Self { keeper: Some(Box::new(keeper)), ..self }
+    }
+
+    pub(super) fn keep(&mut self, game: &Transcript<Position>) {
+        if let Some(keeper) = self.keeper.as_mut().filter(|_| game.outcome.is_some()) {
+            keeper(game);
+        }
+    }
+}
+
+/// Runs `think` on another thread until `wait` returns, and then raises its stop flag.
+pub(super) fn meanwhile<T>(think: impl FnOnce(&Stop) + Send, wait: impl FnOnce() -> T) -> T {
+    let stop = Stop::default();
+    std::thread::scope(|scope| {
+        // If there is no thread to be had, the engine just does not ponder.
+        _ = std::thread::Builder::new().spawn_scoped(scope, || think(&stop));
+        let result = wait();
+        stop.raise();
+        result
+    })
+}

@@ -1,0 +1,70 @@
+use std::fs;
+
+use dawnstone::learn::train::{CheckpointError, Plan, Training};
+use dawnstone::othello::{Board, Network};
+use dawnstone::search::Stop;
+
+use crate::program::{Run, command, run};
+
+#[test]
+fn a_resumed_run_on_other_threads_ends_as_an_unbroken_one_does() {
+    let (plan, stop, raised) = (Plan::new(2400, u64::MAX), Stop::default(), Stop::default());
+    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let mut unbroken = Training::new(plan);
+    assert_eq!(pool(1).install(|| std::iter::from_fn(|| unbroken.round(&stop).unwrap()).count()), 2);
+
+    let mut broken = Training::new(plan);
+    broken.round(&stop).unwrap();
+    raised.raise();
+    assert_eq!(broken.round(&raised).unwrap(), None);
+    let mut bytes = broken.to_bytes();
+    let mut resumed = Training::from_bytes(&bytes).unwrap();
+    pool(3).install(|| resumed.round(&stop)).unwrap();
+    assert!(resumed.to_bytes() == unbroken.to_bytes());
+
+    bytes[99] ^= 1;
+    assert_eq!(Training::from_bytes(&bytes).err(), Some(CheckpointError::Damaged));
+}
+
+#[test]
+fn a_network_survives_being_taken_up_for_training() {
+    let network = Training::from_network(Plan::new(1, 0), &Network::default()).network().unwrap();
+    assert_eq!(Board::START.evaluate(&network), Board::START.evaluate(&Network::default()));
+    assert!(network.origin().starts_with(Network::default().origin()));
+}
+
+#[test]
+fn train_makes_a_player_from_nothing_the_same_on_every_tier_and_keeps_its_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let train = |name: &str, flags: &str| {
+        command(&format!("othello train --out {} {flags} --json", folder.path().join(name).display()))
+    };
+    let trained = Run::of(train("a", "--games 4000 --seed 1").spawn().unwrap());
+    let best = trained.summary()["best"].as_str().unwrap().to_owned();
+    assert_eq!(trained.json()[1]["errors"].as_array().unwrap().len(), 6);
+    let played = run(&format!("othello match {best},depth=1 swh --games 200 --epsilon 0.05 --seed 1 --json"));
+    assert!(played.summary()["score"].as_f64() > Some(0.7));
+    assert!(
+        run(&format!("othello analyze f5 --network {best} --depth 7 --json")).summary()["confidence"]
+            .as_u64()
+            < Some(100)
+    );
+    assert!(Run::of(train("a", "--games 10").spawn().unwrap()).stderr.contains("already holds a run"));
+
+    let small = |tier: String| {
+        let run = Run::of(train(&tier, "--games 100 --seed 1").env("DAWNSTONE_SIMD", &tier).spawn().unwrap());
+        fs::read(run.summary()["best"].as_str().unwrap()).unwrap()
+    };
+    let networks: Vec<_> = dawnstone::simd::Tier::available().map(|tier| small(tier.to_string())).collect();
+    assert!(networks.iter().all(|network| *network == networks[0]));
+
+    fs::write(&best, &networks[0][..99_999]).unwrap();
+    for arguments in [format!("match {best} swh"), format!("analyze --network {best}")] {
+        let refused = run(&format!("othello {arguments}"));
+        assert!(
+            refused.code == Some(1)
+                && refused.stderr.contains("othello.network")
+                && refused.stderr.contains("damaged")
+        );
+    }
+}
