@@ -4,6 +4,7 @@ pub mod arena;
 pub mod formats;
 pub mod game;
 pub mod gomoku;
+pub mod learn;
 pub mod othello;
 pub mod protocol;
 pub mod search;

@@ -3,6 +3,7 @@
 mod gomoku;
 mod matches;
 mod othello;
+mod othello_weights;
 mod outside;
 mod rating;
 mod spec;

@@ -1,9 +1,5 @@
 //! The Othello players that a [`Spec`] can name.
 
-use std::io;
-
-use encoding_rs_io::DecodeReaderBytes;
-
 use super::outside::{Gtp, NBoard};
 use super::{Spec, SpecError};
 use crate::game::{Player, RandomPlayer};
@@ -11,14 +7,14 @@ use crate::othello::{
     Engine, EnginePlayer, Evaluator, Greedy, OnePlyPlayer, Position, Situation, Standard, Table,
 };
 
-const NAMES: &str =
-    "random, greedy, table, swh, situation, engine, a weights file, gtp:COMMAND or nboard:COMMAND";
+pub(super) const NAMES: &str = "random, greedy, table, swh, situation, engine, evolved, evolved-local, \
+                                evolved-classic, a weights file, gtp:COMMAND or nboard:COMMAND";
 
-type Built = Result<Box<dyn Player<Position>>, SpecError>;
+pub(super) type Built = Result<Box<dyn Player<Position>>, SpecError>;
 
 impl Spec {
     /// The Othello player that this names: `random`, `greedy`, `table`, `swh`, `situation`, `engine`,
-    /// a weights file, `gtp:COMMAND` or `nboard:COMMAND`.
+    /// `evolved`, `evolved-local`, `evolved-classic`, a weights file, `gtp:COMMAND` or `nboard:COMMAND`.
     ///
     /// With no limit, `engine` takes a second a move, and the other evaluators look one move ahead.
     pub fn othello(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
@@ -34,7 +30,7 @@ impl Spec {
             "swh" => self.simple(Table::swh()),
             "situation" => self.simple(Situation),
             "engine" => self.searching(Standard),
-            _ => self.simple(self.table()?),
+            _ => self.weighted(),
         }
     }
 
@@ -46,22 +42,19 @@ impl Spec {
         Ok(())
     }
 
-    fn simple(&self, evaluator: impl Evaluator + 'static) -> Built {
-        if self.limits.is_bounded() && self.limits.depth != Some(1) {
+    pub(super) fn simple(&self, evaluator: impl Evaluator + 'static) -> Built {
+        if self.searches() {
             return self.searching(evaluator);
         }
         self.engine(|settings| settings.check().map(|()| Box::new(OnePlyPlayer::new(evaluator)) as _))
     }
 
-    fn searching(&self, evaluator: impl Evaluator + 'static) -> Built {
+    pub(super) fn searching(&self, evaluator: impl Evaluator + 'static) -> Built {
         let engine = self.engine(|settings| Engine::with_evaluator(evaluator, settings))?;
         Ok(Box::new(EnginePlayer::new(engine, self.limits.clone())))
     }
 
-    fn table(&self) -> Result<Table, SpecError> {
-        let bytes = self.weights_file(NAMES)?;
-        let text =
-            io::read_to_string(DecodeReaderBytes::new(&bytes[..])).map_err(|fault| self.error(fault))?;
-        text.parse().map_err(|fault| self.error(fault))
+    pub(super) fn searches(&self) -> bool {
+        self.limits.is_bounded() && self.limits.depth != Some(1)
     }
 }

@@ -34,6 +34,8 @@ pub use batch::{Batch, BatchError};
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub use engine::{Analysis, Engine, Goal, Line, Progress, Solution, Unsolved};
+pub use eval::{Centre, Guided, LocalPatterns, PieceCounter, Tuple, Tuples, Weights, WeightsError};
+pub(crate) use eval::{Duel, Quiz, play_duels, versioned, whole_numbers};
 pub use eval::{Evaluator, Greedy, Situation, SquareWeights, Standard, Table, TableError, Term};
 pub use notation::ParseError;
 pub(crate) use notation::cell_count;

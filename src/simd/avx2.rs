@@ -102,4 +102,14 @@ impl Lanes for U64x4 {
     fn store(self, words: &mut [u64]) {
         words[..4].copy_from_slice(&bytemuck::cast::<_, [u64; 4]>(self.0));
     }
+
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        bytemuck::cast_ref::<_, [u64; 4]>(&self.0)
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u64] {
+        bytemuck::cast_mut::<_, [u64; 4]>(&mut self.0)
+    }
 }

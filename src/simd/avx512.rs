@@ -93,4 +93,14 @@ impl Lanes for U64x8 {
     fn store(self, words: &mut [u64]) {
         words[..8].copy_from_slice(&bytemuck::cast::<_, [u64; 8]>(self.0));
     }
+
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        bytemuck::cast_ref::<_, [u64; 8]>(&self.0)
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u64] {
+        bytemuck::cast_mut::<_, [u64; 8]>(&mut self.0)
+    }
 }

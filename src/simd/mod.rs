@@ -8,6 +8,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod narrow;
 mod portable;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ mod tier;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
 
+pub(crate) use narrow::{Bytes, Narrow, Shorts};
 pub use tier::{Tier, TierError};
 pub(crate) use tier::{Token, dispatch};
 
@@ -29,7 +31,7 @@ pub trait Simd: Backend {}
 pub(crate) const MAX_LANES: usize = 8;
 
 /// What a tier provides: its lane types, and the ways into code compiled for it.
-pub(crate) trait Backend: Copy + Send + Sync + 'static {
+pub(crate) trait Backend: Narrow + Copy + Send + Sync + 'static {
     /// Four lanes, for the four axes of one board.
     type Quad: Lanes;
     /// The widest register, for many boards at once.
@@ -103,6 +105,11 @@ pub(crate) trait Lanes:
 
     /// Writes the lanes to the first [`COUNT`](Self::COUNT) words of `words`.
     fn store(self, words: &mut [u64]);
+
+    /// The lanes, for a register that lies in memory.
+    fn words(&self) -> &[u64];
+
+    fn words_mut(&mut self) -> &mut [u64];
 }
 
 /// Starts loading `value` into the cache.

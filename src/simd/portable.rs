@@ -102,4 +102,14 @@ impl<const N: usize> Lanes for Words<N> {
     fn store(self, words: &mut [u64]) {
         words[..N].copy_from_slice(&self.0);
     }
+
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.0
+    }
 }

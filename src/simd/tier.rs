@@ -77,6 +77,12 @@ impl Tier {
         *ACTIVE
     }
 
+    /// The lanes of its widest register.
+    pub(crate) fn lanes(self) -> usize {
+        use super::{Backend, Lanes};
+        dispatch!(self, |simd| simd.splat(0).words().len())
+    }
+
     fn fastest() -> Tier {
         Self::available().last().unwrap_or(Tier(Token::Portable(Portable)))
     }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, ValueEnum};
 use dawnstone::game::{Game, Player, RandomPlayer, Record, Turn};
 use dawnstone::gomoku;
+use dawnstone::learn::evolution::{self, Evolution, Results, Trial};
 use dawnstone::othello::{Board, Engine, Goal, Position, perft, playouts};
 use dawnstone::search::{Limits, Settings, Stop};
 use dawnstone::simd::Tier;
@@ -35,6 +36,8 @@ pub struct Arguments {
 enum Benchmark {
     /// Whole random games of Othello
     Playouts,
+    /// Whole games between two 64×25 players, with one move in ten random
+    Fitness,
     /// Leaves of Othello's perft
     Perft,
     /// Nodes of Othello's middle-game search
@@ -89,6 +92,12 @@ impl Benchmark {
                     let played = playouts(Board::START, games, seed);
                     played.wins + played.draws + played.losses
                 };
+                ("games", Box::new(round))
+            }
+            Benchmark::Fitness => {
+                let players = Evolution::new(evolution::Settings::default())?.players().to_vec();
+                let trial = Trial::new(vec![players[0].clone().into()], 1024 * threads as u32);
+                let round = move |seed| trial.play(&players, seed).iter().flatten().map(Results::games).sum();
                 ("games", Box::new(round))
             }
             Benchmark::Perft => {

@@ -47,18 +47,9 @@ impl Arguments {
         let spec = self.opponent.parse()?;
         front.check_start(&spec, record.start())?;
         let mut opponent = front.player(&spec)?;
-        let mut table = Table {
-            front,
-            terminal,
-            record,
-            stop: terminal.catch_interrupt()?,
-            lines: read_lines(),
-            seed: self.seed.get(),
-            own_moves: Vec::new(),
-        };
-
-        table.say(format_args!("You are {person}, against {}. {HELP}", self.opponent))?;
-        let outcome = table.play(person, opponent.as_mut())?;
+        let mut table =
+            Table::new(front, terminal, record.clone(), terminal.catch_interrupt()?, self.seed.get());
+        let outcome = table.play_from(record, person, &self.opponent, opponent.as_mut())?;
         let result = outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
         let moves = strings(table.record.moves());
         Ok(terminal.print(
@@ -86,7 +77,7 @@ fn read_lines() -> mpsc::Receiver<String> {
     lines
 }
 
-struct Table<'a, F: Front> {
+pub struct Table<'a, F: Front> {
     front: &'a F,
     terminal: &'a Terminal,
     record: Record<F::Game>,
@@ -97,9 +88,30 @@ struct Table<'a, F: Front> {
     own_moves: Vec<usize>,
 }
 
-impl<F: Front> Table<'_, F> {
+impl<'a, F: Front> Table<'a, F> {
+    pub fn new(front: &'a F, terminal: &'a Terminal, record: Record<F::Game>, stop: Stop, seed: u64) -> Self {
+        Table { front, terminal, record, stop, lines: read_lines(), seed, own_moves: Vec::new() }
+    }
+
+    pub fn record(&self) -> &Record<F::Game> {
+        &self.record
+    }
+
+    /// Plays on from `record`. `None` if the person leaves before the end.
+    pub fn play_from(
+        &mut self,
+        record: Record<F::Game>,
+        person: Color,
+        name: &str,
+        opponent: &mut dyn Player<F::Game>,
+    ) -> anyhow::Result<Option<Outcome>> {
+        (self.record, self.own_moves) = (record, Vec::new());
+        self.say(format_args!("You are {person}, against {name}. {HELP}"))?;
+        self.play(person, opponent)
+    }
+
     /// With `--json` the dialogue goes to stderr, and stdout has only the result.
-    fn say(&self, text: impl std::fmt::Display) -> io::Result<()> {
+    pub fn say(&self, text: impl std::fmt::Display) -> io::Result<()> {
         if self.terminal.is_json() {
             writeln!(io::stderr(), "{text}")
         } else {
@@ -111,7 +123,6 @@ impl<F: Front> Table<'_, F> {
         self.say(format_args!("\n{}", self.front.diagram(&self.record)))
     }
 
-    /// `None` if the person leaves before the end.
     fn play(&mut self, person: Color, opponent: &mut dyn Player<F::Game>) -> anyhow::Result<Option<Outcome>> {
         while self.record.position().outcome().is_none() {
             let turn = self.record.position().turn();

@@ -1,14 +1,36 @@
 //! Evaluators: guesses at a board's worth, made without looking ahead.
 
+mod compass;
+mod counter;
+mod duel;
+mod group;
+mod league_file;
+mod local;
+mod pairs;
+mod quiz;
 mod situation;
 mod table;
 mod table_file;
+#[cfg(test)]
+mod tests;
+mod tuples;
+mod tuples_in_lanes;
+pub(crate) mod versioned;
+mod weights;
+mod weights_file;
 
+pub use counter::PieceCounter;
+pub(crate) use duel::{Duel, play_duels};
+pub use local::{Centre, Guided, LocalPatterns};
+pub(crate) use quiz::Quiz;
 pub use situation::{Situation, Term};
 pub use table::{SquareWeights, Table};
 pub use table_file::TableError;
+pub use tuples::{Tuple, Tuples};
+pub(crate) use weights::whole_numbers;
+pub use weights::{Weights, WeightsError};
 
-use super::{Board, Score};
+use super::{Board, Score, Square};
 use crate::simd::Simd;
 
 /// A guess at a board's worth for the side to move.
@@ -39,6 +61,13 @@ use crate::simd::Simd;
 pub trait Evaluator: Send + Sync {
     /// The score of `board` for its mover. The same board must always get the same score.
     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score;
+
+    /// How much sooner the search should try a move on `square`, within ±64 discs. It changes how
+    /// many boards are visited, and never a score.
+    #[inline(always)]
+    fn promise<S: Simd>(&self, _simd: S, _board: Board, _square: Square) -> Score {
+        Score(0)
+    }
 }
 
 impl Board {

@@ -8,9 +8,9 @@ use crate::game::Rng;
 use crate::simd::{Lanes, MAX_LANES, Simd, enter};
 
 /// One plane for each square.
-pub(super) type Sliced<S> = [<S as crate::simd::Backend>::Wide; 64];
+pub(in crate::othello) type Sliced<S> = [<S as crate::simd::Backend>::Wide; 64];
 
-pub(super) struct Planes<S: Simd> {
+pub(in crate::othello) struct Planes<S: Simd> {
     simd: S,
     mover: Sliced<S>,
     opponent: Sliced<S>,
@@ -57,12 +57,23 @@ impl<S: Simd> Planes<S> {
     /// Takes up to 64 boards for each lane. The places left over hold empty boards.
     #[inline(always)]
     pub fn new(simd: S, movers: &[u64], opponents: &[u64]) -> Self {
-        let (mover, opponent) = (slice(simd, movers), slice(simd, opponents));
+        Self::from_sliced(simd, slice(simd, movers), slice(simd, opponents))
+    }
+
+    #[inline(always)]
+    pub fn from_sliced(simd: S, mover: Sliced<S>, opponent: Sliced<S>) -> Self {
         let mut empty = mover;
         for square in 0..64 {
             empty[square] = simd.splat(!0).and_not(mover[square] | opponent[square]);
         }
         Self { simd, mover, opponent, empty }
+    }
+
+    /// The games of `lane` in which the mover holds `square`, and those in which the opponent does.
+    #[inline(always)]
+    pub fn discs(&self, square: usize, lane: usize) -> [u64; 2] {
+        let lane = lane % S::Wide::COUNT;
+        [self.mover[square].words()[lane], self.opponent[square].words()[lane]]
     }
 
     #[inline(always)]
@@ -85,16 +96,34 @@ impl<S: Simd> Planes<S> {
     /// Says whether any game had a move.
     #[inline(always)]
     fn play_ply(&mut self, streams: &mut [Rng]) -> bool {
+        self.play_any(&mut self.legal_squares(), streams)
+    }
+
+    #[inline(always)]
+    pub fn legal_squares(&self) -> Sliced<S> {
         let mut squares = [self.simd.splat(0); 64];
         for_each_line!(|line| self.mark_landings(line, &mut squares));
         for (square, &empty) in squares.iter_mut().zip(&self.empty) {
             *square = *square & empty;
         }
-        if !choose(self.simd, &mut squares, streams) {
+        squares
+    }
+
+    /// Each game plays one of its `squares` at random, or else passes. Says whether any game had one.
+    #[inline(always)]
+    pub fn play_any(&mut self, squares: &mut Sliced<S>, streams: &mut [Rng]) -> bool {
+        if !choose(self.simd, squares, streams) {
             swap(&mut self.mover, &mut self.opponent);
             return false;
         }
-        for_each_line!(|line| self.remove_flipped(line, &squares));
+        self.play(squares);
+        true
+    }
+
+    /// Each game plays its one square of `squares`, or else passes.
+    #[inline(always)]
+    pub fn play(&mut self, squares: &Sliced<S>) {
+        for_each_line!(|line| self.remove_flipped(line, squares));
         for (square, &placed) in squares.iter().enumerate() {
             // Whatever is neither empty nor still the opponent's belongs to the side that moved.
             let (empty, kept) = (self.empty[square] ^ placed, self.opponent[square]);
@@ -102,7 +131,6 @@ impl<S: Simd> Planes<S> {
             self.mover[square] = kept;
             self.opponent[square] = self.simd.splat(!0).and_not(empty | kept);
         }
-        true
     }
 
     /// Marks each square that follows a run of the opponent's discs with one of the mover's behind it.
@@ -141,7 +169,7 @@ impl<S: Simd> Planes<S> {
 }
 
 #[inline(always)]
-fn slice<S: Simd>(simd: S, boards: &[u64]) -> Sliced<S> {
+pub(in crate::othello) fn slice<S: Simd>(simd: S, boards: &[u64]) -> Sliced<S> {
     let mut rows = [simd.splat(0); GROUP];
     for (game, row) in rows.iter_mut().enumerate() {
         let mut words = [0; MAX_LANES];
@@ -168,7 +196,7 @@ fn unslice<S: Simd>(simd: S, mut planes: Sliced<S>, boards: &mut [u64]) {
 
 /// Transposes the 64×64 bits in each lane, by swapping the off-diagonal blocks of every size.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, rows: &mut Sliced<S>) {
+pub(in crate::othello) fn transpose<S: Simd>(simd: S, rows: &mut Sliced<S>) {
     let mut left_columns = u64::MAX;
     for size in [32, 16, 8, 4, 2, 1] {
         left_columns ^= left_columns << size;

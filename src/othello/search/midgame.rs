@@ -153,6 +153,7 @@ impl<S: Simd, E: Evaluator> Midgame<'_, S, E> {
             let replies = child.legal_moves_on(self.simd).len() as i32;
             let window = (-INFINITY, INFINITY);
             let worth = -glance(self.simd, self.evaluator, meter, child, ordering_depth(depth), window)?;
+            let worth = worth + self.evaluator.promise(self.simd, board, square).0.clamp(-6400, 6400);
             children.push(
                 square,
                 child,

@@ -1,6 +1,7 @@
 //! `dawnstone othello`.
 
 mod analyze;
+mod evolve;
 mod perft;
 mod review;
 mod solve;
@@ -36,11 +37,12 @@ pub enum Command {
     Play(play::Arguments),
     /// Play two players against each other, and rate the first
     #[command(
-        after_help = "Players: random, greedy, table, swh, situation, engine, a weights file, gtp:COMMAND, \
-                            nboard:COMMAND\nKeys: depth, time, nodes, threads, hash, timeout\n\n\
+        after_help = "Players: random, greedy, table, swh, situation, engine, evolved, evolved-local, \
+                            evolved-classic, a weights file, gtp:COMMAND, nboard:COMMAND\nKeys: depth, time, nodes, threads, hash, timeout\n\n\
                             Example:\n  dawnstone othello match engine,depth=6 swh,depth=6 --games 400"
     )]
     Match(matches::Arguments),
+    Evolve(evolve::Arguments),
     /// Speak the Go Text Protocol on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello gtp --player engine,time=0.5")]
     Gtp {
@@ -64,6 +66,7 @@ impl Command {
             Command::Review(arguments) => arguments.run(terminal),
             Command::Play(arguments) => arguments.run(&Othello, terminal),
             Command::Match(arguments) => arguments.run(&Othello, terminal),
+            Command::Evolve(arguments) => arguments.run(terminal),
             Command::Gtp { player, seed } => Ok(gtp::serve(
                 Othello.player(&player.parse()?)?.as_mut(),
                 seed.get(),

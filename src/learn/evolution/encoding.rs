@@ -1,0 +1,191 @@
+//! From a genome to a player.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::EvolveError;
+use crate::game::Symmetry;
+use crate::othello::{
+    Bitboard, Centre, LocalPatterns, PieceCounter, Square, Tuple, Tuples, Weights, WeightsError,
+    whole_numbers,
+};
+
+const MAX_SHAPE_SQUARES: usize = 6;
+
+/// What kind of player a genome stands for. With `symmetric`, the weights that the board's eight
+/// symmetries take to each other are one gene.
+///
+/// ```
+/// use dawnstone::learn::evolution::Encoding;
+///
+/// let decoder = Encoding::Counter { symmetric: true }.decoder()?;
+/// assert_eq!(decoder.genes(), 10);
+/// let player = decoder.decode(&[9.0, -2.0, 1.0, 1.0, -3.0, 0.0, 0.0, 0.5, 0.0, 0.0])?;
+/// # Ok::<(), dawnstone::learn::evolution::EvolveError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// [`LocalPatterns`]. Untied, the genome is `W[64][25]`, row by row.
+    Local {
+        /// Whether weights are tied.
+        #[serde(default)]
+        symmetric: bool,
+        /// What the middle weight of each window does.
+        #[serde(default)]
+        centre: Centre,
+    },
+    /// A [`PieceCounter`].
+    Counter {
+        /// Whether weights are tied.
+        #[serde(default)]
+        symmetric: bool,
+    },
+    /// [`Tuples`]: each shape, turned every way, at every place on the board.
+    Tuples {
+        /// Whether weights are tied.
+        #[serde(default)]
+        symmetric: bool,
+        /// Lists of up to six squares. `"a1 b1"` and `"a1 b2"` give all straight pairs.
+        shapes: Vec<String>,
+    },
+}
+
+/// The textbook's: local patterns, untied, with the centre ignored.
+impl Default for Encoding {
+    fn default() -> Encoding {
+        Encoding::Local { symmetric: false, centre: Centre::Ignored }
+    }
+}
+
+/// An [`Encoding`], ready for use.
+///
+/// ```
+/// use dawnstone::learn::evolution::Encoding;
+///
+/// let decoder = Encoding::default().decoder()?;
+/// let error = decoder.decode(&[0.0; 64]).unwrap_err();
+/// assert_eq!(error.to_string(), "there are 64 weights: expected 1600");
+/// # Ok::<(), dawnstone::learn::evolution::EvolveError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Decoder {
+    kind: Kind,
+    genes: usize,
+    /// The gene of each weight. A weight that has none is 0.
+    sources: Vec<Option<usize>>,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Local(Centre),
+    Counter,
+    Tuples(Tuples),
+}
+
+impl Encoding {
+    /// Works out which gene gives each weight.
+    pub fn decoder(&self) -> Result<Decoder, EvolveError> {
+        let squares = || (!Bitboard(0)).iter();
+        Ok(match *self {
+            Encoding::Local { symmetric: false, centre } => {
+                Decoder::untied(Kind::Local(centre), LocalPatterns::LEN)
+            }
+            Encoding::Local { symmetric: true, centre } => {
+                let counts = |square, seen| seen != square || centre == Centre::Worth;
+                let places = squares().flat_map(|square| {
+                    let seen = (0..25).map(move |cell| LocalPatterns::under(square, cell));
+                    seen.map(move |seen| {
+                        seen.filter(|&seen| counts(square, seen)).map(|seen| vec![square, seen])
+                    })
+                });
+                Decoder::tied(Kind::Local(centre), places)
+            }
+            Encoding::Counter { symmetric: false } => Decoder::untied(Kind::Counter, 64),
+            Encoding::Counter { symmetric: true } => {
+                Decoder::tied(Kind::Counter, squares().map(|square| Some(vec![square])))
+            }
+            Encoding::Tuples { symmetric, ref shapes } => {
+                let tuples = lay_out(shapes, symmetric)?;
+                let genes = tuples.iter().map(|tuple| tuple.weights.len()).sum();
+                Decoder::untied(Kind::Tuples(Tuples::new(tuples)?), genes)
+            }
+        })
+    }
+}
+
+/// The different lists that the symmetries make of `squares`, in order.
+fn images(squares: &[Square]) -> Vec<Vec<Square>> {
+    let image = |symmetry| squares.iter().map(|square| square.transform(symmetry)).collect();
+    let mut images: Vec<Vec<Square>> = Symmetry::ALL.into_iter().map(image).collect();
+    images.sort();
+    images.dedup();
+    images
+}
+
+/// A table of zeros for each set of squares that a shape can cover, or for each such set with its images.
+fn lay_out(shapes: &[String], symmetric: bool) -> Result<Vec<Tuple>, EvolveError> {
+    EvolveError::check("the number of shapes", shapes.len(), 1..=100)?;
+    let (mut tuples, mut covered) = (Vec::new(), std::collections::HashSet::<Bitboard>::new());
+    for text in shapes {
+        let shape = Tuple::parse_squares(text).map_err(EvolveError::Invalid)?;
+        EvolveError::check(&format!("the length of the shape {text:?}"), shape.len(), 1..=MAX_SHAPE_SQUARES)?;
+        for image in images(&shape) {
+            let shifts = (-7..8).flat_map(|down| (-7..8).map(move |across| (across, down)));
+            for place in shifts.filter_map(|(across, down)| shifted(&image, across, down)) {
+                if !covered.contains(&place.iter().copied().collect()) {
+                    let copies = if symmetric { images(&place) } else { vec![place] };
+                    covered.extend(copies.iter().map(|copy| copy.iter().copied().collect::<Bitboard>()));
+                    tuples.push(Tuple { copies, weights: vec![0.0; 3usize.pow(shape.len() as u32)] });
+                }
+            }
+        }
+    }
+    Ok(tuples)
+}
+
+fn shifted(squares: &[Square], across: i8, down: i8) -> Option<Vec<Square>> {
+    let shift = |square: &Square| {
+        let column = square.column().checked_add_signed(across).filter(|&column| column < 8)?;
+        Square::new(usize::from(square.row().checked_add_signed(down)?) * 8 + usize::from(column))
+    };
+    squares.iter().map(shift).collect()
+}
+
+impl Decoder {
+    fn untied(kind: Kind, genes: usize) -> Decoder {
+        Decoder { kind, genes, sources: (0..genes).map(Some).collect() }
+    }
+
+    /// Weights share a gene if a symmetry takes the squares of one to those of the other.
+    fn tied(kind: Kind, places: impl Iterator<Item = Option<Vec<Square>>>) -> Decoder {
+        let mut genes = BTreeMap::new();
+        let gene = |place: Option<Vec<Square>>| {
+            let next = genes.len();
+            Some(*genes.entry(images(&place?)).or_insert(next))
+        };
+        let sources = places.map(gene).collect();
+        Decoder { kind, genes: genes.len(), sources }
+    }
+
+    /// The length of a genome.
+    pub fn genes(&self) -> usize {
+        self.genes
+    }
+
+    /// The player that `genome` stands for. Any scale will do: unless the genes are whole numbers
+    /// within ±127, they are scaled to that range and rounded.
+    pub fn decode(&self, genome: &[f32]) -> Result<Weights, WeightsError> {
+        WeightsError::check_count(genome, self.genes)?;
+        let genes = whole_numbers(genome, i8::MAX.into())?;
+        let weights: Vec<i16> =
+            self.sources.iter().map(|source| source.map_or(0, |gene| genes[gene])).collect();
+        Ok(match &self.kind {
+            Kind::Local(centre) => Weights::Local(LocalPatterns::from_whole(&weights, *centre)),
+            Kind::Counter => Weights::Counter(PieceCounter::by_square(|i| weights[i])),
+            Kind::Tuples(shapes) => Weights::Tuples(shapes.with_weights(weights)),
+        })
+    }
+}

@@ -1,0 +1,296 @@
+//! The loop of evolution: make a generation, test it, and move on.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng as _, RngExt};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::heats::Lineage;
+use super::optimizer::Genome;
+use super::person::Sitting;
+use super::settings::{HALL_OF_FAME, PERSON, POPULATION};
+use super::{Decoder, EvolveError, Luck, Opponent, PointSet, Results, Settings, Trial};
+use crate::othello::Weights;
+
+/// The most genes in a generation or in the hall of fame: 200 MB of them.
+const MAX_GENES: usize = 50_000_000;
+
+/// A population that is being evolved.
+///
+/// [`step`](Self::step) tests it as its settings say. For a fitness of your own, call
+/// [`advance`](Self::advance) instead.
+///
+/// ```
+/// use dawnstone::learn::evolution::{Evolution, Settings};
+/// use dawnstone::othello::Board;
+///
+/// // Breed players that open with f5.
+/// let f5 = "f5".parse()?;
+/// let mut evolution = Evolution::new(Settings::default())?;
+/// for _ in 0..5 {
+///     let picks = evolution.players().iter().map(|player| player.best_squares(Board::START));
+///     evolution.advance(&picks.map(|picks| picks.contains(f5).into()).collect::<Vec<_>>())?;
+/// }
+/// assert!(evolution.best().best_squares(Board::START).contains(f5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Evolution {
+    pub(super) settings: Settings,
+    pub(super) state: State,
+    decoder: Decoder,
+    points: Option<PointSet>,
+    /// The opponents that are the same in every generation.
+    opponents: Vec<Opponent>,
+    players: Vec<Weights>,
+    best: Weights,
+}
+
+/// All that changes in a run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct State {
+    pub generations: u64,
+    pub games: u64,
+    lineage: Lineage,
+    /// While there are heats, the best of those that are over.
+    leader: Option<Lineage>,
+    hall: Vec<Genome>,
+    pub sitting: Sitting,
+}
+
+/// What a generation's fitness was.
+///
+/// ```
+/// use dawnstone::learn::evolution::{Evolution, Settings, Stage};
+///
+/// assert_eq!(Evolution::new(Settings::preset("classic")?)?.stage(), Some(Stage::Points));
+/// # Ok::<(), dawnstone::learn::evolution::EvolveError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stage {
+    /// The share of a [`PointSet`] that was picked rightly.
+    Points,
+    /// Games.
+    Games,
+    /// What was given to [`Evolution::advance`].
+    Custom,
+}
+
+/// How a generation did.
+///
+/// ```
+/// use dawnstone::learn::evolution::{Evolution, Settings, Stage};
+///
+/// let first = Evolution::new(Settings::default())?.step()?.unwrap();
+/// assert_eq!((first.stage, first.games), (Stage::Games, 30 * 64));
+/// # Ok::<(), dawnstone::learn::evolution::EvolveError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Generation {
+    /// Its number, from 1.
+    pub generation: u64,
+    /// What its fitness was.
+    pub stage: Stage,
+    /// The fitness games of the run so far.
+    pub games: u64,
+    /// Its highest fitness, luck included.
+    pub highest: f64,
+    /// Its mean fitness.
+    pub mean: f64,
+    /// The share of its games that it won, a draw being a half.
+    pub score: Option<f64>,
+}
+
+impl Evolution {
+    /// The first generation.
+    pub fn new(settings: Settings) -> Result<Evolution, EvolveError> {
+        Evolution::restore(settings, None)
+    }
+
+    pub(super) fn restore(settings: Settings, saved: Option<State>) -> Result<Evolution, EvolveError> {
+        settings.check()?;
+        let (decoder, fitness) = (settings.encoding.decoder()?, &settings.fitness);
+        let hall = if fitness.includes(HALL_OF_FAME) { fitness.hall_size } else { 0 };
+        let genes = decoder.genes() * settings.optimizer.population().max(hall);
+        EvolveError::check("the number of genes in a generation or the hall of fame", genes, 1..=MAX_GENES)?;
+
+        let lineage = fresh_lineage(&settings, &decoder, 0);
+        let state = match saved {
+            None => State { lineage, ..State::default() },
+            Some(saved) if saved.has_shape_of(&lineage) => saved,
+            Some(_) => {
+                return Err(EvolveError::Invalid("the checkpoint was made with other settings".into()));
+            }
+        };
+        let points = match &settings.points.file {
+            _ if settings.points.generations == 0 => None,
+            Some(path) => Some(PointSet::read(path)?),
+            None => Some(PointSet::standard()?),
+        };
+        let is_spec = |name: &&String| {
+            ![POPULATION, HALL_OF_FAME, PERSON].iter().any(|word| name.trim().eq_ignore_ascii_case(word))
+        };
+        let opponents =
+            fitness.opponents.iter().filter(is_spec).map(|name| name.parse()).collect::<Result<_, _>>()?;
+        let (best, players) = (decoder.decode(state.best())?, Vec::new());
+        let mut evolution = Evolution { settings, state, decoder, points, opponents, players, best };
+        evolution.make_players().map(|()| evolution)
+    }
+
+    /// What decides this run.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The generations that have been tested.
+    pub fn generations(&self) -> u64 {
+        self.state.generations
+    }
+
+    /// The fitness games of those generations.
+    pub fn games(&self) -> u64 {
+        self.state.games
+    }
+
+    /// The generation that is to be tested next.
+    pub fn players(&self) -> &[Weights] {
+        &self.players
+    }
+
+    /// The result so far: a genetic algorithm's fittest of the last generation, or a strategy's mean.
+    /// During heats it is that of the best which has ended.
+    pub fn best(&self) -> &Weights {
+        &self.best
+    }
+
+    /// The fitness of the next generation, or `None` if its games would pass the budget.
+    pub fn stage(&self) -> Option<Stage> {
+        if self.settings.heats.age(self.state.generations) < self.settings.points.generations.into() {
+            return Some(Stage::Points);
+        }
+        (self.generation_games() <= self.settings.games.saturating_sub(self.state.games))
+            .then_some(Stage::Games)
+    }
+
+    /// The games that a generation takes.
+    pub fn generation_games(&self) -> u64 {
+        self.players.len() as u64 * u64::from(self.settings.fitness.games)
+    }
+
+    /// Tests a generation and makes the next. It gives `None` when the budget is spent, and when a
+    /// person has a [`challenge`](Self::challenge) to answer first.
+    pub fn step(&mut self) -> Result<Option<Generation>, EvolveError> {
+        let results = match (self.stage(), &self.points) {
+            (Some(Stage::Points), Some(points)) => {
+                return self.finish(&points.mark(&self.players), Stage::Points, None).map(Some);
+            }
+            (None, _) => return Ok(None),
+            _ if self.challenge().is_some() => return Ok(None),
+            _ if self.settings.fitness.includes(PERSON) => self.state.sitting.results(self.players.len()),
+            _ => self.play()?,
+        };
+        self.state.games += self.generation_games();
+        let fitness: Vec<f64> =
+            results.iter().map(|results| results.graded(self.settings.fitness.margin)).collect();
+        let score = results.iter().map(Results::score).sum::<f64>() / results.len() as f64;
+        self.finish(&fitness, Stage::Games, Some(score)).map(Some)
+    }
+
+    /// Makes the next generation from a fitness of your own for each of the [`players`](Self::players).
+    /// Higher is fitter.
+    pub fn advance(&mut self, fitness: &[f64]) -> Result<Generation, EvolveError> {
+        let (found, expected) = (fitness.len(), self.players.len());
+        if found != expected {
+            return Err(EvolveError::Invalid(format!("there are {found} fitnesses: expected {expected}")));
+        }
+        if let Some((fitness, number)) = fitness.iter().zip(1..).find(|(fitness, _)| !fitness.is_finite()) {
+            return Err(EvolveError::Invalid(format!(
+                "fitness {number} is {fitness}: expected a finite number"
+            )));
+        }
+        self.finish(fitness, Stage::Custom, None)
+    }
+
+    fn luck(&self) -> Luck {
+        Luck::new(self.settings.seed, self.state.generations)
+    }
+
+    fn play(&self) -> Result<Vec<Results>, EvolveError> {
+        let (fitness, mut rng) = (&self.settings.fitness, self.luck().games());
+        let mut trial = Trial::new(self.opponents.clone(), fitness.games);
+        trial.epsilon = fitness.epsilon;
+        for _ in 0..fitness.sample {
+            if fitness.includes(POPULATION) {
+                trial.opponents.push(self.players[rng.random_range(0..self.players.len())].clone().into());
+            }
+            if fitness.includes(HALL_OF_FAME) {
+                let famous = self.state.hall.choose(&mut rng).unwrap_or(self.state.best());
+                trial.opponents.push(self.decoder.decode(famous)?.into());
+            }
+        }
+        trial.play(&self.players, rng.next_u64())
+    }
+
+    fn finish(
+        &mut self,
+        fitness: &[f64],
+        stage: Stage,
+        score: Option<f64>,
+    ) -> Result<Generation, EvolveError> {
+        let luck = self.luck();
+        let (settings, state) = (&self.settings, &mut self.state);
+        let highest = fitness.iter().copied().fold(f64::MIN, f64::max);
+        let mean = fitness.iter().map(|share| share / fitness.len() as f64).sum();
+
+        let age = settings.heats.age(state.generations);
+        state.lineage.best = settings.optimizer.advance(&mut state.lineage.optimizer, fitness, age, luck);
+        if settings.fitness.includes(HALL_OF_FAME)
+            && state.generations.is_multiple_of(settings.fitness.hall_interval)
+        {
+            state.hall.push(state.lineage.best.clone());
+            state.hall.drain(..state.hall.len().saturating_sub(settings.fitness.hall_size));
+        }
+        state.generations = state.generations.saturating_add(1);
+        let fresh = |heat| fresh_lineage(settings, &self.decoder, heat);
+        settings.heats.record(state.generations, mean, &mut state.lineage, &mut state.leader, fresh);
+        state.sitting = Sitting::default();
+        self.best = self.decoder.decode(state.best())?;
+        self.make_players()?;
+        Ok(Generation {
+            generation: self.state.generations,
+            stage,
+            games: self.state.games,
+            highest,
+            mean,
+            score,
+        })
+    }
+
+    fn make_players(&mut self) -> Result<(), EvolveError> {
+        let genomes = self.settings.optimizer.individuals(&self.state.lineage.optimizer, self.luck());
+        self.players =
+            genomes.par_iter().map(|genome| self.decoder.decode(genome)).collect::<Result<_, _>>()?;
+        Ok(())
+    }
+}
+
+fn fresh_lineage(settings: &Settings, decoder: &Decoder, heat: u64) -> Lineage {
+    let optimizer = settings.optimizer.start(decoder.genes(), Luck::new(settings.seed, !heat));
+    Lineage { best: optimizer[0].clone(), optimizer, form: 0.0 }
+}
+
+impl State {
+    fn best(&self) -> &Genome {
+        &self.leader.as_ref().unwrap_or(&self.lineage).best
+    }
+
+    fn has_shape_of(&self, model: &Lineage) -> bool {
+        let is_genome = |genome: &Genome| genome.len() == model.best.len();
+        let fits = |Lineage { optimizer, best, .. }: &Lineage| {
+            optimizer.len() == model.optimizer.len() && optimizer.iter().chain([best]).all(is_genome)
+        };
+        fits(&self.lineage) && self.leader.iter().all(fits) && self.hall.iter().all(is_genome)
+    }
+}

@@ -1,0 +1,77 @@
+//! Heats: several short runs from scratch, of which the best goes on.
+//!
+//! A run settles early on a style of play, and keeps it. Some styles lead much further than others,
+//! and a short run is enough to tell them apart.
+
+use serde::{Deserialize, Serialize};
+
+use super::EvolveError;
+use super::optimizer::Genome;
+
+/// How many fresh starts a run makes before it goes on with the best. Their games count in its budget.
+///
+/// ```
+/// let mut settings = dawnstone::learn::evolution::Settings::default();
+/// (settings.heats.count, settings.heats.generations) = (4, 50);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Heats {
+    /// How many there are. With 1, the run simply goes on.
+    pub count: u32,
+    /// The generations of each, those of its points stage included. It is judged by its mean
+    /// fitness in the last quarter of them.
+    pub generations: u32,
+}
+
+impl Default for Heats {
+    fn default() -> Heats {
+        Heats { count: 1, generations: 200 }
+    }
+}
+
+/// A population, or a strategy's mean, and how it has done.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Lineage {
+    pub optimizer: Vec<Genome>,
+    pub best: Genome,
+    /// Its mean fitness at the end of its heat.
+    pub form: f64,
+}
+
+impl Heats {
+    pub(super) fn check(&self) -> Result<(), EvolveError> {
+        EvolveError::check("heats.count", self.count, 1..=10_000)?;
+        EvolveError::check("heats.generations", self.generations, 1..=u32::MAX)
+    }
+
+    /// The generations behind the present lineage, when the whole run has had `generations`.
+    pub(super) fn age(&self, generations: u64) -> u64 {
+        let length = u64::from(self.generations);
+        generations - length * (generations / length).min(u64::from(self.count) - 1)
+    }
+
+    /// Counts the run's generation number `generation`, from 1, for the present `lineage`. At the end
+    /// of a heat, that gives way to a `fresh` one, or after the last heat to the `leader`.
+    pub(super) fn record(
+        &self,
+        generation: u64,
+        mean_fitness: f64,
+        lineage: &mut Lineage,
+        leader: &mut Option<Lineage>,
+        fresh: impl FnOnce(u64) -> Lineage,
+    ) {
+        let (length, count) = (u64::from(self.generations), u64::from(self.count));
+        let (heat, judged) = (generation.div_ceil(length), length.div_ceil(4));
+        if heat > count || heat * length - generation >= judged {
+            return;
+        }
+        lineage.form += mean_fitness / judged as f64;
+        if generation == heat * length {
+            let ended = std::mem::take(lineage);
+            let winner = leader.take().filter(|leader| leader.form >= ended.form).unwrap_or(ended);
+            (*lineage, *leader) = if heat == count { (winner, None) } else { (fresh(heat), Some(winner)) };
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Evolving Othello players.
+//!
+//! An [`Encoding`] turns a genome, a vector of numbers, into [`Weights`](crate::othello::Weights). A
+//! [`Trial`] plays many of those against some opponents, and a [`PointSet`] marks them on set
+//! positions. An [`Evolution`] joins these to an [`Optimizer`], and a [`Run`] keeps one in a folder.
+//! Each part can be used alone, with your own optimiser or your own fitness.
+//!
+//! The same [`Settings`] give the same result on any tier and any number of threads. Work is spread
+//! over the current rayon thread pool.
+//!
+//! ```
+//! use dawnstone::learn::evolution::{Evolution, Settings};
+//!
+//! let mut settings = Settings::preset("best-local")?;
+//! settings.games = 50_000;
+//! let mut evolution = Evolution::new(settings)?;
+//! while let Some(generation) = evolution.step()? {
+//!     println!("{} games: {:.3}", generation.games, generation.mean);
+//! }
+//! println!("{}", evolution.best());
+//! # Ok::<(), dawnstone::learn::evolution::EvolveError>(())
+//! ```
+
+mod checkpoint;
+mod encoding;
+mod generations;
+mod genetic;
+mod heat_map;
+mod heats;
+mod optimizer;
+mod person;
+mod points;
+mod run;
+mod settings;
+mod strategy;
+mod trial;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use encoding::{Decoder, Encoding};
+pub use generations::{Evolution, Generation, Stage};
+pub use genetic::{Crossover, Genetic, Selection};
+pub use heat_map::heat_map;
+pub use heats::Heats;
+pub use optimizer::Optimizer;
+pub use person::Challenge;
+pub use points::PointSet;
+pub use run::Run;
+pub use settings::{Fitness, Points, Settings};
+pub use strategy::Strategy;
+pub use trial::{Opponent, Results, Trial};
+
+use crate::arena::SpecError;
+use crate::game::{Rng, stream};
+use crate::othello::WeightsError;
+
+/// Why evolution cannot start or go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EvolveError {
+    /// A setting, a point set or a fitness is wrong, in the way described.
+    #[error("{0}")]
+    Invalid(String),
+    /// A genome makes no player.
+    #[error(transparent)]
+    Weights(#[from] WeightsError),
+    /// An opponent cannot be set up.
+    #[error(transparent)]
+    Spec(#[from] SpecError),
+    /// The opponent with this name broke down in a game, in the way described.
+    #[error("the opponent {0} failed: {1}")]
+    Opponent(String, String),
+    /// This file or folder has the fault described.
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, String),
+}
+
+impl EvolveError {
+    /// Makes any fault into one of the file at `path`.
+    fn in_file<E: ToString>(path: &Path) -> impl Fn(E) -> EvolveError {
+        move |fault| EvolveError::File(path.into(), fault.to_string())
+    }
+
+    /// An error that names the setting, unless its `value` is in `range`.
+    fn check<T: PartialOrd + std::fmt::Display>(
+        name: &str,
+        value: T,
+        range: std::ops::RangeInclusive<T>,
+    ) -> Result<(), EvolveError> {
+        if range.contains(&value) {
+            return Ok(());
+        }
+        Err(EvolveError::Invalid(format!("{name} is {value}: expected {} to {}", range.start(), range.end())))
+    }
+}
+
+/// A text file of up to `most` bytes, decoded as its byte-order mark says.
+fn read_text(path: &Path, most: u64) -> Result<String, EvolveError> {
+    use io::Read;
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
+    if read.map_err(EvolveError::in_file(path))? as u64 > most {
+        return Err(EvolveError::in_file(path)(format!("longer than the limit of {most} bytes")));
+    }
+    let text = io::read_to_string(encoding_rs_io::DecodeReaderBytes::new(&bytes[..]));
+    text.map_err(EvolveError::in_file(path))
+}
+
+/// The random numbers of one generation. They follow from the seed and the generation's number, so
+/// a checkpoint need not hold a generator.
+#[derive(Clone, Copy)]
+struct Luck(u64);
+
+impl Luck {
+    fn new(seed: u64, generation: u64) -> Luck {
+        Luck(rand::Rng::next_u64(&mut stream(seed, generation)))
+    }
+
+    /// For making the individual with this number.
+    fn individual(self, number: usize) -> Rng {
+        stream(self.0, 1 + number as u64)
+    }
+
+    /// For choosing opponents and games.
+    fn games(self) -> Rng {
+        stream(self.0, 0)
+    }
+}
+
+/// A number with mean 0 and deviation 1, nearly normal: the sum of four even ones. It needs no
+/// logarithm, whose last digit would differ between systems.
+fn bell(rng: &mut Rng) -> f32 {
+    const DEVIATION: f32 = 37_837.227;
+    let parts: [u16; 4] = bytemuck::cast(rand::Rng::next_u64(rng));
+    (parts.iter().map(|&part| i32::from(part)).sum::<i32>() - 2 * i32::from(u16::MAX)) as f32 / DEVIATION
+}

@@ -1,0 +1,172 @@
+//! An [`Evolution`] that is kept in a folder.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use atomic_write_file::AtomicWriteFile;
+
+use super::checkpoint::Checkpoint;
+use super::{Evolution, EvolveError, Generation, Settings, heat_map};
+use crate::game::Record;
+use crate::othello::Position;
+
+const SETTINGS: &str = "settings.toml";
+const CHECKPOINT: &str = "checkpoint.bin";
+const LOG: &str = "log.csv";
+const BEST: &str = "best.toml";
+const BEST_FOR_LEAGUE: &str = "best.player";
+const HEAT_MAP: &str = "weights.svg";
+
+const LOG_HEADER: &str = "generation,stage,games,highest,mean,score\n";
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+
+/// An [`Evolution`] with a folder for its settings, log, checkpoint and best player.
+///
+/// It saves itself once a second. A run that is resumed, even after it was killed, ends with the
+/// very files that an unbroken one would.
+///
+/// ```
+/// use dawnstone::learn::evolution::{Run, Settings};
+///
+/// let folder = tempfile::tempdir()?;
+/// let mut run = Run::create(folder.path(), Settings::default())?;
+/// run.step()?;
+/// run.save()?;
+/// drop(run);
+/// assert_eq!(Run::resume(folder.path(), None)?.evolution().generations(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Run {
+    folder: PathBuf,
+    evolution: Evolution,
+    /// Locked, so that no other run can use the folder.
+    log: csv::Writer<File>,
+    saved: Instant,
+}
+
+impl Run {
+    /// Starts a run in `folder`, which is made if need be. A folder that has any of a run's files is refused.
+    pub fn create(folder: &Path, settings: Settings) -> Result<Run, EvolveError> {
+        let files = [SETTINGS, CHECKPOINT, LOG, BEST, BEST_FOR_LEAGUE, HEAT_MAP];
+        if let Some(name) = files.iter().find(|name| folder.join(name).exists()) {
+            let fault = format!("the folder already holds a run's {name}: resume it, or choose another");
+            return Err(EvolveError::in_file(folder)(fault));
+        }
+        let evolution = Evolution::new(settings)?;
+        fs::create_dir_all(folder).map_err(EvolveError::in_file(folder))?;
+        Run::open(folder, evolution, 0)
+    }
+
+    /// Takes up the run in `folder` from its last checkpoint, with a new budget if `games` is given.
+    pub fn resume(folder: &Path, games: Option<u64>) -> Result<Run, EvolveError> {
+        let (mut settings, path) = (Run::settings_in(folder)?, folder.join(CHECKPOINT));
+        settings.games = games.unwrap_or(settings.games);
+        // A run that was killed at birth has settings and nothing else.
+        if !path.exists() && !folder.join(BEST).exists() {
+            return Run::open(folder, Evolution::new(settings)?, 0);
+        }
+        let bytes = fs::read(&path).map_err(EvolveError::in_file(&path))?;
+        let Checkpoint { state, log_bytes } =
+            Checkpoint::from_bytes(&bytes).map_err(EvolveError::in_file(&path))?;
+        Run::open(folder, Evolution::restore(settings, Some(state))?, log_bytes)
+    }
+
+    /// The settings of the run in `folder`.
+    pub fn settings_in(folder: &Path) -> Result<Settings, EvolveError> {
+        if !folder.join(SETTINGS).exists() {
+            return Err(EvolveError::in_file(folder)(format!("there is no run here: expected {SETTINGS}")));
+        }
+        Settings::read(&folder.join(SETTINGS))
+    }
+
+    fn open(folder: &Path, evolution: Evolution, log_bytes: u64) -> Result<Run, EvolveError> {
+        let path = folder.join(LOG);
+        let log = open_log(&path, log_bytes).map_err(EvolveError::in_file(&path))?;
+        let log = csv::WriterBuilder::new().has_headers(false).from_writer(log);
+        let mut run = Run { folder: folder.into(), evolution, log, saved: Instant::now() };
+        run.write(SETTINGS, run.evolution.settings().to_string())?;
+        run.save().map(|()| run)
+    }
+
+    /// Where the run has got to.
+    pub fn evolution(&self) -> &Evolution {
+        &self.evolution
+    }
+
+    /// The weights file of the best player, as of the last save.
+    pub fn best_path(&self) -> PathBuf {
+        self.folder.join(BEST)
+    }
+
+    /// [`Evolution::step`], logged.
+    pub fn step(&mut self) -> Result<Option<Generation>, EvolveError> {
+        self.evolution.step()?.map(|generation| self.record(generation)).transpose()
+    }
+
+    /// [`Evolution::advance`], logged.
+    pub fn advance(&mut self, fitness: &[f64]) -> Result<Generation, EvolveError> {
+        let generation = self.evolution.advance(fitness)?;
+        self.record(generation)
+    }
+
+    /// [`Evolution::answer`], saved at once.
+    pub fn answer(&mut self, game: &Record<Position>) -> Result<(), EvolveError> {
+        self.evolution.answer(game)?;
+        self.save()
+    }
+
+    fn record(&mut self, generation: Generation) -> Result<Generation, EvolveError> {
+        self.log.serialize(generation).map_err(EvolveError::in_file(&self.folder.join(LOG)))?;
+        if self.saved.elapsed() >= SAVE_INTERVAL {
+            self.save()?;
+        }
+        Ok(generation)
+    }
+
+    /// Brings every file up to date.
+    pub fn save(&mut self) -> Result<(), EvolveError> {
+        let flushed = self.log.flush().and_then(|()| self.log.get_ref().metadata());
+        let log_bytes = flushed.map_err(EvolveError::in_file(&self.folder.join(LOG)))?.len();
+        let checkpoint = Checkpoint { state: self.evolution.state.clone(), log_bytes };
+        self.write(CHECKPOINT, checkpoint.to_bytes().map_err(EvolveError::in_file(&self.folder))?)?;
+        let best = self.evolution.best();
+        self.write(BEST, best.to_string())?;
+        best.to_league().map(|text| self.write(BEST_FOR_LEAGUE, text)).transpose()?;
+        self.write(HEAT_MAP, heat_map(best))?;
+        self.saved = Instant::now();
+        Ok(())
+    }
+
+    /// Every generation up to the last save, from the log.
+    pub fn history(&self) -> Result<Vec<Generation>, EvolveError> {
+        let path = self.folder.join(LOG);
+        let rows = csv::Reader::from_path(&path).and_then(|mut log| log.deserialize().collect());
+        rows.map_err(EvolveError::in_file(&path))
+    }
+
+    /// Replaces a file of the folder, all at once.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), EvolveError> {
+        let path = self.folder.join(name);
+        let written = AtomicWriteFile::open(&path).and_then(|mut file| {
+            file.write_all(contents.as_ref())?;
+            file.commit()
+        });
+        written.map_err(EvolveError::in_file(&path))
+    }
+}
+
+/// The log, locked, and cut back to its first `bytes`.
+fn open_log(path: &Path, bytes: u64) -> io::Result<File> {
+    let mut log = File::options().append(true).create(true).open(path)?;
+    if let Err(TryLockError::WouldBlock) = log.try_lock() {
+        return Err(io::Error::other("another run is using this folder"));
+    }
+    let kept = bytes.min(log.metadata()?.len());
+    log.set_len(kept)?;
+    if kept == 0 {
+        log.write_all(LOG_HEADER.as_bytes())?;
+    }
+    Ok(log)
+}

@@ -1,0 +1,3 @@
+//! Players that improve by playing.
+
+pub mod evolution;

@@ -1,0 +1,56 @@
+//! Marking [`Weights`] on set boards, hundreds at a time.
+
+use rayon::prelude::*;
+
+use super::Weights;
+use super::group::{Scratch, keep_best};
+use crate::othello::playout::{GROUP, Planes, slice};
+use crate::othello::{Bitboard, Board};
+use crate::simd::{Lanes, Simd, Tier, dispatch};
+
+/// Boards, each with the squares that are right on it.
+#[derive(Clone, Debug)]
+pub(crate) struct Quiz {
+    movers: Vec<u64>,
+    opponents: Vec<u64>,
+    right: Vec<u64>,
+}
+
+impl Quiz {
+    pub fn new(mut questions: Vec<(Board, Bitboard)>) -> Quiz {
+        // Boards of one phase have their moves in the same places, so more squares can be skipped.
+        questions.sort_by_key(|(board, _)| board.empties().len());
+        let words = questions.iter().map(|(board, right)| (board.mover, board.opponent, right.0));
+        let (movers, opponents, right) = words.collect();
+        Quiz { movers, opponents, right }
+    }
+
+    pub fn len(&self) -> usize {
+        self.right.len()
+    }
+
+    /// For each player, the boards on which it picks rightly however it breaks ties.
+    pub fn mark(&self, tier: Tier, players: &[Weights]) -> Vec<u32> {
+        let page = GROUP * tier.lanes();
+        let pages =
+            (self.movers.par_chunks(page), self.opponents.par_chunks(page), self.right.par_chunks(page));
+        let marks = pages.into_par_iter().map(|page| dispatch!(tier, |simd| mark_page(simd, page, players)));
+        marks.reduce(|| vec![0; players.len()], |a, b| a.iter().zip(b).map(|(a, b)| a + b).collect())
+    }
+}
+
+#[inline(always)]
+fn mark_page<S: Simd>(simd: S, page: (&[u64], &[u64], &[u64]), players: &[Weights]) -> Vec<u32> {
+    let (planes, right) = (Planes::new(simd, page.0, page.1), slice(simd, page.2));
+    let (legal, mut scratch, mut marks) = (planes.legal_squares(), Scratch::new(simd), Vec::new());
+    for player in players {
+        let mut picks = legal;
+        keep_best(simd, &planes, &mut picks, std::iter::repeat(player), &mut scratch);
+        let (mut any, mut wrong) = (simd.splat(0), simd.splat(0));
+        for (picked, right) in picks.into_iter().zip(right) {
+            (any, wrong) = (any | picked, wrong | picked.and_not(right));
+        }
+        marks.push(any.and_not(wrong).words().iter().map(|boards| boards.count_ones()).sum());
+    }
+    marks
+}

@@ -1,0 +1,239 @@
+//! The weights' kernels against plain loops, on every tier that the machine has.
+
+use rand::{Rng as _, RngExt};
+
+use super::duel::CHANCE_BITS;
+use super::group::{Scratch, keep_best};
+use super::*;
+use crate::game::{Rng, stream};
+use crate::othello::playout::{Planes, RANDOM_BITS, transpose};
+use crate::othello::{Bitboard, Engine, Position};
+use crate::search::{Limits, Settings};
+use crate::simd::{Lanes, Tier, dispatch};
+
+/// A player as its description has it: what a legal move is worth.
+type Plain = Box<dyn Fn(Board, Square) -> i64>;
+
+fn cell(board: Board, column: i64, row: i64) -> i64 {
+    match Square::new((row * 8 + column) as usize).filter(|_| (0..8).contains(&column)) {
+        Some(square) => {
+            i64::from(board.mover().contains(square)) - i64::from(board.opponent().contains(square))
+        }
+        None => 0,
+    }
+}
+
+fn after(board: Board, square: Square, seen: Square) -> i64 {
+    -cell(board.try_play(square).unwrap(), seen.column().into(), seen.row().into())
+}
+
+/// Small weights make ties, and extreme ones would make overflows.
+fn draw(rng: &mut Rng, count: usize, largest: i32) -> Vec<f64> {
+    let (low, high) = [(-1, 1), (-largest, largest), (largest - 1, largest), (-largest, 1 - largest)]
+        [rng.random_range(0..4)];
+    (0..count).map(|_| rng.random_range(low..=high).into()).collect()
+}
+
+fn local(rng: &mut Rng, centre: Centre) -> (Weights, Plain) {
+    let weights = draw(rng, 1600, 127);
+    let player = Weights::Local(LocalPatterns::new(&weights, centre).unwrap());
+    let plain = move |board, square: Square| {
+        let weight = |i: i64| weights[25 * square.index() + i as usize] as i64;
+        let seen =
+            |i: i64| cell(board, i64::from(square.column()) + i % 5 - 2, i64::from(square.row()) + i / 5 - 2);
+        (0..25).map(|i| weight(i) * seen(i)).sum::<i64>()
+            + if centre == Centre::Worth { 4 * weight(12) } else { 0 }
+    };
+    (player, Box::new(plain))
+}
+
+fn counter(rng: &mut Rng) -> (Weights, Plain) {
+    let weights = draw(rng, 64, 500);
+    let player = Weights::Counter(PieceCounter::new(&weights).unwrap());
+    let plain = move |board, square| {
+        let next = Board::try_play(board, square).unwrap().pass();
+        (0..64).map(|i| weights[i as usize] as i64 * cell(next, i % 8, i / 8)).sum()
+    };
+    (player, Box::new(plain))
+}
+
+fn network(rng: &mut Rng, count: usize, longest: u32, largest: i32) -> (Weights, Plain) {
+    let tuple = |_| {
+        let length = rng.random_range(1..=longest);
+        let copies = (0..rng.random_range(1..=64))
+            .map(|_| (0..length).map(|_| Square::from_low_bits(rng.random())).collect())
+            .collect();
+        Tuple { copies, weights: draw(rng, 3usize.pow(length), largest) }
+    };
+    with_plain((0..count).map(tuple).collect())
+}
+
+/// Touching squares, some of them more than once and either way round.
+fn touching_pairs(rng: &mut Rng) -> (Weights, Plain) {
+    let tuple = |_| {
+        let pair = |_| {
+            let first = rng.random_range(0..64);
+            Some(vec![
+                Square::new(first)?,
+                Square::new(super::compass::next(first, rng.random_range(0..8))?)?,
+            ])
+        };
+        Tuple { copies: (0..).filter_map(pair).take(8).collect(), weights: draw(rng, 9, 63) }
+    };
+    let (player, plain) = with_plain((0..32).map(tuple).collect());
+    assert!(matches!(player, Weights::Tuples(Tuples { kernel: super::tuples::Kernel::Pairs(_), .. })));
+    (player, plain)
+}
+
+fn with_plain(tuples: Vec<Tuple>) -> (Weights, Plain) {
+    let player = Weights::Tuples(Tuples::new(tuples.clone()).unwrap());
+    let plain = move |board, square| {
+        let digits: Vec<i64> = (!Bitboard(0)).iter().map(|seen| after(board, square, seen) + 1).collect();
+        let index = |copy: &Vec<Square>| copy.iter().fold(0, |index, seen| 3 * index + digits[seen.index()]);
+        let sum =
+            |tuple: &Tuple| tuple.copies.iter().map(|copy| tuple.weights[index(copy) as usize]).sum::<f64>();
+        tuples.iter().map(sum).sum::<f64>() as i64
+    };
+    (player, Box::new(plain))
+}
+
+fn players(rng: &mut Rng) -> [(Weights, Plain); 8] {
+    [
+        local(rng, Centre::Ignored),
+        local(rng, Centre::Worth),
+        counter(rng),
+        network(rng, 2, 2, 1),
+        network(rng, 30, 4, 127),
+        network(rng, 12, 4, 32767),
+        network(rng, 6, 7, 32767),
+        touching_pairs(rng),
+    ]
+}
+
+fn plain_best(plain: &Plain, board: Board) -> Bitboard {
+    let worths: Vec<_> = board.legal_moves().iter().map(|square| (plain(board, square), square)).collect();
+    let highest = worths.iter().map(|&(worth, _)| worth).max();
+    worths.into_iter().filter(|&(worth, _)| Some(worth) == highest).map(|(_, square)| square).collect()
+}
+
+/// Scattered discs, from sparse to nearly full, with either side ahead.
+fn scattered(rng: &mut Rng) -> Board {
+    let mut dense = || (0..rng.random_range(1..5)).fold(0, |bits, _| bits | rng.random::<u64>());
+    let (occupied, opponent) = (dense(), dense());
+    let board = Board { mover: occupied & !opponent, opponent: occupied & opponent };
+    if rng.random_bool(0.2) { board.pass() } else { board }
+}
+
+fn picks_at_once<S: Simd>(simd: S, player: &Weights, boards: &[Board]) -> Vec<Bitboard> {
+    let (movers, opponents): (Vec<_>, Vec<_>) =
+        boards.iter().map(|board| (board.mover, board.opponent)).unzip();
+    let planes = Planes::new(simd, &movers, &opponents);
+    let mut picks = planes.legal_squares();
+    keep_best(simd, &planes, &mut picks, [player].into_iter(), &mut Scratch::new(simd));
+    transpose(simd, &mut picks);
+    picks.iter().map(|row| Bitboard(row.words()[0])).collect()
+}
+
+#[test]
+fn every_kernel_picks_the_squares_of_the_plain_loop_ties_included() {
+    let mut rng = stream(1, 0);
+    for _ in 0..12 {
+        let boards: Vec<Board> = (0..64).map(|_| scattered(&mut rng)).collect();
+        for (player, plain) in players(&mut rng) {
+            let expected: Vec<Bitboard> = boards.iter().map(|&board| plain_best(&plain, board)).collect();
+            for tier in Tier::available() {
+                assert_eq!(dispatch!(tier, |simd| picks_at_once(simd, &player, &boards)), expected, "{tier}");
+                let alone =
+                    boards.iter().map(|&board| dispatch!(tier, |simd| player.best_squares_on(simd, board)));
+                assert_eq!(alone.collect::<Vec<_>>(), expected, "{tier}");
+            }
+        }
+    }
+}
+
+/// One game of a duel, with the same random numbers: its own bit of each word.
+fn plain_game(players: [&Plain; 2], game: usize, epsilon: f64, mut rng: Rng) -> i8 {
+    let mut fraction =
+        |digits| (0..digits).fold(0.0, |sum, _| (sum + (rng.next_u64() >> game & 1) as f64) / 2.0);
+    let mut board = if game.is_multiple_of(2) { Board::START } else { Board::START.pass() };
+    let mut ply = 0;
+    while ply % 2 == 1 || !board.is_over() {
+        let (luck, pick) = (fraction(CHANCE_BITS as usize), fraction(RANDOM_BITS));
+        let squares = match () {
+            () if ply == 0 && game % 2 == 1 => Bitboard(0),
+            () if luck < epsilon => board.legal_moves(),
+            () => plain_best(players[ply % 2], board),
+        };
+        let square = squares.iter().nth((pick * f64::from(squares.len())) as usize);
+        board = square.map_or(board.pass(), |square| board.try_play(square).unwrap());
+        ply += 1;
+    }
+    board.final_score() as i8
+}
+
+#[test]
+fn duels_end_as_games_played_one_by_one() {
+    let players = players(&mut stream(2, 0));
+    let pairs = [
+        (0, 1, 64),
+        (1, 2, 64),
+        (2, 0, 33),
+        (3, 2, 64),
+        (4, 1, 5),
+        (2, 5, 2),
+        (6, 3, 1),
+        (1, 1, 0),
+        (7, 2, 19),
+    ];
+    let duel = |&(a, b, games): &(usize, usize, usize)| Duel {
+        players: [&players[a].0, &players[b].0],
+        games,
+        stream: a as u64,
+    };
+    let duels: Vec<Duel> = pairs.iter().map(duel).collect();
+    for epsilon in [0.0, 0.09375, 1.0] {
+        let expected = pairs.map(|(a, b, games)| {
+            let score = |game| plain_game([&players[a].1, &players[b].1], game, epsilon, stream(3, a as u64));
+            std::array::from_fn(|game| if game < games { score(game) } else { 0 })
+        });
+        for tier in Tier::available() {
+            assert_eq!(play_duels(tier, &duels, epsilon, 3), expected, "{tier}, epsilon {epsilon}");
+        }
+    }
+}
+
+#[test]
+fn a_quiz_gives_no_mark_for_a_tie_with_a_wrong_square() {
+    let mut rng = stream(4, 0);
+    let questions: Vec<_> =
+        (0..150).map(|_| (scattered(&mut rng), Bitboard(rng.next_u64() | rng.next_u64()))).collect();
+    let quiz = Quiz::new(questions.clone());
+    for (player, plain) in players(&mut rng) {
+        let picks = questions.iter().map(|&(board, right)| (plain_best(&plain, board), right));
+        let expected = picks.filter(|&(best, right)| !best.is_empty() && best & right == best).count() as u32;
+        assert!(Tier::available().all(|tier| quiz.mark(tier, std::slice::from_ref(&player)) == [expected]));
+    }
+}
+
+#[test]
+fn a_negated_network_sums_the_other_sides_board_with_the_other_sign() {
+    let mut rng = stream(5, 0);
+    let (Weights::Tuples(tuples), _) = network(&mut rng, 9, 5, 32767) else { unreachable!() };
+    for board in (0..50).map(|_| scattered(&mut rng)) {
+        assert_eq!(tuples.negated().sum(board), -tuples.sum(board.pass()));
+    }
+}
+
+#[test]
+fn patterns_change_the_order_of_a_search_and_not_its_score() {
+    let Ok(Weights::Local(patterns)) = include_str!("../../../assets/evolved-local.toml").parse() else {
+        panic!("the shipped patterns do not open")
+    };
+    let position: Position = "f5d6c3d3c4f4f6f3e6e7".parse().unwrap();
+    let (settings, limits) = (Settings::default(), Limits::default().with_depth(6));
+    let plain = Engine::with_evaluator(Greedy, settings).unwrap().analyze(&position, &limits);
+    let guided =
+        Engine::with_evaluator(Guided::new(Greedy, patterns), settings).unwrap().analyze(&position, &limits);
+    assert_eq!(guided.score, plain.score);
+    assert_ne!(guided.nodes, plain.nodes);
+}

@@ -1,0 +1,171 @@
+use std::fs;
+use std::path::Path;
+
+use dawnstone::learn::evolution::*;
+use dawnstone::othello::{Board, PieceCounter, Weights};
+use proptest::prelude::*;
+
+use crate::{assert_names, settings};
+
+fn fixture(name: &str) -> String {
+    fs::read_to_string(format!("tests/fixtures/evolution-v1/{name}")).unwrap()
+}
+
+fn as_windows_saves(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
+#[test]
+fn version_1_weights_and_the_leagues_files_open() {
+    let swh = Ok(Weights::Counter(PieceCounter::swh()));
+    for (text, expected) in
+        [(fixture("swh.player"), swh), (fixture("corners.player"), fixture("corners.toml").parse())]
+    {
+        assert_eq!((text.parse(), expected.is_ok()), (expected.clone(), true));
+        assert_eq!(as_windows_saves(&text).parse(), expected);
+        assert_eq!(text.replace("{ ", "{").replace(" }", "}").replace(' ', ", ").parse(), expected);
+    }
+    let Ok(Weights::Tuples(corners)) = as_windows_saves(&fixture("corners.toml")).parse() else { panic!() };
+    assert_eq!(corners.sum(Board::START), 2 * 5 + 6);
+}
+
+#[test]
+fn every_kind_of_weights_is_read_as_it_was_written() {
+    for encoding in
+        ["local = { centre = 'worth' }", "counter = {}", "tuples = { shapes = ['a1', 'a1 c2 b3'] }"]
+    {
+        let weights = Evolution::new(settings(&format!("encoding.{encoding}"))).unwrap().best().clone();
+        assert_eq!(weights.to_string().parse().as_ref(), Ok(&weights));
+        assert_eq!(
+            weights.to_league().map(|text| text.parse().unwrap()),
+            (!encoding.starts_with("local")).then_some(weights)
+        );
+    }
+}
+
+#[test]
+fn bad_weights_are_named() {
+    let ones = "1, ".repeat(63);
+    for (text, fault) in [
+        (format!("counter.weights = [{ones}]"), "there are 63 weights: expected 64"),
+        (format!("counter.weights = [{ones} nan]"), "weight 64 is NaN"),
+        (format!("{ones}\nNaN"), "line 2: found \"NaN\": expected a weight"),
+        (format!("local.weights = [[{ones}]]"), "row 1 has 63 weights: expected 25"),
+        ("[counter]\nwieghts = []".into(), "line 2: unknown field `wieghts`"),
+        (
+            "format = 'dawnstone-weights'\nversion = 2\nnew = 1".into(),
+            "version 2 of the dawnstone-weights format",
+        ),
+        ("[[tuples]]\ncopies = ['a1 a9']\nweights = []".into(), "line 2: \"a1 a9\": expected squares"),
+        ("{ 1 { 1 1\n{ 64 }".into(), "line 2: found \"64\": expected a square from 0 to 63"),
+        ("{ 1 { 1 1 { 0 }\n{ 1 2 } } }".into(), "line 2: there are 2 weights: expected 3"),
+        ("{ 99999999999 { 1 1 { 0 } { 1 2 3 } }".into(), "the file ends: expected {"),
+    ] {
+        assert_names(text.parse::<Weights>(), fault);
+    }
+}
+
+#[test]
+fn bad_settings_are_named() {
+    for (text, fault) in [
+        ("seed = 1\ngamez = 5", "line 2: unknown field `gamez`"),
+        ("[optimizer.strategy]\nelites = 1", "line 2: unknown field `elites`"),
+        ("optimizer.genetic.parents = 31", "parents is 31: expected no more than the population of 30"),
+        ("optimizer.genetic.parents = 0", "parents is 0"),
+        ("optimizer.genetic.mutation_step = nan", "mutation_step is NaN"),
+        ("optimizer.strategy.population = 5", "expected an even number"),
+        ("fitness.opponents = ['person', 'swh']", "expected it alone"),
+        ("fitness.opponents = ['nobody']", "player \"nobody\": expected random"),
+        ("encoding.tuples.shapes = ['a1 z9']", "\"a1 z9\": expected squares"),
+        ("points = { generations = 1, file = 'absent.obf' }", "absent.obf: "),
+        ("version = 2\nnew = 1", "version 2 of the dawnstone-evolution format"),
+    ] {
+        assert_names(text.parse().and_then(Evolution::new), fault);
+    }
+    assert_names(Settings::preset("fast"), "expected one of classic, best-local, best, people");
+}
+
+#[test]
+fn each_preset_is_read_as_it_was_written() {
+    for preset in Settings::presets().map(|name| Settings::preset(name).unwrap()) {
+        assert_eq!(settings(&as_windows_saves(&preset.to_string())), preset);
+    }
+}
+
+#[test]
+fn a_version_1_point_set_opens_and_a_bad_one_is_named() {
+    let (text, players) = (fixture("points.obf"), [Weights::Counter(PieceCounter::swh())]);
+    for text in [as_windows_saves(&text), format!("My own points\n\n{}", text.to_uppercase()), text] {
+        assert_eq!(text.parse::<PointSet>().unwrap().mark(&players), [0.5]);
+    }
+    for (text, fault) in [
+        ("% dawnstone-points 2\nf5; d6:+1;", "version 2 of the dawnstone-points format"),
+        ("f5; d6:+1;\nf5d6", "line 2: no move is marked"),
+        ("f5; a1:+1;", "line 1: a1 is marked: expected a legal square"),
+        ("", "there is no position"),
+    ] {
+        assert_names(text.parse::<PointSet>(), fault);
+    }
+}
+
+fn copy_of_the_version_1_run() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["settings.toml", "checkpoint.bin", "log.csv"] {
+        fs::copy(Path::new("tests/fixtures/evolution-v1/run").join(name), folder.path().join(name)).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn a_version_1_run_resumes() {
+    let folder = copy_of_the_version_1_run();
+    let mut run = Run::resume(folder.path(), Some(10_000)).unwrap();
+    assert_eq!(fixture("run/best.toml").parse().as_ref(), Ok(run.evolution().best()));
+    assert_eq!(run.history().unwrap().len(), 3);
+    assert_eq!(run.step().unwrap().map(|row| (row.generation, row.games)), Some((4, 1024)));
+    assert_names(Run::resume(folder.path(), None), "another run is using this folder");
+}
+
+#[test]
+fn a_checkpoint_that_does_not_fit_is_refused() {
+    let folder = copy_of_the_version_1_run();
+    let path = folder.path().join("checkpoint.bin");
+    let sound = fs::read(&path).unwrap();
+    let (mut flipped, mut newer) = (sound.clone(), sound.clone());
+    (flipped[60], newer[21]) = (!sound[60], b'2');
+    for (bytes, fault) in [
+        (&flipped[..], "checkpoint.bin: the file is damaged"),
+        (&sound[..sound.len() - 1], "the file is damaged"),
+        (&newer, "version 2 of the dawnstone-checkpoint format"),
+        (&[], "this is not a dawnstone-checkpoint file"),
+    ] {
+        fs::write(&path, bytes).unwrap();
+        assert_names(Run::resume(folder.path(), None), fault);
+    }
+    fs::write(&path, sound).unwrap();
+    fs::write(folder.path().join("settings.toml"), "").unwrap();
+    assert_names(Run::resume(folder.path(), None), "the checkpoint was made with other settings");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_spoilt_player_is_refused_or_else_plays_legally(
+        name in prop::sample::select(vec!["corners.player", "corners.toml", "swh.player"]),
+        place: prop::sample::Index,
+        junk in "[-{}\\[\\]0-9e.\n é]{0,6}",
+    ) {
+        let mut text = fixture(name);
+        let place = place.index(text.len());
+        text.replace_range(place..=place, &junk);
+        if let Ok(weights) = text.parse::<Weights>() {
+            let best = weights.best_squares(Board::START);
+            prop_assert!(!best.is_empty() && best & Board::START.legal_moves() == best);
+        }
+    }
+}
