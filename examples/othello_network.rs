@@ -11,7 +11,7 @@ use dawnstone::othello::{Engine, Goal, Move, Position};
 use dawnstone::search::{Limits, Settings, Stop};
 use dawnstone::semantic::{EventKind, Model, Network, NodeId};
 
-const EVALUATOR: &str = "situation";
+const EVALUATOR: &str = "evolved";
 const LIBRARY: &str = "starter-othello";
 
 type Advice = Box<dyn FnMut(&Turn<Position>) -> Option<Move> + Send>;

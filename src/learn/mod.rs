@@ -1,3 +1,4 @@
 //! Players that improve by playing.
 
+pub mod evolution;
 pub mod train;

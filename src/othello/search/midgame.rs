@@ -228,7 +228,9 @@ impl<S: Simd, E: Evaluator> Midgame<'_, S, E> {
             let child = self.judge.play(node, square);
             let replies = child.board.legal_moves_on(self.judge.simd).len() as i32;
             let worth = -self.judge.glance(meter, &child, look, (-INFINITY, HOPELESS - alpha))?;
-            children.push(square, child.board, worth - REPLY_COST * replies);
+            let promise =
+                self.judge.evaluator.promise(self.judge.simd, node.board, square).0.clamp(-6400, 6400);
+            children.push(square, child.board, worth + promise - REPLY_COST * replies);
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! `dawnstone othello`.
 
 mod analyze;
+mod evolve;
 mod perft;
 mod review;
 mod solve;
@@ -40,8 +41,9 @@ pub enum Command {
     Play(play::Arguments),
     /// Play two players against each other, and rate the first
     #[command(
-        after_help = "Players: random, greedy, table, swh, situation, engine, a weights file, gtp:COMMAND, \
-                            nboard:COMMAND\nKeys: level, depth, time, clock, nodes, threads, hash, timeout, library, match\n\n\
+        after_help = "Players: random, greedy, table, swh, situation, engine, evolved, evolved-local, \
+                            evolved-classic, a weights file, gtp:COMMAND, nboard:COMMAND\n\
+                            Keys: level, depth, time, clock, nodes, threads, hash, timeout, library, match\n\n\
                             Example:\n  dawnstone othello match engine,depth=6 swh,depth=6 --games 400"
     )]
     Match(matches::Arguments),
@@ -49,6 +51,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  dawnstone othello selfplay --library games --games 1000")]
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
+    Evolve(evolve::Arguments),
     /// Speak the Go Text Protocol on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello gtp --player engine,time=0.5")]
     Gtp {
@@ -100,6 +103,7 @@ impl Command {
             Command::Review(arguments) => arguments.run(terminal),
             Command::Play(arguments) => arguments.run(&Othello, terminal),
             Command::Match(arguments) => arguments.run(&Othello, terminal),
+            Command::Evolve(arguments) => arguments.run(terminal),
             Command::Selfplay(arguments) => arguments.run(&Othello, terminal),
             Command::Train(arguments) => arguments.run(terminal),
             Command::Gtp { player, seed, habits } => habits.serve(terminal, |habits| {
