@@ -174,7 +174,10 @@ fn a_step_grid_reads_the_same_however_it_was_saved() {
         as_gomoku("-", clean.replace('2', "4"), Rule::Freestyle, 5).1,
         ["line 4: move 2 is missing before move 3"]
     );
-    assert_eq!(as_gomoku("-", clean, Rule::Freestyle, 15).1, ["line 1: expected a row of 15 move numbers"]);
+    assert_eq!(
+        as_gomoku("-", clean, Rule::Freestyle, 15).1,
+        ["line 1: expected a row of 15 move numbers, with no labels"]
+    );
 }
 
 fn renlib(nodes: &[u8]) -> Vec<u8> {

@@ -6,9 +6,9 @@ use std::process::Command;
 
 #[test]
 fn the_manuals_commands_succeed() {
-    let pages =
-        fs::read_dir("book/src").unwrap().map(|page| fs::read_to_string(page.unwrap().path()).unwrap());
-    let text: String = pages.collect();
+    let files = fs::read_dir("book/src").unwrap().map(|file| file.unwrap().path());
+    let text: String =
+        files.filter(|path| path.is_file()).map(|page| fs::read_to_string(page).unwrap()).collect();
     let blocks = text.split("```sh\n").skip(1).filter_map(|block| block.split("```").next());
     let commands: Vec<_> =
         blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("dawnstone ")).collect();

@@ -163,9 +163,9 @@ impl Spec {
         {
             Ok(length) if length as u64 <= MAX_WEIGHTS_BYTES => Ok(bytes),
             Ok(_) => Err(self.error(format!("a weights file is limited to {MAX_WEIGHTS_BYTES} bytes"))),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Err(self.error(format!("expected {names}, and then any keys, as in engine,depth=6")))
-            }
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(self.error(format!(
+                "expected {names}, and then any keys, as in engine,depth=6; there is no such file"
+            ))),
             Err(error) => Err(self.error(error)),
         }
     }

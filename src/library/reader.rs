@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use super::fold::Fold;
 use super::folder::{self, INDEX, Lock};
 use super::games::{Recordable, orientations};
@@ -16,8 +18,8 @@ use super::{Damage, Error, Fault, Found, Kind};
 use crate::formats::Transcript;
 use crate::game::Record;
 
-/// How many positions a batch works ahead, so that their buckets are on their way from memory.
-const AHEAD: usize = 16;
+/// How many positions of a batch are fetched from memory together.
+const BURST: usize = 64;
 
 /// When a recorded game matches the present one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -192,11 +194,12 @@ impl<G: Recordable> Library<G> {
     /// The [`lookup`](Self::lookup) of each position. It is several times as fast as one at a time, since the
     /// reads from memory overlap.
     pub fn lookup_each(&self, positions: &[G]) -> impl Iterator<Item = Result<Found<G>, Error>> {
-        let fold = |position: &G| Some(position.fold()).inspect(|fold| self.index().prefetch(fold.key));
-        let mut folds: [_; AHEAD] = std::array::from_fn(|i| positions.get(i).and_then(fold));
-        positions.iter().enumerate().map_while(move |(i, position)| {
-            let ready = std::mem::replace(&mut folds[i % AHEAD], positions.get(i + AHEAD).and_then(fold));
-            Some(self.lookup_folded(position, ready?))
+        positions.chunks(BURST).flat_map(|positions| {
+            let (index, folds): (_, SmallVec<[Fold; BURST]>) =
+                (self.index(), positions.iter().map(G::fold).collect());
+            folds.iter().for_each(|fold| index.prefetch(fold.key));
+            index.fetch_edges(folds.iter().filter_map(|fold| Some((index.head(fold.key)?, None))));
+            positions.iter().zip(folds).map(|(position, fold)| self.lookup_folded(position, fold))
         })
     }
 

@@ -130,3 +130,9 @@ fn the_record_holder_gets_its_score_in_a_match() {
         run(&format!("othello match {player} swh --epsilon 0.1 --games 5000 --seed 1 --json")).summary();
     assert!((tally["score"].as_f64().unwrap() - 0.959).abs() < 0.01);
 }
+
+#[test]
+fn n_tuples_are_as_strong_when_asked_for_an_even_depth() {
+    let played = run("othello match evolved,depth=4,hash=1 swh --games 60 --epsilon 0.1 --seed 1 --json");
+    assert!(played.summary()["score"].as_f64() > Some(0.75));
+}

@@ -169,3 +169,28 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_run_resumes_after_its_log_was_saved_again_but_not_with_another_seed() {
+    let folder = copy_of_the_version_1_run();
+    fs::write(folder.path().join("log.csv"), fixture("run/log.csv").replace('\n', "\r\n")).unwrap();
+    let mut run = Run::resume(folder.path(), Some(10_000)).unwrap();
+    run.step().and_then(|_| run.save()).unwrap();
+    assert_eq!(run.history().unwrap().len(), 4);
+
+    let mut settings = run.evolution().settings().clone();
+    drop(run);
+    settings.seed += 1;
+    fs::write(folder.path().join("settings.toml"), settings.to_string()).unwrap();
+    assert_names(Run::resume(folder.path(), None), "only games may change");
+}
+
+#[test]
+fn settings_that_would_be_ignored_are_refused() {
+    assert_names("points.file = 'mine.obf'".parse::<Settings>(), "points.file is not used");
+    assert_names(
+        "[fitness]\nopponents = ['swh', 'population']\ngames = 8".parse::<Settings>(),
+        "each of 5 opponents",
+    );
+    assert_names("[fitness]\nmargin = 300".parse::<Settings>(), "in `margin = 300`");
+}

@@ -163,8 +163,7 @@ fn an_othello_learner_gains_on_a_fixed_stronger_player_on_any_number_of_threads(
 #[test]
 fn a_gomoku_learner_gains_on_a_fixed_stronger_player() {
     let pairing = |folder: &TempDir| {
-        [spec("engine,depth=1,hash=1", folder), "engine,depth=4,hash=1".parse().unwrap()]
-            .map(|spec| spec.gomoku().unwrap())
+        [spec("random", folder), "engine,depth=4,hash=1".parse().unwrap()].map(|spec| spec.gomoku().unwrap())
     };
     assert_learns(&learn(&empty(15), 500, 2, pairing));
 }

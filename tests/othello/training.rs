@@ -42,8 +42,8 @@ fn train_makes_a_player_from_nothing_the_same_on_every_tier_and_keeps_its_folder
     let trained = Run::of(train("a", "--games 4000 --seed 1").spawn().unwrap());
     let best = trained.summary()["best"].as_str().unwrap().to_owned();
     assert_eq!(trained.json()[1]["errors"].as_array().unwrap().len(), 6);
-    let played = run(&format!("othello match {best},depth=1 swh --games 200 --epsilon 0.05 --seed 1 --json"));
-    assert!(played.summary()["score"].as_f64() > Some(0.7));
+    let played = run(&format!("othello match {best},depth=1,hash=1 random --games 200 --seed 1 --json"));
+    assert!(played.summary()["score"].as_f64() > Some(0.85));
     assert!(
         run(&format!("othello analyze f5 --network {best} --depth 7 --json")).summary()["confidence"]
             .as_u64()

@@ -1,5 +1,7 @@
 //! Line charts, as SVG.
 
+use std::ops::Range;
+
 use plotters::prelude::*;
 
 const SIZE: (u32, u32) = (800, 450);
@@ -50,7 +52,7 @@ impl Chart<'_> {
         if self.lines.len() > 1 {
             chart
                 .configure_series_labels()
-                .position(SeriesLabelPosition::MiddleRight)
+                .position(self.emptiest_corner())
                 .label_font(("sans-serif", 16))
                 .background_style(WHITE.mix(0.85))
                 .draw()?;
@@ -60,12 +62,28 @@ impl Chart<'_> {
         Ok(svg)
     }
 
+    /// Where the legend hides the fewest points.
+    fn emptiest_corner(&self) -> SeriesLabelPosition {
+        use SeriesLabelPosition::{LowerLeft, LowerRight, UpperLeft, UpperRight};
+        let (across, up) = (self.span(|point| point.0, 0.0), self.span(|point| point.1, 0.0));
+        let near = |value: f64, span: &Range<f64>, end: f64| {
+            ((value - span.start) / (span.end - span.start) - end).abs() < 0.3
+        };
+        let points = || self.lines.iter().flat_map(|(_, points)| points);
+        let hidden = |&(_, x, y): &(_, f64, f64)| {
+            points().filter(|point| near(point.0, &across, x) && near(point.1, &up, y)).count()
+        };
+        let corners =
+            [(LowerRight, 1.0, 0.0), (UpperLeft, 0.0, 1.0), (LowerLeft, 0.0, 0.0), (UpperRight, 1.0, 1.0)];
+        corners.into_iter().min_by_key(hidden).map_or(LowerRight, |corner| corner.0)
+    }
+
     /// The range of one coordinate, widened at each end by `margin` of its length, and never empty.
-    fn span(&self, coordinate: fn(&(f64, f64)) -> f64, margin: f64) -> std::ops::Range<f64> {
+    fn span(&self, coordinate: fn(&(f64, f64)) -> f64, margin: f64) -> Range<f64> {
         let values = || self.lines.iter().flat_map(|(_, points)| points).map(coordinate);
         let low = values().reduce(f64::min).unwrap_or(0.0);
         let length = values().reduce(f64::max).map(|high| high - low).filter(|&length| length > 0.0);
-        let length = length.unwrap_or(1.0);
+        let length = length.unwrap_or(low.abs().max(1.0));
         low - margin * length..low + (1.0 + margin) * length
     }
 }

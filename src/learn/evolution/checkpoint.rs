@@ -13,8 +13,8 @@ const FORMAT: Format = Format { name: "dawnstone-checkpoint", version: 1 };
 #[derive(Serialize, Deserialize)]
 pub(super) struct Checkpoint {
     pub state: State,
-    /// How long the log was. What a killed run wrote after that is played and written again.
-    pub log_bytes: u64,
+    /// The text of the settings that led to it.
+    pub settings: String,
 }
 
 impl Checkpoint {

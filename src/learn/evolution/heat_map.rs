@@ -42,7 +42,7 @@ pub fn heat_map(weights: &Weights) -> String {
          font-family='sans-serif' font-size='16' text-anchor='middle'>\n<rect width='100%' height='100%' fill='white'/>\n"
     );
     let middle = |line: usize| MARGIN + line * (SQUARE + GAP) + SQUARE / 2;
-    let legend = format!("{title}: blue is +{largest:.0}, white 0 and red −{largest:.0}");
+    let legend = format!("{title}: blue is +{largest:.0}, white 0 and orange −{largest:.0}");
     label(&mut svg, side / 2, side - MARGIN / 2, legend);
     for (line, letter) in ('a'..='h').enumerate() {
         label(&mut svg, middle(line), MARGIN - 15, letter);

@@ -1,7 +1,7 @@
 //! An [`Evolution`] that is kept in a folder.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -49,14 +49,14 @@ pub struct Run {
 impl Run {
     /// Starts a run in `folder`, which is made if need be. A folder that has any of a run's files is refused.
     pub fn create(folder: &Path, settings: Settings) -> Result<Run, EvolveError> {
-        let files = [SETTINGS, CHECKPOINT, LOG, BEST, BEST_FOR_LEAGUE, HEAT_MAP];
+        let files = [SETTINGS, CHECKPOINT, LOG, BEST, BEST_FOR_LEAGUE, HEAT_MAP, "curve.svg", "points.svg"];
         if let Some(name) = files.iter().find(|name| folder.join(name).exists()) {
             let fault = format!("the folder already holds a run's {name}: resume it, or choose another");
             return Err(EvolveError::in_file(folder)(fault));
         }
         let evolution = Evolution::new(settings)?;
         fs::create_dir_all(folder).map_err(EvolveError::in_file(folder))?;
-        Run::open(folder, evolution, 0)
+        Run::open(folder, evolution)
     }
 
     /// Takes up the run in `folder` from its last checkpoint, with a new budget if `games` is given.
@@ -65,12 +65,18 @@ impl Run {
         settings.games = games.unwrap_or(settings.games);
         // A run that was killed at birth has settings and nothing else.
         if !path.exists() && !folder.join(BEST).exists() {
-            return Run::open(folder, Evolution::new(settings)?, 0);
+            return Run::open(folder, Evolution::new(settings)?);
         }
         let bytes = fs::read(&path).map_err(EvolveError::in_file(&path))?;
-        let Checkpoint { state, log_bytes } =
+        let Checkpoint { state, settings: text } =
             Checkpoint::from_bytes(&bytes).map_err(EvolveError::in_file(&path))?;
-        Run::open(folder, Evolution::restore(settings, Some(state))?, log_bytes)
+        let first = text.parse().map_err(EvolveError::in_file(&path))?;
+        if settings != (Settings { games: settings.games, ..first }) {
+            return Err(EvolveError::in_file(&folder.join(SETTINGS))(
+                "the checkpoint was made with other settings: only games may change",
+            ));
+        }
+        Run::open(folder, Evolution::restore(settings, Some(state))?)
     }
 
     /// The settings of the run in `folder`.
@@ -81,9 +87,9 @@ impl Run {
         Settings::read(&folder.join(SETTINGS))
     }
 
-    fn open(folder: &Path, evolution: Evolution, log_bytes: u64) -> Result<Run, EvolveError> {
+    fn open(folder: &Path, evolution: Evolution) -> Result<Run, EvolveError> {
         let path = folder.join(LOG);
-        let log = open_log(&path, log_bytes).map_err(EvolveError::in_file(&path))?;
+        let log = open_log(&path, evolution.generations()).map_err(EvolveError::in_file(&path))?;
         let log = csv::WriterBuilder::new().has_headers(false).from_writer(log);
         let mut run = Run { folder: folder.into(), evolution, log, saved: Instant::now() };
         run.write(SETTINGS, run.evolution.settings().to_string())?;
@@ -127,9 +133,11 @@ impl Run {
 
     /// Brings every file up to date.
     pub fn save(&mut self) -> Result<(), EvolveError> {
-        let flushed = self.log.flush().and_then(|()| self.log.get_ref().metadata());
-        let log_bytes = flushed.map_err(EvolveError::in_file(&self.folder.join(LOG)))?.len();
-        let checkpoint = Checkpoint { state: self.evolution.state.clone(), log_bytes };
+        self.log.flush().map_err(EvolveError::in_file(&self.folder.join(LOG)))?;
+        let checkpoint = Checkpoint {
+            state: self.evolution.state.clone(),
+            settings: self.evolution.settings().to_string(),
+        };
         self.write(CHECKPOINT, checkpoint.to_bytes().map_err(EvolveError::in_file(&self.folder))?)?;
         let best = self.evolution.best();
         self.write(BEST, best.to_string())?;
@@ -157,13 +165,21 @@ impl Run {
     }
 }
 
-/// The log, locked, and cut back to its first `bytes`.
-fn open_log(path: &Path, bytes: u64) -> io::Result<File> {
-    let mut log = File::options().append(true).create(true).open(path)?;
+/// The log, locked, and cut back to this many generations. What a killed run wrote after them is played and written again.
+fn open_log(path: &Path, generations: u64) -> io::Result<File> {
+    let mut log = File::options().read(true).append(true).create(true).open(path)?;
     if let Err(TryLockError::WouldBlock) = log.try_lock() {
         return Err(io::Error::other("another run is using this folder"));
     }
-    let kept = bytes.min(log.metadata()?.len());
+    let (mut lines, mut kept) = (BufReader::new(&log), 0);
+    for _ in 0..=generations {
+        let mut line = Vec::new();
+        lines.read_until(b'\n', &mut line)?;
+        if !line.ends_with(b"\n") {
+            break;
+        }
+        kept += line.len() as u64;
+    }
     log.set_len(kept)?;
     if kept == 0 {
         log.write_all(LOG_HEADER.as_bytes())?;

@@ -160,6 +160,20 @@ impl Settings {
         EvolveError::check("epsilon", fitness.epsilon, 0.0..=1.0)?;
         EvolveError::check("margin", fitness.margin, 1..=64)?;
         EvolveError::check("sample", fitness.sample, 1..=1000)?;
+        if self.points.file.is_some() && self.points.generations == 0 {
+            return Err(EvolveError::Invalid(
+                "points.file is not used: expected points.generations above 0".into(),
+            ));
+        }
+        let drawn = [POPULATION, HALL_OF_FAME].iter().filter(|name| fitness.includes(name)).count();
+        let (games, opponents) =
+            (fitness.games as usize, fitness.opponents.len() + drawn * (fitness.sample - 1));
+        if games.div_ceil(2) < opponents {
+            let least = 2 * opponents;
+            return Err(EvolveError::Invalid(format!(
+                "fitness.games is {games}: expected {least}, a pair for each of {opponents} opponents"
+            )));
+        }
         EvolveError::check("hall_interval", fitness.hall_interval, 1..=1_000_000_000)?;
         EvolveError::check("hall_size", fitness.hall_size, 1..=1000)
     }

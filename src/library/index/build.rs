@@ -3,15 +3,14 @@
 use std::io;
 
 use super::edges::{Company, Keep};
-use super::route::Routes;
+use super::route::{Routes, Step};
 use super::table::{BUCKET_WORDS, Slot, Visit};
 use super::words::{LOW, Words};
 use super::{HEADER_WORDS, Index, Shape, State, Trouble};
 use crate::library::fold::Code;
 use crate::library::log::{HEADER_BYTES, Log};
 
-/// How many positions ahead their buckets are fetched, and how many nodes of a line are, since most lines soon end.
-const AHEAD: usize = 32;
+/// How many nodes of a line are fetched ahead, since most lines soon end.
 const LINE_AHEAD: usize = 16;
 
 /// How much larger an index is made than what it has to hold. Each game is then indexed about three times
@@ -91,15 +90,17 @@ impl Index {
 
     fn add(&mut self, log: &Log, routes: &Routes) -> Result<(), Trouble> {
         for route in &routes.games {
-            let line = &routes.lines[route.line.clone()];
-            self.fetch_edges([&routes.positions[route.positions.clone()], line])?;
+            let (positions, line) =
+                (&routes.positions[route.positions.clone()], &routes.lines[route.line.clone()]);
+            positions.iter().chain(line.iter().take(LINE_AHEAD)).for_each(|&(key, _)| self.prefetch(key));
             self.prefetch(route.identity);
-            routes.lines[route.line.end..].iter().take(LINE_AHEAD).for_each(|next| self.prefetch(next.0));
+            // Once a game is alone it seldom meets another.
+            let list = |&(key, code): &Step| Some((self.head(key)?, Some(code)));
+            self.fetch_edges(positions.iter().map_while(list).chain(line.iter().map_while(list)));
+
             let visit =
                 Visit { code: Code::END, outcome: route.outcome, game: self.push_word(route.offset)? };
-            for step in route.positions.clone() {
-                routes.positions.get(step + AHEAD).inspect(|later| self.prefetch(later.0));
-                let (key, code) = routes.positions[step];
+            for &(key, code) in positions {
                 let company = self.record(key, Visit { code, ..visit }, Keep::All)?;
                 self.state.positions += u64::from(matches!(company, Company::NewKey));
             }

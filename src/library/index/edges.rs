@@ -13,7 +13,6 @@
 
 use smallvec::SmallVec;
 
-use super::route::Step;
 use super::table::{Slot, Visit};
 use super::words::LOW;
 use super::{Index, Trouble};
@@ -106,31 +105,30 @@ impl Index {
         Ok(())
     }
 
-    /// Brings the edges that these steps will take into the cache. Walking all their lists side by side waits for
-    /// memory a few times, where walking each in turn would wait at every edge.
-    pub(super) fn fetch_edges(&self, routes: [&[Step]; 2]) -> Result<(), Trouble> {
-        let mut cursors = SmallVec::<[_; 64]>::new();
-        for steps in routes {
-            // Once a game is alone it seldom meets another.
-            for &(key, code) in steps {
-                let Some(Slot::Shared(head)) = self.find(key)? else { break };
-                cursors.push((head, code));
-            }
-        }
+    /// The newest edge of a key that several games share.
+    #[inline(always)]
+    pub fn head(&self, key: u64) -> Option<u32> {
+        if let Ok(Some(Slot::Shared(head))) = self.find(key) { Some(head) } else { None }
+    }
+
+    /// Brings lists of edges into the cache, each from its head to its move or its end. Walking them side by side
+    /// waits for memory a few times, where walking each in turn would wait at every edge.
+    pub fn fetch_edges(&self, lists: impl Iterator<Item = (u32, Option<Code>)>) {
+        let mut cursors: SmallVec<[_; 64]> = lists.collect();
         while !cursors.is_empty() {
-            cursors.iter().for_each(|&(pointer, _)| {
-                self.words.prefetch(self.shape.heap_start() + pointer as usize + 2)
-            });
-            cursors.retain(|(pointer, code)| {
+            for &(pointer, _) in &cursors {
+                let place = self.shape.heap_start() + pointer as usize;
+                [place, place + EDGE_WORDS - 1].into_iter().for_each(|place| self.words.prefetch(place));
+            }
+            cursors.retain(|(pointer, wanted)| {
                 *pointer = self
                     .edge(*pointer)
                     .ok()
-                    .filter(|edge| edge.code != *code)
+                    .filter(|edge| Some(edge.code) != *wanted)
                     .map_or(0, |edge| edge.previous);
                 *pointer != 0
             });
         }
-        Ok(())
     }
 
     /// The games of an edge that keeps them all, the newest first.

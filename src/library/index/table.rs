@@ -69,7 +69,8 @@ impl Index {
         ((u128::from(key) * self.shape.buckets as u128) >> 64) as usize
     }
 
-    /// Starts loading the key's bucket, and the one that it overflows into.
+    /// Starts loading the key's bucket, and the one that it overflows into. Call it for many keys in a row: the
+    /// processor waits for a page's address even in a prefetch, and only close ones wait together.
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
         let place = HEADER_WORDS + self.home(key) * BUCKET_WORDS;

@@ -151,7 +151,12 @@ impl<E: Evaluator> Engine<E> {
         let solves = deepest >= empties;
         let depths = 1..=if solves { empties.saturating_sub(SOLVER_HEAD_START).max(1) } else { deepest };
         let ends = rising(empties).filter(|_| solves);
-        for stage in depths.map(Stage::Depth).chain(ends.map(Stage::End)).take_while(|_| !moves.is_empty()) {
+        for stage in depths
+            .step_by(1 + usize::from(E::ONE_SIDED))
+            .map(Stage::Depth)
+            .chain(ends.map(Stage::End))
+            .take_while(|_| !moves.is_empty())
+        {
             let (depth, confidence) = match stage {
                 Stage::Depth(depth) => (depth, self.confidence_at(depth)),
                 Stage::End(confidence) => (empties, confidence),

@@ -203,6 +203,8 @@ impl<E: Evaluator> Guided<E> {
 }
 
 impl<E: Evaluator> Evaluator for Guided<E> {
+    const ONE_SIDED: bool = E::ONE_SIDED;
+
     #[inline(always)]
     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
         self.evaluator.evaluate(simd, board)

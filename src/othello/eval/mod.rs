@@ -59,6 +59,9 @@ use crate::simd::Simd;
 /// # Ok::<(), dawnstone::search::SettingsError>(())
 /// ```
 pub trait Evaluator: Send + Sync {
+    /// Whether it only knows how to rate the boards that its own side's moves leave. A search then keeps to odd depths.
+    const ONE_SIDED: bool = false;
+
     /// The score of `board` for its mover. The same board must always get the same score.
     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score;
 

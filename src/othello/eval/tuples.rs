@@ -157,6 +157,8 @@ impl Tuple {
 }
 
 impl Evaluator for Tuples {
+    const ONE_SIDED: bool = true;
+
     #[inline(always)]
     fn evaluate<S: Simd>(&self, _: S, board: Board) -> Score {
         // A network rates a board for the side that has just moved.

@@ -29,7 +29,15 @@ impl Format {
     /// All of `text` but its `format` and `version`, which may be left out. A fault names its line.
     pub fn read<T: DeserializeOwned>(self, text: &str) -> Result<T, String> {
         let describe = |error: toml::de::Error| match error.span().and_then(|span| text.get(..span.start)) {
-            Some(before) => format!("line {}: {}", 1 + before.matches('\n').count(), error.message()),
+            Some(before) => {
+                let index = before.matches('\n').count();
+                format!(
+                    "line {}: {}, in `{:.40}`",
+                    index + 1,
+                    error.message(),
+                    text.lines().nth(index).unwrap_or("").trim()
+                )
+            }
             None => error.message().into(),
         };
         let mut table = DeTable::parse(text).map_err(describe)?;

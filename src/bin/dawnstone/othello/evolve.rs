@@ -62,7 +62,7 @@ impl Arguments {
             let (evolution, best) = (run.evolution(), run.best_path().display().to_string());
             let (games, generations) = (evolution.games(), evolution.generations());
             if evolution.stage().is_some() {
-                terminal.note(format_args!("To go on: dawnstone othello evolve --resume --out {}", self.out.display()));
+                terminal.note(format_args!("To go on: dawnstone othello evolve --resume --out {}", shell_words::quote(&self.out.to_string_lossy())));
             } else if games == 0 {
                 let needed = evolution.generation_games();
                 terminal.note(format_args!("warning: no game was played, since a generation takes {needed}"));
@@ -83,8 +83,8 @@ impl Arguments {
             (None, preset, _) => Settings::preset(preset.as_deref().unwrap_or("classic"))?,
         };
         let fallback = stored.as_ref().unwrap_or(&settings);
-        (settings.seed, settings.games) =
-            (self.seed.unwrap_or(fallback.seed), self.games.unwrap_or(fallback.games));
+        let budget = if self.settings.is_some() { settings.games } else { fallback.games };
+        (settings.seed, settings.games) = (self.seed.unwrap_or(fallback.seed), self.games.unwrap_or(budget));
         let Some(mut stored) = stored else { return Ok(Run::create(&self.out, settings)?) };
         stored.games = settings.games;
         ensure!(
@@ -92,7 +92,7 @@ impl Arguments {
             "{}: the run has another seed or other settings: to resume it, leave those out",
             self.out.display()
         );
-        Ok(Run::resume(&self.out, self.games)?)
+        Ok(Run::resume(&self.out, Some(settings.games))?)
     }
 }
 
