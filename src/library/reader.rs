@@ -191,7 +191,7 @@ impl<G: Recordable> Library<G> {
         self.lookup_folded(position, fold)
     }
 
-    /// The [`lookup`](Self::lookup) of each position. It is several times as fast as one at a time, since the
+    /// The [`lookup`](Self::lookup) of each position. It is faster than one at a time, since the
     /// reads from memory overlap.
     pub fn lookup_each(&self, positions: &[G]) -> impl Iterator<Item = Result<Found<G>, Error>> {
         positions.chunks(BURST).flat_map(|positions| {
