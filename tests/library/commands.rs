@@ -292,7 +292,7 @@ fn every_public_file_of_games_is_imported() {
     assert!(info["index_bytes"].as_u64().unwrap() < 48 * info["positions"].as_u64().unwrap());
 
     assert_eq!(import("wthor", "othello/TestGames.ggf", ""), [12, 12, 0, 0]);
-    assert_eq!(import("wthor", "othello/test2.ggf", ""), [3, 2, 0, 1]);
+    assert_eq!(import("server", "othello/test2.ggf", "--game othello"), [3, 2, 0, 1]);
     assert_eq!(import("standard", "gomoku/psq/standard-15", "--rule standard"), [150, 150, 0, 0]);
     assert_eq!(import("standard", "gomoku/psq/renju-15", ""), [150, 0, 0, 150]);
     assert_eq!(import("renju", "gomoku/psq/renju-15", "--rule renju"), [150, 150, 0, 0]);
