@@ -1,11 +1,12 @@
 //! `--library`, for the commands that finish a game now and then.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use dawnstone::formats::Transcript;
-use dawnstone::library::{Error, Fault, Recordable, Writer};
+use dawnstone::library::{Error, Recordable, Writer};
 
+use crate::library::try_open_writer;
 use crate::terminal::Terminal;
 
 /// The library is held only while a game is added, so several programs can share it.
@@ -27,14 +28,14 @@ impl LibraryFlag {
     ) -> anyhow::Result<T> {
         let Some(path) = &self.library else { return work(&|_| {}) };
         // No game should be spent on a library that cannot take it.
-        try_open(path, start)?;
+        try_open_writer(path, start)?;
         let add = |writer: Result<Writer<G>, Error>, game: &Transcript<G>| {
             if let Err(error) = writer.and_then(|mut writer| writer.add(game).and_then(|_| writer.commit())) {
                 terminal.fail(format_args!("the game is not saved: {error}"));
             }
         };
         std::thread::scope(|scope| {
-            work(&|game| match try_open(path, start).transpose() {
+            work(&|game| match try_open_writer(path, start).transpose() {
                 _ if game.record.moves().is_empty() => {}
                 Some(writer) => add(writer, game),
                 None => {
@@ -47,13 +48,5 @@ impl LibraryFlag {
                 }
             })
         })
-    }
-}
-
-/// `None` if it is busy.
-fn try_open<G: Recordable>(path: &Path, start: &G) -> Result<Option<Writer<G>>, Error> {
-    match Writer::try_open(path, start) {
-        Err(error) if matches!(error.fault(), Fault::Busy) => Ok(None),
-        writer => writer.map(Some),
     }
 }

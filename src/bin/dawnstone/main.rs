@@ -12,6 +12,7 @@ mod matches;
 mod network;
 mod options;
 mod othello;
+mod output;
 mod play;
 mod puzzle;
 mod selfplay;

@@ -129,11 +129,17 @@ pub fn open_writer<G: Recordable>(
     start: &G,
     terminal: &Terminal,
 ) -> Result<Writer<G>, library::Error> {
-    Writer::try_open(path, start).or_else(|error| {
-        if !matches!(error.fault(), Fault::Busy) {
-            return Err(error);
-        }
-        terminal.note(format_args!("{error}: waiting for it to finish"));
-        Writer::open(path, start)
-    })
+    if let Some(writer) = try_open_writer(path, start)? {
+        return Ok(writer);
+    }
+    terminal.note(format_args!("{}: {}: waiting for it to finish", path.display(), Fault::Busy));
+    Writer::open(path, start)
+}
+
+/// Opens or makes the library. `None` if it has another writer.
+pub fn try_open_writer<G: Recordable>(path: &Path, start: &G) -> Result<Option<Writer<G>>, library::Error> {
+    match Writer::try_open(path, start) {
+        Err(error) if matches!(error.fault(), Fault::Busy) => Ok(None),
+        writer => writer.map(Some),
+    }
 }

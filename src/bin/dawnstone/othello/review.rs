@@ -1,11 +1,8 @@
 //! `othello review`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::Context;
-use atomic_write_file::AtomicWriteFile;
 use clap::Args;
 use dawnstone::formats::Transcript;
 use dawnstone::game::Color;
@@ -19,6 +16,7 @@ use super::{Othello, score_json, score_text};
 use crate::chart::Chart;
 use crate::front::Front;
 use crate::options::{EngineFlags, LimitFlags};
+use crate::output::save;
 use crate::terminal::{Terminal, strings};
 
 const DEFAULT_LEVEL: Option<Level> = Level::new(8);
@@ -141,10 +139,7 @@ impl Arguments {
         ))?;
         terminal
             .heading(format_args!("turning point: {}", turning_point(review).unwrap_or("none".into())))?;
-        self.graph.iter().try_for_each(|path| {
-            let path = numbered(path, number);
-            draw(&title, review, &path).with_context(|| format!("cannot write {}", path.display()))
-        })
+        self.graph.iter().try_for_each(|path| save(&numbered(path, number), draw(&title, review)?.as_bytes()))
     }
 }
 
@@ -174,7 +169,7 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
     if number == 1 { path.into() } else { path.with_file_name(format!("{stem}-{number}.svg")) }
 }
 
-fn draw(title: &str, review: &Review, path: &Path) -> anyhow::Result<()> {
+fn draw(title: &str, review: &Review) -> anyhow::Result<String> {
     let for_black = |reviewed: &Reviewed, score: Score| {
         if reviewed.side == Color::Black { score } else { -score }.discs()
     };
@@ -193,7 +188,5 @@ fn draw(title: &str, review: &Review, path: &Path) -> anyhow::Result<()> {
         y_label: "black's lead in discs",
         lines: [("black's lead", points)].into_iter().chain(turn).collect(),
     };
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(chart.svg()?.as_bytes())?;
-    Ok(file.commit()?)
+    chart.svg()
 }

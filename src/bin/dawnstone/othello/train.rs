@@ -1,18 +1,17 @@
 //! `othello train`.
 
 use std::fs;
-use std::io::Write;
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use atomic_write_file::AtomicWriteFile;
 use clap::Args;
 use dawnstone::learn::train::{Plan, Round, Training};
 use serde_json::json;
 
 use super::strength::read_network;
 use crate::options::{SeedFlag, ThreadFlag};
+use crate::output::save;
 use crate::terminal::Terminal;
 
 const CHECKPOINT: &str = "checkpoint";
@@ -84,9 +83,4 @@ impl Arguments {
         fs::create_dir_all(&self.out).with_context(|| format!("cannot make {folder}"))?;
         Ok(earlier.map_or_else(|| Training::new(plan), |network| Training::from_network(plan, &network)))
     }
-}
-
-fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let write = |mut file: AtomicWriteFile| file.write_all(bytes).and_then(|()| file.commit());
-    AtomicWriteFile::open(path).and_then(write).with_context(|| format!("cannot write {}", path.display()))
 }
