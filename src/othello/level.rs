@@ -21,7 +21,7 @@ const LEVELS: [(u32, u32, i32); 10] = [
 
 /// A step of strength, from 1 for a beginner to 10.
 ///
-/// The first six misjudge their moves on purpose, since even one ply with the network beats most people.
+/// The first six misjudge their moves on purpose.
 ///
 /// ```
 /// use dawnstone::othello::{Level, Position};

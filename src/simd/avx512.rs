@@ -45,12 +45,21 @@ impl Backend for Avx512 {
     }
 
     #[inline(always)]
-    fn rectified_dot<const GROUPS: usize, const ROWS: usize>(
+    fn rectified_sum<const GROUPS: usize, const ROWS: usize>(
         self,
         groups: [[&[i8; 32]; ROWS]; GROUPS],
-        weights: &[i8; 32],
-    ) -> i32 {
-        self.0.rectified_dot(groups, weights)
+    ) -> [i8; 32] {
+        self.0.rectified_sum(groups)
+    }
+
+    #[inline(always)]
+    fn weighted_sum<const N: usize>(self, inputs: &[[i8; 32]; N], weights: &[[i8; 32]; N]) -> i32 {
+        self.0.weighted_sum(inputs, weights)
+    }
+
+    #[inline(always)]
+    fn weighted_sums<const N: usize>(self, inputs: &[[i8; 4]; N], weights: &[[[i8; 4]; 16]; N]) -> [i32; 16] {
+        self.0.weighted_sums(inputs, weights)
     }
 
     #[inline(always)]

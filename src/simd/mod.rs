@@ -70,23 +70,43 @@ pub(crate) trait Backend: Narrow + Copy + Send + Sync + 'static {
         })
     }
 
-    /// Adds up each group's rows, saturating, and makes what is negative zero. Returns the sum of every group's
-    /// product with `weights`.
+    /// Adds up each group's rows, makes what is negative zero, and adds up the groups. All sums saturate.
     #[inline(always)]
-    fn rectified_dot<const GROUPS: usize, const ROWS: usize>(
+    fn rectified_sum<const GROUPS: usize, const ROWS: usize>(
         self,
         groups: [[&[i8; 32]; ROWS]; GROUPS],
-        weights: &[i8; 32],
-    ) -> i32 {
-        let mut totals = [0i16; 32];
+    ) -> [i8; 32] {
+        use wide::i8x32;
+        let mut totals = i8x32::ZERO;
         for rows in groups {
-            let mut sums = [0i8; 32];
-            rows.iter().for_each(|row| {
-                sums.iter_mut().zip(*row).for_each(|(sum, &term)| *sum = sum.saturating_add(term))
-            });
-            totals.iter_mut().zip(sums).for_each(|(total, sum)| *total += i16::from(sum.max(0)));
+            let sums = rows.iter().fold(i8x32::ZERO, |sums, &&row| sums.saturating_add(row.into()));
+            totals = totals.saturating_add(sums.max(i8x32::ZERO));
         }
-        totals.iter().zip(weights).map(|(&total, &weight)| i32::from(total) * i32::from(weight)).sum()
+        totals.to_array()
+    }
+
+    /// The sum of each input times its weight. No input may be negative.
+    #[inline(always)]
+    fn weighted_sum<const N: usize>(self, inputs: &[[i8; 32]; N], weights: &[[i8; 32]; N]) -> i32 {
+        let pairs = inputs.as_flattened().iter().zip(weights.as_flattened());
+        pairs.map(|(&input, &weight)| i32::from(input) * i32::from(weight)).sum()
+    }
+
+    /// Sixteen such sums. The inputs come in fours, and `weights` holds each sum's weights for each four.
+    #[inline(always)]
+    fn weighted_sums<const N: usize>(self, inputs: &[[i8; 4]; N], weights: &[[[i8; 4]; 16]; N]) -> [i32; 16] {
+        use wide::{i16x8, i32x4};
+        // Each sum has a 32-bit lane. The low bytes of its two halves are widened in place, and then the high.
+        let halves = |bytes: i16x8| [(bytes << 8_u32) >> 8_u32, bytes >> 8_u32];
+        let mut totals = [i32x4::ZERO; 4];
+        for (four, weights) in inputs.iter().zip(weights) {
+            let [x, y] = halves(bytemuck::cast([*four; 4]));
+            for (total, weights) in totals.iter_mut().zip(bytemuck::cast::<_, [i16x8; 4]>(*weights)) {
+                let [a, b] = halves(weights);
+                *total += a.dot(x) + b.dot(y);
+            }
+        }
+        bytemuck::cast(totals)
     }
 
     /// Takes `old` from `totals` and adds `new`, wrapping.

@@ -7,6 +7,7 @@ mod matches;
 mod program;
 mod protocols;
 mod public_files;
+mod stored;
 mod training;
 
 /// Black must pass; the game then goes on.

@@ -5,9 +5,10 @@
 //! ```
 
 use super::{Model, Plan, Progress, Training};
+use crate::othello::network::envelope::{Envelope, Unopened};
 
-const MAGIC: &[u8; 8] = b"DAWNTRAN";
 const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope { magic: b"DAWNTRAN", version: VERSION };
 
 /// Why bytes are not a [`Training`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,28 +25,18 @@ pub enum CheckpointError {
 impl Training {
     /// The contents of its checkpoint.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Model { rows, steps, weights, biases, .. } = &self.model;
-        let parts: [&[f32]; 4] = [bytemuck::cast_slice(rows), steps, bytemuck::cast_slice(weights), biases];
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
         let Progress { plan, games, origin } = &self.progress;
-        bytes.extend(
-            [*games, plan.games, plan.seed, plan.depth.into()].into_iter().flat_map(u64::to_le_bytes),
-        );
-        bytes.extend(parts.into_iter().flatten().flat_map(|number| number.to_le_bytes()));
-        bytes.extend(origin.bytes());
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        let numbers = [*games, plan.games, plan.seed, plan.depth.into()].map(u64::to_le_bytes);
+        let model: Vec<_> = self.model.clone().numbers().map(|number| number.to_le_bytes()).collect();
+        ENVELOPE.seal(&[numbers.as_flattened(), model.as_flattened(), origin.as_bytes()])
     }
 
     /// The run that [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Training, CheckpointError> {
-        let sound =
-            bytes.split_last_chunk().filter(|(body, crc)| crc32fast::hash(body).to_le_bytes() == **crc);
-        let body = sound.and_then(|(body, _)| body.strip_prefix(MAGIC)?.split_first_chunk());
-        match body.map(|(&version, rest)| (u32::from_le_bytes(version), rest)) {
-            Some((VERSION, rest)) => read(rest).ok_or(CheckpointError::Damaged),
-            Some((version, _)) => Err(CheckpointError::Newer(version)),
-            None => Err(CheckpointError::Damaged),
+        match ENVELOPE.open(bytes) {
+            Ok(contents) => read(contents).ok_or(CheckpointError::Damaged),
+            Err(Unopened::Newer(version)) => Err(CheckpointError::Newer(version)),
+            Err(Unopened::Foreign | Unopened::Damaged) => Err(CheckpointError::Damaged),
         }
     }
 }
@@ -55,10 +46,7 @@ fn read(bytes: &[u8]) -> Option<Training> {
     let [games, planned, seed, depth] = bytemuck::cast::<[u8; 32], [u64; 4]>(*numbers).map(u64::from_le);
     let plan = Plan { games: planned, depth: depth.try_into().ok()?, seed };
     let mut model = Model::random(0);
-    let Model { rows, steps, weights, biases, .. } = &mut model;
-    let parts: [&mut [f32]; 4] =
-        [bytemuck::cast_slice_mut(rows), steps, bytemuck::cast_slice_mut(weights), biases];
-    for number in parts.into_iter().flatten() {
+    for number in model.numbers() {
         let bytes;
         (bytes, rest) = rest.split_first_chunk()?;
         *number = f32::from_le_bytes(*bytes);

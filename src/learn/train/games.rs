@@ -16,8 +16,6 @@ use crate::search::{Limits, Settings, Stop};
 pub const FAMILY: u64 = 4;
 /// They part at a random move, with this many squares empty.
 const PARTING: Range<u32> = 22..38;
-/// The solver takes over at this many more empty squares than the search's depth.
-const SOLVED_BEYOND_DEPTH: u32 = 8;
 /// Only the first of a family is played past this many empty squares.
 const LAST_EMPTIES: u32 = 7;
 /// A game opens with up to this many random moves.
@@ -35,6 +33,11 @@ const CHUNK: usize = 16;
 pub struct Sample {
     pub board: Board,
     pub label: Score,
+}
+
+/// The empty squares at which the solver takes over from a search of this depth.
+pub fn solved_empties(depth: u32) -> u32 {
+    depth + 8
 }
 
 pub fn engine(network: &Network, megabytes: usize) -> io::Result<Engine> {
@@ -62,12 +65,22 @@ pub fn play(
     Ok(chunks.into_iter().flatten().collect())
 }
 
-/// The positions where the mover had a square to play. Those of the first game come first.
-pub fn play_family(engine: &mut Engine, depth: u32, mut rng: Rng, stop: &Stop) -> Vec<Sample> {
-    let (opening, looseness) =
-        (rng.random_range(1..=MOST_RANDOM_MOVES), LOOSENESS[rng.random_range(0..LOOSENESS.len())]);
-    let limits = Limits::default().with_stop(stop);
-    let mut family = Family { engine, depth, limits, rng, looseness, samples: Vec::new() };
+/// A position with so many empty squares, from a game at `depth` if that gets so far.
+pub fn probe_position(
+    engine: &mut Engine,
+    depth: u32,
+    empties: u32,
+    rng: Rng,
+    stop: &Stop,
+) -> Option<Position> {
+    let (mut family, opening) = Family::new(engine, depth, rng, stop);
+    let last = family.play(Position::START, opening, empties - 1).pop()?;
+    (last.position.board().empties().len() == empties).then_some(last.position)
+}
+
+/// The positions where the mover had a square to play.
+fn play_family(engine: &mut Engine, depth: u32, rng: Rng, stop: &Stop) -> Vec<Sample> {
+    let (mut family, opening) = Family::new(engine, depth, rng, stop);
     let first = family.play(Position::START, opening, 0);
     for _ in 1..FAMILY {
         let empties = family.rng.random_range(PARTING);
@@ -108,13 +121,21 @@ struct Step {
     follows: bool,
 }
 
-impl Family<'_> {
+impl<'a> Family<'a> {
+    /// A family with no games yet, and the number of random moves that it opens with.
+    fn new(engine: &'a mut Engine, depth: u32, mut rng: Rng, stop: &Stop) -> (Family<'a>, u32) {
+        let (opening, looseness) =
+            (rng.random_range(1..=MOST_RANDOM_MOVES), LOOSENESS[rng.random_range(0..LOOSENESS.len())]);
+        let limits = Limits::default().with_stop(stop);
+        (Family { engine, depth, limits, rng, looseness, samples: Vec::new() }, opening)
+    }
+
     /// Plays `random_moves`, and then on until the game is over or has `last_empties` left.
     fn play(&mut self, mut position: Position, random_moves: u32, last_empties: u32) -> Vec<Step> {
         let mut steps = Vec::new();
         while position.board().empties().len() > last_empties {
             let empties = position.board().empties().len();
-            let solves = empties <= self.depth + SOLVED_BEYOND_DEPTH;
+            let solves = empties <= solved_empties(self.depth);
             let Some((best, score)) =
                 self.engine.glimpse(&position, if solves { empties } else { self.depth }, &self.limits)
             else {

@@ -4,10 +4,14 @@
 //! exact solver, and the network is moved toward those labels. So what the solver knows of the last moves works
 //! its way back to the opening, a few plies a round. No position is learned from twice.
 
+mod calibration;
 mod checkpoint;
+mod descent;
 mod games;
+mod least_squares;
 mod model;
 mod spreads;
+mod vector;
 
 use std::io;
 
@@ -142,17 +146,22 @@ impl Training {
 
     /// The network as it stands. A search with it skips no lines, since its errors have not been measured.
     pub fn network(&self) -> io::Result<Network> {
+        self.network_of(&self.model)
+    }
+
+    fn network_of(&self, model: &Model) -> io::Result<Network> {
         let Progress { plan: Plan { games: planned, depth, seed }, games, origin } = &self.progress;
-        let mut network = self.model.network()?;
+        let mut network = model.network()?;
         network.origin =
             format!("{origin}self-play: {games} games of {planned}, at depth {depth}, with seed {seed}");
         Ok(network)
     }
 
-    /// The network as it stands, with the errors of its shallow searches measured, so that a search can be
-    /// selective. This takes a small part of the time that the run did. `None` if `stop` is raised.
+    /// The network as it stands, put on the solver's scale and with the errors of its shallow searches measured,
+    /// so that a search can be selective. This takes a small part of the time that the run did. `None` if `stop` is raised.
     pub fn finished_network(&self, stop: &Stop) -> io::Result<Option<Network>> {
-        let mut network = self.network()?;
+        let mut network =
+            self.network_of(&calibration::calibrated(&self.model, self.progress.plan, stop)?)?;
         let spreads = spreads::measure(&network, self.progress.games, self.progress.plan.seed, stop)?;
         network.spreads = spreads.into();
         Ok((!stop.is_raised()).then_some(network))

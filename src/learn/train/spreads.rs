@@ -7,8 +7,9 @@ use std::io;
 
 use rayon::prelude::*;
 
-use super::games::{engine, play_family};
-use crate::game::{Color, stream};
+use super::games::{engine, probe_position};
+use super::least_squares::least_squares;
+use crate::game::stream;
 use crate::othello::network::Spreads;
 use crate::othello::{Engine, Network, Position};
 use crate::search::{Limits, Stop};
@@ -57,9 +58,8 @@ pub fn measure(network: &Network, games: u64, seed: u64, stop: &Stop) -> io::Res
         } else {
             20 + (number / 2) as u32 % 37
         };
-        let game = play_family(&mut engine, 1, stream(seed, !number - 1), stop);
-        let sample = game.iter().find(|sample| sample.board.empties().len() == empties);
-        Ok(sample.map(|sample| search(&mut engine, network, &Position::new(sample.board, Color::Black))))
+        let position = probe_position(&mut engine, 2, empties, stream(seed, !number - 1), stop);
+        Ok(position.map(|position| search(&mut engine, network, &position)))
     };
     let count = (games / GAMES_A_POSITION).clamp(POSITIONS.0, POSITIONS.1);
     let probes: Vec<Option<Probe>> = (0..count).into_par_iter().map(probe).collect::<io::Result<_>>()?;
@@ -93,22 +93,4 @@ fn search(engine: &mut Engine, network: &Network, position: &Position) -> Probe 
     });
     let exact = SOLVED.contains(&empties).then(|| engine.analyze(position, &Limits::default()).score.discs());
     Probe(empties, scores, exact)
-}
-
-/// Builds the normal equations, each row ending in its right-hand side, and solves them.
-fn least_squares(samples: &[([f64; TERMS], f64)]) -> [f64; TERMS] {
-    // The small diagonal makes the matrix positive definite, so that elimination needs no pivoting.
-    let mut equations: [[f64; TERMS + 1]; TERMS] =
-        std::array::from_fn(|i| std::array::from_fn(|j| if i == j { 0.01 } else { 0.0 }));
-    for (terms, value) in samples {
-        for (row, x) in equations.iter_mut().zip(terms) {
-            row.iter_mut().zip(terms.iter().chain([value])).for_each(|(cell, y)| *cell += x * y);
-        }
-    }
-    for i in 0..TERMS {
-        let pivot = equations[i].map(|cell| cell / equations[i][i]);
-        equations = equations.map(|row| std::array::from_fn(|j| row[j] - row[i] * pivot[j]));
-        equations[i] = pivot;
-    }
-    equations.map(|row| row[TERMS])
 }

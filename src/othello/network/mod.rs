@@ -1,10 +1,13 @@
 //! The learned evaluator: a small network in 8-bit integers, which reads patterns of squares.
 //!
 //! Each pattern selects a row of 32 numbers from a table. The rows of one corner are added up, and what is
-//! negative becomes zero; so too for each side, and for some counts over the whole board. The score is the sum
-//! of those nine groups, weighted for the number of empty squares. A row is one vector register, so this costs
-//! about what one number for each pattern would, yet neighbouring patterns can act together.
+//! negative becomes zero; so too for each side, and for some counts over the whole board. A row is one vector
+//! register, so this costs about what one number for each pattern would, yet neighbouring patterns can act
+//! together. The four corners are then added up, and the four sides, so a board's orientation does not matter.
+//! Sixteen hidden units read those totals, and let one part of the board bear on another. The score is a sum
+//! of the totals and the hidden units, weighted for the number of empty squares.
 
+pub(crate) mod envelope;
 mod file;
 pub(crate) mod inputs;
 pub(crate) mod patterns;
@@ -15,7 +18,7 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
 pub use file::NetworkError;
-use inputs::{CORNER_ROWS, Inputs, PLIES, ROWS, SIDE_ROWS, WHOLE_ROWS};
+use inputs::{Inputs, PLIES, ROWS, Selection, TWINS};
 use memmap2::MmapMut;
 use patterns::Patterns;
 pub(crate) use spreads::Spreads;
@@ -24,17 +27,27 @@ use super::{Board, Evaluator, Score};
 use crate::simd::Simd;
 
 pub(crate) const WIDTH: usize = 32;
-/// The weighted sum times this, over 1024, is in hundredths of a disc.
-pub(crate) const OUTPUT_SCALE: i32 = 89;
+/// The kinds of group: corners, sides and the whole board.
+pub(crate) const KINDS: usize = 3;
+pub(crate) const HIDDEN: usize = 16;
+/// A hidden unit's sum is shifted down by this, and the last sum by this to be in hundredths of a disc.
+pub(crate) const HIDDEN_SHIFT: u32 = 6;
+pub(crate) const OUTPUT_SHIFT: u32 = 3;
 
 pub(crate) type Row = [i8; WIDTH];
+
+/// The hidden units' weights: for each four of the totals, each unit's four.
+pub(crate) type Hidden = [[[i8; 4]; HIDDEN]; KINDS * WIDTH / 4];
 
 /// The last layer, for one number of empty squares.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Head {
-    /// For the corners, the sides and the whole board.
-    pub weights: [Row; 3],
+    /// For each kind's totals.
+    pub weights: [Row; KINDS],
+    /// What is added to each hidden unit's sum, before what is negative becomes zero.
+    pub hidden_biases: [i16; HIDDEN],
+    pub hidden_weights: [i8; HIDDEN],
     /// In hundredths of a disc.
     pub bias: i32,
 }
@@ -42,7 +55,9 @@ pub(crate) struct Head {
 /// The table is longer than its rows by as much as a pattern's number could be, so no index needs a check.
 type Table = [Row; ROWS + (1 << 16)];
 
+#[repr(C, align(64))]
 struct Layers {
+    hidden: Hidden,
     table: MmapMut,
     heads: [Head; PLIES],
 }
@@ -69,17 +84,21 @@ pub struct Network {
 
 impl Network {
     /// A network whose first twins among the rows are `rows`, in order.
-    pub(crate) fn new(mut rows: impl Iterator<Item = Row>, heads: [Head; PLIES]) -> std::io::Result<Network> {
+    pub(crate) fn new(
+        mut rows: impl Iterator<Item = Row>,
+        hidden: Hidden,
+        heads: [Head; PLIES],
+    ) -> std::io::Result<Network> {
         let mut memory = MmapMut::map_anon(size_of::<Table>().next_multiple_of(1 << 21))?;
         // Rows are read from all over the table, so small pages would crowd the TLB. This is only a hint.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         let table: &mut [Row] = bytemuck::cast_slice_mut(&mut memory);
-        for (row, twin) in inputs::twins().into_iter().enumerate() {
+        for (row, &twin) in TWINS.iter().enumerate() {
             table[row] =
                 if twin as usize == row { rows.next().unwrap_or_default() } else { table[twin as usize] };
         }
-        let layers = Arc::new(Layers { table: memory, heads });
+        let layers = Arc::new(Layers { hidden, table: memory, heads });
         Ok(Network { layers, spreads: Arc::new(Spreads::UNKNOWN), origin: String::new() })
     }
 
@@ -100,6 +119,10 @@ impl Network {
     pub(crate) fn table(&self) -> &Table {
         let rows: &[Row] = bytemuck::cast_slice(&self.layers.table[..size_of::<Table>()]);
         rows.try_into().expect("the slice has the table's length")
+    }
+
+    pub(crate) fn hidden(&self) -> &Hidden {
+        &self.layers.hidden
     }
 
     pub(crate) fn heads(&self) -> &[Head; PLIES] {
@@ -128,19 +151,18 @@ impl Network {
     #[inline(always)]
     fn forward<S: Simd>(&self, simd: S, inputs: &Inputs) -> i32 {
         let (table, head) = (self.table(), &self.layers.heads[inputs.empties()]);
-        // Written out, so that every pattern's place in the table is a constant.
-        macro_rules! groups {
-            ($kind:ident, $rows:tt) => { [groups!($kind, 0, $rows), groups!($kind, 1, $rows), groups!($kind, 2, $rows), groups!($kind, 3, $rows)] };
-            ($kind:ident, $group:literal, [$($row:literal)*]) => { [$(&table[inputs.$kind($group, $row)]),*] };
+        let Selection { corners, sides, whole } = inputs.select(
+            #[inline(always)]
+            |row| &table[row],
+        );
+        let totals = [simd.rectified_sum(corners), simd.rectified_sum(sides), simd.rectified_sum(whole)];
+        let sums = simd.weighted_sums(bytemuck::cast_ref(&totals), &self.layers.hidden);
+        let mut score = simd.weighted_sum(&totals, &head.weights);
+        for (unit, sum) in sums.into_iter().enumerate() {
+            let level = (sum >> HIDDEN_SHIFT) + i32::from(head.hidden_biases[unit]);
+            score += level.max(0) * i32::from(head.hidden_weights[unit]);
         }
-        let corners: [[_; CORNER_ROWS]; 4] = groups!(corner, [0 1 2 3 4 5 6 7 8]);
-        let sides: [[_; SIDE_ROWS]; 4] = groups!(side, [0 1 2 3 4]);
-        let whole: [_; WHOLE_ROWS] =
-            [&table[inputs.whole(0)], &table[inputs.whole(1)], &table[inputs.whole(2)]];
-        let sum = simd.rectified_dot(corners, &head.weights[0])
-            + simd.rectified_dot(sides, &head.weights[1])
-            + simd.rectified_dot([whole], &head.weights[2]);
-        ((sum * OUTPUT_SCALE) >> 10).saturating_add(head.bias).clamp(1 - Score::MAX.0, Score::MAX.0 - 1)
+        (score >> OUTPUT_SHIFT).saturating_add(head.bias).clamp(1 - Score::MAX.0, Score::MAX.0 - 1)
     }
 }
 

@@ -1,13 +1,13 @@
 //! The patterns that the network reads, and their numbers, which are kept up to date from move to move.
 //!
 //! A pattern is a list of squares. Read as digits in base 3, with 0 for the opponent, 1 for empty and 2 for
-//! the mover, its squares give a number. Each corner has seven patterns, and each side has four:
+//! the mover, its squares give a number. Each corner has nine patterns, and each side has four:
 //!
 //! ```text
-//! block      wing (and its mirror)   diagonal   three cuts          four rows
-//! x x x      x x x x x               x          . . . . 5 6 7       1 1 1 1 1 1 1 1
-//! x x x      x x x x                   x        . . . 5 6 7         2 2 2 2 2 2 2 2
-//! x x x                                  …      . . 5 6 7           …
+//! block    wing, and its mirror   edge, and its mirror   diagonal   three cuts       four rows
+//! x x x    x x x x x              x x x x x x x x        x          . . . . 5 6 7    1 1 1 1 1 1 1 1
+//! x x x    x x x x                                         x        . . . 5 6 7      2 2 2 2 2 2 2 2
+//! x x x                                                      …      . . 5 6 7        …
 //! ```
 
 use crate::game::Symmetry;
@@ -15,9 +15,10 @@ use crate::othello::{Bitboard, Board, Square};
 use crate::simd::Simd;
 
 /// The squares of each shape, at a1 or along the top.
-pub const SHAPES: [&[u8]; 10] = [
+pub const SHAPES: [&[u8]; 11] = [
     &[0, 1, 2, 8, 9, 10, 16, 17, 18],
     &[0, 1, 2, 3, 4, 8, 9, 10, 11],
+    &line::<8>(0, 1),
     &line::<8>(0, 9),
     &line::<5>(4, 7),
     &line::<6>(5, 7),
@@ -28,10 +29,11 @@ pub const SHAPES: [&[u8]; 10] = [
     &line::<8>(24, 1),
 ];
 /// The shapes from this one on belong to the sides.
-pub const FIRST_ROW: usize = 6;
-pub const AT_CORNER: usize = 7;
+pub const FIRST_ROW: usize = 7;
+pub const AT_CORNER: usize = 9;
 pub const AT_SIDE: usize = 4;
-const PATTERNS: usize = 4 * (AT_CORNER + AT_SIDE);
+pub const PATTERNS: usize = 4 * (AT_CORNER + AT_SIDE);
+const REGISTERS: usize = PATTERNS.div_ceil(16);
 
 const fn line<const N: usize>(first: u8, step: u8) -> [u8; N] {
     let (mut squares, mut i) = ([0; N], 0);
@@ -46,21 +48,22 @@ const fn line<const N: usize>(first: u8, step: u8) -> [u8; N] {
 pub const fn placement(pattern: usize) -> (usize, Symmetry) {
     if pattern < 4 * AT_CORNER {
         let (corner, number) = (pattern / AT_CORNER, pattern % AT_CORNER);
-        ([0, 1, 1, 2, 3, 4, 5][number], Symmetry::ALL[if number == 2 { corner + 4 } else { corner }])
+        let mirrored = matches!(number, 2 | 4);
+        ([0, 1, 1, 2, 2, 3, 4, 5, 6][number], Symmetry::ALL[if mirrored { corner + 4 } else { corner }])
     } else {
         let (side, row) = ((pattern - 4 * AT_CORNER) / AT_SIDE, pattern % AT_SIDE);
         (FIRST_ROW + row, Symmetry::ALL[[0, 2, 4, 5][side]])
     }
 }
 
-/// Every pattern's number, in three registers. The arithmetic wraps, and its results do not.
+/// Every pattern's number, sixteen to a register. The arithmetic wraps, and its results do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
-pub struct Patterns([[i16; 16]; 3]);
+pub struct Patterns([[i16; 16]; REGISTERS]);
 
 /// For each square, its digit's worth in each pattern.
 static DIGITS: [Patterns; 64] = {
-    let (mut digits, mut pattern) = ([Patterns([[0; 16]; 3]); 64], 0);
+    let (mut digits, mut pattern) = ([Patterns([[0; 16]; REGISTERS]); 64], 0);
     while pattern < PATTERNS {
         let ((shape, symmetry), mut digit) = (placement(pattern), 0);
         while digit < SHAPES[shape].len() {
@@ -75,7 +78,7 @@ static DIGITS: [Patterns; 64] = {
 
 /// The numbers of a board that is full of the mover's discs. Taking a number from these exchanges the sides.
 const GREATEST: Patterns = {
-    let (mut greatest, mut pattern) = ([[0; 16]; 3], 0);
+    let (mut greatest, mut pattern) = ([[0; 16]; REGISTERS], 0);
     while pattern < PATTERNS {
         greatest[pattern / 16][pattern % 16] = 3i16.pow(SHAPES[placement(pattern).0].len() as u32) - 1;
         pattern += 1;
@@ -84,7 +87,7 @@ const GREATEST: Patterns = {
 };
 
 impl Patterns {
-    pub const ZERO: Patterns = Patterns([[0; 16]; 3]);
+    pub const ZERO: Patterns = Patterns([[0; 16]; REGISTERS]);
 
     #[inline(always)]
     pub fn of<S: Simd>(simd: S, board: Board) -> Patterns {
@@ -125,7 +128,7 @@ impl Patterns {
 
     #[inline(always)]
     fn exchanged<S: Simd>(mut self, simd: S, old: &Patterns, new: &Patterns) -> Patterns {
-        for register in 0..3 {
+        for register in 0..REGISTERS {
             simd.exchange(&mut self.0[register], &old.0[register], &new.0[register]);
         }
         self

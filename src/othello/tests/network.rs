@@ -4,17 +4,23 @@ use rand::RngExt;
 
 use super::{MUST_PASS, boards, random_position};
 use crate::game::{Symmetry, stream};
-use crate::othello::network::inputs::{CORNER_ROWS, Inputs, SIDE_ROWS};
-use crate::othello::network::patterns::{Patterns, SHAPES, placement};
-use crate::othello::network::{Head, OUTPUT_SCALE};
+use crate::othello::network::inputs::{Inputs, Selection};
+use crate::othello::network::patterns::{PATTERNS, Patterns, SHAPES, placement};
+use crate::othello::network::{HIDDEN, Head};
 use crate::othello::*;
 use crate::simd::{Tier, dispatch};
 
 /// Every weight at random, so that sums saturate.
 static WILD: LazyLock<Network> = LazyLock::new(|| {
     let mut rng = stream(1, 0);
-    let heads = std::array::from_fn(|_| Head { weights: rng.random(), bias: rng.random_range(-900..900) });
-    Network::new(std::iter::repeat_with(|| rng.random()), heads).unwrap()
+    let heads = std::array::from_fn(|_| Head {
+        weights: rng.random(),
+        hidden_biases: std::array::from_fn(|_| rng.random_range(-300..300)),
+        hidden_weights: std::array::from_fn(|_| rng.random_range(-9..=9)),
+        bias: rng.random_range(-900..900),
+    });
+    let hidden = rng.random();
+    Network::new(std::iter::repeat_with(|| rng.random()), hidden, heads).unwrap()
 });
 
 fn plain_pattern(board: Board, pattern: usize) -> u16 {
@@ -38,22 +44,24 @@ fn plain_score(network: &Network, board: Board) -> i32 {
         };
     }
     let patterns = dispatch!(Tier::active(), |simd| Patterns::of(simd, board));
-    let (rows, head) =
-        (Inputs { patterns: &patterns, board, moves }.all(), network.heads()[board.empties().len() as usize]);
-    let (corners, rest) = rows.split_at(4 * CORNER_ROWS);
-    let (sides, whole) = rest.split_at(4 * SIDE_ROWS);
-    let mut total = 0;
-    for (groups, weights) in
-        [corners.chunks(CORNER_ROWS), sides.chunks(SIDE_ROWS), whole.chunks(9)].into_iter().zip(head.weights)
-    {
-        for group in groups {
-            for (lane, weight) in weights.into_iter().enumerate() {
-                let sum = group.iter().fold(0i8, |sum, &row| sum.saturating_add(network.table()[row][lane]));
-                total += i32::from(sum.max(0)) * i32::from(weight);
-            }
-        }
+    let Selection { corners, sides, whole } = Inputs { patterns: &patterns, board, moves }.select(|row| row);
+    let kinds: [Vec<Vec<usize>>; 3] =
+        [corners.map(Vec::from).into(), sides.map(Vec::from).into(), whole.map(Vec::from).into()];
+    let mut totals = Vec::new();
+    for (groups, lane) in kinds.iter().flat_map(|groups| (0..32).map(move |lane| (groups, lane))) {
+        let sum = |group: &Vec<usize>| {
+            group.iter().fold(0i8, |sum, &row| sum.saturating_add(network.table()[row][lane]))
+        };
+        totals.push(groups.iter().map(|group| i32::from(sum(group).max(0))).sum::<i32>().min(127));
     }
-    ((total * OUTPUT_SCALE).div_euclid(1024) + head.bias).clamp(-6399, 6399)
+    let head = network.heads()[board.empties().len() as usize];
+    let weigh = |weight: &dyn Fn(usize) -> i8| (0..96).map(|i| totals[i] * i32::from(weight(i))).sum::<i32>();
+    let mut score = weigh(&|i| head.weights[i / 32][i % 32]);
+    for unit in 0..HIDDEN {
+        let sum = weigh(&|i| network.hidden()[i / 4][unit][i % 4]).div_euclid(64);
+        score += (sum + i32::from(head.hidden_biases[unit])).max(0) * i32::from(head.hidden_weights[unit]);
+    }
+    (score.div_euclid(8) + head.bias).clamp(-6399, 6399)
 }
 
 #[test]
@@ -62,7 +70,7 @@ fn patterns_that_follow_the_moves_are_those_read_from_the_board() {
         Tier::available().flat_map(|tier| boards(3).into_iter().map(move |board| (tier, board)))
     {
         let check = |patterns: Patterns, board| {
-            assert!((0..44).all(|pattern| patterns.get(pattern) == plain_pattern(board, pattern)))
+            assert!((0..PATTERNS).all(|pattern| patterns.get(pattern) == plain_pattern(board, pattern)))
         };
         let patterns = dispatch!(tier, |simd| Patterns::of(simd, board));
         check(patterns, board);
@@ -95,8 +103,8 @@ fn a_network_scores_as_the_plain_sums_do_on_every_tier() {
 fn a_board_scores_the_same_in_every_orientation() {
     // Saturation depends on the order of a sum, so these weights are too small for it.
     let mut rng = stream(2, 0);
-    let rows = std::iter::repeat_with(|| std::array::from_fn(|_| rng.random_range(-14..=14)));
-    let network = Network::new(rows, *WILD.heads()).unwrap();
+    let rows = std::iter::repeat_with(|| std::array::from_fn(|_| rng.random_range(-11..=11)));
+    let network = Network::new(rows, *WILD.hidden(), *WILD.heads()).unwrap();
     for board in (0..60).map(|empties| random_position(1, empties).board()) {
         assert!(
             Symmetry::ALL

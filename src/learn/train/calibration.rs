@@ -1,0 +1,55 @@
+//! Correcting a network's scale against the solver.
+//!
+//! Labels come from imperfect play, in which the leader has more to throw away. So a network learns leads that
+//! are too small, by a share that grows with each move that was played before the solver took over.
+
+use std::io;
+use std::ops::RangeInclusive;
+
+use rayon::prelude::*;
+
+use super::Plan;
+use super::games::{engine, probe_position, solved_empties};
+use super::least_squares::least_squares;
+use super::model::Model;
+use crate::game::stream;
+use crate::search::{Limits, Stop};
+
+/// One position is solved for this many games of training, within these bounds.
+const GAMES_A_POSITION: u64 = 1000;
+const POSITIONS: (u64, u64) = (100, 20_000);
+/// Their numbers of empty squares.
+const SOLVED: RangeInclusive<u32> = 15..=18;
+/// The depth of the games that lead to them. A shallow search would steer for the network's own mistakes.
+const DEPTH: u32 = 4;
+/// The correction is continued this far, and is the same for all that is earlier in the game.
+const MOST_EMPTIES: u32 = 20;
+
+/// A copy of `model` whose scores are on the solver's scale.
+pub fn calibrated(model: &Model, plan: Plan, stop: &Stop) -> io::Result<Model> {
+    let network = model.network()?;
+    // What the error is a weighted sum of: the score, and whether the mover can expect the last move.
+    let terms = |empties: u32, score: f64| {
+        let unsolved = f64::from(empties.min(MOST_EMPTIES).saturating_sub(solved_empties(plan.depth.into())));
+        [score, f64::from(empties % 2), f64::from(1 - empties % 2)].map(|term| unsolved * term)
+    };
+    let probe = |number: u64| {
+        let empties = SOLVED.start() + (number % SOLVED.count() as u64) as u32;
+        let mut engine = engine(&network, 1)?;
+        Ok(probe_position(&mut engine, DEPTH, empties, stream(!plan.seed, !number), stop).map(|position| {
+            let guess = position.board().evaluate(&network).discs();
+            let exact = engine.analyze(&position, &Limits::default().with_stop(stop)).score.discs();
+            (terms(empties, guess), exact - guess)
+        }))
+    };
+    let count = (plan.games / GAMES_A_POSITION).clamp(POSITIONS.0, POSITIONS.1);
+    let errors: Vec<Option<_>> = (0..count).into_par_iter().map(probe).collect::<io::Result<_>>()?;
+    let weights = least_squares(&errors.into_iter().flatten().collect::<Vec<_>>());
+
+    let mut model = model.clone();
+    for (empties, head) in (0..).zip(&mut model.heads) {
+        let [growth, odd, even] = std::array::from_fn(|term| weights[term] * terms(empties, 1.0)[term]);
+        head.correct(1.0 + growth as f32, (odd + even) as f32);
+    }
+    Ok(model)
+}

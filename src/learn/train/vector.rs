@@ -1,0 +1,62 @@
+//! A row of the network in floating point.
+//!
+//! Sums are taken in a fixed order, with no fused operations, so every tier learns the very same numbers.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::othello::network::{Row, WIDTH};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Vector(pub [f32; WIDTH]);
+
+impl Vector {
+    pub const ZERO: Vector = Vector([0.0; WIDTH]);
+
+    #[inline(always)]
+    pub fn with(self, other: &Vector, combine: impl Fn(f32, f32) -> f32) -> Vector {
+        let mut result = self;
+        for lane in 0..WIDTH {
+            result.0[lane] = combine(self.0[lane], other.0[lane]);
+        }
+        result
+    }
+
+    /// The sum of the products of these vectors' lanes and those's.
+    #[inline(always)]
+    pub fn dot<const N: usize>(these: &[Vector; N], those: &[Vector; N]) -> f32 {
+        let mut sums = Vector::ZERO;
+        for (this, that) in these.iter().zip(those) {
+            sums = sums.with(&this.with(that, |a, b| a * b), |sum, product| sum + product);
+        }
+        let [a, b, c, d]: [wide::f32x8; 4] = bytemuck::cast(sums);
+        let [a, b, c, d, e, f, g, h] = ((a + b) + (c + d)).to_array();
+        ((a + e) + (c + g)) + ((b + f) + (d + h))
+    }
+
+    /// Goes `length` times along `direction`, but no further from zero than `most`.
+    #[inline(always)]
+    pub fn advance(&mut self, direction: &Vector, length: f32, most: f32) {
+        *self = self.with(direction, |number, slope| within(number + length * slope, -most, most));
+    }
+
+    pub fn quantised(&self, unit: f32) -> Row {
+        self.0.map(|number| nearest(number * unit) as i8)
+    }
+
+    pub fn of(integers: &Row, unit: f32) -> Vector {
+        Vector(integers.map(|integer| f32::from(integer) / unit))
+    }
+}
+
+/// A number that a cast cuts to the integer nearest to `number`.
+pub fn nearest(number: f32) -> f32 {
+    number + 0.5f32.copysign(number)
+}
+
+/// `f32::clamp`, as the two instructions that it is when nothing is NaN.
+#[inline(always)]
+pub fn within(number: f32, least: f32, most: f32) -> f32 {
+    let number = if number > least { number } else { least };
+    if number < most { number } else { most }
+}
