@@ -7,9 +7,10 @@ use clap::Args;
 use dawnstone::semantic::{Episode, Network, NodeId, Score, Trainer};
 use serde_json::json;
 
-use super::{draw, graph, svg_path};
+use super::{draw, graph};
 use crate::chart::Chart;
 use crate::options::SeedFlag;
+use crate::output::svg_path;
 use crate::terminal::Terminal;
 
 /// Teach a network in the world that its file describes

@@ -6,12 +6,12 @@ mod learn;
 mod run;
 mod timeline;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Context;
 use clap::Subcommand;
-use clap::builder::{PathBufValueParser, TypedValueParser};
 
+use crate::output::save;
 use crate::terminal::Terminal;
 
 #[derive(Subcommand)]
@@ -29,19 +29,8 @@ impl Command {
     }
 }
 
-/// A picture's path. Another extension asks for a format that is not written, or is a slip that would
-/// overwrite the network.
-pub fn svg_path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| match path.extension() {
-        Some(extension) if !extension.eq_ignore_ascii_case("svg") => Err("expected a name that ends in .svg"),
-        _ => Ok(path),
-    })
-}
-
 /// Draws a picture, if a file was named for it.
 fn draw(path: Option<&Path>, svg: impl FnOnce() -> anyhow::Result<String>) -> anyhow::Result<()> {
     let Some(path) = path else { return Ok(()) };
-    svg()
-        .and_then(|svg| Ok(std::fs::write(path, svg)?))
-        .with_context(|| format!("cannot draw {}", path.display()))
+    save(path, svg().with_context(|| format!("cannot draw {}", path.display()))?.as_bytes())
 }

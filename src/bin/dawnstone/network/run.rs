@@ -9,8 +9,9 @@ use dawnstone::semantic::{Event, Network, RunError};
 use serde_json::json;
 
 use super::timeline::Timeline;
-use super::{draw, graph, svg_path};
+use super::{draw, graph};
 use crate::options::seconds;
+use crate::output::svg_path;
 use crate::terminal::Terminal;
 
 /// Run a network, and print its events

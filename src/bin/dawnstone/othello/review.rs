@@ -16,7 +16,7 @@ use super::{Othello, score_json, score_text};
 use crate::chart::Chart;
 use crate::front::Front;
 use crate::options::{EngineFlags, LimitFlags};
-use crate::output::save;
+use crate::output::{save, svg_path};
 use crate::terminal::{Terminal, strings};
 
 const DEFAULT_LEVEL: Option<Level> = Level::new(8);
@@ -34,7 +34,7 @@ pub struct Arguments {
     #[arg(value_name = "GAME-OR-FILE", required = true)]
     words: Vec<String>,
     /// Draw the score through the game, as SVG. Later games go to FILE-2.svg and so on
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = svg_path())]
     graph: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitFlags,

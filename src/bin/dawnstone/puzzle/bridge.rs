@@ -5,7 +5,7 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use clap::error::ErrorKind;
 use clap::{Args, ValueEnum};
 use dawnstone::statespace::bridge::{Banks, Bridge, Crossing, Pruning};
@@ -13,8 +13,8 @@ use dawnstone::statespace::{self, Failure, Limits, Plan, Report};
 
 use super::picture;
 use super::times::{self, Unit};
-use crate::network::svg_path;
 use crate::options::seconds;
+use crate::output::{save, svg_path};
 use crate::terminal::{Terminal, effort};
 
 /// With `--compare`, a hopeless method must not keep the others waiting.
@@ -121,8 +121,7 @@ impl Arguments {
         }
         answer.print(terminal, Answer::story)?;
         if let Some(path) = self.timeline.as_ref().filter(|_| found(&answer.report).is_some()) {
-            let svg = picture::timeline(&times, &answer.crossings, unit)?;
-            std::fs::write(path, svg).with_context(|| format!("cannot write {}", path.display()))?;
+            save(path, picture::timeline(&times, &answer.crossings, unit)?.as_bytes())?;
         }
         answer.report.plan.map(drop).map_err(|failure| self.explain(failure, times.len()))
     }
