@@ -5,7 +5,7 @@ use crate::game::Record;
 use crate::search::Limits;
 
 /// How one move of a game compares with the best. [`review`] has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reviewed {
     /// The move's number, from 1.
@@ -14,8 +14,12 @@ pub struct Reviewed {
     pub mv: Point,
     /// The engine's move, or the one played if that is as good.
     pub best: Point,
-    /// How much lower the move that was played scores, on the scale of [`Analysis`](super::Analysis).
+    /// The best move's score for the side that moved, on the scale of [`Analysis`](super::Analysis).
+    pub score: i32,
+    /// How much lower the move that was played scores.
     pub loss: i32,
+    /// The better line, from the best move on. It is empty if nothing was lost.
+    pub line: Vec<Point>,
 }
 
 /// Compares each move of `record` with the engine's, as the iterator is advanced. A move that differs
@@ -50,11 +54,7 @@ pub fn review(
             loss = (analysis.score - engine.analyze_among(&position, &[mv], &limits, 1, &mut |_| {}).score)
                 .max(0);
         }
-        (!limits.stop.is_raised()).then_some(Reviewed {
-            ply,
-            mv,
-            best: if loss == 0 { mv } else { best },
-            loss,
-        })
+        let (best, line) = if loss == 0 { (mv, Vec::new()) } else { (best, analysis.pv) };
+        (!limits.stop.is_raised()).then_some(Reviewed { ply, mv, best, score: analysis.score, loss, line })
     })
 }
