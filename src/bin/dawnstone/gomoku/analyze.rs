@@ -43,7 +43,7 @@ fn score_text(score: i32, mate: Option<i32>) -> String {
     }
 }
 
-fn analysis_json(record: &Record<Position>, analysis: &Analysis) -> Value {
+pub fn analysis_json(record: &Record<Position>, analysis: &Analysis) -> Value {
     let line = |line: &Line| json!({ "move": line.mv.to_string(), "score": line.score, "mate": line.mate, "pv": strings(&line.pv) });
     json!({
         "position": record.to_string(),

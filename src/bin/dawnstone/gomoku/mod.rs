@@ -1,7 +1,7 @@
 //! `dawnstone gomoku`.
 
-mod analyze;
-mod review;
+pub mod analyze;
+pub mod review;
 mod solve;
 
 use std::io::{self, Read};

@@ -1,14 +1,14 @@
 //! `gomoku review`.
 
 use clap::Args;
-use dawnstone::game::Game;
+use dawnstone::game::{Color, Game};
 use dawnstone::gomoku::{Engine, Reviewed, review};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Gomoku;
 use crate::front::Front;
 use crate::options::{EngineFlags, LimitFlags};
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, strings};
 
 const DEFAULT_SECONDS: f64 = 0.2;
 
@@ -35,16 +35,25 @@ impl Arguments {
             terminal.heading(front.title(number, &game))?;
             terminal.heading("ply  side   move  best    loss")?;
             let mut side = game.record.start().turn();
-            for Reviewed { ply, mv, best, loss, .. } in review(&mut engine, &game.record, &limits) {
-                let shown = if loss == 0 { String::new() } else { loss.to_string() };
-                let json = json!({
-                    "game": number, "ply": ply, "side": side.to_string(),
-                    "move": mv.to_string(), "best": best.to_string(), "loss": loss,
-                });
+            for reviewed in review(&mut engine, &game.record, &limits) {
+                let (Reviewed { ply, mv, best, loss, .. }, json) =
+                    (&reviewed, move_json(number, side, &reviewed));
+                let shown = if *loss == 0 { String::new() } else { loss.to_string() };
                 terminal.print(json, format!("{ply:3}  {side}  {mv:4}  {best:4} {shown:>7}").trim_end())?;
                 side = !side;
             }
             Ok(())
         })
     }
+}
+
+pub fn move_json(
+    game: usize,
+    side: Color,
+    Reviewed { ply, mv, best, score, loss, line, .. }: &Reviewed,
+) -> Value {
+    json!({
+        "game": game, "ply": ply, "side": side.to_string(), "move": mv.to_string(), "best": best.to_string(),
+        "score": score, "loss": loss, "line": strings(line),
+    })
 }

@@ -2,7 +2,7 @@
 
 mod bench;
 mod import;
-mod query;
+pub mod query;
 mod transfer;
 
 use std::path::{Path, PathBuf};

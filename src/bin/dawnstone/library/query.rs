@@ -32,8 +32,9 @@ pub struct Arguments {
 impl ForGame for Arguments {
     fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
         let library = open(&self.library, terminal)?;
+        let listed = self.games.unwrap_or(if self.positions.file.is_some() { 0 } else { 5 });
         front.for_each_position(&self.positions, terminal, &terminal.catch_interrupt()?, |line, record| {
-            let (json, table) = self.answer(front, &library, &record)?;
+            let (json, table) = answer(front, &library, &record, self.matching, listed)?;
             let above =
                 line.map_or_else(|| front.diagram(&record) + "\n\n", |line| format!("\nline {line}: "));
             Ok(terminal.print(json, format_args!("{above}{table}"))?)
@@ -41,39 +42,37 @@ impl ForGame for Arguments {
     }
 }
 
-impl Arguments {
-    fn answer<F: Front>(
-        &self,
-        front: &F,
-        library: &Library<F::Game>,
-        record: &Record<F::Game>,
-    ) -> anyhow::Result<(Value, String)> {
-        let listed = self.games.unwrap_or(if self.positions.file.is_some() { 0 } else { 5 });
-        let (found, games) =
-            (library.query(record, self.matching)?, library.games_behind(record, self.matching, listed)?);
-        let (moves, rows): (Vec<_>, String) =
-            found.ranked().iter().map(|reply| describe_move::<F>(&found, reply)).unzip();
-        let (records, lines): (Vec<_>, String) =
-            games.iter().map(|(game, ply)| describe_game(front, game, *ply)).unzip();
-        let choice = found.choice().map(|mv| mv.to_string());
+/// What `library` knows of `record`, with its `listed` newest games: as JSON, and for people.
+pub fn answer<F: Front>(
+    front: &F,
+    library: &Library<F::Game>,
+    record: &Record<F::Game>,
+    matching: Matching,
+    listed: usize,
+) -> anyhow::Result<(Value, String)> {
+    let (found, games) = (library.query(record, matching)?, library.games_behind(record, matching, listed)?);
+    let (moves, rows): (Vec<_>, String) =
+        found.ranked().iter().map(|reply| describe_move::<F>(&found, reply)).unzip();
+    let (records, lines): (Vec<_>, String) =
+        games.iter().map(|(game, ply)| describe_game(front, game, *ply)).unzip();
+    let choice = found.choice().map(|mv| mv.to_string());
 
-        let mut text = format!("{} games", found.games());
-        if !moves.is_empty() {
-            text += &format!(
-                "; results for {}\n\nmove    games     won   drawn    lost   score{rows}\n",
-                record.position().turn()
-            );
-        }
-        text += &format!("\nchoice: {}", choice.as_deref().unwrap_or("none, as no move has won here"));
-        if !records.is_empty() {
-            text += &format!("\n\nthe newest games, with their next move:{lines}");
-        }
-        let position = front.spell(record);
-        Ok((
-            json!({ "position": position, "games": found.games(), "moves": moves, "choice": choice, "records": records }),
-            text,
-        ))
+    let mut text = format!("{} games", found.games());
+    if !moves.is_empty() {
+        text += &format!(
+            "; results for {}\n\nmove    games     won   drawn    lost   score{rows}\n",
+            record.position().turn()
+        );
     }
+    text += &format!("\nchoice: {}", choice.as_deref().unwrap_or("none, as no move has won here"));
+    if !records.is_empty() {
+        text += &format!("\n\nthe newest games, with their next move:{lines}");
+    }
+    let position = front.spell(record);
+    Ok((
+        json!({ "position": position, "games": found.games(), "moves": moves, "choice": choice, "records": records }),
+        text,
+    ))
 }
 
 fn describe_move<F: Front>(found: &Found<F::Game>, reply: &Reply<MoveOf<F>>) -> (Value, String) {
@@ -95,7 +94,7 @@ fn describe_game<F: Front>(front: &F, game: &Transcript<F::Game>, ply: usize) ->
     let result = game.outcome.map(|outcome| outcome.to_string());
     let json = json!({
         "move": next, "black": game.black, "white": game.white, "event": game.event, "date": game.date,
-        "result": result, "game": moves,
+        "result": result, "game": moves, "ply": ply,
     });
     let [black, white] = [&game.black, &game.white].map(|name| name.as_deref().unwrap_or("?"));
     let occasion: String = game.event.iter().chain(&game.date).map(|text| format!(", {text}")).collect();

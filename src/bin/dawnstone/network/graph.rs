@@ -9,8 +9,8 @@ use quick_xml::escape::escape;
 
 use super::lanes::{Tone, label};
 
-const MAX_NODES: usize = 500;
-const MAX_LINKS: usize = 5_000;
+pub const MAX_NODES: usize = 500;
+pub const MAX_LINKS: usize = 5_000;
 const NODE_HEIGHT: f64 = 34.0;
 const ROW_HEIGHT: f64 = 90.0;
 const COLUMN_GAP: f64 = 150.0;
@@ -71,7 +71,7 @@ pub fn svg(blueprint: &Blueprint) -> anyhow::Result<String> {
 }
 
 /// Each node's column and row. A node goes level with its sources, so that few links cross.
-fn arrange(nodes: usize, ends: &[(usize, usize)]) -> Vec<Point> {
+pub fn arrange(nodes: usize, ends: &[(usize, usize)]) -> Vec<Point> {
     let (columns, mut rows) = (columns(nodes, ends), vec![0.0; nodes]);
     for column in 0..nodes {
         let mut members: Vec<usize> = (0..nodes).filter(|&node| columns[node] == column).collect();

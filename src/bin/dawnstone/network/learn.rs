@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::Args;
 use dawnstone::semantic::{Episode, Network, NodeId, Score, Trainer};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{draw, graph};
 use crate::chart::Chart;
@@ -50,7 +50,8 @@ impl Arguments {
                 if score != before && self.curve.is_some() {
                     curve.extend([(episodes - 1, before), (episodes, score)]);
                 }
-                print(terminal, trainer.network(), episodes, &episode, score)?;
+                let (json, row) = describe(trainer.network(), episodes, &episode, score);
+                terminal.print(json, row)?;
             }
             Ok(())
         };
@@ -81,13 +82,8 @@ impl Arguments {
     }
 }
 
-fn print(
-    terminal: &Terminal,
-    network: &Network,
-    number: u64,
-    episode: &Episode,
-    score: Score,
-) -> std::io::Result<()> {
+/// An episode, as JSON and for people.
+pub fn describe(network: &Network, number: u64, episode: &Episode, score: Score) -> (Value, String) {
     let names = |nodes: &[NodeId]| nodes.iter().map(|&node| network.name(node)).collect::<Vec<_>>();
     let (senses, actions) = (names(&episode.senses), names(&episode.actions));
     let (&Episode { explored, reward, .. }, Score { success, needless, .. }) = (episode, score);
@@ -96,7 +92,7 @@ fn print(
         "success": success, "needless": needless,
     });
     let story = format!("{} -> {}{}", senses.join(", "), actions.join(", "), if explored { "?" } else { "" });
-    terminal.print(json, format_args!("{number:7} {success:8.2} {needless:8.2} {reward:+7.2}  {story}"))
+    (json, format!("{number:7} {success:8.2} {needless:8.2} {reward:+7.2}  {story}"))
 }
 
 fn chart(curve: &[(u64, Score)]) -> Chart<'static> {

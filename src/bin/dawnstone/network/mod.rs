@@ -1,9 +1,9 @@
 //! `network`.
 
-mod graph;
+pub mod graph;
 pub mod lanes;
-mod learn;
-mod run;
+pub mod learn;
+pub mod run;
 mod timeline;
 
 use std::path::Path;

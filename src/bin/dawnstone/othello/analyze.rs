@@ -55,7 +55,7 @@ impl Arguments {
     }
 }
 
-fn analysis_json(position: &Position, analysis: &Analysis) -> Value {
+pub fn analysis_json(position: &Position, analysis: &Analysis) -> Value {
     json!({
         "position": position.to_string(),
         "best": analysis.best.map(|mv| mv.to_string()),

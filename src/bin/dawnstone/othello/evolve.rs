@@ -146,19 +146,12 @@ fn describe(&Generation { generation, stage, games, highest, mean, score, .. }: 
 fn draw_curves(run: &Run) -> anyhow::Result<()> {
     let (points, games): (Vec<_>, Vec<_>) =
         run.history()?.into_iter().partition(|row| row.stage == Stage::Points);
-    let line = |rows: &[Generation], point: fn(&Generation) -> (f64, f64)| -> Vec<(f64, f64)> {
-        let mean = |rows: &[Generation]| {
-            let (x, y) = rows.iter().map(point).fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x, sum.1 + y));
-            (x / rows.len() as f64, y / rows.len() as f64)
-        };
-        rows.chunks(rows.len().div_ceil(CURVE_POINTS).max(1)).map(mean).collect()
-    };
     let mut lines = vec![
-        ("highest fitness", line(&games, |row| (row.games as f64, row.highest))),
-        ("mean fitness", line(&games, |row| (row.games as f64, row.mean))),
+        ("highest fitness", curve(&games, |row| (row.games as f64, row.highest))),
+        ("mean fitness", curve(&games, |row| (row.games as f64, row.mean))),
     ];
     if run.evolution().settings().fitness.margin > 1 {
-        lines.push(("mean score", line(&games, |row| (row.games as f64, row.score.unwrap_or(row.mean)))));
+        lines.push(("mean score", curve(&games, |row| (row.games as f64, row.score.unwrap_or(row.mean)))));
     }
     run.write(
         "curve.svg",
@@ -166,8 +159,8 @@ fn draw_curves(run: &Run) -> anyhow::Result<()> {
     )?;
     if !points.is_empty() {
         let lines = vec![
-            ("highest", line(&points, |row| (row.generation as f64, row.highest))),
-            ("mean", line(&points, |row| (row.generation as f64, row.mean))),
+            ("highest", curve(&points, |row| (row.generation as f64, row.highest))),
+            ("mean", curve(&points, |row| (row.generation as f64, row.mean))),
         ];
         let chart = Chart {
             title: "Strategic points",
@@ -178,4 +171,13 @@ fn draw_curves(run: &Run) -> anyhow::Result<()> {
         run.write("points.svg", chart.svg()?)?;
     }
     Ok(())
+}
+
+/// The `point` of each generation, averaged over as many of them as it takes to keep the curve short.
+pub fn curve(rows: &[Generation], point: impl Fn(&Generation) -> (f64, f64)) -> Vec<(f64, f64)> {
+    let mean = |rows: &[Generation]| {
+        let (x, y) = rows.iter().map(&point).fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x, sum.1 + y));
+        (x / rows.len() as f64, y / rows.len() as f64)
+    };
+    rows.chunks(rows.len().div_ceil(CURVE_POINTS).max(1)).map(mean).collect()
 }

@@ -1,9 +1,9 @@
 //! `dawnstone othello`.
 
-mod analyze;
-mod evolve;
+pub mod analyze;
+pub mod evolve;
 mod perft;
-mod review;
+pub mod review;
 mod solve;
 mod strength;
 mod train;

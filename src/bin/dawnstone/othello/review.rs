@@ -9,7 +9,7 @@ use dawnstone::game::Color;
 use dawnstone::othello::{Engine, Level, Position, Review, Reviewed, Score};
 use dawnstone::search::{Settings, Stop};
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::strength::{StrengthFlags, at_level};
 use super::{Othello, score_json, score_text};
@@ -19,7 +19,7 @@ use crate::options::{EngineFlags, LimitFlags};
 use crate::output::{save, svg_path};
 use crate::terminal::{Terminal, strings};
 
-const DEFAULT_LEVEL: Option<Level> = Level::new(8);
+pub const DEFAULT_LEVEL: Option<Level> = Level::new(8);
 /// How many games each thread is given at a time.
 const BATCH: usize = 4;
 /// The table shows this many moves of the better line, for a loss of at least this much.
@@ -110,11 +110,6 @@ impl Arguments {
         terminal.heading(format_args!("{title}\nply  side   move  best   score    loss  better line"))?;
         for (index, reviewed) in review.moves.iter().enumerate() {
             let (Reviewed { side, played, best, score, loss, line, exact, .. }, ply) = (reviewed, index + 1);
-            let json = json!({
-                "game": number, "ply": ply, "side": side.to_string(), "move": played.to_string(),
-                "best": best.to_string(), "score": score_json(*score, *exact), "loss": score_json(*loss, *exact),
-                "exact": exact, "line": strings(line), "turning_point": review.turning_point == Some(index),
-            });
             let lost =
                 if best == played { String::new() } else { score_text(*loss, *exact).replace('+', "") };
             let line = strings(&line[..line.len().min(if *loss < NOTABLE_LOSS { 0 } else { SHOWN_MOVES })])
@@ -123,7 +118,7 @@ impl Arguments {
                 "{ply:3}  {side}  {played:4}  {best:4} {:>7} {lost:>7}  {line}",
                 score_text(*score, *exact)
             );
-            terminal.print(json, row.trim_end())?;
+            terminal.print(move_json(number, review, index), row.trim_end())?;
         }
         let lost = |side| {
             review
@@ -141,6 +136,15 @@ impl Arguments {
             .heading(format_args!("turning point: {}", turning_point(review).unwrap_or("none".into())))?;
         self.graph.iter().try_for_each(|path| save(&numbered(path, number), draw(&title, review)?.as_bytes()))
     }
+}
+
+pub fn move_json(game: usize, review: &Review, index: usize) -> Value {
+    let Reviewed { side, played, best, score, loss, line, exact, .. } = &review.moves[index];
+    json!({
+        "game": game, "ply": index + 1, "side": side.to_string(), "move": played.to_string(),
+        "best": best.to_string(), "score": score_json(*score, *exact), "loss": score_json(*loss, *exact),
+        "exact": exact, "line": strings(line), "turning_point": review.turning_point == Some(index),
+    })
 }
 
 struct Team {
