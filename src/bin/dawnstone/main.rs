@@ -17,6 +17,7 @@ mod play;
 mod puzzle;
 mod selfplay;
 mod terminal;
+mod web;
 
 use std::io;
 use std::process::ExitCode;
@@ -54,6 +55,7 @@ enum Command {
     /// Run and teach timed semantic networks
     #[command(subcommand)]
     Network(network::Command),
+    Serve(web::Arguments),
     Bench(bench::Arguments),
 }
 
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
         Command::Library(command) => command.run(&terminal),
         Command::Puzzle(command) => command.run(&terminal),
         Command::Network(command) => command.run(&terminal),
+        Command::Serve(arguments) => arguments.run(&terminal),
         Command::Bench(arguments) => arguments.run(&terminal),
     });
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;

@@ -110,7 +110,10 @@ pub struct SeedFlag {
 
 impl SeedFlag {
     pub fn get(&self) -> u64 {
-        let clock = || std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32;
-        self.seed.unwrap_or_else(|| clock().into())
+        self.seed.unwrap_or_else(fresh_seed)
     }
+}
+
+pub fn fresh_seed() -> u64 {
+    (std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32).into()
 }

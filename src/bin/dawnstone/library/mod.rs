@@ -101,12 +101,17 @@ fn verify(path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
     Ok(terminal.print(json, format_args!("{text}\n{verdict}"))?)
 }
 
-fn describe(kind: Kind, size: Size) -> (Value, String) {
-    let Size { games, positions, log_bytes, index_bytes, .. } = size;
-    let (game, rule, width) = match kind {
+/// The game, rule and size, as JSON gives them.
+pub fn parts_of(kind: Kind) -> (&'static str, Option<String>, u8) {
+    match kind {
         Kind::Othello => ("othello", None, 8),
         Kind::Gomoku(rule, width) => ("gomoku", Some(rule.to_string()), width),
-    };
+    }
+}
+
+fn describe(kind: Kind, size: Size) -> (Value, String) {
+    let Size { games, positions, log_bytes, index_bytes, .. } = size;
+    let (game, rule, width) = parts_of(kind);
     let json = json!({
         "games": games, "positions": positions, "game": game, "rule": rule, "size": width,
         "log_bytes": log_bytes, "index_bytes": index_bytes,

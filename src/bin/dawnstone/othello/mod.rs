@@ -118,6 +118,7 @@ impl Command {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Othello;
 
 impl Front for Othello {

@@ -1,0 +1,174 @@
+//! `serve`: a board in the browser, and the JSON API behind it.
+//!
+//! One thread speaks HTTP. Whatever calls the library runs on another, and is stopped when its client leaves.
+//! Nothing is kept for a client: each request brings its own game or network.
+
+mod files;
+mod games;
+mod guard;
+mod libraries;
+mod networks;
+mod page;
+mod players;
+mod refusal;
+mod request;
+mod runs;
+mod served;
+mod work;
+
+use std::io::ErrorKind;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use axum::extract::State;
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use axum::{Json, Router, middleware};
+use clap::Args;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+
+use crate::gomoku::Gomoku;
+use crate::options::ThreadFlag;
+use crate::othello::Othello;
+use crate::terminal::Terminal;
+use guard::Hosts;
+use libraries::Libraries;
+use request::{MAX_BODY_BYTES, MAX_FILE_BYTES};
+use runs::Runs;
+use served::Served;
+use work::{MAX_SEARCHES, Searches};
+
+/// Searches recurse on the thread that they are given.
+const STACK_BYTES: usize = 16 << 20;
+/// Threads for quick answers, which must not have to wait for a search.
+const SPARE_THREADS: usize = 16;
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
+
+/// Play, analyse and explore on a board in the browser
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone serve --library games")]
+pub struct Arguments {
+    /// The port to listen on; 0 takes any that is free
+    #[arg(long, default_value_t = 8064)]
+    port: u16,
+    /// The address to listen on. Anyone who can reach it can use the server
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    listen: IpAddr,
+    /// Also answer to this host name. May be repeated
+    #[arg(long, value_name = "NAME")]
+    allow_host: Vec<String>,
+    /// Keep a library for each game, rule and size in this folder, and the evolution runs
+    #[arg(long, value_name = "DIR", default_value = "dawnstone-library")]
+    library: PathBuf,
+    #[command(flatten)]
+    threads: ThreadFlag,
+}
+
+/// What all requests share.
+struct Server {
+    libraries: Libraries,
+    runs: Runs,
+    searches: Searches,
+}
+
+type Shared = State<Arc<Server>>;
+
+impl Arguments {
+    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        let server = Server {
+            libraries: Libraries::new(&self.library)?,
+            runs: Runs::new(self.library.join("runs"), self.threads.pool()?),
+            searches: Searches::new(self.threads.count()),
+        };
+        let (app, stop) =
+            (routes(server, Hosts::new(self.listen, self.allow_host)), terminal.catch_interrupt()?);
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .thread_stack_size(STACK_BYTES)
+            .max_blocking_threads(MAX_SEARCHES + SPARE_THREADS)
+            .build()?;
+        runtime.block_on(async {
+            let listener = listen(SocketAddr::new(self.listen, self.port)).await?;
+            let url = url(listener.local_addr()?);
+            terminal.print(json!({ "url": url }), &url)?;
+            let folder = self.library.display();
+            terminal.note(format_args!("Open this in a browser. Games are kept in {folder}. Ctrl-C stops."));
+
+            // A short line of scores must not wait for the next one to fill its packet.
+            let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
+            tokio::spawn(axum::serve(listener, app).into_future());
+            while !stop.is_raised() {
+                tokio::time::sleep(INTERRUPT_POLL).await;
+            }
+            anyhow::Ok(())
+        })?;
+        // This drops every connection, and waits for their work to stop and save itself.
+        drop(runtime);
+        terminal.note("The server has stopped.");
+        Ok(())
+    }
+}
+
+async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    match TcpListener::bind(address).await {
+        Err(error) if error.kind() == ErrorKind::AddrInUse => {
+            bail!("port {} is in use: stop what has it, or choose another with --port", address.port())
+        }
+        listener => listener.with_context(|| format!("cannot listen on {address}")),
+    }
+}
+
+fn url(mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    format!("http://{address}/")
+}
+
+fn routes(server: Server, hosts: Hosts) -> Router {
+    page::routes()
+        .route("/api/status", get(status))
+        .nest("/api/othello", game_routes::<Othello>())
+        .nest("/api/gomoku", game_routes::<Gomoku>())
+        .route("/api/runs", get(runs::list).post(runs::create))
+        .route("/api/runs/{name}", get(runs::show))
+        .route("/api/runs/{name}/weights.svg", get(runs::heat_map))
+        .route("/api/runs/{name}/advance", post(runs::advance))
+        .route("/api/runs/{name}/answer", post(runs::answer))
+        .route("/api/networks", get(networks::examples))
+        .route("/api/networks/read", post(networks::read))
+        .route("/api/networks/run", post(networks::run))
+        .route("/api/networks/learn", post(networks::learn))
+        .fallback(refusal::no_such_route)
+        .method_not_allowed_fallback(refusal::wrong_method)
+        .layer(middleware::from_fn_with_state(Arc::new(hosts), guard::admit))
+        .with_state(Arc::new(server))
+}
+
+fn game_routes<F: Served>() -> Router<Arc<Server>> {
+    Router::new()
+        .route("/position", post(games::position::<F>))
+        .route("/analyze", post(games::analyze::<F>))
+        .route("/review", post(games::review::<F>))
+        .route("/players", get(players::list::<F>))
+        .route("/move", post(players::choose::<F>))
+        .route("/read", post(files::read::<F>))
+        .route("/write", post(files::write::<F>))
+        .route("/library/query", post(libraries::query::<F>))
+        .route("/library/add", post(libraries::add::<F>))
+}
+
+async fn status(State(server): Shared) -> Json<Value> {
+    Json(json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "searches": server.searches.running(),
+        "limits": {
+            "body_bytes": MAX_BODY_BYTES, "file_bytes": MAX_FILE_BYTES,
+            "seconds": games::MAX_SECONDS, "searches": MAX_SEARCHES,
+        },
+    }))
+}

@@ -1,0 +1,82 @@
+//! The routes for opponents: `players` and `move`.
+//!
+//! A request picks a player from a list. Its text never reaches a `Spec`, which could name a file or a program.
+
+use anyhow::anyhow;
+use axum::Json;
+use axum::extract::State;
+use dawnstone::game::{Game as _, Player, Turn};
+use dawnstone::library::{Kind, LibraryPlayer, Matching};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::libraries::Book;
+use super::refusal::Answer;
+use super::request::{Asked, Chosen, Game};
+use super::served::Served;
+use super::work::quickly;
+use super::{Server, Shared};
+use crate::options::fresh_seed;
+
+const LEVELS: usize = 10;
+
+/// Each built-in player's name and spec.
+fn built_in<F: Served>() -> impl Iterator<Item = (String, String)> {
+    let levels = (1..=LEVELS).map(|number| (format!("level-{number}"), F::level(number)));
+    levels.chain(F::PLAYERS.iter().map(|&name| (name.into(), name.into())))
+}
+
+pub async fn list<F: Served>(State(server): Shared, Chosen { front, .. }: Chosen<F>) -> Answer {
+    quickly(move || {
+        let runs = if front.kind() == Kind::Othello { server.runs.names() } else { Vec::new() };
+        let names = built_in::<F>().map(|(name, _)| name).chain(runs.iter().map(|run| format!("best@{run}")));
+        Ok(Json(json!({ "players": names.collect::<Vec<_>>() })))
+    })
+    .await
+}
+
+fn player<F: Served>(server: &Server, front: F, name: &str) -> Answer<Box<dyn Player<F::Game>>> {
+    if let Some((_, spec)) = built_in::<F>().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        return Ok(front.player(&spec.parse()?)?);
+    }
+    let evolved = name.split_once('@').map(|(who, run)| server.runs.player(run, who)).transpose()?;
+    Ok(evolved.and_then(F::evolved).ok_or_else(|| {
+        anyhow!(
+            "there is no player {name:.40?}: expected level-1 to level-{LEVELS}, {}",
+            F::PLAYERS.join(", ")
+        )
+    })?)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Opponent {
+    player: String,
+    library: Option<Book>,
+    seed: Option<u64>,
+}
+
+pub async fn choose<F: Served>(
+    State(server): Shared,
+    Chosen { front, .. }: Chosen<F>,
+    Asked(game): Asked<Game>,
+) -> Answer {
+    let shared = server.clone();
+    let search = server.searches.answer(move |stop| {
+        let (record, Opponent { player: name, library, seed }) = game.read(&front)?;
+        let (mut player, mut found) = (player(&shared, front, &name)?, None);
+        if let Some(library) = library.map(|book| shared.libraries.open(front, book)).transpose()?.flatten() {
+            found = Some(library.lookup(record.position())?);
+            player = Box::new(LibraryPlayer::new(library, Matching::Position, player));
+        }
+        let mv = player.choose(&Turn::new(&record, seed.unwrap_or_else(fresh_seed), &stop))?;
+        // The library's choice is a move that has won. Where there is only one move, nobody chose.
+        let reply = found.as_ref().and_then(|found| found.reply(mv));
+        let reply = reply.filter(|reply| reply.wins > 0 && record.position().moves().len() > 1);
+        let library = reply.map(|reply| {
+            json!({ "games": reply.games, "wins": reply.wins, "draws": reply.draws, "losses": reply.losses })
+        });
+        Ok(Json(json!({ "move": mv.to_string(), "library": library })))
+    });
+    search.await
+}

@@ -1,0 +1,108 @@
+//! The parts of a request, each read within its limit or refused with a cause.
+
+use anyhow::{Context, anyhow};
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Query, Request};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use dawnstone::game::Record;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::refusal::{Answer, Refusal};
+use super::served::Served;
+use crate::front::Front;
+
+pub const MAX_BODY_BYTES: usize = 2 << 20;
+pub const MAX_FILE_BYTES: usize = 32 << 20;
+
+/// A body that is a file's bytes.
+pub struct Upload<const MOST: usize>(pub Bytes);
+
+impl<S: Send + Sync, const MOST: usize> FromRequest<S> for Upload<MOST> {
+    type Rejection = Refusal;
+
+    async fn from_request(mut request: Request, state: &S) -> Answer<Self> {
+        DefaultBodyLimit::max(MOST).apply(&mut request);
+        Bytes::from_request(request, state).await.map(Upload).map_err(|fault| match fault.status() {
+            status @ StatusCode::PAYLOAD_TOO_LARGE => {
+                Refusal::new(status, format_args!("this is larger than the limit of {} MiB", MOST >> 20))
+            }
+            status => Refusal::new(status, fault.body_text()),
+        })
+    }
+}
+
+/// A body that is a JSON object, whatever type it is sent as. An empty one is `{}`.
+pub struct Asked<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Asked<T> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, state: &S) -> Answer<Self> {
+        let Upload::<MAX_BODY_BYTES>(body) = Upload::from_request(request, state).await?;
+        let object: Map<String, Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { &body })
+            .context("the body is not a JSON object")?;
+        Ok(Asked(serde_json::from_value(object.into())?))
+    }
+}
+
+/// The keys that give a game, and the `rest` of the object.
+#[derive(Deserialize)]
+pub struct Game {
+    #[serde(default)]
+    position: String,
+    /// Played on from there, so that a client need not know how a game is spelled.
+    #[serde(default)]
+    moves: Vec<String>,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+/// The `rest` of a request that takes nothing but a game.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
+impl Game {
+    pub fn read<F: Front, T: DeserializeOwned>(self, front: &F) -> anyhow::Result<(Record<F::Game>, T)> {
+        let mut record = front.parse_record(&self.position)?;
+        for (text, number) in self.moves.iter().zip(1..) {
+            let played = front.parse_move(text).and_then(|mv| Ok(record.try_play(mv)?));
+            played.with_context(|| format!("move {number}"))?;
+        }
+        Ok((record, serde_json::from_value(self.rest.into())?))
+    }
+}
+
+/// The query of a game's route.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Choices {
+    rule: Option<String>,
+    size: Option<u8>,
+    #[serde(default)]
+    format: String,
+}
+
+/// The game, with the rule and size that the query gives, and the format if the route reads or writes a file.
+pub struct Chosen<F> {
+    pub front: F,
+    /// In lower case, and safe in a file's name.
+    pub format: String,
+}
+
+impl<S: Send + Sync, F: Served> FromRequestParts<S> for Chosen<F> {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
+        let Query(Choices { rule, size, format }) =
+            Query::try_from_uri(&parts.uri).map_err(|fault| anyhow!("{}", fault.body_text()))?;
+        if format.len() > 16 || !format.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            Err(anyhow!("the format is {format:?}: expected an extension, such as sgf"))?;
+        }
+        let front = F::chosen(rule.map(|rule| rule.parse()).transpose()?, size)?;
+        Ok(Chosen { front, format: format.to_ascii_lowercase() })
+    }
+}

@@ -1,0 +1,180 @@
+//! What the server needs to know about each game, beyond what the commands do.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use anyhow::ensure;
+use dawnstone::game::{Color, Game, Player, Record};
+use dawnstone::gomoku::{self, Rule};
+use dawnstone::library::{self, Kind, Library};
+use dawnstone::othello;
+use dawnstone::search::{Limits, Settings};
+use serde_json::Value;
+
+use super::work::Lines;
+use crate::front::Front;
+use crate::gomoku::Gomoku;
+use crate::othello::Othello;
+use crate::terminal::strings;
+
+/// The most time for each search of a review.
+const REVIEW_TIME: Duration = Duration::from_millis(200);
+/// The depths of Gomoku's levels.
+const GOMOKU_DEPTHS: [u32; 10] = [1, 2, 3, 4, 6, 8, 10, 13, 16, 64];
+/// The most time that the engine takes for a move, at any level.
+const MOVE_SECONDS: u32 = 3;
+
+pub type Starter<G> = LazyLock<Result<Library<G>, library::Error>>;
+
+pub trait Served: Front + Copy + Send + Sync + 'static {
+    /// The built-in players besides the levels.
+    const PLAYERS: &[&str];
+    const STARTER: &str;
+
+    fn chosen(rule: Option<Rule>, size: Option<u8>) -> anyhow::Result<Self>;
+
+    fn kind(self) -> Kind;
+
+    /// The spec of the engine at a level from 1 to 10.
+    fn level(number: usize) -> String;
+
+    /// The player that evolution's `weights` make, if they are for this game.
+    fn evolved(_: othello::Weights) -> Option<Box<dyn Player<Self::Game>>> {
+        None
+    }
+
+    /// The starter book, which takes too long to open for each query.
+    fn starter() -> &'static Starter<Self::Game>;
+
+    fn stones(position: &Self::Game, color: Color) -> Vec<String>;
+
+    /// The points that the side to move must keep off.
+    fn forbidden(_: &Self::Game) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Calls `report` as each depth is finished, and returns the last word.
+    fn analyze(
+        record: &Record<Self::Game>,
+        settings: Settings,
+        limits: &Limits,
+        lines: usize,
+        report: &(dyn Fn(Value) + Sync),
+    ) -> anyhow::Result<Value>;
+
+    fn review(record: &Record<Self::Game>, settings: Settings, out: &Lines) -> anyhow::Result<()>;
+}
+
+fn review_limits(out: &Lines) -> Limits {
+    Limits::default().with_time(REVIEW_TIME).with_stop(&out.stop)
+}
+
+impl Served for Othello {
+    const PLAYERS: &[&str] =
+        &["evolved", "evolved-local", "evolved-classic", "situation", "swh", "table", "greedy", "random"];
+    const STARTER: &str = "starter-othello";
+
+    fn chosen(rule: Option<Rule>, size: Option<u8>) -> anyhow::Result<Othello> {
+        ensure!(rule.is_none() && size.is_none_or(|size| size == 8), "Othello has one rule and one size");
+        Ok(Othello)
+    }
+
+    fn kind(self) -> Kind {
+        Kind::Othello
+    }
+
+    fn level(number: usize) -> String {
+        format!("engine,level={number},time={MOVE_SECONDS}")
+    }
+
+    fn evolved(weights: othello::Weights) -> Option<Box<dyn Player<othello::Position>>> {
+        Some(Box::new(weights))
+    }
+
+    fn starter() -> &'static Starter<othello::Position> {
+        static BOOK: Starter<othello::Position> = LazyLock::new(|| Library::open(Othello::STARTER));
+        &BOOK
+    }
+
+    fn stones(position: &othello::Position, color: Color) -> Vec<String> {
+        position.discs(color).iter().map(|square| square.to_string()).collect()
+    }
+
+    fn analyze(
+        record: &Record<othello::Position>,
+        settings: Settings,
+        limits: &Limits,
+        lines: usize,
+        report: &(dyn Fn(Value) + Sync),
+    ) -> anyhow::Result<Value> {
+        let (position, mut engine) = (record.position(), othello::Engine::new(settings)?);
+        let json = |analysis: &_| crate::othello::analyze::analysis_json(position, analysis);
+        Ok(json(&engine.analyze_with(position, limits, lines, |so_far| report(json(so_far)))))
+    }
+
+    fn review(record: &Record<othello::Position>, settings: Settings, out: &Lines) -> anyhow::Result<()> {
+        use crate::othello::review::{DEFAULT_LEVEL, move_json};
+        let limits = |position: &_| {
+            let mut limits = review_limits(out);
+            limits.depth = DEFAULT_LEVEL.map(|level| level.depth(position));
+            limits
+        };
+        if let Some(review) = othello::Engine::new(settings)?.review(record, limits) {
+            (0..review.moves.len()).for_each(|index| out.send(move_json(1, &review, index)));
+        }
+        Ok(())
+    }
+}
+
+impl Served for Gomoku {
+    const PLAYERS: &[&str] = &["random"];
+    const STARTER: &str = "starter-gomoku";
+
+    fn chosen(rule: Option<Rule>, size: Option<u8>) -> anyhow::Result<Gomoku> {
+        let game =
+            Gomoku { rule: rule.unwrap_or(Gomoku::USUAL.rule), size: size.unwrap_or(Gomoku::USUAL.size) };
+        game.start().map(|_| game)
+    }
+
+    fn kind(self) -> Kind {
+        Kind::Gomoku(self.rule, self.size)
+    }
+
+    fn level(number: usize) -> String {
+        format!("engine,depth={},time={MOVE_SECONDS}", GOMOKU_DEPTHS[number - 1])
+    }
+
+    fn starter() -> &'static Starter<gomoku::Position> {
+        static BOOK: Starter<gomoku::Position> = LazyLock::new(|| Library::open(Gomoku::STARTER));
+        &BOOK
+    }
+
+    fn stones(position: &gomoku::Position, color: Color) -> Vec<String> {
+        position.stones().filter(|stone| stone.1 == color).map(|stone| stone.0.to_string()).collect()
+    }
+
+    fn forbidden(position: &gomoku::Position) -> Vec<String> {
+        let applies = position.turn() == Color::Black && position.outcome().is_none();
+        if applies { strings(&position.forbidden_points()) } else { Vec::new() }
+    }
+
+    fn analyze(
+        record: &Record<gomoku::Position>,
+        settings: Settings,
+        limits: &Limits,
+        lines: usize,
+        report: &(dyn Fn(Value) + Sync),
+    ) -> anyhow::Result<Value> {
+        let mut engine = gomoku::Engine::new(settings)?;
+        let json = |analysis: &_| crate::gomoku::analyze::analysis_json(record, analysis);
+        Ok(json(&engine.analyze_with(record.position(), limits, lines, |so_far| report(json(so_far)))))
+    }
+
+    fn review(record: &Record<gomoku::Position>, settings: Settings, out: &Lines) -> anyhow::Result<()> {
+        let (mut engine, limits) = (gomoku::Engine::new(settings)?, review_limits(out));
+        for (reviewed, (before, _)) in gomoku::review(&mut engine, record, &limits).zip(record.steps()) {
+            out.send(crate::gomoku::review::move_json(1, before.turn(), &reviewed));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,340 @@
+//! `dawnstone serve`, through its API. The page has its own tests, in `web/tests`.
+#![cfg(feature = "cli")]
+
+#[expect(dead_code, reason = "the other test programs use the rest")]
+mod program;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Child;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const WIPEOUT: &str = "e6f4e3f6g5d6e7f5c5";
+
+struct Server {
+    child: Child,
+    address: String,
+    folder: TempDir,
+}
+
+struct Reply {
+    status: u16,
+    head: String,
+    body: String,
+}
+
+impl Reply {
+    fn read(mut connection: TcpStream) -> Reply {
+        let mut text = String::new();
+        connection.read_to_string(&mut text).unwrap();
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        Reply { status: head[9..12].parse().unwrap(), head: head.into(), body: body.into() }
+    }
+
+    fn lines(&self) -> Vec<Value> {
+        assert_eq!(self.status, 200, "{}", self.body);
+        self.body.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    fn json(&self) -> Value {
+        self.lines().pop().unwrap()
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, status: u16, cause: &str) {
+        let answer: Value = serde_json::from_str(&self.body).unwrap();
+        assert!(
+            self.status == status && answer["error"].as_str().unwrap().contains(cause),
+            "{}: {answer}",
+            self.status
+        );
+    }
+}
+
+impl Server {
+    fn start() -> Server {
+        Server::start_in(tempfile::tempdir().unwrap(), "")
+    }
+
+    fn start_in(folder: TempDir, flags: &str) -> Server {
+        let mut command = program::command(&format!("serve --port 0 --threads 1 --json {flags}"));
+        let (mut child, mut line) = (command.current_dir(&folder).spawn().unwrap(), String::new());
+        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let first: Value = serde_json::from_str(&line).unwrap();
+        let address =
+            first["url"].as_str().unwrap().trim_start_matches("http://").trim_end_matches('/').into();
+        Server { child, address, folder }
+    }
+
+    /// HTTP/1.0 has no chunks, and ends its answer by closing.
+    fn open(&self, request: &str, headers: &str, body: &[u8]) -> TcpStream {
+        let mut connection = TcpStream::connect(&self.address).unwrap();
+        let head = format!("{request} HTTP/1.0\r\n{headers}\r\nContent-Length: {}\r\n\r\n", body.len());
+        connection.write_all(&[head.as_bytes(), body].concat()).unwrap();
+        connection
+    }
+
+    fn send(&self, request: &str, body: impl AsRef<[u8]>) -> Reply {
+        Reply::read(self.open(request, "Host: localhost", body.as_ref()))
+    }
+
+    fn post(&self, route: &str, body: Value) -> Reply {
+        self.send(&format!("POST /api/{route}"), body.to_string())
+    }
+
+    fn wait_for_searches(&self, count: u64) {
+        let began = Instant::now();
+        while self.send("GET /api/status", "").json()["searches"] != count {
+            assert!(began.elapsed() < Duration::from_secs(45), "there were never {count} searches");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+#[test]
+fn it_listens_on_loopback_and_refuses_foreign_hosts_and_origins() {
+    let server = Server::start_in(tempfile::tempdir().unwrap(), "--allow-host board.test");
+    assert!(server.address.starts_with("127.0.0.1:"));
+    let get = |headers: &str| Reply::read(server.open("GET /api/status", headers, b""));
+    for own in [
+        "Host: LOCALHOST:1",
+        "Host: [::1]:80",
+        "Host: board.test",
+        "Host: localhost:1\r\nOrigin: http://localhost:1",
+    ] {
+        assert_eq!(get(own).status, 200, "{own}");
+    }
+    for host in ["Host: other.test", "Host: localhost.other.test", "Host: 192.0.2.1", "Accept: */*"] {
+        get(host).assert_refused(403, "is not this server");
+    }
+    for page in [
+        "Origin: http://other.test",
+        "Origin: null",
+        "Origin: http://localhost:2",
+        "Sec-Fetch-Site: cross-site",
+    ] {
+        get(&format!("Host: localhost:1\r\n{page}")).assert_refused(403, "may not use this server");
+    }
+    assert!(server.send("GET /", "").head.contains("content-security-policy: default-src 'none'"));
+}
+
+#[test]
+fn every_file_of_the_page_is_built_in() {
+    let server = Server::start();
+    for path in std::fs::read_dir("web/page").unwrap().map(|file| file.unwrap().path()) {
+        let name = path.file_name().unwrap().to_str().unwrap().replace("index.html", "");
+        if !name.ends_with(".d.ts") {
+            assert_eq!(server.send(&format!("GET /{name}"), "").body, std::fs::read_to_string(path).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_port_in_use_and_a_bad_folder_get_plain_messages() {
+    let server = Server::start();
+    let port = server.address.rsplit(':').next().unwrap();
+    for (flags, cause) in [(&*format!("--port {port}"), "is in use"), ("--library Cargo.toml", "is a file")] {
+        let run = program::run(&format!("serve {flags}"));
+        assert!(run.code == Some(1) && run.stderr.contains(cause), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_position_gives_its_stones_moves_and_result() {
+    let server = Server::start();
+    let answer = server.post("othello/position", json!({ "position": "F5", "moves": ["d6"] })).json();
+    let expected = json!({
+        "position": "f5d6", "start": "", "moves": ["f5", "d6"], "black": ["e4", "e5", "f5"],
+        "white": ["d4", "d5", "d6"], "turn": "black", "legal": ["c3", "c4", "c5", "c6", "c7"], "forbidden": [],
+        "result": null,
+    });
+    assert_eq!(answer, expected);
+    assert_eq!(
+        server.post("othello/position", json!({ "position": WIPEOUT })).json()["result"],
+        "black wins"
+    );
+    let renju = server.post("gomoku/position?rule=renju", json!({ "position": "f8a1g8a3h9a5h10o1" })).json();
+    assert_eq!(renju["forbidden"], json!(["h8"]));
+}
+
+#[test]
+fn an_analysis_streams_what_the_command_prints() {
+    let lines = Server::start()
+        .post("othello/analyze", json!({ "position": "f5", "depth": 4, "lines": 3, "time": 60 }))
+        .lines();
+    let command = program::run("othello analyze f5 --depth 4 --lines 3 --threads 1 --json").summary();
+    assert_eq!(lines.iter().map(|line| line["depth"].clone()).collect::<Value>(), json!([1, 2, 3, 4, 4]));
+    assert_eq!(lines[4]["lines"], command["lines"]);
+}
+
+#[test]
+fn a_bad_request_is_refused_with_its_cause() {
+    let server = Server::start();
+    let nested = "[nodes.A]\nholds = { file = 'a.toml', input = 'A', output = 'A' }";
+    let restless = "links = [{ from = 'A', to = 'A', delay = 1e-6 }]\nstimuli = [{ node = 'A' }]\n\
+                    nodes.A.activation_decay = 1e9\n[world]\nactions = ['A']";
+    for (route, body, cause) in [
+        ("othello/position", json!({ "moves": ["f5", "f5"] }), "move 2: f5 is illegal"),
+        ("othello/position", json!({ "postion": "f5" }), "unknown field `postion`"),
+        ("othello/position", json!([]), "not a JSON object"),
+        ("othello/position?rule=renju", json!({}), "one rule"),
+        ("gomoku/position?size=23", json!({}), "expected 5 to 22"),
+        ("gomoku/analyze", json!({ "time": 61 }), "expected 0 to 60 seconds"),
+        ("gomoku/analyze", json!({ "time": -1 }), "expected 0 to 60 seconds"),
+        ("othello/move", json!({ "position": WIPEOUT, "player": "level-1" }), "the game is over"),
+        ("othello/library/add", json!({ "position": "f5" }), "not over"),
+        ("othello/library/query", json!({ "games": 201 }), "at most 200"),
+        ("othello/write?format=psq", json!({}), "expected .txt"),
+        ("runs", json!({ "preset": "best", "games": 100_000_001 }), "at most 100000000"),
+        ("networks/run", json!({ "network": nested, "seconds": 1 }), "can hold another file"),
+        ("networks/run", json!({ "network": restless, "seconds": 1 }), "10000 events"),
+        ("networks/learn", json!({ "network": restless, "episodes": 1 }), "10000 events"),
+        ("networks/learn", json!({ "network": "[nodes.A]", "episodes": 1001 }), "at most 1000"),
+    ] {
+        server.post(route, body).assert_refused(400, cause);
+    }
+    server
+        .send("POST /api/othello/position", vec![b' '; (2 << 20) + 1])
+        .assert_refused(413, "limit of 2 MiB");
+    server.send("POST /api/othello/read", vec![b' '; (32 << 20) + 1]).assert_refused(413, "limit of 32 MiB");
+    server.send("GET /api/othello/position", "").assert_refused(405, "does not take GET");
+    server.send("GET /Cargo.toml", "").assert_refused(404, "there is nothing at");
+}
+
+#[test]
+fn no_request_names_a_file_or_a_program() {
+    let server = Server::start();
+    std::fs::copy("assets/evolved.toml", server.folder.path().join("weights.toml")).unwrap();
+    for player in
+        ["weights.toml", "gtp:touch made", "pbrain:touch made", "engine", "level-1,library=games", "level-11"]
+    {
+        for game in ["othello", "gomoku"] {
+            server
+                .post(&format!("{game}/move"), json!({ "player": player }))
+                .assert_refused(400, "there is no player");
+        }
+    }
+    server
+        .post("othello/move", json!({ "player": "random", "library": "games" }))
+        .assert_refused(400, "`own` or `starter`");
+    server.post("othello/move", json!({ "player": "best@.." })).assert_refused(404, "there is no run");
+    server.post("othello/write?format=../made", json!({})).assert_refused(400, "expected an extension");
+    server.post("runs", json!({ "preset": "weights.toml" })).assert_refused(400, "unknown preset");
+    assert_eq!(std::fs::read_dir(&server.folder).unwrap().count(), 1);
+}
+
+#[test]
+fn every_listed_player_plays_a_legal_move() {
+    let server = Server::start();
+    for (game, position, legal) in
+        [("othello", &WIPEOUT[..16], None), ("gomoku", "h8a1i8a2j8a3k8g8", Some("l8"))]
+    {
+        let allowed =
+            server.post(&format!("{game}/position"), json!({ "position": position })).json()["legal"].clone();
+        for player in
+            server.send(&format!("GET /api/{game}/players"), "").json()["players"].as_array().unwrap()
+        {
+            let mv = server
+                .post(&format!("{game}/move"), json!({ "position": position, "player": player }))
+                .json()["move"]
+                .clone();
+            assert!(allowed.as_array().unwrap().contains(&mv), "{player} played {mv}");
+            assert!(player == "random" || legal.is_none_or(|five| mv == five), "{player} missed the five");
+        }
+    }
+}
+
+#[test]
+fn searches_are_limited_and_end_when_their_clients_leave() {
+    let server = Server::start();
+    let analyze =
+        || server.open("POST /api/gomoku/analyze", "Host: localhost", br#"{"position":"h8","time":60}"#);
+    let clients: Vec<_> = (0..32).map(|_| analyze()).collect();
+    server.wait_for_searches(32);
+    Reply::read(analyze()).assert_refused(429, "limit of 32 searches");
+    assert_eq!(server.post("othello/position", json!({})).json()["turn"], "black");
+    drop(clients);
+    server.wait_for_searches(0);
+}
+
+#[test]
+fn each_game_rule_and_size_has_a_library_that_the_commands_read() {
+    let server = Server::start();
+    let five = json!({ "position": "a1a2b1b2c1c2d1d2e1", "black": "Ann" });
+    let add = || server.post("gomoku/library/add?rule=standard&size=9", five.clone()).json();
+    assert_eq!([add(), add()], [json!({ "added": true, "total": 1 }), json!({ "added": false, "total": 1 })]);
+    assert_eq!(server.post("gomoku/library/query", json!({})).json()["total"], 0);
+
+    let path = server.folder.path().join("dawnstone-library/gomoku-standard-9");
+    let path = shell_words::quote(path.to_str().unwrap());
+    assert_eq!(program::run(&format!("library query {path} --json")).summary()["records"][0]["black"], "Ann");
+    // A folder that is a library itself serves its own game.
+    let other = Server::start_in(tempfile::tempdir().unwrap(), &format!("--library {path}"));
+    assert_eq!(other.post("gomoku/library/query?rule=standard&size=9", json!({})).json()["total"], 1);
+}
+
+#[test]
+fn what_is_written_in_any_format_is_read_back_as_its_own_game() {
+    let server = Server::start();
+    for (game, query, position, formats) in [
+        ("othello", "", WIPEOUT, &["txt", "ggf", "sgf"][..]),
+        ("gomoku", "rule=renju", "h8i9h7", &["txt", "sgf", "psq", "xml", "csv", "grid"]),
+    ] {
+        for format in formats {
+            let file = server
+                .post(&format!("{game}/write?format={format}&{query}"), json!({ "position": position }))
+                .body;
+            let messy = format!("\u{feff}{}", file.replace('\n', "\r\n"));
+            for given in [format.to_uppercase(), String::new()] {
+                let read =
+                    server.send(&format!("POST /api/{game}/read?format={given}&{query}"), &messy).json();
+                assert_eq!(
+                    (&read["games"][0]["position"], &read["faults"]),
+                    (&json!(position), &json!([])),
+                    "{format}"
+                );
+            }
+        }
+    }
+    let read = server.send("POST /api/othello/read?format=sgf", "(;GM[4]SZ[9]RU[renju];B[ee])").json();
+    assert_eq!([&read["game"], &read["rule"], &read["size"]], [&json!("gomoku"), &json!("renju"), &json!(9)]);
+    server.send("POST /api/othello/read?format=txt", "f5a1").assert_refused(400, "a1 is illegal");
+    server.send("POST /api/othello/read", " \n").assert_refused(400, "no position or game");
+}
+
+#[test]
+fn a_run_ends_with_the_player_that_the_command_evolves() {
+    let server = Server::start();
+    server.post("runs", json!({ "preset": "best-local", "games": 20_000, "seed": 5 })).json();
+    assert_eq!(server.post("runs/best-local-1/advance", json!({})).json()["stage"], Value::Null);
+    let mut evolve =
+        program::command("othello evolve --preset best-local --games 20000 --seed 5 --out run --json");
+    program::Run::of(evolve.current_dir(&server.folder).spawn().unwrap()).summary();
+    let best = |run: &str| std::fs::read(server.folder.path().join(run).join("best.toml")).unwrap();
+    assert_eq!(best("dawnstone-library/runs/best-local-1"), best("run"));
+}
+
+#[test]
+fn a_persons_games_are_each_counted_once_and_breed_a_generation() {
+    let server = Server::start();
+    server.post("runs", json!({ "preset": "people" })).json();
+    let generations = server.post("runs/people-1/advance", json!({})).json()["generations"].as_u64().unwrap();
+    for individual in 1..=6 {
+        let game = json!({ "position": WIPEOUT, "generations": generations, "individual": individual });
+        server.post("runs/people-1/answer", game.clone()).json();
+        server.post("runs/people-1/answer", game).assert_refused(409, "not waiting for this game");
+    }
+    let run = server.post("runs/people-1/advance", json!({})).json();
+    assert_eq!([&run["generations"], &run["last"]["score"]], [&json!(generations + 1), &json!(0.0)]);
+    assert_eq!(run["challenge"]["person"], "white");
+}

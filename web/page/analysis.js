@@ -1,0 +1,127 @@
+// Analyse: the engine's scores on the squares and its best lines, deepening as it thinks.
+
+import { follow, Latest } from './api.js';
+import { numbered } from './board.js';
+import { button, find, html } from './dom.js';
+import { isProven, outlook, scoreText } from './scores.js';
+import { board, current, go, pick } from './study.js';
+import { other, route } from './variant.js';
+import { capital, compact, counted } from './words.js';
+
+/** @import { Mark } from './board.js' */
+/** @import { Panel } from './study.js' */
+
+const SECONDS = 20;
+const LISTED = 4;
+/** Othello has few enough moves to score them all. */
+const SCORED = { othello: 64, gomoku: 5 };
+
+const engine = find('engine', HTMLInputElement);
+const showProof = find('show-proof', HTMLInputElement);
+const search = new Latest();
+/** In Othello a line would hide the scores, so it waits to be asked for. */
+const wantsProof = { othello: false, gomoku: true };
+
+/** @type {{variant: Variant, position: Position, analysis?: Analysis} | undefined} */
+let shown;
+/** The listed line that is pointed at. */
+let previewed = -1;
+
+// The rows stay while their text changes, so that a click is not lost to the next depth.
+const rows = Array.from({ length: LISTED }, (_, index) => {
+  const play = () => pick(shown?.analysis?.lines[index].move ?? '');
+  const row = button(play, { hidden: true }, html('span'), html('b'), html('small'));
+  const preview = (/** @type {number} */ which) => () => {
+    previewed = which;
+    markBoard();
+  };
+  row.onpointermove = row.onfocus = preview(index);
+  row.onpointerleave = row.onblur = preview(-1);
+  return row;
+});
+find('lines').append(...rows);
+
+/** @param {Analysis} analysis */
+const isDecided = (analysis) => isProven(analysis) && analysis.score !== 0 && analysis.pv.length > 0;
+
+function markBoard() {
+  if (!shown?.analysis) return;
+  const { variant, position, analysis } = shown;
+  const line = analysis.lines[previewed]?.pv ?? (isDecided(analysis) && showProof.checked && analysis.pv);
+  /** @type {[string, Mark][]} */
+  const scores = analysis.lines.map((each) => {
+    const [text, tone] = [scoreText(variant, each), each.score === analysis.score ? 'best' : 'plain'];
+    return [
+      each.move,
+      { text: text.replace('%', ''), tone: /** @type {Mark['tone']} */ (tone), label: `scores ${text}` },
+    ];
+  });
+  board.mark(line ? numbered(line, position.turn) : new Map(scores));
+}
+
+/**
+ * @param {Position} position
+ * @param {Analysis} analysis
+ */
+function verdict({ turn, result }, analysis) {
+  const { score, mate } = analysis;
+  const winner = capital(score > 0 ? turn : other(turn));
+  if (result) return `The game is over: ${result}`;
+  if (!isProven(analysis)) return `for ${turn}, to move`;
+  if (mate != null) return `${winner} wins in ${counted(Math.ceil(Math.abs(mate) / 2), 'move')}`;
+  return score === 0 ? 'A draw with best play' : `${winner} wins by ${Math.abs(score)}`;
+}
+
+/** @param {boolean} isThinking */
+function showAnalysis(isThinking) {
+  if (!shown) return;
+  const { variant, position, analysis } = shown;
+  find('analyse').ariaBusy = `${isThinking}`;
+  find('score').textContent = analysis?.best ? scoreText(variant, analysis) : '–';
+  find('leader').textContent = analysis ? verdict(position, analysis) : isThinking ? 'Thinking…' : 'The engine is off';
+  const depth = analysis && (isProven(analysis) ? 'Proven' : `Depth ${analysis.depth}`);
+  const effort = analysis?.best && `${depth} · ${compact(analysis.nodes)} nodes${isThinking ? ' · thinking' : ''}`;
+  find('effort').textContent = effort || '';
+  find('proof').hidden = !analysis || !isDecided(analysis);
+  if (analysis) {
+    const share = outlook(variant, position.turn === 'black' ? analysis.score : -analysis.score);
+    find('balance').style.setProperty('--black-share', `${100 * share}%`);
+  }
+  rows.forEach((row, index) => {
+    const line = analysis?.lines[index];
+    const texts = line ? [scoreText(variant, line), line.move, line.pv.slice(1).join(' ')] : ['', '', ''];
+    row.hidden = !line;
+    texts.forEach((text, column) => (row.children[column].textContent = text));
+  });
+  markBoard();
+}
+
+engine.onchange = () => go(current());
+showProof.onchange = () => {
+  if (shown) wantsProof[shown.variant.game] = showProof.checked;
+  markBoard();
+};
+
+/** @type {Panel} */
+export const analysis = {
+  name: 'analyse',
+  async show(ply, position) {
+    const [{ variant }, signal] = [ply.tree, search.next()];
+    /** @type {typeof shown} */
+    const own = (shown = { variant, position });
+    previewed = -1;
+    showProof.checked = wantsProof[variant.game];
+    showAnalysis(engine.checked);
+    if (!engine.checked) return;
+    const question = { ...ply.game, time: SECONDS, lines: SCORED[variant.game] };
+    try {
+      for await (own.analysis of follow(route(variant, 'analyze'), question, signal)) showAnalysis(true);
+    } finally {
+      if (shown === own) showAnalysis(false);
+    }
+  },
+  hide() {
+    search.abort();
+    shown = undefined;
+  },
+};

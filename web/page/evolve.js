@@ -1,0 +1,168 @@
+// Evolve: start a run, watch its curve and its weights, and play its individuals as their fitness.
+
+import * as address from './address.js';
+import { ask, follow, Latest } from './api.js';
+import { Chart } from './chart.js';
+import { field, find, html } from './dom.js';
+import { Duel } from './duel.js';
+import { route } from './variant.js';
+import { compact, counted, grouped } from './words.js';
+
+/** @import { Game } from './duel.js' */
+
+/** @type {Variant} */
+const OTHELLO = { game: 'othello', rule: '', size: 8 };
+
+/** @type {Record<string, string>} */
+const METHODS = {
+  'best-local': 'Each square weighs the 5×5 window around it. Ten short heats come first, and the best goes on.',
+  classic: 'Thirty players breed by roulette, crossover and mutation: first on set positions, and then on games.',
+  best: 'A weight for each pair of neighbouring squares, found by an evolution strategy. It is the strongest.',
+  people: 'Six players learn the basics from set positions. Then you play each once, and the best against you breed.',
+};
+
+const order = find('new-run', HTMLFormElement);
+const runs = find('runs', HTMLSelectElement);
+const heatMap = find('heat-map', HTMLImageElement);
+const nextGame = html('button', { class: 'primary', hidden: true }, 'Next game');
+const chart = new Chart(find('curve'));
+const duel = new Duel(find('evolve-board'), find('evolve-status'), { settled });
+const work = new Latest();
+
+/** @type {Run | undefined} */
+let run;
+let isAdvancing = false;
+
+/** @param {string} name */
+const routeOf = (name) => `runs/${encodeURIComponent(name)}`;
+
+/** A picture that is still on its way is not overtaken: when it has come, the newest is asked for. */
+function showHeatMap() {
+  const source = run && `api/${routeOf(run.name)}/weights.svg?generation=${run.generations}`;
+  if (source && heatMap.complete && heatMap.getAttribute('src') !== source) heatMap.src = source;
+}
+
+/** @param {Run} shown */
+function show(shown) {
+  run = shown;
+  const { name, stage, curves, challenge } = shown;
+  find('run').hidden = heatMap.hidden = false;
+  find('no-run').hidden = true;
+  runs.value = name;
+  find('generations').textContent = grouped(shown.generations);
+  find('run-games').textContent = compact(shown.games);
+  find('fitness').textContent = shown.last?.mean.toFixed(3) ?? '–';
+  find('budget', HTMLProgressElement).value = stage ? shown.games / Math.max(shown.budget, 1) : 1;
+  find('pause').textContent = !stage ? 'Finished' : isAdvancing ? 'Pause' : 'Resume';
+  find('pause', HTMLButtonElement).disabled = !stage;
+  find('pause').hidden = challenge !== null;
+  find('play-best', HTMLAnchorElement).href = address.link('play', OTHELLO, {
+    player: `best@${name}`,
+    library: 'none',
+  });
+
+  const hasGames = curves.games.mean.length > 0;
+  const [{ highest, mean }, label] = hasGames
+    ? [curves.games, 'Fitness in games']
+    : [curves.points, 'Fitness on set positions'];
+  find('curve-title').textContent = `${label}, by generation`;
+  const lines = [
+    { name: 'Highest', tone: 'warm', points: highest },
+    { name: 'Mean', tone: 'cool', points: mean },
+  ];
+  chart.draw({ label, lines, format: (y) => y.toFixed(2) });
+  showHeatMap();
+  address.write('evolve', null, { run: name });
+}
+
+/**
+ * Shows a run and, if it is waiting for the person, its game. Otherwise it goes on if it `advances`.
+ * @param {Run} opened
+ * @param {boolean} advances
+ */
+async function open(opened, advances) {
+  const signal = work.next();
+  duel.stop();
+  isAdvancing = advances && !opened.challenge;
+  nextGame.hidden = true;
+  if (!opened.challenge) find('challenge').hidden = find('evolve-status').hidden = true;
+  show(opened);
+  try {
+    if (isAdvancing) for await (const state of follow(`${routeOf(opened.name)}/advance`, {}, signal)) show(state);
+  } finally {
+    if (run && !signal.aborted) {
+      isAdvancing = false;
+      show(run);
+    }
+  }
+  if (!run?.challenge) return;
+  const { individual, person, position: text } = run.challenge;
+  const opponent = { player: `${individual}@${run.name}`, name: `Individual ${individual} of ${run.population}` };
+  const position = await ask(route(OTHELLO, 'position'), { position: text }, signal);
+  find('challenge').hidden = find('evolve-status').hidden = false;
+  await duel.take({ variant: OTHELLO, position, person, opponent, remembered: new Map() });
+}
+
+/**
+ * The run is told of every move, so that a game can be left and taken up again.
+ * @param {Game} game
+ */
+async function settled({ position }) {
+  if (!run?.challenge) return;
+  const {
+    name,
+    generations,
+    challenge: { individual, games_left: left },
+  } = run;
+  await ask(`${routeOf(name)}/answer`, { position: position.position, generations, individual });
+  if (!position.result) return;
+  nextGame.hidden = false;
+  nextGame.textContent = left > 1 ? 'Next game' : 'Breed the next generation';
+  return `That is its fitness. ${left > 1 ? `This generation needs ${counted(left - 1, 'more game')}.` : 'All have been played.'}`;
+}
+
+/**
+ * @param {string} name
+ * @param {boolean} advances
+ */
+const fetchRun = async (name, advances) => open(await ask(routeOf(name), undefined, work.next()), advances);
+
+function describeMethod() {
+  const preset = field(order, 'preset').value;
+  find('method').textContent = METHODS[preset];
+  find('games', HTMLSelectElement).disabled = preset === 'people';
+}
+
+find('evolve-status').append(nextGame);
+describeMethod();
+order.onchange = describeMethod;
+heatMap.onload = showHeatMap;
+runs.onchange = () => fetchRun(runs.value, false);
+nextGame.onclick = () => fetchRun(runs.value, true);
+find('pause').onclick = () => fetchRun(runs.value, !isAdvancing);
+
+order.addEventListener('submit', async (event) => {
+  event.preventDefault();
+  const preset = field(order, 'preset').value;
+  const games = preset === 'people' ? undefined : Number(field(order, 'games').value);
+  /** @type {Run} */
+  const created = await ask('runs', { preset, games }, work.next());
+  runs.append(html('option', { value: created.name }, created.name));
+  scrollTo(0, 0);
+  await open(created, true);
+});
+
+/** @type {Part} */
+export const evolve = {
+  async enter(keys) {
+    const wanted = keys.get('run');
+    // A run goes on while the user looks at the other parts.
+    if (run && isAdvancing && (wanted ?? run.name) === run.name) return show(run);
+    /** @type {string[]} */
+    const names = (await ask('runs')).runs;
+    runs.replaceChildren(...names.map((value) => html('option', { value }, value)));
+    const name = wanted ?? run?.name ?? names.at(-1);
+    if (name) await fetchRun(name, false);
+  },
+  leave: () => duel.stop(),
+};

@@ -1,0 +1,170 @@
+// Review: a graph of the game, with its mistakes marked, each a click from the better line.
+
+import { follow, Latest } from './api.js';
+import { numbered } from './board.js';
+import { Chart } from './chart.js';
+import { button, find, html, refill } from './dom.js';
+import { cost, gradeOf, GRADES, outlook } from './scores.js';
+import { board, current, go, showMoves } from './study.js';
+import { route } from './variant.js';
+import { capital, percent, signed } from './words.js';
+
+/** @import { Panel } from './study.js' */
+/** @import { Ply } from './tree.js' */
+
+/** How much of a better line is numbered on the board. */
+const NUMBERED = 9;
+
+const chart = new Chart(find('review-chart'));
+const work = new Latest();
+
+/** The plies of the line that is reviewed, and what has been said of them so far. */
+let reviewed = { plies: /** @type {Ply[]} */ ([]), moves: /** @type {Reviewed[]} */ ([]) };
+/** The mistake whose better line is on the board. @type {Reviewed | undefined} */
+let opened;
+let isEntering = true;
+
+/** @param {Ply} end */
+async function start(end) {
+  const [{ variant }, signal] = [end.tree, work.next()];
+  reviewed.plies.forEach((ply) => (ply.grade = undefined));
+  reviewed = { plies: end.path, moves: [] };
+  showReview();
+  if (!end.parent) return;
+  for await (const move of follow(route(variant, 'review'), end.game, signal)) {
+    reviewed.moves.push(move);
+    reviewed.plies[move.ply - 1].grade = gradeOf(variant, move);
+    showReview();
+  }
+  showMoves();
+}
+
+/**
+ * Goes back to just before a mistake, with the better line ready to step through.
+ * @param {Reviewed} mistake
+ */
+function open(mistake) {
+  opened = mistake;
+  const before = reviewed.plies[mistake.ply - 1].parent;
+  before?.after(mistake.line).visit();
+  return go(before);
+}
+
+/** @param {Ply} ply */
+function drawChart(ply) {
+  const [{ variant, root }, { moves, plies }] = [ply.tree, reviewed];
+  const isOthello = variant.game === 'othello';
+  const lead = (/** @type {Reviewed} */ { side }, /** @type {number} */ score) => {
+    const forBlack = side === 'black' ? score : -score;
+    return isOthello ? forBlack : outlook(variant, forBlack);
+  };
+  const leads = moves.map((move) => lead(move, move.score - move.loss));
+  if (moves.length) leads.unshift(lead(moves[0], moves[0].score));
+  const reach = 8 * Math.ceil(Math.max(1, ...leads.map(Math.abs)) / 8);
+  chart.draw({
+    label: isOthello ? "Black's lead in discs, move by move" : "Black's chance of winning, move by move",
+    lines: [{ tone: 'lead', points: leads.map((y, x) => [x, y]) }],
+    ticks: isOthello ? [-reach, 0, reach] : [0, 0.5, 1],
+    format: isOthello ? (y) => signed(y, 0) : percent,
+    level: isOthello ? 0 : 0.5,
+    length: plies.length,
+    dots: plies.flatMap(({ grade, number }) => (grade ? { x: number, y: leads[number], tone: grade.name } : [])),
+    cursor: ply.path.findLast((each) => plies.includes(each))?.number ?? 0,
+    pick: (x) => (plies[x - 1]?.grade ? open(moves[x - 1]) : visit(plies[x - 1] ?? root)),
+  });
+}
+
+/**
+ * Goes to a ply of the game, leaving any better line.
+ * @param {Ply} ply
+ */
+function visit(ply) {
+  opened = undefined;
+  reviewed.plies.at(-1)?.visit();
+  return go(ply);
+}
+
+/** @param {Variant} variant */
+function showTotals(variant) {
+  const row = (/** @type {Color} */ side) => {
+    const own = reviewed.moves.filter((move) => move.side === side);
+    const counts = GRADES.map((grade) => own.filter((move) => gradeOf(variant, move) === grade).length);
+    return html(
+      'tr',
+      {},
+      html('th', { scope: 'row' }, capital(side)),
+      ...counts.map((count) => html('td', {}, `${count}`)),
+    );
+  };
+  const heads = GRADES.map(({ name, plural }) => html('th', { scope: 'col', class: name }, plural));
+  find('review-totals').replaceChildren(html('tr', {}, html('td'), ...heads), row('black'), row('white'));
+}
+
+/**
+ * @param {Variant} variant
+ * @param {Reviewed} move
+ * @param {string} grade
+ */
+const mistakeButton = (variant, move, grade) =>
+  button(
+    () => open(move),
+    { 'aria-current': move === opened, title: 'Show the better line' },
+    html('i', { class: `chip ${move.side}`, role: 'img', 'aria-label': move.side }),
+    html('b', {}, `${move.ply}. ${move.move}`),
+    html('span', { class: grade }, move.turning_point ? 'Turning point' : capital(grade)),
+    html('small', {}, `${move.best} is better`),
+    html('span', {}, variant.game === 'othello' ? signed(-move.loss, 1) : `${signed(-cost(variant, move), 0)}%`),
+  );
+
+function showReview() {
+  const ply = current();
+  if (!ply) return;
+  const [{ variant }, { moves, plies }] = [ply.tree, reviewed];
+  const mistakes = moves.flatMap((move) => {
+    const grade = gradeOf(variant, move);
+    return grade ? mistakeButton(variant, move, grade.name) : [];
+  });
+  const summary = mistakes.length ? 'Click a mistake for the better line' : 'No mistakes';
+  const progress = moves.length < plies.length ? `Judging ${plies.length} moves…` : summary;
+  find('review-progress').textContent = plies.length ? progress : '';
+  find('review-empty').hidden = plies.length > 0;
+  find('review-results').hidden = plies.length === 0;
+  const isOnBetterLine = opened && ply.end.path[opened.ply - 1]?.move === opened.best;
+  find('review-again').hidden = !ply.end.parent || ply.end === plies.at(-1) || Boolean(isOnBetterLine);
+  drawChart(ply);
+  showTotals(variant);
+  refill(find('mistakes'), mistakes);
+
+  if (opened && ply === plies[opened.ply - 1].parent) {
+    const marks = numbered(opened.line.slice(0, NUMBERED), opened.side);
+    board.mark(
+      marks.has(opened.move) ? marks : marks.set(opened.move, { text: '?', tone: 'fault', label: 'was played' }),
+    );
+  } else if (ply.grade && plies.includes(ply)) {
+    board.mark(new Map([[moves[ply.number - 1].best, { text: '!', tone: 'best', label: 'was better' }]]));
+  }
+}
+
+find('review-again').onclick = () => {
+  opened = undefined;
+  const ply = current();
+  if (ply) start(ply.end);
+};
+
+/** @type {Panel} */
+export const review = {
+  name: 'review',
+  show(ply) {
+    const [{ plies, moves }, end] = [reviewed, reviewed.plies.at(-1)];
+    const isOutdated = isEntering && (moves.length < plies.length || (end?.next && ply.end.path.includes(end)));
+    const isGone = plies.some((each) => !each.parent?.children.includes(each));
+    isEntering = false;
+    if (end?.tree === ply.tree && !isOutdated && !isGone) return showReview();
+    opened = undefined;
+    return start(ply.end);
+  },
+  hide() {
+    work.abort();
+    isEntering = true;
+  },
+};

@@ -1,0 +1,103 @@
+// Games into the study and out of it: pastes, files and links.
+
+import { Failure, send, upload } from './api.js';
+import { download, find, html, say, whenChosen } from './dom.js';
+import { gameButton } from './moves.js';
+import { notify } from './notice.js';
+import { current, load } from './study.js';
+import { choose, chosen, nameOf, route } from './variant.js';
+import { counted, grouped } from './words.js';
+
+const SHOWN_FAULTS = 5;
+const FORMATS = {
+  othello: { txt: 'Move list', ggf: 'GGF', sgf: 'SGF' },
+  gomoku: { txt: 'Move list', sgf: 'SGF', psq: 'PSQ', xml: 'RIF XML', csv: 'Step grid' },
+};
+
+const pasted = find('pasted', HTMLTextAreaElement);
+const format = find('format', HTMLSelectElement);
+
+/** @param {string} text */
+function showFault(text) {
+  say(find('fault'), text);
+  find('fault').scrollIntoView({ block: 'nearest' });
+}
+
+/**
+ * Lists a file's games. The first goes on the board, unless something is wrong with the file.
+ * @param {Blob} file
+ * @param {string} [name] none for a paste
+ */
+export async function open(file, name) {
+  const from = name ? `${name}: ` : '';
+  const extension = name && (/\.([a-z\d]{1,16})$/i.exec(name)?.[1] ?? 'txt');
+  for (const id of ['fault', 'found']) say(find(id), '');
+  /** @type {GameFile} */
+  let read;
+  try {
+    read = await upload(route(chosen(), 'read', extension ? { format: extension } : {}), file, 'file_bytes');
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    showFault(from + error.message);
+    return false;
+  }
+
+  const { games, faults, more } = read;
+  const show = (/** @type {GameFile['games'][number]} */ game) => {
+    choose(read);
+    offerFormats();
+    return load(game.position, { occasion: game });
+  };
+  const listed = games.length > 1 || faults.length > 0 ? games : [];
+  find('file-games').replaceChildren(...listed.map((game) => gameButton(game, game.position, () => show(game))));
+  if (listed.length)
+    say(find('found'), `${from}${more ? 'the first ' : ''}${counted(games.length, 'game')}. Click one to open it.`);
+  const unshown = faults.length > SHOWN_FAULTS ? [`and ${grouped(faults.length - SHOWN_FAULTS)} more`] : [];
+  if (faults.length) showFault(from + [...faults.slice(0, SHOWN_FAULTS), ...unshown].join('\n'));
+  else await show(games[0]);
+  return faults.length === 0;
+}
+
+/**
+ * A bad paste stays in its box, to be mended.
+ * @param {string} text
+ */
+export async function paste(text) {
+  pasted.value = text;
+  if (await open(new Blob([text]))) pasted.value = '';
+}
+
+export function offerFormats() {
+  const formats = Object.entries(FORMATS[chosen().game]);
+  if (format.length !== formats.length)
+    format.replaceChildren(...formats.map(([value, name]) => html('option', { value }, name)));
+}
+
+find('paste').onsubmit = (event) => {
+  event.preventDefault();
+  paste(pasted.value);
+};
+
+pasted.addEventListener('keydown', (event) => {
+  if (event.key !== 'Enter' || event.shiftKey) return;
+  event.preventDefault();
+  paste(pasted.value);
+});
+
+whenChosen(find('file', HTMLInputElement), (file) => open(file, file.name));
+
+find('export').onclick = async () => {
+  const end = current()?.end;
+  if (!end) return;
+  const [{ variant, occasion }, extension] = [end.tree, format.value];
+  const { black, white, event, date } = occasion;
+  const file = await send(route(variant, 'write', { format: extension }), { ...end.game, black, white, event, date });
+  download(await file.blob(), `${nameOf(variant)}.${extension}`);
+};
+
+find('copy-link').onclick = async () => {
+  // Browsers keep the clipboard from a page that is neither on loopback nor encrypted.
+  if (!isSecureContext) throw new Failure('Copy the link from the address bar: it holds this position.');
+  await navigator.clipboard.writeText(location.href);
+  notify('The link to this position is copied.');
+};

@@ -1,0 +1,115 @@
+// The API's answers, as far as the page reads them.
+
+type Color = 'black' | 'white';
+type Variant = { game: 'othello' | 'gomoku'; rule: string; size: number };
+
+interface Position {
+  position: string;
+  start: string;
+  moves: string[];
+  black: string[];
+  white: string[];
+  turn: Color;
+  legal: string[];
+  forbidden: string[];
+  result: string | null;
+}
+
+interface Scored {
+  score: number;
+  exact?: boolean;
+  mate?: number | null;
+}
+
+interface Analysis extends Scored {
+  best: string | null;
+  depth: number;
+  nodes: number;
+  pv: string[];
+  lines: (Scored & { move: string; pv: string[] })[];
+}
+
+interface Reviewed extends Scored {
+  ply: number;
+  side: Color;
+  move: string;
+  best: string;
+  loss: number;
+  line: string[];
+  turning_point?: boolean;
+}
+
+interface Tally {
+  games: number;
+  wins: number;
+  draws: number;
+  losses: number;
+}
+
+interface Occasion {
+  black?: string | null;
+  white?: string | null;
+  event?: string | null;
+  date?: string | null;
+  result?: string | null;
+}
+
+interface Found {
+  games: number;
+  total: number;
+  choice: string | null;
+  moves: (Tally & { move: string; same: string[] })[];
+  records: (Occasion & { game: string; ply: number })[];
+}
+
+interface GameFile extends Variant {
+  games: (Occasion & { position: string })[];
+  faults: string[];
+  more: boolean;
+}
+
+type Points = [number, number][];
+
+interface Run {
+  name: string;
+  budget: number;
+  games: number;
+  generations: number;
+  population: number;
+  stage: 'points' | 'games' | null;
+  last: { mean: number } | null;
+  challenge: { individual: number; person: Color; position: string; games_left: number } | null;
+  curves: Record<'points' | 'games', { highest: Points; mean: Points }>;
+}
+
+interface NetworkNode {
+  name: string;
+  column: number;
+  row: number;
+  gate: number;
+  reward: number;
+  active: boolean;
+  level: number;
+  stimulus: number;
+}
+
+interface Network {
+  network: string;
+  time: number;
+  nodes: NetworkNode[];
+  links: { from: string; to: string; weight: number; delay: number }[];
+  senses: string[];
+  events: { time: number; node: string; event: 'fire' | 'inhibit' | 'fade' }[];
+  resting: boolean;
+}
+
+interface Episode {
+  success: number;
+  needless: number;
+}
+
+/** One of the six parts of the page. */
+interface Part {
+  enter(address: URLSearchParams): Promise<void>;
+  leave(): void;
+}

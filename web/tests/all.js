@@ -1,0 +1,6 @@
+// Every browser test, in one process, so that Chromium starts once.
+
+import './play.js';
+import './study.js';
+import './learning.js';
+import './guards.js';

@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { eventually, visit } from './visit.js';
+
+const WIPEOUT = 'e6f4e3f6g5d6e7f5c5';
+
+visit('scores appear on every legal square, and the search ends when the user leaves', '#analyse', async (user) => {
+  await user.play('f5');
+  for (const point of ['d6', 'f4', 'f6']) await user.shows(`${point}, empty, legal move, scores`);
+  await user.says(/Depth ([6-9]|\d\d) /);
+  await user.follow('Networks');
+  await eventually(async () => (await user.server.ask('status')).searches === 0);
+});
+
+visit('arrow keys step, variations branch, and the address keeps the place', '#analyse', async (user) => {
+  await user.play('f5', 'd6', 'c3');
+  await user.page.keyboard.press('ArrowLeft');
+  await user.page.keyboard.press('ArrowLeft');
+  await user.hasAddress(/position=f5d6c3&ply=1$/);
+  await user.play('f6');
+  await user.page.locator('.variation').getByRole('button', { name: 'Move 2, f6' }).waitFor();
+  await user.page.keyboard.press('ArrowUp');
+  await user.hasAddress(/position=f5d6c3&ply=2$/);
+
+  await user.page.reload();
+  await user.shows('d6, white, last move');
+  await user.press('Next move');
+  await user.shows('c3, black, last move');
+});
+
+visit('a proven win is drawn as numbered stones', '#analyse?game=gomoku&position=h8a1i8a2j8o1', async (user) => {
+  await user.says('Black wins in 2 moves');
+  assert.deepEqual((await user.page.locator('#study-board .mark:visible').allTextContents()).sort(), ['1', '2', '3']);
+  assert.equal(await user.page.locator('#study-board [data-tone=black]').count(), 2);
+});
+
+visit('a position is pasted, set up and exported', '#analyse', async (user) => {
+  await user.paste('1. F5 D6\r\n2. C3');
+  await user.shows('c3, black, last move');
+  await user.page.getByLabel('Format').selectOption('ggf');
+  const [file] = await Promise.all([user.page.waitForEvent('download'), user.press('Export')]);
+  assert.match(readFileSync(await file.path(), 'utf8'), /B\[f5.*W\[d6.*B\[c3/i);
+
+  await user.press('Set up');
+  await user.press('Empty the board');
+  await user.square('a1, empty').click();
+  await user.page.getByRole('radio', { name: 'White' }).first().check();
+  await user.square('b1, empty').click();
+  await user.page.getByRole('group', { name: 'To move' }).getByRole('radio', { name: 'Black' }).check();
+  await user.press('Use this position');
+  await user.shows('c1, empty, legal move, scores +64');
+  await user.hasAddress(/position=XO-{62}\+X/);
+});
+
+visit('a dropped file is read in its encoding, and brings its own game and rule', '', async (user) => {
+  await user.shows('f5');
+  await user.drop('GAMES.TXT', Buffer.from('\ufeffF5D6\r\nF5F6E6\r\n', 'utf16le'));
+  await user.says('GAMES.TXT: 2 games');
+  await user.page.getByRole('group', { name: 'Games in the file' }).getByRole('button').last().click();
+  await user.shows('e6, black, last move');
+
+  await user.drop('game.sgf', '(;GM[4]SZ[15]RU[renju]PB[Ann];B[hh];W[ig])');
+  await user.shows('i9, white, last move');
+  await user.hasAddress(/game=gomoku&rule=renju&size=15&position=h8i9/);
+});
+
+visit('a review marks the blunder, one click from the better line', `#review?position=${WIPEOUT}`, async (user) => {
+  const blunder = user.page.getByRole('group', { name: 'Mistakes' }).getByRole('button', { name: /8\. f5/ });
+  await blunder.waitFor();
+  await user.page.locator('#review-chart .dot.blunder').last().waitFor();
+  const [better] = /[a-h]\d(?= is better)/.exec(await blunder.textContent());
+  await blunder.click();
+  await user.shows(`${better}, empty, legal move, white 1 of the line`);
+  await user.page.keyboard.press('ArrowRight');
+  await user.shows(`${better}, white, last move`);
+});
+
+visit('a game of Gomoku is reviewed', '#review?game=gomoku&position=h8g8i8a1j8a2k8a3l8', async (user) => {
+  await user.says('Click a mistake for the better line');
+  await user.page
+    .getByRole('group', { name: 'Mistakes' })
+    .getByRole('button', { name: /^white/ })
+    .first()
+    .click();
+  await user.page.locator('#study-board [aria-label$="white 1 of the line"]').waitFor();
+});
+
+visit('the library shows each move with its results, and its games', '#explore?position=f5', async (user) => {
+  const found = await user.server.ask('othello/library/query', { position: 'f5', library: 'starter' });
+  const { move, games, wins, draws, losses } = found.moves[0];
+  await user.press(`${move}: ${games.toLocaleString('en')} games; white won ${wins}, drew ${draws} and lost ${losses}`);
+  await user.says(`${games.toLocaleString('en')} of`);
+  await user.page.getByRole('group', { name: 'Newest games' }).getByRole('button').first().click();
+  await user.hasAddress(new RegExp(`position=f5${move}[a-h1-8]{14,}&ply=2$`));
+
+  await user.page.getByRole('radio', { name: 'Your library' }).check();
+  await user.says('Your library has no games of this kind yet.');
+});

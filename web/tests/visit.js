@@ -1,0 +1,87 @@
+// What every browser test has: a server and a page of its own, and words for what is on the board.
+
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { launch, serve } from './program.js';
+
+const browser = await launch();
+after(() => browser.close());
+
+/** A test that opens `address`. It also fails on a script error, a breach of the page's policy, or an outside request. */
+export function visit(name, address, body, options = {}) {
+  test(name, async () => {
+    const server = await serve('--threads', '1');
+    const context = await browser.newContext({
+      viewport: { width: 1280, height: 900 },
+      reducedMotion: 'reduce',
+      ...options,
+    });
+    try {
+      const [page, faults] = [await context.newPage(), []];
+      page.setDefaultTimeout(60_000);
+      page.on('pageerror', (error) => faults.push(error.message));
+      page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
+      page.on('request', (request) => new URL(request.url()).origin + '/' !== server.url && faults.push(request.url()));
+      await page.goto(server.url + address);
+      await body({ page, server, ...wordsFor(page) });
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+      await server.stop();
+    }
+  });
+}
+
+function wordsFor(page) {
+  /** A square, by what a screen reader is told of it. */
+  const square = (label) => page.locator(`[role=grid]:visible [aria-label^="${label}"]`).last();
+  const shows = (label) => square(label).waitFor();
+  return {
+    square,
+    shows,
+    press: (name) => page.getByRole('button', { name, exact: true }).click(),
+    follow: (name) => page.getByRole('link', { name, exact: true }).click(),
+    says: (text) => page.getByText(text).filter({ visible: true }).first().waitFor(),
+    hasAddress: (pattern) => page.waitForURL(pattern),
+    async play(...points) {
+      for (const point of points) {
+        await square(`${point}, empty`).click();
+        await page.locator(`[role=grid]:visible [data-point=${point}][data-stone]`).waitFor();
+      }
+    },
+    /** Takes the first legal square until the game is over. */
+    async playOut() {
+      const [legal, over] = [
+        page.locator('[role=grid]:visible [data-legal]').first(),
+        page.getByText(/^(You win|.* wins|A draw)$/),
+      ];
+      for (await legal.or(over).waitFor(); !(await over.isVisible()); await legal.or(over).waitFor()) {
+        const point = await legal.getAttribute('data-point');
+        await legal.click();
+        await page.locator(`[role=grid]:visible [data-point=${point}][data-stone]`).waitFor();
+      }
+    },
+    async paste(text) {
+      await page.getByLabel('Moves, a board or a game').fill(text);
+      await page.getByRole('button', { name: 'Load' }).click();
+    },
+    async drop(name, bytes) {
+      const dataTransfer = await page.evaluateHandle(
+        ([name, bytes]) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File([new Uint8Array(bytes)], name));
+          return transfer;
+        },
+        [name, [...Buffer.from(bytes)]],
+      );
+      await page.dispatchEvent('main', 'drop', { dataTransfer });
+    },
+  };
+}
+
+/** Waits for something outside the page to come true. */
+export async function eventually(isTrue) {
+  for (const began = Date.now(); !(await isTrue()); await new Promise((resolve) => setTimeout(resolve, 50))) {
+    assert.ok(Date.now() - began < 60_000, `it never came true that ${isTrue}`);
+  }
+}
