@@ -309,6 +309,10 @@ fn what_is_written_in_any_format_is_read_back_as_its_own_game() {
     let read = server.send("POST /api/othello/read?format=sgf", "(;GM[4]SZ[9]RU[renju];B[ee])").json();
     assert_eq!([&read["game"], &read["rule"], &read["size"]], [&json!("gomoku"), &json!("renju"), &json!(9)]);
     server.send("POST /api/othello/read?format=txt", "f5a1").assert_refused(400, "a1 is illegal");
+    server
+        .send("POST /api/othello/read", "--------\n".repeat(7) + "------- X")
+        .assert_refused(400, "63 squares");
+    assert_eq!(server.send("POST /api/gomoku/read", "h8 i9\nh7").json()["games"][0]["position"], "h8i9h7");
     server.send("POST /api/othello/read", " \n").assert_refused(400, "no position or game");
 }
 

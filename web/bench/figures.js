@@ -41,7 +41,7 @@ async function clicks(browser, game) {
   while (times.length < CLICKS) {
     await sleep(400);
     const best = page.locator('#study-board [data-tone=best]').first();
-    if (!(await page.locator('#effort').textContent()).includes('thinking') || !(await best.count())) {
+    if ((await page.locator('#analyse').getAttribute('aria-busy')) !== 'true' || !(await best.count())) {
       await page.getByRole('button', { name: 'New board' }).click();
       continue;
     }

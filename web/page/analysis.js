@@ -6,7 +6,7 @@ import { button, find, html } from './dom.js';
 import { isProven, outlook, scoreText } from './scores.js';
 import { board, current, go, pick } from './study.js';
 import { other, route } from './variant.js';
-import { capital, compact, counted } from './words.js';
+import { capital, compact } from './words.js';
 
 /** @import { Mark } from './board.js' */
 /** @import { Panel } from './study.js' */
@@ -68,7 +68,7 @@ function verdict({ turn, result }, analysis) {
   const winner = capital(score > 0 ? turn : other(turn));
   if (result) return `The game is over: ${result}`;
   if (!isProven(analysis)) return `for ${turn}, to move`;
-  if (mate != null) return `${winner} wins in ${counted(Math.ceil(Math.abs(mate) / 2), 'move')}`;
+  if (mate != null) return `${winner} wins in ${Math.abs(mate)} ${Math.abs(mate) === 1 ? 'ply' : 'plies'}`;
   return score === 0 ? 'A draw with best play' : `${winner} wins by ${Math.abs(score)}`;
 }
 
@@ -80,7 +80,7 @@ function showAnalysis(isThinking) {
   find('score').textContent = analysis?.best ? scoreText(variant, analysis) : '–';
   find('leader').textContent = analysis ? verdict(position, analysis) : isThinking ? 'Thinking…' : 'The engine is off';
   const depth = analysis && (isProven(analysis) ? 'Proven' : `Depth ${analysis.depth}`);
-  const effort = analysis?.best && `${depth} · ${compact(analysis.nodes)} nodes${isThinking ? ' · thinking' : ''}`;
+  const effort = analysis?.best && `${depth} · ${compact(analysis.nodes)} nodes${isThinking ? '…' : ''}`;
   find('effort').textContent = effort || '';
   find('proof').hidden = !analysis || !isDecided(analysis);
   if (analysis) {

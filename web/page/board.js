@@ -1,6 +1,6 @@
 // A board of either game, as a grid of labelled buttons. It shows what it is given, and knows no rule.
 
-import { html, set, svg } from './dom.js';
+import { html, set, svg, wantsStillness } from './dom.js';
 import { other } from './variant.js';
 import { capital } from './words.js';
 
@@ -53,7 +53,7 @@ function ruling(variant, margin) {
   const [before, after] = [-margin * (isOthello ? 0.5 : 0.42), size + margin * 0.42];
   return svg(
     'svg',
-    { viewBox: `${-margin} ${-margin} ${width} ${width}`, 'font-size': width / 48, 'aria-hidden': 'true' },
+    { viewBox: `${-margin} ${-margin} ${width} ${width}`, 'aria-hidden': 'true' },
     svg('rect', { width: size, height: size }),
     svg('path', { d: lines.map((at) => `M${low} ${at}H${high}M${at} ${low}V${high}`).join('') }),
     ...stars.map(([cx, cy]) => svg('circle', { cx, cy, r: width / 170 })),
@@ -62,6 +62,12 @@ function ruling(variant, margin) {
       svg('text', { x: index + 0.5, y: isOthello ? before : after }, row[index][0]),
     ]),
   );
+}
+
+/** @param {HTMLElement} square */
+function turnOver(square) {
+  if (!wantsStillness())
+    square.firstElementChild?.animate({ scale: ['0.1 1', '1 1'] }, { duration: 240, easing: 'ease-out' });
 }
 
 export class Board {
@@ -128,6 +134,7 @@ export class Board {
         forbidden.has(point) && 'forbidden',
         mark?.label,
       ];
+      if (stone && this.#variant?.game === 'othello' && (button.dataset.stone ?? stone) !== stone) turnOver(button);
       set(button, {
         'aria-label': facts.filter(Boolean).join(', '),
         'data-stone': stone,

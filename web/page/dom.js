@@ -113,3 +113,5 @@ export function download(file, name) {
   html('a', { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
+
+export const wantsStillness = () => matchMedia('(prefers-reduced-motion: reduce)').matches;

@@ -46,12 +46,14 @@ function showHeatMap() {
 function show(shown) {
   run = shown;
   const { name, stage, curves, challenge } = shown;
-  find('run').hidden = heatMap.hidden = false;
+  find('run').hidden = heatMap.hidden = find('heat-key').hidden = false;
   find('no-run').hidden = true;
   runs.value = name;
   find('generations').textContent = grouped(shown.generations);
   find('run-games').textContent = compact(shown.games);
   find('fitness').textContent = shown.last?.mean.toFixed(3) ?? '–';
+  find('sitting').hidden = !challenge;
+  find('sitting').textContent = `You are playing individual ${challenge?.individual} of ${shown.population}.`;
   find('budget', HTMLProgressElement).value = stage ? shown.games / Math.max(shown.budget, 1) : 1;
   find('pause').textContent = !stage ? 'Finished' : isAdvancing ? 'Pause' : 'Resume';
   find('pause', HTMLButtonElement).disabled = !stage;
@@ -97,7 +99,7 @@ async function open(opened, advances) {
   }
   if (!run?.challenge) return;
   const { individual, person, position: text } = run.challenge;
-  const opponent = { player: `${individual}@${run.name}`, name: `Individual ${individual} of ${run.population}` };
+  const opponent = { player: `${individual}@${run.name}`, name: `Individual ${individual}` };
   const position = await ask(route(OTHELLO, 'position'), { position: text }, signal);
   find('challenge').hidden = find('evolve-status').hidden = false;
   await duel.take({ variant: OTHELLO, position, person, opponent, remembered: new Map() });

@@ -1,6 +1,6 @@
 // A network's picture: nodes that glow with their level, and links that a firing runs down.
 
-import { set, svg } from './dom.js';
+import { set, svg, wantsStillness } from './dom.js';
 
 const [NODE_HEIGHT, ROW_HEIGHT, MARGIN, LONGEST_LABEL] = [46, 104, 44, 18];
 /** The room between two columns: the first on a phone. */
@@ -119,7 +119,7 @@ export class Graph {
    * @param {number} speed
    */
   pulse({ links, events }, speed) {
-    if (matchMedia('(prefers-reduced-motion: reduce)').matches) return;
+    if (wantsStillness()) return;
     const fired = new Set(events.filter(({ event }) => event === 'fire').map(({ node }) => node));
     links.forEach(({ from, weight, delay }, index) => {
       const duration = Math.max((1000 * delay) / speed, LEAST_PULSE_MILLISECONDS);

@@ -2,7 +2,6 @@
 
 import './notice.js';
 import './setup.js';
-import './theme.js';
 import * as address from './address.js';
 import { analysis } from './analysis.js';
 import { find, set } from './dom.js';
@@ -42,6 +41,7 @@ function enter(name, keys = new URLSearchParams()) {
     set(tab, { 'aria-current': tab.hash === `#${dataset.part}` && 'page' });
   find('variant').hidden = find('play').hidden && find('study').hidden;
   offerFormats();
+  find('fault').hidden = true;
   return shown()?.part.enter(keys);
 }
 
@@ -58,11 +58,14 @@ async function followAddress() {
   await enter(part, keys);
 }
 
-/** Makes sure that the study is shown, as a game is about to be put on its board. */
-async function toStudy() {
-  if (shown()?.section === 'study') return;
-  history.pushState(null, '', '#analyse');
-  await enter('analyse');
+/**
+ * Goes to a part, unless its section is shown already.
+ * @param {string} name
+ */
+async function turnTo(name) {
+  if (shown()?.section === PARTS.get(name)?.section) return;
+  history.pushState(null, '', `#${name}`);
+  await enter(name);
 }
 
 addEventListener('hashchange', followAddress);
@@ -70,8 +73,14 @@ whenChanged(() => enter(dataset.part ?? ''));
 
 addEventListener('paste', async ({ target, clipboardData }) => {
   const text = clipboardData?.getData('text');
-  if (!text || target instanceof HTMLTextAreaElement || find('variant').hidden) return;
-  await toStudy();
+  if (
+    !text ||
+    target instanceof HTMLTextAreaElement ||
+    find('variant').hidden ||
+    document.querySelector('dialog[open]')
+  )
+    return;
+  await turnTo('analyse');
   await paste(text);
 });
 
@@ -87,9 +96,9 @@ addEventListener('drop', async (event) => {
   const file = event.dataTransfer?.files[0];
   if (!file) return;
   event.preventDefault();
-  if (dataset.part === 'networks') return loadNetwork(file, file.name);
-  await toStudy();
-  await open(file, file.name);
+  const isNetwork = dataset.part === 'networks' || /\.toml$/i.test(file.name);
+  await turnTo(isNetwork ? 'networks' : 'analyse');
+  await (isNetwork ? loadNetwork : open)(file, file.name);
 });
 
 followAddress();

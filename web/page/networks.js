@@ -77,10 +77,11 @@ async function alone(work) {
 /** @param {Network} state */
 const isStill = ({ resting, nodes }) => resting && nodes.every(({ stimulus }) => Math.abs(stimulus) < FAINT);
 
-/** Ticks until nothing is left to see. */
-async function run() {
+/** Shows the network, and ticks until nothing is left to see. */
+function wake() {
+  show();
   if (busy) return;
-  await alone(async (signal) => {
+  alone(async (signal) => {
     while (network && !isPaused && (waiting.length > 0 || !isStill(network))) {
       const [speed, learning] = [Number(field(choices, 'speed').value), new FormData(choices).has('learning')];
       const tick = {
@@ -106,8 +107,7 @@ async function run() {
  */
 function stimulate(nodes, size) {
   waiting.push(...nodes.map((node) => ({ node, size })));
-  show();
-  return run();
+  wake();
 }
 
 function showTraining() {
@@ -143,9 +143,8 @@ export async function load(file, name) {
   find('about-network').textContent = /^#(.*)/.exec(text)?.[1].replaceAll('`', '').slice(0, 300) ?? name;
   find('events').replaceChildren();
   address.write('networks', null, { network: file instanceof File ? undefined : name });
-  show();
+  wake();
   showTraining();
-  await run();
 }
 
 /** @param {string} name */
@@ -164,7 +163,7 @@ addEventListener('resize', () => find('networks').hidden || show());
 
 find('hold').onclick = () => {
   isPaused = !isPaused;
-  return stimulate([], 0);
+  wake();
 };
 
 find('train').onclick = async () => {
@@ -177,9 +176,8 @@ find('train').onclick = async () => {
     }
     episodes.push(...played);
   });
-  show();
+  wake();
   showTraining();
-  await run();
 };
 
 /** @type {Part} */
@@ -190,7 +188,8 @@ export const networks = {
       examples.replaceChildren(...[...sources.keys()].map((value) => html('option', { value }, value)));
     }
     const wanted = keys.get('network') ?? examples.value;
-    await (network && wanted === examples.value ? stimulate([], 0) : loadNamed(wanted));
+    if (network && wanted === examples.value) wake();
+    else await loadNamed(wanted);
   },
   leave() {
     clock.abort();

@@ -74,13 +74,14 @@ function drawChart(ply) {
   });
 }
 
-/**
- * Goes to a ply of the game, leaving any better line.
- * @param {Ply} ply
- */
-function visit(ply) {
+function leaveBetterLine() {
   opened = undefined;
   reviewed.plies.at(-1)?.visit();
+}
+
+/** @param {Ply} ply */
+function visit(ply) {
+  leaveBetterLine();
   return go(ply);
 }
 
@@ -137,8 +138,9 @@ function showReview() {
 
   if (opened && ply === plies[opened.ply - 1].parent) {
     const marks = numbered(opened.line.slice(0, NUMBERED), opened.side);
+    // The line may come to the square that was played, which then keeps its number.
     board.mark(
-      marks.has(opened.move) ? marks : marks.set(opened.move, { text: '?', tone: 'fault', label: 'was played' }),
+      marks.set(opened.move, { text: marks.get(opened.move)?.text ?? '?', tone: 'fault', label: 'was played' }),
     );
   } else if (ply.grade && plies.includes(ply)) {
     board.mark(new Map([[moves[ply.number - 1].best, { text: '!', tone: 'best', label: 'was better' }]]));
@@ -159,6 +161,8 @@ export const review = {
     const isOutdated = isEntering && (moves.length < plies.length || (end?.next && ply.end.path.includes(end)));
     const isGone = plies.some((each) => !each.parent?.children.includes(each));
     isEntering = false;
+    // Stepping back from a better line returns to the game.
+    if (opened && ply.tree === end?.tree && !isGone && ply.number < opened.ply - 1) leaveBetterLine();
     if (end?.tree === ply.tree && !isOutdated && !isGone) return showReview();
     opened = undefined;
     return start(ply.end);

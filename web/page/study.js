@@ -66,11 +66,13 @@ export function showMoves() {
 /**
  * Puts a game on the board, at its end unless a ply is given. A bad one leaves the board as it is.
  * @param {string} text
- * @param {{ply?: number, occasion?: Occasion, variant?: Variant}} options
+ * @param {{ply?: number, occasion?: Occasion}} options
  */
-export async function load(text, { ply, occasion = {}, variant = chosen() } = {}) {
-  const { root } = new Tree(variant, await ask(route(variant, 'position'), { position: text }), occasion);
-  if (nameOf(variant) === nameOf(chosen())) await go([root, ...root.end.path][ply ?? -1] ?? root.end);
+export async function load(text, { ply, occasion = {} } = {}) {
+  const variant = chosen();
+  const tree = new Tree(variant, await ask(route(variant, 'position'), { position: text }), occasion);
+  if (nameOf(variant) === nameOf(chosen())) await go(tree.at(ply));
+  return tree;
 }
 
 /** @param {string} move */
@@ -118,10 +120,25 @@ find('prune').onclick = () => {
   go(wanted?.parent);
 };
 
+/** The game in Play that each tree began as. @type {WeakMap<Tree, string>} */
+const takenUp = new WeakMap();
+
+/**
+ * Shows the game that was left here, unless the board is empty or holds an older state of Play's.
+ * @param {string} played
+ */
+async function resume(played) {
+  const kept = current();
+  const isOutdated = kept && played && (takenUp.get(kept.tree) ?? played) !== played;
+  if (kept && !isOutdated && (kept.tree.start || kept.tree.root.next)) return go(kept);
+  const tree = await load(played);
+  if (played) takenUp.set(tree, played);
+}
+
 /**
  * The part of the page that has `own` beside the board.
  * @param {Panel} own
- * @param {() => string} played the game in Play, which an empty board takes up
+ * @param {() => string} played the game in Play
  * @returns {Part}
  */
 export const partWith = (own, played) => ({
@@ -129,14 +146,17 @@ export const partWith = (own, played) => ({
     panel = own;
     find(own.name).hidden = false;
     const [text, kept] = [keys.get('position'), current()];
-    const resume = () => (kept && (kept.tree.start || kept.tree.root.next) ? go(kept) : load(played()));
-    if (text === null) return resume();
+    if (text === null) return resume(played());
     const ply = keys.has('ply') ? Number(keys.get('ply')) : undefined;
     // Coming back to the same line keeps its variations.
-    if (kept && text === (await kept.end.position()).position) {
-      return go([kept.tree.root, ...kept.end.path][ply ?? -1] ?? kept.end);
+    if (kept && text === (await kept.end.position()).position) return go(kept.tree.at(ply));
+    try {
+      const tree = await load(text, { ply });
+      if (text && text === played()) takenUp.set(tree, text);
+    } catch (error) {
+      await resume(played());
+      throw error;
     }
-    return load(text, { ply }).catch((error) => resume().then(() => Promise.reject(error)));
   },
   leave() {
     own.hide();

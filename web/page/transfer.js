@@ -78,6 +78,8 @@ find('paste').onsubmit = (event) => {
   paste(pasted.value);
 };
 
+pasted.addEventListener('input', () => say(find('fault'), ''));
+
 pasted.addEventListener('keydown', (event) => {
   if (event.key !== 'Enter' || event.shiftKey) return;
   event.preventDefault();

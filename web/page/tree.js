@@ -93,4 +93,12 @@ export class Tree {
     this.root = new Ply(this);
     this.root.after(game.moves);
   }
+
+  /**
+   * The ply with this number in the line that was last visited, or else that line's end.
+   * @param {number} [number]
+   */
+  at(number = -1) {
+    return [this.root, ...this.root.end.path][number] ?? this.root.end;
+  }
 }

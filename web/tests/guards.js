@@ -4,6 +4,7 @@ import { visit } from './visit.js';
 const MARKUP = '<img src=x id=planted>';
 
 visit('a bad paste, file or address names its cause, and keeps the game', '#analyse?position=f5d6', async (user) => {
+  await user.stopEngine();
   await user.shows('d6, white, last move');
   await user.paste('f5 d6 a1');
   await user.says('move 3: a1 is illegal: it flips no disc');
@@ -18,6 +19,7 @@ visit('a bad paste, file or address names its cause, and keeps the game', '#anal
 });
 
 visit('names from files stay text', '#analyse', async (user) => {
+  await user.stopEngine();
   await user.shows('f5');
   await user.drop(`${MARKUP}.sgf`, `(;GM[2]PB[${MARKUP}]EV[${MARKUP}];B[f5])(;GM[2]PW[${MARKUP}];B[e6])`);
   await user.page.locator('#study-board').getByText(MARKUP).waitFor();

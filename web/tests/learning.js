@@ -22,7 +22,7 @@ visit('a run draws its curve and heat map, and its best can be played', '#evolve
 visit('a game against an individual is kept move by move, and counts as its fitness', '#evolve', async (user) => {
   await user.page.getByLabel('Method').selectOption('people');
   await user.press('Start a run');
-  await user.says('Individual 1 of 6');
+  await user.says('individual 1 of 6');
   await Promise.all([user.page.waitForResponse(/answer$/), user.play('f5')]);
   await user.page.reload();
   await user.says(/^White played/);
@@ -39,7 +39,7 @@ visit('a game against an individual is kept move by move, and counts as its fitn
   await user.playOut();
   await user.says('This generation needs 5 more games.');
   await user.press('Next game');
-  await user.says('Individual 2 of 6');
+  await user.says('individual 2 of 6');
 });
 
 /** The events so far, the oldest first. */

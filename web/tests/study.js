@@ -13,6 +13,7 @@ visit('scores appear on every legal square, and the search ends when the user le
 });
 
 visit('arrow keys step, variations branch, and the address keeps the place', '#analyse', async (user) => {
+  await user.stopEngine();
   await user.play('f5', 'd6', 'c3');
   await user.page.keyboard.press('ArrowLeft');
   await user.page.keyboard.press('ArrowLeft');
@@ -29,12 +30,13 @@ visit('arrow keys step, variations branch, and the address keeps the place', '#a
 });
 
 visit('a proven win is drawn as numbered stones', '#analyse?game=gomoku&position=h8a1i8a2j8o1', async (user) => {
-  await user.says('Black wins in 2 moves');
+  await user.says('Black wins in 3 plies');
   assert.deepEqual((await user.page.locator('#study-board .mark:visible').allTextContents()).sort(), ['1', '2', '3']);
   assert.equal(await user.page.locator('#study-board [data-tone=black]').count(), 2);
 });
 
 visit('a position is pasted, set up and exported', '#analyse', async (user) => {
+  await user.stopEngine();
   await user.paste('1. F5 D6\r\n2. C3');
   await user.shows('c3, black, last move');
   await user.page.getByLabel('Format').selectOption('ggf');
@@ -48,6 +50,7 @@ visit('a position is pasted, set up and exported', '#analyse', async (user) => {
   await user.square('b1, empty').click();
   await user.page.getByRole('group', { name: 'To move' }).getByRole('radio', { name: 'Black' }).check();
   await user.press('Use this position');
+  await user.page.getByRole('switch').check();
   await user.shows('c1, empty, legal move, scores +64');
   await user.hasAddress(/position=XO-{62}\+X/);
 });
@@ -56,6 +59,7 @@ visit('a dropped file is read in its encoding, and brings its own game and rule'
   await user.shows('f5');
   await user.drop('GAMES.TXT', Buffer.from('\ufeffF5D6\r\nF5F6E6\r\n', 'utf16le'));
   await user.says('GAMES.TXT: 2 games');
+  await user.stopEngine();
   await user.page.getByRole('group', { name: 'Games in the file' }).getByRole('button').last().click();
   await user.shows('e6, black, last move');
 

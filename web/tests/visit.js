@@ -12,7 +12,7 @@ export function visit(name, address, body, options = {}) {
   test(name, async () => {
     const server = await serve('--threads', '1');
     const context = await browser.newContext({
-      viewport: { width: 1280, height: 900 },
+      viewport: { width: 1100, height: 660 },
       reducedMotion: 'reduce',
       ...options,
     });
@@ -43,6 +43,8 @@ function wordsFor(page) {
     follow: (name) => page.getByRole('link', { name, exact: true }).click(),
     says: (text) => page.getByText(text).filter({ visible: true }).first().waitFor(),
     hasAddress: (pattern) => page.waitForURL(pattern),
+    /** For tests that need no scores, and should leave the processor to the browser. */
+    stopEngine: () => page.getByRole('switch').uncheck(),
     async play(...points) {
       for (const point of points) {
         await square(`${point}, empty`).click();

@@ -4,6 +4,7 @@
 //! path in an empty folder, and brings only the extension.
 
 use std::io::{self, Cursor};
+use std::iter::{once, once_with};
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -29,12 +30,10 @@ use crate::gomoku::Gomoku;
 use crate::othello::Othello;
 
 /// Reading ends after this many games, or faults.
-const MAX_GAMES: usize = 5000;
+const MAX_GAMES: usize = 20_000;
 const MAX_FAULTS: usize = 100;
 /// The most text that is tried as one game over several lines.
 const LONGEST_GAME: usize = 1 << 16;
-/// The formats that say which game they hold. A list of moves does not: with one slip, Othello's is Gomoku's.
-const SELF_DESCRIBING: [&str; 6] = ["wtb", "ggf", "sgf", "psq", "xml", "lib"];
 
 /// The players of a game that is saved.
 #[derive(Deserialize)]
@@ -85,22 +84,7 @@ pub async fn read<F: Served>(
 ) -> Answer {
     let work = server.searches.answer(move |stop| {
         let (_folder, path) = scratch(&format)?;
-        let file = File { path: &path, bytes, stop };
-        // Over several lines, a paste is more likely one game, and a file a game a line.
-        let as_one_game =
-            || decode(&file.bytes).ok().filter(|text| text.len() <= LONGEST_GAME && !text.trim().is_empty());
-        let whole = as_one_game().map(|text| front.parse_record(&text).map(Transcript::new));
-        let mut found = file.games(front);
-        match whole {
-            Some(Ok(game)) if !found.faults.is_empty() || format.is_empty() && found.games.len() != 1 => {
-                found = Found { games: vec![describe(front, &game)], ..Found::nothing(front) };
-            }
-            _ if found.games.is_empty() && SELF_DESCRIBING.contains(&format.as_str()) => {
-                found = file.games_of_any_kind().unwrap_or(found);
-            }
-            _ => {}
-        }
-        found.into_answer()
+        File { path: &path, bytes, stop }.read(front, &format).into_answer()
     });
     work.await
 }
@@ -112,10 +96,41 @@ struct File<'a> {
 }
 
 impl File<'_> {
+    fn read<F: Served>(&self, front: F, format: &str) -> Found {
+        // A move list is not tried as the other game: with one slip, Othello's would pass for Gomoku's.
+        match format {
+            "wtb" | "ggf" => self.games(Othello),
+            "psq" | "xml" | "lib" if front.kind() == Kind::Othello => self.games_of_any_kind(Gomoku::USUAL),
+            "psq" | "xml" | "lib" | "sgf" => self.games_of_any_kind(front),
+            _ => self.games_in_text(front, format.is_empty()),
+        }
+    }
+
+    /// Several lines are more likely one game in a paste, and a game each in a file.
+    fn games_in_text<F: Served>(&self, front: F, is_paste: bool) -> Found {
+        let found = self.games(front);
+        let text = decode(&self.bytes).unwrap_or_default();
+        if text.trim().is_empty() || text.len() > LONGEST_GAME {
+            return found;
+        }
+        match front.parse_record(&text) {
+            Ok(record) if !found.faults.is_empty() || is_paste && found.games.len() > 1 => {
+                Found { games: vec![describe(front, &Transcript::new(record))], ..Found::nothing(front) }
+            }
+            // Where no line is a game, the fault that matters is the whole's, as in a board of eight rows.
+            Err(fault)
+                if is_paste && found.games.is_empty() && found.faults.len() > 1 && !text.contains("(;") =>
+            {
+                Found { faults: vec![format!("{fault:#}")], ..found }
+            }
+            _ => found,
+        }
+    }
+
     fn games<F: Served>(&self, front: F) -> Found {
         let (mut found, mut title) = (Found::nothing(front), None);
         let entries = front.read_games(self.path, Box::new(Cursor::new(self.bytes.clone())));
-        for entry in entries.unwrap_or_else(|error| Box::new(std::iter::once(Err(error.into())))) {
+        for entry in entries.unwrap_or_else(|error| Box::new(once(Err(error.into())))) {
             found.more = found.games.len() == MAX_GAMES || found.faults.len() == MAX_FAULTS;
             match entry {
                 _ if found.more || self.stop.is_raised() => break,
@@ -129,11 +144,18 @@ impl File<'_> {
         found
     }
 
-    fn games_of_any_kind(&self) -> Option<Found> {
+    /// The games under the first rule and size that has any, or else the faults under the `likeliest`.
+    fn games_of_any_kind(&self, likeliest: impl Served) -> Found {
+        let first = self.games(likeliest);
         let sizes = [15, 20, 19].into_iter().chain(Position::MIN_SIZE..=Position::MAX_SIZE);
-        let gomoku = sizes.flat_map(|size| Rule::ALL.map(|rule| self.games(Gomoku { rule, size })));
-        let all = std::iter::once_with(|| self.games(Othello)).chain(gomoku);
-        all.take_while(|_| !self.stop.is_raised()).find(|found| !found.games.is_empty())
+        let gomoku = sizes.flat_map(|size| Rule::ALL.map(|rule| Gomoku { rule, size }));
+        let others = once_with(|| self.games(Othello)).chain(gomoku.map(|front| self.games(front)));
+        let mut others = others.take_while(|_| !self.stop.is_raised());
+        if first.games.is_empty() {
+            others.find(|found| !found.games.is_empty()).unwrap_or(first)
+        } else {
+            first
+        }
     }
 }
 

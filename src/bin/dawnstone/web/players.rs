@@ -41,10 +41,7 @@ fn player<F: Served>(server: &Server, front: F, name: &str) -> Answer<Box<dyn Pl
     }
     let evolved = name.split_once('@').map(|(who, run)| server.runs.player(run, who)).transpose()?;
     Ok(evolved.and_then(F::evolved).ok_or_else(|| {
-        anyhow!(
-            "there is no player {name:.40?}: expected level-1 to level-{LEVELS}, {}",
-            F::PLAYERS.join(", ")
-        )
+        anyhow!("there is no player {name:?}: expected level-1 to level-{LEVELS}, {}", F::PLAYERS.join(", "))
     })?)
 }
 

@@ -84,7 +84,7 @@ impl Runs {
                 Err(_) => (who == "best").then(|| evolution.best()),
             };
             Ok(player.cloned().ok_or_else(|| {
-                anyhow!("there is no player {who:.40?} in {run}: expected best, or 1 to {count}")
+                anyhow!("there is no player {who:?} in {run}: expected best, or 1 to {count}")
             })?)
         })
     }

@@ -20,7 +20,7 @@ use super::refusal::{Answer, Refusal};
 
 pub const MAX_SEARCHES: usize = 32;
 /// A client that leaves this many lines unread is taken to have gone.
-pub const MAX_UNREAD_LINES: usize = 2048;
+const MAX_UNREAD_LINES: usize = 2048;
 
 /// Raises a stop flag when it is dropped.
 #[derive(Default)]
