@@ -1,4 +1,4 @@
-// Measures the page's figures: `npm run bench -- [clicks] [crowd]`, with DAWNSTONE naming the program.
+// Measures the page's figures: `npm run bench -- [othello] [gomoku] [crowd]`, with DAWNSTONE naming the program.
 
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -16,49 +16,70 @@ function report(name, times) {
   console.log(`${name}: median ${median} ms, worst ${worst} ms, of ${times.length}`);
 }
 
-/** In the page: the times from the next click to the frames that have drawn its stone, and the first scores. */
-function timeNextClick(point) {
+/** In the page: the times from the next click to the painting of its stone, and of the first scores. */
+function timeNextClick(square) {
   const clicked = new Promise((resolve) => addEventListener('pointerup', resolve, { once: true }));
-  const square = document.querySelector(`#study-board [data-point=${point}]`);
-  const drawn = async (isThere) => {
+  const board = square.closest('[role=grid]');
+  const painted = async (isThere) => {
     const { timeStamp } = await clicked;
-    do await new Promise(requestAnimationFrame);
-    while (!isThere());
-    await new Promise((resolve) => setTimeout(resolve));
+    await new Promise((resolve, reject) => {
+      setTimeout(reject, 5000, new Error('the click had no effect'));
+      const observer = new MutationObserver(() => isThere() && resolve(observer.disconnect()));
+      observer.observe(board, { subtree: true, attributes: true });
+    });
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     return performance.now() - timeStamp;
   };
   const hasStone = () => square.dataset.stone;
-  window.times = Promise.all([
-    drawn(hasStone),
-    drawn(() => hasStone() && document.querySelector('#study-board [data-tone]')),
-  ]);
+  window.times = {
+    stone: painted(hasStone),
+    scores: painted(() => hasStone() && board.querySelector('[data-tone]')),
+  };
+}
+
+/** Clicks at a person's pace, and keeps out of the page's way until the stone is there. */
+async function click(page, square) {
+  await square.evaluate(timeNextClick);
+  await square.hover();
+  await sleep(150);
+  await page.mouse.down();
+  await sleep(60);
+  await page.mouse.up();
+  await sleep(250);
+  return page.evaluate(() => window.times.stone);
 }
 
 /** Each click comes while the engine is analysing the last position on every core. */
-async function clicks(browser, game) {
-  const [page, times] = [await browser.newPage({ viewport: { width: 1280, height: 800 } }), []];
+async function analysing(page, game) {
+  const [stones, scores] = [[], []];
   await page.goto(`${server.url}#analyse?game=${game}`);
-  while (times.length < CLICKS) {
-    await sleep(400);
-    const best = page.locator('#study-board [data-tone=best]').first();
-    if ((await page.locator('#analyse').getAttribute('aria-busy')) !== 'true' || !(await best.count())) {
+  while (stones.length < CLICKS) {
+    await page.locator('#study-board [data-tone]').first().waitFor();
+    const point = await page.evaluate(
+      () => document.querySelector('main:has([aria-busy=true]) #study-board [data-tone=best]')?.dataset.point,
+    );
+    if (point) {
+      stones.push(await click(page, page.locator(`#study-board [data-point=${point}]`)));
+      scores.push(await page.evaluate(() => window.times.scores));
+    } else {
       await page.getByRole('button', { name: 'New board' }).click();
-      continue;
+      await sleep(300);
     }
-    const point = await best.getAttribute('data-point');
-    await page.evaluate(timeNextClick, point);
-    await page.locator(`#study-board [data-point=${point}]`).click();
-    times.push(await page.evaluate(() => window.times));
   }
-  report(
-    `${game}, click to stone`,
-    times.map(([stone]) => stone),
-  );
-  report(
-    `${game}, click to first scores`,
-    times.map(([, scores]) => scores),
-  );
-  await page.close();
+  report(`${game}, analysing, click to stone`, stones);
+  report(`${game}, analysing, click to first scores`, scores);
+}
+
+/** Each click sets the strongest level thinking, and is then taken back. */
+async function playing(page, game, point) {
+  const stones = [];
+  await page.goto(`${server.url}#play?game=${game}&player=level-10`);
+  while (stones.length < CLICKS / 2) {
+    await page.getByText('You are black.').waitFor();
+    stones.push(await click(page, page.locator(`#play-board [data-point=${point}]`)));
+    await page.getByRole('button', { name: 'Undo' }).click();
+  }
+  report(`${game}, playing, click to stone`, stones);
 }
 
 /** Each client asks for a minute's analysis, and leaves within a second of its first scores. */
@@ -97,9 +118,15 @@ async function crowd() {
 }
 
 try {
-  if (wants('clicks')) {
+  if (wants('othello') || wants('gomoku')) {
     const browser = await launch();
-    for (const game of ['othello', 'gomoku']) await clicks(browser, game);
+    for (const [game, point] of Object.entries({ othello: 'f5', gomoku: 'h8' })) {
+      for (const measure of wants(game) ? [analysing, playing] : []) {
+        const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+        await measure(page, game, point);
+        await page.close();
+      }
+    }
     await browser.close();
   }
   if (wants('crowd')) await crowd();

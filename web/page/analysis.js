@@ -12,6 +12,8 @@ import { capital, compact } from './words.js';
 /** @import { Panel } from './study.js' */
 
 const SECONDS = 20;
+/** The first depths come faster than they can be read. */
+const REDRAW_MILLISECONDS = 120;
 const LISTED = 4;
 /** Othello has few enough moves to score them all. */
 const SCORED = { othello: 64, gomoku: 5 };
@@ -96,6 +98,11 @@ function showAnalysis(isThinking) {
   markBoard();
 }
 
+function stop() {
+  search.abort();
+  shown = undefined;
+}
+
 engine.onchange = () => go(current());
 showProof.onchange = () => {
   if (shown) wantsProof[shown.variant.game] = showProof.checked;
@@ -114,14 +121,21 @@ export const analysis = {
     showAnalysis(engine.checked);
     if (!engine.checked) return;
     const question = { ...ply.game, time: SECONDS, lines: SCORED[variant.game] };
+    let redraw = 0;
     try {
-      for await (own.analysis of follow(route(variant, 'analyze'), question, signal)) showAnalysis(true);
+      for await (const found of follow(route(variant, 'analyze'), question, signal)) {
+        const wait = own.analysis ? REDRAW_MILLISECONDS : 0;
+        own.analysis = found;
+        redraw ||= setTimeout(() => {
+          redraw = 0;
+          showAnalysis(true);
+        }, wait);
+      }
     } finally {
-      if (shown === own) showAnalysis(false);
+      clearTimeout(redraw);
+      if (!signal.aborted) showAnalysis(false);
     }
   },
-  hide() {
-    search.abort();
-    shown = undefined;
-  },
+  interrupt: stop,
+  hide: stop,
 };

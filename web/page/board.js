@@ -79,6 +79,8 @@ export class Board {
   #variant;
   /** @type {Shown} */
   #shown = { black: [], white: [], turn: 'black' };
+  /** What each button shows. @type {WeakMap<HTMLElement, string>} */
+  #looks = new WeakMap();
   #pick;
 
   /**
@@ -104,7 +106,7 @@ export class Board {
   show(variant, shown, names = {}) {
     if (variant.game !== this.#variant?.game || variant.size !== this.#variant.size) this.#build(variant);
     this.#shown = shown;
-    this.#frame.dataset.turn = shown.turn;
+    this.#frame.dataset.turn = shown.legal?.length ? shown.turn : '';
     const side = (/** @type {Color} */ color) =>
       html(
         'div',
@@ -120,7 +122,9 @@ export class Board {
   /** @param {Map<string, Mark>} marks */
   mark(marks) {
     const shown = this.#shown;
-    const [black, white, legal, forbidden] = [shown.black, shown.white, shown.legal, shown.forbidden].map(
+    // Gomoku has too many legal moves to be worth marking.
+    const dotted = this.#variant?.game === 'othello' ? shown.legal : [];
+    const [black, white, legal, forbidden] = [shown.black, shown.white, dotted, shown.forbidden].map(
       (points) => new Set(points),
     );
     const last = shown.moves?.findLast((move) => move !== 'pass');
@@ -130,13 +134,18 @@ export class Board {
         point,
         stone || 'empty',
         point === last && 'last move',
-        legal.has(point) && this.#variant?.game === 'othello' && 'legal move',
+        legal.has(point) && 'legal move',
         forbidden.has(point) && 'forbidden',
         mark?.label,
       ];
+      const label = facts.filter(Boolean).join(', ');
+      // Scores change many times a second, and most squares do not.
+      const look = `${label} ${mark?.tone} ${mark?.text}`;
+      if (this.#looks.get(button) === look) continue;
+      this.#looks.set(button, look);
       if (stone && this.#variant?.game === 'othello' && (button.dataset.stone ?? stone) !== stone) turnOver(button);
       set(button, {
-        'aria-label': facts.filter(Boolean).join(', '),
+        'aria-label': label,
         'data-stone': stone,
         'data-last': point === last,
         'data-legal': legal.has(point),

@@ -115,3 +115,6 @@ export function download(file, name) {
 }
 
 export const wantsStillness = () => matchMedia('(prefers-reduced-motion: reduce)').matches;
+
+/** Waits until the next frame has been painted. */
+export const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));

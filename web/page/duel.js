@@ -2,7 +2,7 @@
 
 import { ask, Latest, pause } from './api.js';
 import { Board } from './board.js';
-import { button, html } from './dom.js';
+import { button, html, painted } from './dom.js';
 import { notify } from './notice.js';
 import { other, route } from './variant.js';
 import { capital, counted } from './words.js';
@@ -102,6 +102,8 @@ export class Duel {
       for (this.#show(game); !game.position.result; this.#show(game)) {
         const { turn, legal, moves } = game.position;
         if (turn === game.person && legal[0] !== 'pass') break;
+        // The stone is drawn before the engine takes its share of the processor.
+        await painted();
         const { player, library } = game.opponent;
         const choice = turn === game.person ? { move: 'pass' } : call('move', { moves, player, library });
         const [reply] = await Promise.all([choice, pause(BEAT_MILLISECONDS)]);

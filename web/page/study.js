@@ -3,7 +3,7 @@
 import * as address from './address.js';
 import { ask } from './api.js';
 import { Board } from './board.js';
-import { find, say } from './dom.js';
+import { find, painted, say } from './dom.js';
 import { occasionText, showTree } from './moves.js';
 import { notify } from './notice.js';
 import { Tree } from './tree.js';
@@ -12,8 +12,8 @@ import { chosen, nameOf, route } from './variant.js';
 /** @import { Ply } from './tree.js' */
 
 /**
- * A card beside the board. It is told of each position that is shown.
- * @typedef {{name: string, show(ply: Ply, position: Position): unknown, hide(): void}} Panel
+ * A card beside the board. It is told of each position that is shown, and `interrupt`ed as soon as another is wanted.
+ * @typedef {{name: string, show(ply: Ply, position: Position): unknown, interrupt?(): void, hide(): void}} Panel
  */
 
 export const board = new Board(find('study-board'), pick);
@@ -32,6 +32,7 @@ export const current = () => places.get(nameOf(chosen()));
 export async function go(ply) {
   if (!ply) return;
   wanted = ply;
+  panel?.interrupt?.();
   const position = await ply.position().catch((error) => {
     wanted = current();
     throw error;
@@ -41,6 +42,9 @@ export async function go(ply) {
   ply.visit();
   places.set(nameOf(variant), ply);
   board.show(variant, position, occasion);
+  // The stone is drawn before the cards and the engine take their share of the processor.
+  await painted();
+  if (wanted !== ply) return;
   showMoves();
   say(find('occasion'), [occasionText(occasion), occasion.result].filter(Boolean).join(' · '));
   for (const id of ['first', 'back', 'prune']) find(id, HTMLButtonElement).disabled = !ply.parent;
