@@ -179,6 +179,7 @@ fn flags_that_cannot_be_meant_are_bad_usage() {
     let slips = [
         ("network run n.toml --graph n.toml", "ends in .svg"),
         ("network learn n.toml --curve curve.png", "ends in .svg"),
+        ("othello review games.ggf --graph games.ggf", "ends in .svg"),
         ("puzzle bridge 1 2 --bound 3", "--bound is for --method bound"),
     ];
     for (arguments, fault) in slips {

@@ -59,7 +59,10 @@ function shares({ moves, games, choice }) {
   /** @type {Map<string, Mark>} */
   const marks = new Map();
   for (const reply of moves) {
-    const [text, label] = [`${Math.round((100 * reply.games) / games) || '<1'}`, counted(reply.games, 'game')];
+    const [text, label] = [
+      `${Math.round((100 * reply.games) / games) || '<1'}`,
+      `${percent(reply.games / games)} of the games`,
+    ];
     const unit = current()?.tree.variant.game === 'othello' ? '%' : '';
     for (const point of [reply.move, ...reply.same]) {
       marks.set(point, { text: text + unit, tone: reply.move === choice ? 'best' : 'plain', label });
@@ -105,6 +108,7 @@ export const explore = {
     refill(find('records'), games);
     board.mark(shares(found));
   },
+  interrupt: () => lookup.abort(),
   hide() {
     lookup.abort();
     pickedFor = '';

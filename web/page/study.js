@@ -24,6 +24,8 @@ const places = new Map();
 let panel;
 /** The ply that the user has asked for. The board follows as soon as the server has answered. @type {Ply | undefined} */
 let wanted;
+/** How many games have been asked for. Only the last is shown. */
+let loads = 0;
 
 /** The ply on the board. */
 export const current = () => places.get(nameOf(chosen()));
@@ -73,9 +75,9 @@ export function showMoves() {
  * @param {{ply?: number, occasion?: Occasion}} options
  */
 export async function load(text, { ply, occasion = {} } = {}) {
-  const variant = chosen();
+  const [variant, number] = [chosen(), ++loads];
   const tree = new Tree(variant, await ask(route(variant, 'position'), { position: text }), occasion);
-  if (nameOf(variant) === nameOf(chosen())) await go(tree.at(ply));
+  if (number === loads && nameOf(variant) === nameOf(chosen())) await go(tree.at(ply));
   return tree;
 }
 

@@ -1,7 +1,7 @@
 // Games into the study and out of it: pastes, files and links.
 
 import { Failure, send, upload } from './api.js';
-import { download, find, html, say, whenChosen } from './dom.js';
+import { button, download, find, html, say, whenChosen } from './dom.js';
 import { gameButton } from './moves.js';
 import { notify } from './notice.js';
 import { current, load } from './study.js';
@@ -9,6 +9,7 @@ import { choose, chosen, nameOf, route } from './variant.js';
 import { counted, grouped } from './words.js';
 
 const SHOWN_FAULTS = 5;
+const PAGE_OF_GAMES = 300;
 const FORMATS = {
   othello: { txt: 'Move list', ggf: 'GGF', sgf: 'SGF' },
   gomoku: { txt: 'Move list', sgf: 'SGF', psq: 'PSQ', xml: 'RIF XML', csv: 'Step grid' },
@@ -21,6 +22,22 @@ const format = find('format', HTMLSelectElement);
 function showFault(text) {
   say(find('fault'), text);
   find('fault').scrollIntoView({ block: 'nearest' });
+}
+
+/**
+ * Adds games to the list, a page at a time, as thousands of them would slow every move.
+ * @param {GameFile['games']} games
+ * @param {(game: GameFile['games'][number]) => unknown} show
+ */
+function list(games, show) {
+  const rest = games.slice(PAGE_OF_GAMES);
+  const turnPage = () => {
+    more.remove();
+    list(rest, show);
+  };
+  const more = button(turnPage, {}, html('b', {}, `More: ${counted(rest.length, 'game')}`));
+  const rows = games.slice(0, PAGE_OF_GAMES).map((game) => gameButton(game, game.position, () => show(game)));
+  find('file-games').append(...rows, ...(rest.length ? [more] : []));
 }
 
 /**
@@ -49,7 +66,8 @@ export async function open(file, name) {
     return load(game.position, { occasion: game });
   };
   const listed = games.length > 1 || faults.length > 0 ? games : [];
-  find('file-games').replaceChildren(...listed.map((game) => gameButton(game, game.position, () => show(game))));
+  find('file-games').replaceChildren();
+  list(listed, show);
   if (listed.length)
     say(find('found'), `${from}${more ? 'the first ' : ''}${counted(games.length, 'game')}. Click one to open it.`);
   const unshown = faults.length > SHOWN_FAULTS ? [`and ${grouped(faults.length - SHOWN_FAULTS)} more`] : [];

@@ -100,3 +100,19 @@ visit('the library shows each move with its results, and its games', '#explore?p
   await user.page.getByRole('radio', { name: 'Your library' }).check();
   await user.says('Your library has no games of this kind yet.');
 });
+
+visit(
+  'the study takes up the game from Play, and keeps it through a look at Gomoku',
+  '#play?position=f5d6',
+  async (user) => {
+    await user.shows('d6, white, last move');
+    await user.follow('Explore');
+    await user.hasAddress(/#explore\?game=othello&position=f5d6$/);
+    await user.page.getByRole('radio', { name: 'Gomoku' }).check();
+    await user.shows('o15, empty');
+    await user.page.getByRole('radio', { name: 'Othello' }).check();
+    await user.play('c3');
+    await user.follow('Play from here');
+    await user.hasAddress(/#play\?game=othello&position=f5d6c3&side=white&player/);
+  },
+);

@@ -1,4 +1,4 @@
-// What every browser test has: a server and a page of its own, and words for what is on the board.
+// What every browser test has: a server, a page, and words for what is on the board.
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
@@ -7,26 +7,25 @@ import { launch, serve } from './program.js';
 const browser = await launch();
 after(() => browser.close());
 
+// The tests share a tab, since a new one costs more than most of them. Each has its own server, and so its own origin.
+const page = await browser.newPage({ reducedMotion: 'reduce' });
+const faults = [];
+page.setDefaultTimeout(60_000);
+page.on('pageerror', (error) => faults.push(error.message));
+page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
+page.on('request', (request) => new URL(request.url()).hostname !== '127.0.0.1' && faults.push(request.url()));
+
 /** A test that opens `address`. It also fails on a script error, a breach of the page's policy, or an outside request. */
-export function visit(name, address, body, options = {}) {
+export function visit(name, address, body, { viewport = { width: 1100, height: 660 }, colorScheme = 'light' } = {}) {
   test(name, async () => {
     const server = await serve('--threads', '1');
-    const context = await browser.newContext({
-      viewport: { width: 1100, height: 660 },
-      reducedMotion: 'reduce',
-      ...options,
-    });
     try {
-      const [page, faults] = [await context.newPage(), []];
-      page.setDefaultTimeout(60_000);
-      page.on('pageerror', (error) => faults.push(error.message));
-      page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
-      page.on('request', (request) => new URL(request.url()).origin + '/' !== server.url && faults.push(request.url()));
+      await page.setViewportSize(viewport);
+      await page.emulateMedia({ colorScheme });
       await page.goto(server.url + address);
       await body({ page, server, ...wordsFor(page) });
-      assert.deepEqual(faults, []);
+      assert.deepEqual(faults.splice(0), []);
     } finally {
-      await context.close();
       await server.stop();
     }
   });

@@ -8,7 +8,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
 use dawnstone::game::{Color, Game as _, Record};
-use dawnstone::search::{Limits, Settings};
+use dawnstone::search::Limits;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -54,7 +54,7 @@ pub async fn analyze<F: Served>(
     Chosen { front, .. }: Chosen<F>,
     Asked(game): Asked<Game>,
 ) -> Answer<Response> {
-    let settings = Settings::default().with_threads(server.searches.share_of_threads());
+    let settings = server.searches.settings();
     let search = server.searches.stream(move |out| {
         let (record, Effort { time, depth, lines }) = game.read(&front)?;
         let mut limits =
@@ -72,7 +72,7 @@ pub async fn review<F: Served>(
     Chosen { front, .. }: Chosen<F>,
     Asked(game): Asked<Game>,
 ) -> Answer<Response> {
-    let settings = Settings::default().with_threads(server.searches.share_of_threads());
+    let settings = server.searches.settings();
     let search = server.searches.stream(move |out| {
         let (record, Nothing {}) = game.read(&front)?;
         Ok(F::review(&record, settings, out)?)

@@ -8,7 +8,7 @@ use anyhow::{anyhow, bail, ensure};
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
-use dawnstone::semantic::{Blueprint, Event, Network, RunError, Trainer};
+use dawnstone::semantic::{Blueprint, Event, Network, NetworkError, RunError, Trainer};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -45,7 +45,14 @@ pub async fn examples() -> Json<Value> {
 
 /// Text opens no other file: a node that holds one is an error.
 fn parse(text: &str) -> anyhow::Result<Network> {
-    let network: Network = text.parse()?;
+    let network: Network = text.parse().map_err(|fault: NetworkError| match fault.to_string() {
+        cause if cause.ends_with("another file") => {
+            anyhow!(
+                "{cause}, and the server opens none: `network run F --until 0 --save G` joins them in one"
+            )
+        }
+        cause => anyhow!(cause),
+    })?;
     ensure!(
         network.nodes().len() <= MAX_NODES && network.blueprint().links.len() <= MAX_LINKS,
         "the page shows networks of up to {MAX_NODES} nodes and {MAX_LINKS} links"

@@ -9,7 +9,7 @@ use axum::body::Body;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use dawnstone::search::Stop;
+use dawnstone::search::{Settings, Stop};
 use serde_json::Value;
 use tokio::sync::{Semaphore, mpsc};
 use tokio::task::{JoinHandle, spawn_blocking};
@@ -66,9 +66,9 @@ impl Searches {
         MAX_SEARCHES - self.places.available_permits()
     }
 
-    /// A fair share of the threads, for a search that is about to start.
-    pub fn share_of_threads(&self) -> usize {
-        (self.threads / (self.running() + 1)).max(1)
+    /// For a search that is about to start, with its share of the threads.
+    pub fn settings(&self) -> Settings {
+        Settings::default().with_threads((self.threads / (self.running() + 1)).max(1))
     }
 
     fn start<T: Send + 'static>(
