@@ -1,0 +1,135 @@
+// Measures the page's figures: `npm run bench -- [othello] [gomoku] [crowd]`, with DAWNSTONE naming the program.
+
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { launch, serve } from '../tests/program.js';
+
+const CLICKS = 30;
+const [CLIENTS, CROWD_SECONDS] = [20, 60];
+
+const server = await serve();
+const wants = (name) => process.argv.length === 2 || process.argv.includes(name);
+
+function report(name, times) {
+  times.sort((a, b) => a - b);
+  const [median, worst] = [times[times.length >> 1], times.at(-1)].map((time) => time.toFixed(0));
+  console.log(`${name}: median ${median} ms, worst ${worst} ms, of ${times.length}`);
+}
+
+/** In the page: the times from the next click to the painting of its stone, and of the first scores. */
+function timeNextClick(square) {
+  const clicked = new Promise((resolve) => addEventListener('pointerup', resolve, { once: true }));
+  const board = square.closest('[role=grid]');
+  const painted = async (isThere) => {
+    const { timeStamp } = await clicked;
+    await new Promise((resolve, reject) => {
+      setTimeout(reject, 5000, new Error('the click had no effect'));
+      const observer = new MutationObserver(() => isThere() && resolve(observer.disconnect()));
+      observer.observe(board, { subtree: true, attributes: true });
+    });
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    return performance.now() - timeStamp;
+  };
+  const hasStone = () => square.dataset.stone;
+  window.times = {
+    stone: painted(hasStone),
+    scores: painted(() => hasStone() && board.querySelector('[data-tone]')),
+  };
+}
+
+/** Clicks at a person's pace, and keeps out of the page's way until the stone is there. */
+async function click(page, square) {
+  await square.evaluate(timeNextClick);
+  await square.hover();
+  await sleep(150);
+  await page.mouse.down();
+  await sleep(60);
+  await page.mouse.up();
+  await sleep(250);
+  return page.evaluate(() => window.times.stone);
+}
+
+/** Each click comes while the engine is analysing the last position on every core. */
+async function analysing(page, game) {
+  const [stones, scores] = [[], []];
+  await page.goto(`${server.url}#analyse?game=${game}`);
+  while (stones.length < CLICKS) {
+    await page.locator('#study-board [data-tone]').first().waitFor();
+    const point = await page.evaluate(
+      () => document.querySelector('main:has([aria-busy=true]) #study-board [data-tone=best]')?.dataset.point,
+    );
+    if (point) {
+      stones.push(await click(page, page.locator(`#study-board [data-point=${point}]`)));
+      scores.push(await page.evaluate(() => window.times.scores));
+    } else {
+      await page.getByRole('button', { name: 'New board' }).click();
+      await sleep(300);
+    }
+  }
+  report(`${game}, analysing, click to stone`, stones);
+  report(`${game}, analysing, click to first scores`, scores);
+}
+
+/** Each click sets the strongest level thinking, and is then taken back. */
+async function playing(page, game, point) {
+  const stones = [];
+  await page.goto(`${server.url}#play?game=${game}&player=level-10`);
+  while (stones.length < CLICKS / 2) {
+    await page.getByText('You are black.').waitFor();
+    stones.push(await click(page, page.locator(`#play-board [data-point=${point}]`)));
+    await page.getByRole('button', { name: 'Undo' }).click();
+  }
+  report(`${game}, playing, click to stone`, stones);
+}
+
+/** Each client asks for a minute's analysis, and leaves within a second of its first scores. */
+async function crowd() {
+  const memory = () => Math.round(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1] / 1024);
+  const [end, samples, errors] = [Date.now() + 1000 * CROWD_SECONDS, [], []];
+  let analyses = 0;
+  const client = async (_, number) => {
+    const [game, position] = number % 2 ? ['othello', 'f5d6c3'] : ['gomoku', 'h8i9'];
+    while (Date.now() < end) {
+      const leaving = new AbortController();
+      const body = JSON.stringify({ position, time: 60, lines: 3 });
+      try {
+        const response = await fetch(`${server.url}api/${game}/analyze`, {
+          method: 'POST',
+          body,
+          signal: leaving.signal,
+        });
+        const first = new TextDecoder().decode((await response.body.getReader().read()).value);
+        if (!response.ok || !first.includes('"best"')) throw new Error(first);
+        analyses += 1;
+      } catch (error) {
+        errors.push(error.message);
+      }
+      await sleep(1000 * Math.random());
+      leaving.abort();
+    }
+  };
+  const sampling = setInterval(() => samples.push(memory()), 10_000);
+  await Promise.all(Array.from({ length: CLIENTS }, client));
+  clearInterval(sampling);
+  await sleep(500);
+  console.log(`${CLIENTS} clients: ${analyses} analyses, ${errors.length} errors`, ...new Set(errors));
+  console.log(`memory every 10 s: ${samples.join(', ')} MB; at the end ${memory()} MB`);
+  console.log(`searches half a second after the last client left: ${(await server.ask('status')).searches}`);
+}
+
+try {
+  if (wants('othello') || wants('gomoku')) {
+    const browser = await launch();
+    for (const [game, point] of Object.entries({ othello: 'f5', gomoku: 'h8' })) {
+      for (const measure of wants(game) ? [analysing, playing] : []) {
+        const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+        await measure(page, game, point);
+        await page.close();
+      }
+    }
+    await browser.close();
+  }
+  if (wants('crowd')) await crowd();
+} finally {
+  await server.stop();
+}
