@@ -16,5 +16,7 @@ pub use matches::Match;
 pub use rating::{Sprt, Tally};
 pub use recording::Recording;
 pub use referee::Played;
+#[cfg(feature = "python")]
+pub(crate) use schedule::Series;
 pub use selfplay::{Opens, SelfPlay};
 pub use spec::{Spec, SpecError};

@@ -4,7 +4,7 @@
 //! win and a loss whoever is stronger. Errors are therefore worked out over pairs.
 
 use super::Played;
-use crate::game::{Game, Outcome};
+use crate::game::{Color, Game, Outcome};
 
 /// 95% of a normal distribution lies within this many standard deviations.
 const Z_95: f64 = 1.96;
@@ -29,16 +29,21 @@ pub struct Tally {
 
 impl Tally {
     pub(super) fn add<G: Game>(&mut self, played: &Played<G>) {
-        let (counter, half_points) = match played.outcome {
-            Outcome::Win(winner) if winner == played.a_color => (&mut self.wins, 2),
+        self.count(played.index, played.a_color, played.outcome, played.forfeit.is_some());
+    }
+
+    /// Counts the game with this `number`, from 0, in which A had `a_color`.
+    pub(crate) fn count(&mut self, number: u64, a_color: Color, outcome: Outcome, forfeited: bool) {
+        let (counter, half_points) = match outcome {
+            Outcome::Win(winner) if winner == a_color => (&mut self.wins, 2),
             Outcome::Win(_) => (&mut self.losses, 0),
             Outcome::Draw => (&mut self.draws, 1),
         };
         *counter += 1;
-        self.forfeits += u64::from(played.forfeit.is_some());
+        self.forfeits += u64::from(forfeited);
         match self.unpaired.take() {
-            Some((index, first)) if index + 1 == played.index => self.pairs[first + half_points] += 1,
-            _ => self.unpaired = played.index.is_multiple_of(2).then_some((played.index, half_points)),
+            Some((index, first)) if index + 1 == number => self.pairs[first + half_points] += 1,
+            _ => self.unpaired = number.is_multiple_of(2).then_some((number, half_points)),
         }
     }
 

@@ -14,7 +14,7 @@ use crate::search::Stop;
 const BACKLOG: usize = 256;
 
 /// A series of games, each of which depends only on its number.
-pub(super) trait Series<G: Game>: Sync {
+pub(crate) trait Series<G: Game>: Sync {
     /// What one thread plays with.
     type Seats: Send;
 

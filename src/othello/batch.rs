@@ -54,7 +54,7 @@ impl FromIterator<Position> for Batch {
 }
 
 impl Batch {
-    pub(super) fn on_tier(tier: Tier, positions: impl IntoIterator<Item = Position>) -> Batch {
+    pub(crate) fn on_tier(tier: Tier, positions: impl IntoIterator<Item = Position>) -> Batch {
         let (turns, mut movers, mut opponents): (Vec<_>, Vec<_>, Vec<_>) = positions
             .into_iter()
             .map(|position| (position.turn(), position.board().mover, position.board().opponent))
@@ -116,12 +116,33 @@ impl Batch {
                 return Err(BatchError::Illegal(game, Position::new(board, self.turns[game]).refusal(mv)));
             }
         }
+        self.advance();
+        Ok(())
+    }
+
+    /// Places one disc in each game, trusting that it is legal. A game that is given none passes.
+    #[inline(always)]
+    pub(crate) fn play_unchecked(&mut self, discs: impl Iterator<Item = u64>) {
+        self.discs.iter_mut().zip(discs).for_each(|(slot, disc)| *slot = disc);
+        self.advance();
+    }
+
+    /// Each game's side to move.
+    pub(crate) fn turns(&self) -> &[Color] {
+        &self.turns
+    }
+
+    /// For each game, the mover's discs, the opponent's, and the legal squares.
+    pub(crate) fn bitboards(&self) -> [&[u64]; 3] {
+        [&self.movers, &self.opponents, &self.legal].map(|bitboards| &bitboards[..self.len()])
+    }
+
+    fn advance(&mut self) {
         dispatch!(self.tier, |simd| {
             self.place_discs(simd);
             legal_moves_of_each(simd, &self.movers, &self.opponents, &mut self.legal);
         });
         self.turns.iter_mut().for_each(|turn| *turn = !*turn);
-        Ok(())
     }
 
     /// Plays every game to its end with random moves, as [`playouts`](super::playouts) does.

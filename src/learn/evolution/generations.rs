@@ -11,6 +11,7 @@ use super::person::Sitting;
 use super::settings::{HALL_OF_FAME, PERSON, POPULATION};
 use super::{Decoder, EvolveError, Luck, Opponent, PointSet, Results, Settings, Trial};
 use crate::othello::Weights;
+use crate::search::Stop;
 
 /// The most genes in a generation or in the hall of fame: 200 MB of them.
 const MAX_GENES: usize = 50_000_000;
@@ -41,6 +42,7 @@ pub struct Evolution {
     points: Option<PointSet>,
     /// The opponents that are the same in every generation.
     opponents: Vec<Opponent>,
+    genomes: Vec<Genome>,
     players: Vec<Weights>,
     best: Weights,
 }
@@ -129,13 +131,9 @@ impl Evolution {
             Some(path) => Some(PointSet::read(path)?),
             None => Some(PointSet::standard()?),
         };
-        let is_spec = |name: &&String| {
-            ![POPULATION, HALL_OF_FAME, PERSON].iter().any(|word| name.trim().eq_ignore_ascii_case(word))
-        };
-        let opponents =
-            fitness.opponents.iter().filter(is_spec).map(|name| name.parse()).collect::<Result<_, _>>()?;
-        let (best, players) = (decoder.decode(state.best())?, Vec::new());
-        let mut evolution = Evolution { settings, state, decoder, points, opponents, players, best };
+        let opponents = fitness.specs().map(str::parse).collect::<Result<_, _>>()?;
+        let (best, genomes, players) = (decoder.decode(state.best())?, Vec::new(), Vec::new());
+        let mut evolution = Evolution { settings, state, decoder, points, opponents, genomes, players, best };
         evolution.make_players().map(|()| evolution)
     }
 
@@ -182,6 +180,14 @@ impl Evolution {
     /// Tests a generation and makes the next. It gives `None` when the budget is spent, and when a
     /// person has a [`challenge`](Self::challenge) to answer first.
     pub fn step(&mut self) -> Result<Option<Generation>, EvolveError> {
+        self.step_with(|evolution| evolution.play(&Stop::default()))
+    }
+
+    /// [`step`](Self::step), where `play` gives each player's results if there are games to play.
+    pub(crate) fn step_with(
+        &mut self,
+        play: impl FnOnce(&Evolution) -> Result<Vec<Results>, EvolveError>,
+    ) -> Result<Option<Generation>, EvolveError> {
         let results = match (self.stage(), &self.points) {
             (Some(Stage::Points), Some(points)) => {
                 return self.finish(&points.mark(&self.players), Stage::Points, None).map(Some);
@@ -189,7 +195,7 @@ impl Evolution {
             (None, _) => return Ok(None),
             _ if self.challenge().is_some() => return Ok(None),
             _ if self.settings.fitness.includes(PERSON) => self.state.sitting.results(self.players.len()),
-            _ => self.play()?,
+            _ => play(self)?,
         };
         self.state.games += self.generation_games();
         let fitness: Vec<f64> =
@@ -217,20 +223,35 @@ impl Evolution {
         Luck::new(self.settings.seed, self.state.generations)
     }
 
-    fn play(&self) -> Result<Vec<Results>, EvolveError> {
-        let (fitness, mut rng) = (&self.settings.fitness, self.luck().games());
-        let mut trial = Trial::new(self.opponents.clone(), fitness.games);
-        trial.epsilon = fitness.epsilon;
+    /// The genomes of the [`players`](Self::players).
+    #[cfg(feature = "python")]
+    pub(crate) fn genomes(&self) -> &[Genome] {
+        &self.genomes
+    }
+
+    /// The opponents that this generation meets after the fixed ones, and the seed of its games.
+    pub(crate) fn draw(&self) -> (Vec<&Genome>, u64) {
+        let (fitness, mut rng, mut drawn) = (&self.settings.fitness, self.luck().games(), Vec::new());
         for _ in 0..fitness.sample {
             if fitness.includes(POPULATION) {
-                trial.opponents.push(self.players[rng.random_range(0..self.players.len())].clone().into());
+                drawn.push(&self.genomes[rng.random_range(0..self.genomes.len())]);
             }
             if fitness.includes(HALL_OF_FAME) {
-                let famous = self.state.hall.choose(&mut rng).unwrap_or(self.state.best());
-                trial.opponents.push(self.decoder.decode(famous)?.into());
+                drawn.push(self.state.hall.choose(&mut rng).unwrap_or(self.state.best()));
             }
         }
-        trial.play(&self.players, rng.next_u64())
+        (drawn, rng.next_u64())
+    }
+
+    /// Plays this generation's games.
+    pub(crate) fn play(&self, stop: &Stop) -> Result<Vec<Results>, EvolveError> {
+        let (fitness, (drawn, seed)) = (&self.settings.fitness, self.draw());
+        let mut trial = Trial::new(self.opponents.clone(), fitness.games);
+        (trial.epsilon, trial.stop) = (fitness.epsilon, stop.clone());
+        for genome in drawn {
+            trial.opponents.push(self.decoder.decode(genome)?.into());
+        }
+        trial.play(&self.players, seed)
     }
 
     fn finish(
@@ -269,9 +290,9 @@ impl Evolution {
     }
 
     fn make_players(&mut self) -> Result<(), EvolveError> {
-        let genomes = self.settings.optimizer.individuals(&self.state.lineage.optimizer, self.luck());
+        self.genomes = self.settings.optimizer.individuals(&self.state.lineage.optimizer, self.luck());
         self.players =
-            genomes.par_iter().map(|genome| self.decoder.decode(genome)).collect::<Result<_, _>>()?;
+            self.genomes.par_iter().map(|genome| self.decoder.decode(genome)).collect::<Result<_, _>>()?;
         Ok(())
     }
 }

@@ -111,6 +111,15 @@ impl Run {
         self.evolution.step()?.map(|generation| self.record(generation)).transpose()
     }
 
+    /// [`Evolution::step_with`], logged.
+    #[cfg(feature = "python")]
+    pub(crate) fn step_with(
+        &mut self,
+        play: impl FnOnce(&Evolution) -> Result<Vec<super::Results>, EvolveError>,
+    ) -> Result<Option<Generation>, EvolveError> {
+        self.evolution.step_with(play)?.map(|generation| self.record(generation)).transpose()
+    }
+
     /// [`Evolution::advance`], logged.
     pub fn advance(&mut self, fitness: &[f64]) -> Result<Generation, EvolveError> {
         let generation = self.evolution.advance(fitness)?;

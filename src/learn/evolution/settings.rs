@@ -121,6 +121,14 @@ impl Default for Fitness {
 }
 
 impl Fitness {
+    /// The opponents that are player specs, and so the same in every generation.
+    pub(crate) fn specs(&self) -> impl Iterator<Item = &str> {
+        let is_spec = |name: &&str| {
+            ![POPULATION, HALL_OF_FAME, PERSON].iter().any(|word| name.trim().eq_ignore_ascii_case(word))
+        };
+        self.opponents.iter().map(String::as_str).filter(is_spec)
+    }
+
     pub(super) fn includes(&self, name: &str) -> bool {
         self.opponents.iter().any(|opponent| opponent.trim().eq_ignore_ascii_case(name))
     }

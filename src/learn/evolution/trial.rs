@@ -12,8 +12,11 @@ use crate::othello::{Duel, Position, Weights, play_duels};
 use crate::search::Stop;
 use crate::simd::Tier;
 
-/// The duels that are set up at a time, which bounds the memory that a trial takes.
-const DUELS_AT_ONCE: usize = 1 << 14;
+/// The duels that are set up at a time for each thread, which bounds a trial's memory and how long it takes
+/// to stop.
+const DUELS_AT_ONCE: usize = 1 << 11;
+
+const STOPPED: &str = "the trial was stopped";
 
 /// Someone to play fitness games against: [`Weights`], or any player that a [`Spec`] names.
 ///
@@ -63,7 +66,7 @@ impl std::str::FromStr for Opponent {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Results {
     /// How many games ended with each score from −64 to 64.
-    by_score: [u64; 129],
+    pub(crate) by_score: [u64; 129],
 }
 
 /// From each game's final score, in discs.
@@ -140,6 +143,8 @@ pub struct Trial {
     pub epsilon: f64,
     /// The vector instructions to use. They change only the speed.
     pub tier: Tier,
+    /// Ends the trial with an error.
+    pub(crate) stop: Stop,
 }
 
 /// Up to 64 of a player's games against one opponent.
@@ -152,7 +157,7 @@ struct Bout<'a> {
 impl Trial {
     /// A trial by the league's protocol: one move in ten is random.
     pub fn new(opponents: Vec<Opponent>, games: u32) -> Trial {
-        Trial { opponents, games, epsilon: 0.1, tier: Tier::active() }
+        Trial { opponents, games, epsilon: 0.1, tier: Tier::active(), stop: Stop::default() }
     }
 
     /// Each player's results, on the current rayon thread pool. They depend on `seed`, and not on
@@ -164,9 +169,13 @@ impl Trial {
         }
         let mut results = vec![Results::from_iter([]); players.len()];
         let mut bouts = self.bouts().peekable();
+        let at_once = DUELS_AT_ONCE * rayon::current_num_threads();
         while bouts.peek().is_some() {
+            if self.stop.is_raised() {
+                return Err(EvolveError::Invalid(STOPPED.into()));
+            }
             let (mut duels, mut others) = (Vec::new(), Vec::new());
-            for bout in bouts.by_ref().take(DUELS_AT_ONCE.div_ceil(players.len().max(1))) {
+            for bout in bouts.by_ref().take(at_once.div_ceil(players.len().max(1))) {
                 let Bout { games, stream, .. } = bout;
                 match bout.opponent {
                     Kind::Weights(opponent) => {
@@ -222,17 +231,17 @@ impl Trial {
         game: u64,
     ) -> Result<i8, String> {
         let color = if game.is_multiple_of(2) { Color::Black } else { Color::White };
-        let (mut record, mut rng, stop) =
-            (Record::new(Position::START), stream(!seed, game), Stop::default());
+        let (mut record, mut rng) = (Record::new(Position::START), stream(!seed, game));
         opponent.new_game();
         while record.position().outcome().is_none() {
-            let turn = Turn::new(&record, rng.random(), &stop);
+            let turn = Turn::new(&record, rng.random(), &self.stop);
             let choice = match record.position().turn() {
                 _ if rng.random::<f64>() < self.epsilon => RandomPlayer.choose(&turn),
                 mover if mover == color => player.pick(&turn),
                 _ => opponent.choose(&turn),
             };
             match choice {
+                _ if self.stop.is_raised() => return Err(STOPPED.into()),
                 Err(crate::game::PlayerError::Resigned) => return Ok(64),
                 Err(failure) => return Err(failure.to_string()),
                 Ok(mv) => record.try_play(mv).map_err(|illegal| illegal.to_string())?,

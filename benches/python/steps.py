@@ -1,0 +1,109 @@
+"""Steps a second from Python, on one core: 1,024 games, with masks and observations filled at every step.
+
+Run it under `taskset -c 0`, after `pip install open_spiel pgx`. Each engine replays random games, so choosing
+moves is not timed.
+"""
+
+import time
+from collections.abc import Callable
+
+import jax
+import numpy as np
+import pgx
+import pyspiel
+from dawnstone import Batch
+from numpy.typing import NDArray
+from open_spiel.python.observation import make_observation
+from pgx.experimental import auto_reset
+
+GAMES, STEPS, ROUNDS = 1024, 128, 5
+
+Script = NDArray[np.int64]
+Run = Callable[[], object]
+
+
+def script(game: str) -> Script:
+    batch, actions = Batch(game, GAMES, seed=1), []
+    for _ in range(STEPS):
+        actions.append(batch.random_actions())
+        batch.step(actions[-1])
+    return np.array(actions)
+
+
+def ours(game: str, actions: Script, reuse: bool = False, choose: bool = False) -> Run:
+    batch, rows = Batch(game, GAMES, seed=1), list(actions)
+
+    def run() -> None:
+        step = batch.reset()
+        for row in rows:
+            step = batch.step(batch.random_actions() if choose else row, out=step if reuse else None)
+
+    return run
+
+
+def openspiel(name: str, actions: Script) -> Run:
+    """Its fastest way: an observer that writes to NumPy, and masks that go through bytes."""
+    game, rows = pyspiel.load_game(name), actions.tolist()
+    observer = make_observation(game)
+    observations = np.empty((GAMES, observer.tensor.size), np.float32)
+
+    def run() -> None:
+        states = [game.new_initial_state() for _ in range(GAMES)]
+        for row in rows:
+            masks = []
+            for i, (state, action) in enumerate(zip(states, row, strict=True)):
+                state.apply_action(action)
+                if state.is_terminal():
+                    state.returns()
+                    states[i] = state = game.new_initial_state()
+                observer.set_from(state, state.current_player())
+                observations[i] = observer.tensor
+                masks.append(bytes(state.legal_actions_mask()))
+            np.frombuffer(b"".join(masks), bool).reshape(GAMES, -1)
+
+    return run
+
+
+def with_pgx() -> Run:
+    """pgx ends a game only after both sides have passed, so it replays random games of its own."""
+    env = pgx.make("othello")
+    step, keys = jax.jit(jax.vmap(auto_reset(env.step, env.init))), jax.random.split(jax.random.key(1), GAMES)
+    state = start = jax.jit(jax.vmap(env.init))(keys)
+    rng, rows = np.random.default_rng(1), []
+    for _ in range(STEPS):
+        rows.append(
+            jax.numpy.asarray((rng.random((GAMES, 65)) * np.asarray(state.legal_action_mask)).argmax(axis=1))
+        )
+        state = step(state, rows[-1], keys)
+
+    def run() -> None:
+        state = start
+        for row in rows:
+            state = step(state, row, keys)
+        jax.block_until_ready(state)
+
+    return run
+
+
+def compare(game: str) -> None:
+    actions = script(game)
+    peers = {"OpenSpiel": openspiel(game, actions)} | ({"pgx": with_pgx()} if game == "othello" else {})
+    runs = peers | {
+        "Dawnstone": ours(game, actions),
+        "Dawnstone, with out": ours(game, actions, reuse=True),
+        "Dawnstone, with random_actions": ours(game, actions, choose=True),
+    }
+    seconds = {name: [] for name in runs}
+    for _ in range(ROUNDS):
+        for name, run in runs.items():
+            started = time.perf_counter()
+            run()
+            seconds[name].append(time.perf_counter() - started)
+    rates = {name: GAMES * STEPS / np.median(times) for name, times in seconds.items()}
+    for name, rate in rates.items():
+        print(f"{game:8} {name:31} {rate:13,.0f} steps/s {rate / max(map(rates.get, peers)):7.1f}×")
+
+
+if __name__ == "__main__":
+    compare("othello")
+    compare("gomoku")

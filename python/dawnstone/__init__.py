@@ -1,0 +1,53 @@
+"""A fast Othello and Gomoku engine.
+
+>>> from dawnstone import othello
+>>> board = othello.Board("f5 d6")
+>>> board.legal_moves
+['c3', 'c4', 'c5', 'c6', 'c7']
+>>> othello.analyze(board, depth=8).best in board.legal_moves
+True
+
+`othello` and `gomoku` have each game's board and engine. What serves both is here, and takes a `game`:
+``"othello"``, ``"gomoku"``, or a board that gives the rule, the size and the start.
+
+`dawnstone.gymnasium` and `dawnstone.pettingzoo` are imported on their own, and need those packages.
+"""
+
+from . import _native, evolution, gomoku, othello, semantic, statespace
+from ._arena import MatchResult, SelfPlayResult, match, selfplay
+from ._batch import Batch, Step
+from ._board import Board
+from ._engine import Analysis, Line, Scores
+from ._library import Examples, Found, Game, Library, Reply, read_games
+from ._player import Player
+
+__version__ = _native.VERSION
+
+simd = _native.SIMD
+"""The vector instructions in use: ``"portable"``, ``"avx2"`` or ``"avx512"``."""
+
+__all__ = [
+    "Analysis",
+    "Batch",
+    "Board",
+    "Examples",
+    "Found",
+    "Game",
+    "Library",
+    "Line",
+    "MatchResult",
+    "Player",
+    "Reply",
+    "Scores",
+    "SelfPlayResult",
+    "Step",
+    "evolution",
+    "gomoku",
+    "match",
+    "othello",
+    "read_games",
+    "selfplay",
+    "semantic",
+    "simd",
+    "statespace",
+]

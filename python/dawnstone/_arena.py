@@ -1,0 +1,219 @@
+"""Matches and self-play, on this machine's cores or on a Dask cluster."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from . import _arguments, _cluster, _native
+from ._arguments import StrPath, complaint, real, whole
+from ._board import Board, Outcome, Start, like, start_of, wrap
+from ._library import Game, Library
+from ._player import AnyPlayer, name_of, source
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Played: TypeAlias = tuple[int, Board | None, Outcome, str | None]
+"""A game's number, its board if that is wanted, its outcome and any forfeit."""
+
+
+class MatchResult(NamedTuple):
+    """How a match went for its first player."""
+
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    """Its share of the points, from 0 to 1."""
+    elo: float
+    elo_error: float
+    """Half the width of the 95% interval of `elo`."""
+    forfeits: int
+    """The games that either side lost by breaking down."""
+    sprt: bool | None
+    """Whether the sequential test accepted the higher lead. None if there was none, or it was undecided."""
+    seed: int
+
+
+class SelfPlayResult(NamedTuple):
+    """What came of self-play."""
+
+    games: int
+    added: int
+    """The games that were new to the library."""
+    seed: int
+
+
+@dataclass(frozen=True)
+class _Series:
+    """All that decides each game of a series, in a form that can be sent to a worker."""
+
+    players: tuple[AnyPlayer, ...]
+    openings: list[Board]
+    random_moves: int | None
+    epsilon: float
+    seed: int
+
+    def plan(self) -> dict[str, Any]:
+        return {
+            "players": [source("a player", player) for player in self.players],
+            "openings": [board._native for board in self.openings],
+            "random_moves": self.random_moves,
+            "epsilon": self.epsilon,
+            "seed": self.seed,
+        }
+
+    def threads(self, asked: int | None, games: int) -> int:
+        """A function in Python may not expect several threads to call it, and would seldom gain by them."""
+        return _arguments.threads(
+            1 if asked is None and any(map(callable, self.plan()["players"])) else asked, games
+        )
+
+    def game(self, number: int, board: Board, outcome: Outcome, forfeit: str | None) -> Game:
+        names = name_of(self.players[0]), name_of(self.players[-1])
+        return Game(board, outcome, names[number % 2], names[1 - number % 2], forfeit=forfeit)
+
+    def stretch(self, first: int, end: int, with_boards: bool) -> list[Played]:
+        """A worker's task."""
+        played: list[Played] = []
+
+        def keep(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None) -> None:
+            played.append((number, wrap(board) if with_boards else None, outcome, forfeit))
+
+        _native.play_games(self.plan(), (first, end), 1, keep)
+        return played
+
+    def on_cluster(self, client: Client, games: int, with_boards: bool) -> Generator[Played]:
+        stretches = _cluster.in_stretches(
+            client, games, lambda first, end: partial(self.stretch, first, end, with_boards)
+        )
+        with closing(stretches):
+            for stretch in stretches:
+                yield from stretch
+
+
+def _openings(start: Board, openings: Iterable[Board | str] | None) -> list[Board]:
+    if isinstance(openings, str) or not isinstance(openings, Iterable | None):
+        raise TypeError(complaint("openings", openings, "a list of boards"))
+    boards = [
+        like(f"opening {i}", board, start)
+        for i, board in enumerate([start] if openings is None else openings)
+    ]
+    for number, board in enumerate(boards):
+        if board.is_over:
+            raise ValueError(f"opening {number} is a game that is over")
+    if not boards:
+        raise ValueError("openings is empty: expected at least one board")
+    return boards
+
+
+def match(
+    a: AnyPlayer,
+    b: AnyPlayer,
+    games: int = 100,
+    *,
+    game: Start = "othello",
+    openings: Iterable[Board | str] | None = None,
+    epsilon: float = 0.0,
+    sprt: tuple[float, float] | None = None,
+    seed: int | None = None,
+    each: Callable[[Game], object] | None = None,
+    threads: int | None = None,
+    client: Client | None = None,
+) -> MatchResult:
+    """Plays `a` against `b`: specs such as ``"engine,depth=4"``, `Weights`, or functions from board to move.
+
+    Games come in pairs from each of `openings` in turn, `a` having black in the first. `epsilon` is the
+    chance that a move is made at random. `sprt` ends the match once it is clear which of two Elo leads is
+    nearer `a`'s. `each` is given every game, in order.
+
+    Players that keep to a depth or a node count give the same match for the same `seed`, on any number of
+    `threads` and on any Dask cluster that `client` leads to.
+
+    >>> match("situation", "random", 100, seed=1).score > 0.8
+    True
+    """
+    games, boards = whole("games", games, 1), _openings(start_of(game), openings)
+    series = _Series((a, b), boards, None, real("epsilon", epsilon, 0, 1), _arguments.seed(seed))
+    if sprt is not None and not (isinstance(sprt, tuple | list) and len(sprt) == 2):
+        raise TypeError(complaint("sprt", sprt, "two Elo leads, such as (0, 10)"))
+    tally = _native.Tally(sprt and (sprt[0], sprt[1]))
+
+    def count(number: int, board: Board | None, outcome: Outcome, forfeit: str | None) -> bool:
+        if each and board:
+            each(series.game(number, board, outcome, forfeit))
+        return tally.add(number, outcome, forfeit is not None)
+
+    def count_native(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None) -> bool:
+        return count(number, each and wrap(board), outcome, forfeit)
+
+    if client is None:
+        _native.play_games(series.plan(), (0, games), series.threads(threads, games), count_native)
+    else:
+        with closing(series.on_cluster(client, games, each is not None)) as results:
+            any(count(*played) for played in results)
+    return MatchResult(*tally.totals(), tally.verdict(), series.seed)
+
+
+def selfplay(
+    library: StrPath | Library,
+    games: int = 100,
+    *,
+    player: AnyPlayer = "engine,nodes=20000",
+    game: Start | None = None,
+    openings: Iterable[Board | str] | None = None,
+    random_moves: int | None = None,
+    epsilon: float = 0.0,
+    seed: int | None = None,
+    each: Callable[[Game], object] | None = None,
+    threads: int | None = None,
+    client: Client | None = None,
+) -> SelfPlayResult:
+    """Has `player` play itself, and adds the games to `library`, which is made if it is missing.
+
+    `game` is by default the library's, or Othello. A game begins with `random_moves` random moves: by default
+    10 in Othello, 5 in Gomoku, and none after `openings`. The rest is as for `match`. Ctrl-C keeps the
+    finished games.
+
+    With a `client`, the workers send their games back and this process writes them, in order. There a player
+    cannot learn from the library that is being written.
+    """
+    path, games = os.fspath(library), whole("games", games, 1)
+    if game is None:
+        game = Library(path).start if os.path.isdir(path) and os.listdir(path) else "othello"
+    if random_moves is not None or openings is not None:
+        random_moves = whole("random_moves", random_moves or 0, 0, 1000)
+    boards = _openings(start_of(game), openings)
+    series = _Series((player,), boards, random_moves, real("epsilon", epsilon, 0, 1), _arguments.seed(seed))
+
+    def told(number: int, board: Board, outcome: Outcome, forfeit: str | None) -> Game:
+        played = series.game(number, board, outcome, forfeit)
+        if each:
+            each(played)
+        return played
+
+    def tell(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None) -> None:
+        told(number, wrap(board), outcome, forfeit)
+
+    if client is None:
+        count = series.threads(threads, games)
+        added = _native.selfplay_into(series.plan(), path, name_of(player), games, count, each and tell)
+    else:
+        target = Library.create(path, game)
+        read = _native.library_of(source("player", player))
+        if read is not None and os.path.exists(read) and os.path.samefile(read, path):
+            raise ValueError(f"player reads {path}, which would change under the workers: give it a copy")
+        with closing(series.on_cluster(client, games, True)) as results:
+            played = (
+                told(number, board, outcome, forfeit) for number, board, outcome, forfeit in results if board
+            )
+            added = target.add(game for game in played if not game.forfeit or game.board.moves)
+    if isinstance(library, Library):
+        library.refresh()
+    return SelfPlayResult(games, added, series.seed)

@@ -1,0 +1,206 @@
+"""Recorded games: in files, in a library, and as arrays for training."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native, _pickling
+from ._arguments import LARGEST, StrPath, complaint, instance, whole
+from ._board import Board, Outcome, Start, like, start_of, wrap
+
+SAVE_SECONDS = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """A game, with what is known about it."""
+
+    board: Board
+    """Its last position, which has its `moves`."""
+    outcome: Outcome | None = None
+    """How it ended, on the board or otherwise. None if that is not known."""
+    black: str | None = None
+    white: str | None = None
+    event: str | None = None
+    date: str | None = None
+    forfeit: str | None = None
+    """What the loser did, if it forfeited a game that was just played. A library does not keep this."""
+
+    def _key(self) -> tuple[object, ...]:
+        # Equal boards may have been reached by different games.
+        return repr(self.board), self.outcome, self.black, self.white, self.event, self.date, self.forfeit
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Game) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+
+class Reply(NamedTuple):
+    """A move, and how it has fared for the side that played it."""
+
+    move: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+
+
+class Found(NamedTuple):
+    """What a library knows about a position."""
+
+    games: int
+    """The games that reached it."""
+    replies: list[Reply]
+    """The moves that were played in it, the best first."""
+    choice: str | None
+    """The best move that has won, if any has."""
+
+
+class Examples(NamedTuple):
+    """Games as arrays, with a row for each move."""
+
+    observations: NDArray[np.int8]
+    """The board before the move, as a `Batch` shows it."""
+    masks: NDArray[np.bool_]
+    """Whether each action was legal."""
+    actions: NDArray[np.int64]
+    """The move."""
+    outcomes: NDArray[np.float32]
+    """How the game ended for the side that moved: 1, 0 or −1, or NaN if that is not known."""
+    turns: NDArray[np.int8]
+    """That side: 0 for black and 1 for white."""
+    games: NDArray[np.int64]
+    """The game's number in the library, from 0. Split by this, to keep each game on one side."""
+
+
+class _Games:
+    """Not a generator, so that it can go on after a game that cannot be read."""
+
+    def __init__(self, native: _native.Games) -> None:
+        self._native = native
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Game:
+        if (fields := self._native.next()) is None:
+            raise StopIteration
+        board, outcome, (black, white, event, date) = fields
+        return Game(wrap(board), outcome, black, white, event, date)
+
+
+def read_games(path: StrPath, game: Start = "othello") -> Iterator[Game]:
+    """The games or positions of a file, in any format that the command line imports.
+
+    One that cannot be read raises ValueError with its line. The iterator can go on after that.
+    """
+    os.stat(path)
+    return _Games(_native.Games.read(os.fspath(path), start_of(game)._native))
+
+
+class Library:
+    """A folder of recorded games, which says in constant time how each move has fared in a position.
+
+    ``"starter-othello"`` and ``"starter-gomoku"`` are built in. Iterating gives each `Game`, oldest first.
+
+    >>> found = Library("starter-othello").query("f5")
+    >>> sorted(reply.move for reply in found.replies)
+    ['d6', 'f4', 'f6']
+    """
+
+    def __init__(self, path: StrPath) -> None:
+        self.path = os.path.abspath(path) if os.path.exists(path) else os.fspath(path)
+        self._native = _native.Library(self.path)
+        self.start = wrap(self._native.start())
+        """The usual start of its game, under its rule and size."""
+
+    @classmethod
+    def create(cls, path: StrPath, game: Start = "othello") -> Self:
+        """Opens the library at `path`, making an empty one if there is none."""
+        _native.Writer(os.fspath(path), start_of(game)._native).close()
+        return cls(path)
+
+    @property
+    def positions(self) -> int:
+        """How many different positions its games have. The eight images of one count once."""
+        return self._native.size()[1]
+
+    def query(self, board: Board | str = "", *, match: Literal["position", "order"] = "position") -> Found:
+        """What has been played on `board`, in any orientation: by any route, or by the same moves."""
+        instance("match", match, str, "'position' or 'order'")
+        games, replies, choice = self._native.query(like("board", board, self.start)._native, match)
+        return Found(games, list(map(Reply._make, replies)), choice)
+
+    def add(self, games: Iterable[Game | Board | str]) -> int:
+        """Adds games, such as another library's or `read_games`', and says how many were new.
+
+        Those before an error are kept. OSError is raised if another program is writing to the library.
+        """
+        if isinstance(games, str) or not isinstance(games, Iterable):
+            raise TypeError(complaint("games", games, "a list of games"))
+        added, saved = 0, time.monotonic()
+        try:
+            with closing(_native.Writer(self.path, self.start._native)) as writer:
+                for number, game in enumerate(games):
+                    added += self._write(writer, number, game)
+                    if time.monotonic() > saved + SAVE_SECONDS:
+                        writer.save()
+                        saved = time.monotonic()
+        finally:
+            self.refresh()
+        return added
+
+    def _write(self, writer: _native.Writer, number: int, game: Game | Board | str) -> bool:
+        try:
+            game = game if isinstance(game, Game) else Game(like(f"game {number}", game, self.start))
+            return writer.add(
+                game.board._native, game.outcome, (game.black, game.white, game.event, game.date)
+            )
+        except ValueError as error:
+            raise ValueError(f"game {number}: {error}") from None
+
+    def refresh(self) -> None:
+        """Makes sure that the games which others have added are seen."""
+        self._native = _native.Library(self.path)
+
+    def to_arrays(self) -> Examples:
+        """Every move of every game, in up to 4 GiB. For more, see `iter_arrays`."""
+        return self._examples(self._native.games(), 0, LARGEST)
+
+    def iter_arrays(self, games: int = 10_000) -> Iterator[Examples]:
+        """Like `to_arrays`, for so many games at a time."""
+        stream, first, games = self._native.games(), 0, whole("games", games, 1)
+        while len((examples := self._examples(stream, first, games)).games):
+            yield examples
+            first = int(examples.games[-1]) + 1
+
+    def _examples(self, stream: _native.Games, first: int, games: int) -> Examples:
+        rows, size = stream.rows(first, games), self.start.size
+        return Examples(
+            rows[0].reshape(-1, size, size, 2), rows[1].reshape(-1, self.start.action_count), *rows[2:]
+        )
+
+    def __len__(self) -> int:
+        return self._native.size()[0]
+
+    def __iter__(self) -> Iterator[Game]:
+        return _Games(self._native.games())
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __repr__(self) -> str:
+        return f"<Library {self.path!r}: {len(self)} games of {self.start._native.kind()}>"
+
+    def __reduce__(self) -> _pickling.Reduced:
+        return _pickling.reduced(type(self), self.path)

@@ -1,0 +1,87 @@
+"""Players."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from . import _arguments, _native, _pickling
+from ._arguments import StrPath, complaint, instance
+from ._board import Board, Move, Start, like, start_of, wrap
+from ._weights import Weights
+
+if TYPE_CHECKING:
+    from ._native import _Source
+
+
+class Player:
+    """A player that is asked for one move at a time.
+
+    `spec` is `Weights`, or text as on the command line: ``"random"``, ``"swh"``, ``"engine,depth=6"``, the
+    path of a weights file, ``"gtp:COMMAND"`` and so on. Every call that takes a player takes those too, and
+    also any function from a board to a move.
+
+    >>> Player("greedy").choose("e6 f4 e3 f6 g5 d6 e7 f5")
+    'c5'
+    """
+
+    def __init__(self, spec: StrPath | Weights, game: Start = "othello") -> None:
+        if not isinstance(spec, str | os.PathLike | Weights):
+            raise TypeError(complaint("spec", spec, "text such as 'engine,depth=6', or Weights"))
+        self._spec, self._start = spec, start_of(game)
+        self._native = _native.Player(source("spec", spec), self._start._native)
+
+    def choose(self, board: Board | str, seed: int | None = None) -> str:
+        """Its move. `seed` decides whatever it leaves to chance."""
+        board = (
+            like("board", board, self._start)
+            if isinstance(board, str)
+            else instance("board", board, Board, "a board")
+        )
+        return self._native.choose(board._native, _arguments.seed(seed))
+
+    def __call__(self, board: Board) -> str:
+        return self.choose(board)
+
+    def new_game(self) -> None:
+        """Forgets the last game, so that the next does not depend on it."""
+        self._native.new_game()
+
+    def __repr__(self) -> str:
+        return f"Player({self._spec!r})"
+
+    def __reduce__(self) -> _pickling.Reduced:
+        return _pickling.reduced(type(self), self._spec, self._start)
+
+
+AnyPlayer: TypeAlias = StrPath | Weights | Player | Callable[[Any], Move]
+
+
+def source(name: str, player: AnyPlayer) -> _Source:
+    """What the engine makes its copies of `player` from."""
+    if isinstance(player, Player):
+        return source(name, player._spec)
+    if isinstance(player, Weights):
+        return player._native
+    if isinstance(player, str | os.PathLike):
+        return os.fspath(player)
+    if not callable(player):
+        raise TypeError(
+            complaint(name, player, "a player's spec, Weights, or a function from a board to a move")
+        )
+
+    def ask(native: _native.Board) -> int:
+        board = wrap(native)
+        return board.action(player(board))
+
+    return ask
+
+
+def name_of(player: AnyPlayer) -> str:
+    """What a record calls it."""
+    if isinstance(player, Player):
+        return name_of(player._spec)
+    if isinstance(player, str | os.PathLike):
+        return os.fspath(player)
+    return getattr(player, "__name__", type(player).__name__)

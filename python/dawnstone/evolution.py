@@ -1,0 +1,191 @@
+"""Evolving Othello players: with the built-in optimisers, or with `Fitness` and your own.
+
+>>> evolution = Evolution("best-local", games=50_000, seed=1)
+>>> history = evolution.run()
+>>> history[-1].mean > history[0].mean
+True
+"""
+
+from __future__ import annotations
+
+import os
+import tomllib
+import uuid
+from collections.abc import Callable, Mapping
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments, _cluster, _native, _toml
+from ._arguments import StrPath, plain, whole
+from ._fitness import GAMES_PER_THREAD, Fitness
+from ._weights import Weights
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+__all__ = ["Evolution", "Fitness", "Generation", "Weights"]
+
+
+class Generation(NamedTuple):
+    """How a generation did."""
+
+    generation: int
+    """Its number, from 1."""
+    stage: Literal["points", "games", "custom"]
+    """What its fitness was: set positions, games, or what was given to `Evolution.advance`."""
+    games: int
+    """The games of the run so far."""
+    highest: float
+    """Its highest fitness, luck included."""
+    mean: float
+    score: float | None
+    """The share of its games that it won."""
+
+
+class Evolution:
+    """A population that is being evolved.
+
+    `settings` is ``"classic"``, ``"best-local"``, ``"best"``, or the path of a settings file. `changes` are
+    that file's keys, with a dict for a table: ``games=10**6, seed=1, fitness={"opponents": ["population"]}``.
+
+    With a `folder`, the run keeps its settings, log, checkpoint and best player there, as the command line
+    does.
+
+    The same settings give the same result on any number of threads and on any Dask cluster.
+    """
+
+    def __init__(
+        self, settings: StrPath = "classic", *, folder: StrPath | None = None, **changes: object
+    ) -> None:
+        is_preset = (
+            isinstance(settings, str) and not os.path.splitext(settings)[1] and not os.path.isfile(settings)
+        )
+        text = _native.settings_text(str(settings) if is_preset else None, os.fspath(settings))
+        if "games" in changes:
+            changes["games"] = whole("games", changes["games"])
+        text = _toml.document(_changed(tomllib.loads(text), changes))
+        self._native = _native.Evolution(text, None if folder is None else os.fspath(folder))
+
+    @classmethod
+    def resume(cls, folder: StrPath, games: int | None = None) -> Self:
+        """Takes up the run in `folder`, with a new budget if `games` is given."""
+        evolution = object.__new__(cls)
+        budget = None if games is None else whole("games", games)
+        evolution._native = _native.Evolution.resume(os.fspath(folder), budget)
+        return evolution
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """A copy of everything that decides the run."""
+        return tomllib.loads(self._native.settings())
+
+    @property
+    def generations(self) -> int:
+        """The generations that have been tested."""
+        return self._native.counts()[0]
+
+    @property
+    def games(self) -> int:
+        """The games that they played."""
+        return self._native.counts()[1]
+
+    @property
+    def best(self) -> Weights:
+        """The result so far."""
+        return Weights._of(self._native.best())
+
+    @property
+    def genomes(self) -> NDArray[np.float32]:
+        """The generation that is to be tested next, with a row for each individual."""
+        population, genes = self._native.genomes()
+        return genes.reshape(population, -1)
+
+    def run(
+        self,
+        generations: int | None = None,
+        *,
+        each: Callable[[Generation], object] | None = None,
+        threads: int | None = None,
+        client: Client | None = None,
+    ) -> list[Generation]:
+        """Goes on for so many `generations`, or until the budget of games is spent. `each` is given each.
+
+        With a `client`, each generation's individuals are shared among the cluster's threads. After Ctrl-C
+        the finished generations are kept, and the run can go on.
+        """
+        most = _arguments.LARGEST if generations is None else whole("generations", generations)
+        threads = _arguments.threads(threads, self._native.counts()[2] // GAMES_PER_THREAD)
+        share = None if client is None else _Sharing(client, self._native)
+        history: list[Generation] = []
+        try:
+            while len(history) < most:
+                if self._native.needs_a_person():
+                    raise ValueError("a person is this run's opponent: go on with `dawnstone othello evolve`")
+                if share and (draw := self._native.draw()):
+                    row = self._native.finish(share.play(self.genomes, *draw), threads)
+                else:
+                    row = self._native.step(threads)
+                if row is None:
+                    break
+                history.append(Generation(*row))
+                if each:
+                    each(history[-1])
+        finally:
+            self._native.save()
+        return history
+
+    def advance(self, fitness: ArrayLike) -> Generation:
+        """Makes the next generation from your own fitness for each row of `genomes`. Higher is fitter."""
+        array = _arguments.shaped("fitness", _arguments.numeric("fitness", fitness), (len(self.genomes),))
+        return Generation(*self._native.advance(array.astype(float).tolist()))
+
+    def save(self) -> None:
+        """Brings the folder up to date, if there is one. That is also done each second, and as `run` ends."""
+        self._native.save()
+
+    def __repr__(self) -> str:
+        return f"<Evolution after {self.generations} generations and {self.games} games>"
+
+
+def _changed(table: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(table)
+    for key, value in changes.items():
+        old = table.get(key)
+        both_tables = isinstance(old, Mapping) and isinstance(value, Mapping)
+        # These two hold one kind each, so another kind takes the old one's place.
+        is_other_kind = both_tables and key in ("encoding", "optimizer") and set(value) - set(table[key])
+        merged[key] = _changed(table[key], value) if both_tables and not is_other_kind else value
+    return merged
+
+
+class _Sharing:
+    """Plays a run's generations on a cluster."""
+
+    def __init__(self, client: Client, evolution: _native.Evolution) -> None:
+        self._client, self._slots = client, _cluster.slots(client)
+        # An opponent's file may have changed since an earlier run, so each has a key of its own.
+        self._trial = uuid.uuid4().hex, evolution.settings(), tuple(evolution.specs())
+
+    def play(
+        self, genomes: NDArray[np.float32], rivals: NDArray[np.float32], seed: int
+    ) -> NDArray[np.uint64]:
+        shares = np.array_split(genomes, min(self._slots, len(genomes)))
+        tasks = [partial(_play_share, self._trial, share, rivals, seed) for share in shares]
+        return np.concatenate(_cluster.together(self._client, tasks))
+
+
+@lru_cache(maxsize=2)
+def _trial(key: str, settings: str, opponents: tuple[str, ...]) -> _native.Trial:
+    return _native.Trial(settings, opponents)
+
+
+def _play_share(
+    trial: tuple[str, str, tuple[str, ...]],
+    genomes: NDArray[np.float32],
+    rivals: NDArray[np.float32],
+    seed: int,
+) -> NDArray[np.uint64]:
+    return _trial(*trial).counts(plain(genomes, np.float32), plain(rivals, np.float32), seed, 1)

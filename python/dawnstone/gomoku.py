@@ -1,0 +1,150 @@
+"""Gomoku and Renju: the board, the engine, and the solver of threats.
+
+>>> board = Board("h8 a1 i8 a2 j8 o1")
+>>> analyze(board, depth=6).mate
+3
+>>> solve(board).result
+'win'
+
+Where a board is given as text, it is freestyle on 15×15.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _engine, _native
+from ._arguments import Limits, StrPath, instance, limits
+from ._board import GomokuBoard as Board
+from ._engine import Analysis, Question, Scores
+from ._library import read_games
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from ._native import _Columns
+
+__all__ = ["Board", "Engine", "Solution", "analyze", "evaluate", "solve", "solve_many"]
+
+Positions: TypeAlias = NDArray[Any] | Iterable[Board | str] | StrPath
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Whether the side to move wins by threats."""
+
+    result: Literal["win", "none", "unknown"]
+    """``"none"`` if it does not, and ``"unknown"`` if a limit came first."""
+    line: list[str]
+    """For a win, both sides' moves up to the five."""
+    nodes: int
+    seconds: float
+
+
+class Engine:
+    """An engine that keeps its hash table of `hash` megabytes from one search to the next.
+
+    `weights` is the path of a weights file, in place of the built-in ones. It serves one call at a time.
+    """
+
+    def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:
+        self._native = _native.GomokuEngine(*_engine.settings(threads, hash, weights))
+
+    def analyze(
+        self,
+        board: Board | str = "",
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        time: float | None = None,
+        lines: int = 1,
+    ) -> Analysis:
+        """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
+        return _engine.analyze(self._native, _board("board", board), limits(depth, nodes, time), lines)
+
+    def solve(
+        self, board: Board | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
+    ) -> Solution:
+        """Looks for a win by open threes and fours, or with `vcf` by fours alone, on one thread."""
+        return Solution(*self._native.solve(_board("board", board), limits(None, nodes, time), bool(vcf)))
+
+    def clear(self) -> None:
+        """Empties the hash table. On one thread, the next search then repeats node for node."""
+        self._native.clear()
+
+
+def analyze(
+    board: Board | str = "",
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    time: float | None = None,
+    lines: int = 1,
+    threads: int = 1,
+) -> Analysis:
+    """`Engine.analyze`, on a new engine."""
+    return Engine(threads=threads).analyze(board, depth=depth, nodes=nodes, time=time, lines=lines)
+
+
+def solve(
+    board: Board | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
+) -> Solution:
+    """`Engine.solve`, on a new engine."""
+    return Engine().solve(board, vcf=vcf, nodes=nodes, time=time)
+
+
+def solve_many(
+    positions: Positions,
+    *,
+    vcf: bool = False,
+    nodes: int | None = 1_000_000,
+    threads: int | None = None,
+    client: Client | None = None,
+) -> Scores:
+    """Looks for a win by threats in each position, on all cores or on a Dask cluster.
+
+    A win scores 1, and anything else 0. A position that needs more than `nodes` is not `exact`.
+
+    `positions` are boards. For freestyle they may also be an array of observations or signs, as
+    `Board.from_array` takes them, or on 15×15 the path of a file.
+    """
+    examine = partial(_examine, "solve quickly" if vcf else "solve", limits(None, nodes, None))
+    return _engine.examine(examine, _boards(positions), threads, client)
+
+
+def evaluate(
+    positions: Positions,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    threads: int | None = None,
+    client: Client | None = None,
+) -> Scores:
+    """Searches each of `positions`, which are as for `solve_many`. With no limit, the depth is 1."""
+    bounds = limits(1 if depth is None and nodes is None else depth, nodes, None)
+    return _engine.examine(partial(_examine, "search", bounds), _boards(positions), threads, client)
+
+
+def _board(name: str, board: object) -> _native.Board:
+    if isinstance(board, np.ndarray):
+        return Board.from_array(board)._native
+    return (
+        Board(board) if isinstance(board, str) else instance(name, board, Board, "a Gomoku board")
+    )._native
+
+
+def _boards(positions: Positions) -> list[Board]:
+    if isinstance(positions, str | os.PathLike):
+        return [Board._of(game.board._native) for game in read_games(positions, "gomoku")]
+    return list(map(Board._of, _engine.each_board(positions, _board)))
+
+
+def _examine(question: Question, bounds: Limits, boards: Sequence[Board], threads: int) -> _Columns:
+    return _native.examine_boards([board._native for board in boards], question, bounds, threads)

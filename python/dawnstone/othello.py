@@ -1,0 +1,186 @@
+"""Othello: its board, its engine, and its exact solver.
+
+>>> board = Board("e6 f4 e3 f6 g5 d6 e7 f5")
+>>> solution = solve(board)
+>>> solution.best, solution.score
+('c5', 64)
+
+Scores are in discs, for the side to move. Empty squares go to the winner.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _arguments, _engine, _native
+from ._arguments import Limits, StrPath, instance, limits
+from ._board import OthelloBoard as Board
+from ._engine import Analysis, Line, Question, Scores
+from ._library import read_games
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from ._native import _Columns
+
+__all__ = ["PASS", "Board", "Engine", "Solution", "analyze", "evaluate", "solve", "solve_many"]
+
+PASS = 64
+"""The action that passes."""
+
+Positions: TypeAlias = NDArray[Any] | Iterable[Board | str] | StrPath
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A solved position."""
+
+    best: str | None
+    """A move that attains the score; None when the game is over."""
+    score: int
+    """The result of best play; with `wld`, only its sign."""
+    lines: list[Line]
+    """The best move's line, or with `all_moves` every move's, the best first."""
+    nodes: int
+    seconds: float
+
+
+class Engine:
+    """An engine that keeps its hash table of `hash` megabytes from one search to the next.
+
+    `weights` is the path of a trained network, in place of the built-in one. It serves one call at a time.
+    """
+
+    def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:
+        self._native = _native.OthelloEngine(*_engine.settings(threads, hash, weights))
+
+    def analyze(
+        self,
+        board: Board | str = "",
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        time: float | None = None,
+        lines: int = 1,
+    ) -> Analysis:
+        """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
+        return _engine.analyze(self._native, _board("board", board), limits(depth, nodes, time), lines)
+
+    def solve(
+        self,
+        board: Board | str,
+        *,
+        wld: bool = False,
+        all_moves: bool = False,
+        nodes: int | None = None,
+        time: float | None = None,
+    ) -> Solution:
+        """Proves the result of best play, or with `wld` only whether it is a win, which is quicker.
+
+        Twenty empty squares take a fraction of a second, and each one more about doubles that. If a limit
+        comes first, TimeoutError says between which scores the result lies.
+        """
+        found = self._native.solve(
+            _board("board", board), limits(None, nodes, time), bool(wld), bool(all_moves)
+        )
+        return Solution(*found[:2], [Line(*line) for line in found[2]], *found[3:])
+
+    def clear(self) -> None:
+        """Empties the hash table. On one thread, the next search then repeats node for node."""
+        self._native.clear()
+
+
+def analyze(
+    board: Board | str = "",
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    time: float | None = None,
+    lines: int = 1,
+    threads: int = 1,
+) -> Analysis:
+    """`Engine.analyze`, on a new engine."""
+    return Engine(threads=threads).analyze(board, depth=depth, nodes=nodes, time=time, lines=lines)
+
+
+def solve(
+    board: Board | str,
+    *,
+    wld: bool = False,
+    all_moves: bool = False,
+    nodes: int | None = None,
+    time: float | None = None,
+    threads: int = 1,
+) -> Solution:
+    """`Engine.solve`, on a new engine."""
+    return Engine(threads=threads).solve(board, wld=wld, all_moves=all_moves, nodes=nodes, time=time)
+
+
+def solve_many(
+    positions: Positions,
+    *,
+    wld: bool = False,
+    nodes: int | None = None,
+    threads: int | None = None,
+    client: Client | None = None,
+) -> Scores:
+    """Solves each position, on all cores or a Dask cluster. One that needs over `nodes` is not `exact`.
+
+    `positions` are boards, the path of a file of them, or an array: observations of shape (n, 8, 8, 2), or
+    signs of shape (n, 8, 8) with 1 for the side to move.
+    """
+    examine = partial(_examine, "solve quickly" if wld else "solve", limits(None, nodes, None))
+    return _engine.examine(examine, _bitboards(positions), threads, client)
+
+
+def evaluate(
+    positions: Positions,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    threads: int | None = None,
+    client: Client | None = None,
+) -> Scores:
+    """Searches each of `positions`, which are as for `solve_many`.
+
+    With no limit, or a depth of 0, there is no search and no best move: each score is the network's own.
+    """
+    bounds = limits(depth or None, nodes, None)
+    examine = partial(_examine, "search", bounds) if any(bounds) else _evaluate
+    return _engine.examine(examine, _bitboards(positions), threads, client)
+
+
+def _board(name: str, board: object) -> _native.Board:
+    return (
+        Board(board) if isinstance(board, str) else instance(name, board, Board, "an Othello board")
+    )._native
+
+
+def _bitboards(positions: Positions) -> NDArray[np.uint64]:
+    """The mover's discs and its opponent's, in shape (n, 2)."""
+    if isinstance(positions, str | os.PathLike):
+        positions = [Board._of(game.board._native) for game in read_games(positions)]
+    if isinstance(positions, np.ndarray) and positions.dtype.kind not in "OU":
+        sides = _arguments.planes("positions", positions, 8).reshape(-1, 64, 2).transpose(0, 2, 1)
+        packed = np.packbits(np.ascontiguousarray(sides), axis=-1, bitorder="little")
+        bitboards = packed.view("<u8").reshape(-1, 2)
+        for index in np.flatnonzero(bitboards[:, 0] & bitboards[:, 1])[:1]:
+            raise ValueError(f"position {index} has two discs on one square")
+        return bitboards
+    boards = _engine.each_board(positions, _board)
+    return np.array([board.bitboards() for board in boards], np.uint64).reshape(-1, 2)
+
+
+def _examine(question: Question, bounds: Limits, bitboards: NDArray[np.uint64], threads: int) -> _Columns:
+    return _native.examine_bitboards(_arguments.plain(bitboards, np.uint64), question, bounds, threads)
+
+
+def _evaluate(bitboards: NDArray[np.uint64], threads: int) -> _Columns:
+    return _native.evaluate_bitboards(_arguments.plain(bitboards, np.uint64), threads)

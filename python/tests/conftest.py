@@ -1,0 +1,16 @@
+import random
+
+import pytest
+from dawnstone import othello
+
+
+@pytest.fixture(scope="session")
+def endings():
+    """Othello boards of random games, with about ten squares left."""
+    rng, boards = random.Random(1), []
+    for _ in range(40):
+        board = othello.Board()
+        while sum(board.discs) < 54 and not board.is_over:
+            board = board.play(rng.choice(board.legal_actions))
+        boards.append(board)
+    return boards

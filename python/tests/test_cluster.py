@@ -1,0 +1,93 @@
+"""Work on a Dask cluster gives what it gives on one machine."""
+
+import os
+import signal
+
+import numpy as np
+import pytest
+from dawnstone import Library, gomoku, match, othello, selfplay
+from dawnstone.evolution import Evolution, Fitness
+from distributed import Client, LocalCluster
+
+RIVALS = {
+    "opponents": ["swh", "table", "population", "hall-of-fame"],
+    "games": 12,
+    "sample": 2,
+    "hall_interval": 1,
+}
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        LocalCluster(host="127.0.0.1", processes=True, dashboard_address=None) as cluster,
+        Client(cluster) as client,
+    ):
+        cluster.scale(2)
+        client.wait_for_workers(2)
+        yield client
+
+
+class Killer:
+    """Kills a worker at its `when`th call, while others of the cluster's tasks are under way."""
+
+    def __init__(self, client, when):
+        client.wait_for_workers(2)
+        self.victim, self.when, self.seen = min(client.run(os.getpid).values()), when, []
+
+    def __call__(self, item):
+        self.seen.append(item)
+        if len(self.seen) == self.when:
+            os.kill(self.victim, signal.SIGKILL)
+
+
+def test_a_match_is_the_same(client):
+    weights = Fitness().weights(np.arange(64))
+    options = {"epsilon": 0.1, "seed": 1, "openings": ["f5", "f5d6", "f5f6"]}
+    here, there = [], []
+    for a, b in (weights, "engine,depth=2"), (lambda board: board.legal_moves[0], "swh"):
+        assert match(a, b, 21, each=here.append, **options) == match(
+            a, b, 21, each=there.append, client=client, **options
+        )
+    assert here == there
+    test = {"sprt": (0, 20), "seed": 1}
+    assert match("swh", "random", 10**9, **test) == match("swh", "random", 10**9, client=client, **test)
+
+
+def test_positions_are_solved_the_same(client, endings):
+    np.testing.assert_equal(othello.solve_many(endings, client=client), othello.solve_many(endings))
+    boards = [gomoku.Board(moves, "renju") for moves in ("h8", "h8 i9", "h8 a1 i8 a2 j8 o1")]
+    np.testing.assert_equal(gomoku.evaluate(boards, depth=3, client=client), gomoku.evaluate(boards, depth=3))
+
+
+def test_what_a_worker_raises_is_raised(client, tmp_path):
+    with pytest.raises(ValueError, match='player "nobody"'):
+        match("swh", "nobody", client=client)
+    with pytest.raises(ValueError, match="would change under the workers"):
+        selfplay(tmp_path, player=f"swh,library={tmp_path}", client=client)
+
+
+def test_selfplay_makes_the_same_library_though_a_worker_is_killed(client, tmp_path):
+    options, killer = {"player": "random", "game": gomoku.Board(size=9), "seed": 1}, Killer(client, 20)
+    result = selfplay(tmp_path / "there", 3000, each=killer, client=client, **options)
+    assert result == selfplay(tmp_path / "here", 3000, **options)
+    assert killer.seen == list(Library(tmp_path / "here"))
+    assert (tmp_path / "there/games.log").read_bytes() == (tmp_path / "here/games.log").read_bytes()
+
+
+@pytest.mark.parametrize("preset", ["classic", "best"])
+def test_evolution_writes_the_same_files_though_a_worker_is_killed(client, tmp_path, preset):
+    here, there = (
+        Evolution(preset, folder=tmp_path / name, fitness=RIVALS, points={"generations": 1}, seed=1)
+        for name in ("here", "there")
+    )
+    assert there.run(6, each=Killer(client, 3), client=client) == here.run(6)
+    for file in (tmp_path / "here").iterdir():
+        assert file.read_bytes() == (tmp_path / "there" / file.name).read_bytes()
+
+
+def test_one_worker_gives_the_same(client):
+    client.wait_for_workers(2)
+    client.retire_workers(list(client.nthreads())[1:])
+    assert Evolution("best").run(2, client=client) == Evolution("best").run(2)
+    assert match("swh", "random", 99, seed=1, client=client) == match("swh", "random", 99, seed=1)

@@ -1,0 +1,79 @@
+import pickle
+
+import numpy as np
+import pytest
+from dawnstone import match
+from dawnstone.evolution import Evolution, Fitness, Weights
+
+
+def test_a_score_depends_on_its_genome_and_the_seed_alone():
+    fitness = Fitness("local", opponents=["swh", "table"], games=6, margin=8)
+    genomes = np.random.default_rng(1).integers(-100, 100, (6, fitness.genes))
+    scores = fitness(genomes, seed=1)
+    assert len(set(scores)) > 1
+    assert fitness(genomes[3], seed=1) == scores[3]
+    assert (fitness(genomes[::-2].astype(np.float16), seed=1, threads=1) == scores[::-2]).all()
+    assert (pickle.loads(pickle.dumps(fitness))(np.asfortranarray(genomes, np.int8), seed=1) == scores).all()
+    assert (fitness(genomes, seed=2) != scores).any()
+    assert fitness(genomes[:0]).shape == (0,)
+
+
+def test_fitness_is_the_score_of_a_match(tmp_path):
+    fitness = Fitness("counter", symmetric=True, games=4000)
+    corners = np.eye(fitness.genes)[0]
+    weights = fitness.weights(corners)
+    assert fitness(corners, seed=1) == pytest.approx(
+        match(weights, "swh", 4000, epsilon=0.1, seed=1).score, abs=0.04
+    )
+    weights.save(tmp_path / "corners.toml")
+    assert Weights.load(tmp_path / "corners.toml") == weights == pickle.loads(pickle.dumps(weights))
+    assert match(tmp_path / "corners.toml", "swh", seed=1) == match(weights, "swh", seed=1)
+
+
+def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path):
+    whole = Evolution("best-local", games=20_000, seed=2**64 - 1)
+    history = whole.run()
+    assert (
+        Evolution("best-local", games=10_000, seed=2**64 - 1, folder=tmp_path).run(threads=1) == history[:2]
+    )
+    resumed = Evolution.resume(tmp_path, games=20_000)
+    assert resumed.run() == history[2:] != []
+    assert resumed.best == whole.best == Weights.load(tmp_path / "best.toml")
+
+
+def test_changes_are_merged_into_the_settings():
+    settings = Evolution("best", encoding={"counter": {}}, optimizer={"strategy": {"population": 8}}).settings
+    assert settings["encoding"] == {"counter": {"symmetric": False}}
+    assert (
+        settings["optimizer"]["strategy"]["population"],
+        settings["optimizer"]["strategy"]["patience"],
+    ) == (8, 3000)
+
+
+def test_a_fitness_of_your_own_is_followed():
+    evolution = Evolution("best-local", encoding={"counter": {}})
+    for _ in range(20):
+        evolution.advance(evolution.genomes[:, 0])
+    assert evolution.genomes.mean(axis=0).argmax() == 0
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: Fitness()(np.zeros((2, 63))), ValueError, r"shape \(2, 63\): expected \(2, 64\)"),
+        (lambda: Fitness()([[0] * 64, [np.nan] * 64]), ValueError, "genome 1: weight 1 is NaN"),
+        (lambda: Fitness()(np.zeros((2, 64), complex)), TypeError, "dtype complex128"),
+        (lambda: Fitness("counter", shapes=["a1"]), ValueError, "shapes"),
+        (lambda: Fitness(games=10**12), ValueError, "games is"),
+        (lambda: Fitness(opponents=[])(np.zeros(64)), ValueError, "no opponent"),
+        (lambda: Fitness(opponents=print), TypeError, "opponent"),
+        (lambda: Evolution("finest"), ValueError, "unknown preset"),
+        (lambda: Evolution(fitness={"gmaes": 3}), ValueError, "gmaes"),
+        (lambda: Evolution(optimizer={"genetic": {"population": 10**9}}), ValueError, "population is"),
+        (lambda: Evolution().advance([1, 2]), ValueError, "fitness has shape"),
+        (lambda: Evolution("people", points={"generations": 0}).run(), ValueError, "a person"),
+    ],
+)
+def test_bad_input_is_named(call, error, message):
+    with pytest.raises(error, match=message):
+        call()

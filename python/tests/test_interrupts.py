@@ -1,0 +1,65 @@
+"""Each call here would run for hours. The signal comes from a Python thread, which the call must let run."""
+
+import itertools
+import signal
+import threading
+
+import numpy as np
+import pytest
+from dawnstone import Library, Player, gomoku, match, othello, selfplay
+from dawnstone.evolution import Evolution, Fitness
+from dawnstone.gymnasium import VectorEnv
+from dawnstone.statespace import search
+
+ENDLESS = "engine,depth=60"
+
+
+def interrupt(call):
+    timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            call()
+    finally:
+        timer.cancel()
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_raises():
+    """A shell starts its background jobs with the signal ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+CALLS = {
+    "analysis": lambda: othello.analyze(depth=60, threads=2),
+    "solve": lambda: othello.solve(""),
+    "many solves": lambda: othello.solve_many([""] * 100),
+    "gomoku": lambda: gomoku.analyze("h8", depth=99),
+    "player": lambda: Player(ENDLESS).choose(""),
+    "match": lambda: match(ENDLESS, ENDLESS),
+    "fast fitness": lambda: Fitness(games=10**6)(np.ones((10**4, 64))),
+    "slow fitness": lambda: Fitness(opponents=ENDLESS)(np.ones(64)),
+    "evolution": lambda: Evolution("best", fitness={"opponents": [ENDLESS]}).run(),
+    "environment": lambda: VectorEnv(4, opponent=ENDLESS, color="white").reset(),
+    "search": lambda: search(0, lambda _: ((1, 1) for _ in itertools.count()), bool),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_ctrl_c_ends_a_long_call(name):
+    interrupt(CALLS[name])
+
+
+def test_selfplay_keeps_its_finished_games(tmp_path):
+    games = []
+
+    def stop_at_the_fifth(game):
+        games.append(game)
+        if len(games) == 5:
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        selfplay(tmp_path, 10**12, player="swh", each=stop_at_the_fifth)
+    assert list(Library(tmp_path))[:5] == games[:5]

@@ -1,0 +1,160 @@
+//! Searching, solving, and stopping either.
+
+use std::mem::MaybeUninit;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use super::game::DawnstonePosition;
+use super::{DAWNSTONE_NO_MOVE, Fallible, guard, required, status};
+use crate::environment::{Either, Examined, Finding, Question};
+use crate::search::{Limits, Settings, Stop};
+use crate::{gomoku, othello};
+
+/// An engine for both games. It keeps a hash table for each that it has played, and searches for one
+/// thread at a time.
+pub struct DawnstoneEngine {
+    settings: Settings,
+    othello: Mutex<Option<othello::Engine>>,
+    gomoku: Mutex<Option<gomoku::Engine>>,
+}
+
+/// A flag that ends every search that is given it. Once raised, it stays raised.
+pub struct DawnstoneStop(Stop);
+
+/// When a search must end: at whichever limit comes first. A field that is 0 or NULL sets none.
+#[repr(C)]
+pub struct DawnstoneLimits<'a> {
+    /// The most plies to look ahead.
+    pub depth: u32,
+    /// The most positions to visit.
+    pub nodes: u64,
+    /// The most time to take.
+    pub seconds: f64,
+    /// Ends the search from another thread.
+    pub stop: Option<&'a DawnstoneStop>,
+}
+
+/// What a search or a solve found, for the side to move.
+#[repr(C)]
+pub struct DawnstoneResult {
+    /// The move to play, or `DAWNSTONE_NO_MOVE`.
+    pub best: i32,
+    /// Othello: the lead in discs. Gomoku: in a search, 200 is about e to 1 on winning, and a proved win is
+    /// 30,000 less its plies; in a solve, 1 for a win by threats and otherwise 0.
+    pub score: f64,
+    /// Whether the score is proved.
+    pub exact: bool,
+    /// The plies that were searched; in a solve, those of the line that was found.
+    pub depth: u32,
+    /// The positions that were visited.
+    pub nodes: u64,
+}
+
+impl DawnstoneLimits<'_> {
+    fn read(&self) -> Fallible<Limits> {
+        let time = Duration::try_from_secs_f64(self.seconds)
+            .map_err(|_| format!("seconds is {}: expected a finite number from 0", self.seconds))?;
+        Ok(Limits {
+            depth: (self.depth > 0).then_some(self.depth),
+            nodes: (self.nodes > 0).then_some(self.nodes),
+            time: (self.seconds > 0.0).then_some(time),
+            stop: self.stop.map(|stop| stop.0.clone()).unwrap_or_default(),
+            usual_time: None,
+        })
+    }
+}
+
+/// Asks the engine in `slot`, which is made at its first use.
+fn ask<G: Examined>(
+    slot: &Mutex<Option<G::Engine>>,
+    settings: Settings,
+    position: &G,
+    question: Question,
+    limits: &Limits,
+) -> Fallible<Finding> {
+    let mut slot = slot.lock().map_err(|_| "the engine has panicked, and must be freed")?;
+    let engine = slot.take().map_or_else(|| G::engine(settings), Ok)?;
+    Ok(position.examine(slot.insert(engine), question, limits))
+}
+
+fn answer(
+    question: Question,
+    engine: Option<&DawnstoneEngine>,
+    position: Option<&DawnstonePosition>,
+    limits: Option<&DawnstoneLimits>,
+    result: Option<&mut MaybeUninit<DawnstoneResult>>,
+) -> i32 {
+    status(|| {
+        let DawnstoneEngine { settings, othello, gomoku } = required("engine", engine)?;
+        let (limits, result) = (required("limits", limits)?.read()?, required("result", result)?);
+        let Finding { best, score, exact, depth, nodes } = match &required("position", position)?.0 {
+            Either::Othello(record) => ask(othello, *settings, record.position(), question, &limits)?,
+            Either::Gomoku(record) => ask(gomoku, *settings, record.position(), question, &limits)?,
+        };
+        let best = best.map_or(DAWNSTONE_NO_MOVE, |action| action as i32);
+        result.write(DawnstoneResult { best, score, exact, depth, nodes });
+        Ok(0)
+    })
+}
+
+/// An engine with 1 to 1,024 threads and a hash table of 1 to 65,536 MB. Returns NULL on failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn dawnstone_engine_new(threads: u32, hash_megabytes: u32) -> Option<Box<DawnstoneEngine>> {
+    guard(|| {
+        let settings =
+            Settings::default().with_threads(threads as usize).with_hash_megabytes(hash_megabytes as usize);
+        settings.check()?;
+        Ok(Box::new(DawnstoneEngine { settings, othello: Mutex::default(), gomoku: Mutex::default() }))
+    })
+}
+
+/// Frees an engine that is not searching. NULL is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn dawnstone_engine_free(engine: Option<Box<DawnstoneEngine>>) {
+    guard(|| {
+        drop(engine);
+        Ok(())
+    });
+}
+
+/// Finds the best move within the limits, and returns 0. With no limit it goes on until the result is proved.
+/// There is a move unless the game is over, however soon the search is stopped.
+#[unsafe(no_mangle)]
+pub extern "C" fn dawnstone_search(
+    engine: Option<&DawnstoneEngine>,
+    position: Option<&DawnstonePosition>,
+    limits: Option<&DawnstoneLimits>,
+    result: Option<&mut MaybeUninit<DawnstoneResult>>,
+) -> i32 {
+    answer(Question::Search, engine, position, limits, result)
+}
+
+/// Proves Othello's final score, or whether Gomoku's side to move wins by threats, and returns 0.
+/// If a limit comes first, `exact` is false and there is no move.
+#[unsafe(no_mangle)]
+pub extern "C" fn dawnstone_solve(
+    engine: Option<&DawnstoneEngine>,
+    position: Option<&DawnstonePosition>,
+    limits: Option<&DawnstoneLimits>,
+    result: Option<&mut MaybeUninit<DawnstoneResult>>,
+) -> i32 {
+    answer(Question::Solve, engine, position, limits, result)
+}
+
+/// A flag that is not raised yet.
+#[unsafe(no_mangle)]
+pub extern "C" fn dawnstone_stop_new() -> Box<DawnstoneStop> {
+    Box::new(DawnstoneStop(Stop::default()))
+}
+
+/// Raises the flag, from any thread or a signal handler. NULL is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn dawnstone_stop(stop: Option<&DawnstoneStop>) {
+    stop.inspect(|stop| stop.0.raise());
+}
+
+/// Frees a flag that no search has. NULL is ignored.
+#[unsafe(no_mangle)]
+pub extern "C" fn dawnstone_stop_free(stop: Option<Box<DawnstoneStop>>) {
+    drop(stop);
+}

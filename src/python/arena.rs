@@ -1,0 +1,183 @@
+//! Matches and self-play. A game depends only on its number, so any stretch of a series can be played anywhere.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use pyo3::prelude::*;
+
+use super::board::{Board, Hosted, color, outcome_name, parse_outcome};
+use super::errors::invalid;
+use super::player::Source;
+use super::waiting::{Pending, interruptibly};
+use crate::arena::{self, Match, Played, Recording, SelfPlay, Series, Sprt};
+use crate::environment::either;
+use crate::game::{Player, Record};
+use crate::library::Writer;
+use crate::search::Stop;
+
+/// What decides a series. One player plays itself, and two play a match.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Plan {
+    players: Vec<Source>,
+    openings: Vec<Py<Board>>,
+    random_moves: Option<u32>,
+    epsilon: f64,
+    seed: u64,
+}
+
+/// A [`Plan`] for one game, about to be played.
+struct Table<'a, G: Hosted> {
+    plan: &'a Plan,
+    openings: Vec<Record<G>>,
+    /// Called with each game's number, board, outcome and forfeit. A true answer ends the series.
+    each: Option<&'a Py<PyAny>>,
+    pending: Pending,
+}
+
+impl Plan {
+    fn first_opening(&self) -> PyResult<&Board> {
+        self.openings.first().map(Py::get).ok_or_else(|| invalid("there is no opening"))
+    }
+
+    /// `_like` says which game it is.
+    fn table<'a, G: Hosted>(&'a self, _like: &G, each: Option<&'a Py<PyAny>>) -> PyResult<Table<'a, G>> {
+        let openings = self.openings.iter().map(|board| G::record(board.get()).cloned());
+        Ok(Table {
+            plan: self,
+            openings: openings.collect::<PyResult<_>>()?,
+            each,
+            pending: Pending::default(),
+        })
+    }
+}
+
+impl<G: Hosted> Table<'_, G> {
+    fn seat(&self, source: &Source) -> PyResult<Box<dyn Player<G>>> {
+        source.player(&self.openings.iter().map(Record::start).collect::<Vec<_>>(), &self.pending)
+    }
+
+    fn selfplay(&self, games: u64, stop: &Stop) -> SelfPlay<G> {
+        let Plan { random_moves, epsilon, seed, .. } = *self.plan;
+        let (openings, random_moves) = (self.openings.clone(), random_moves.unwrap_or(G::RANDOM_MOVES));
+        SelfPlay { games, openings, random_moves, epsilon, seed, stop: stop.clone() }
+    }
+
+    fn report(&self, played: Played<G>) -> ControlFlow<()> {
+        let Played { index, record, outcome, forfeit, .. } = played;
+        let arguments = (index, G::board(record), outcome_name(outcome), forfeit);
+        let call = |each: &Py<PyAny>| Python::attach(|py| each.bind(py).call1(arguments)?.is_truthy());
+        match self.pending.call(|| self.each.map_or(Ok(false), call)) {
+            Some(false) => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        }
+    }
+
+    fn play(&self, (first, end): (u64, u64), threads: usize, stop: &Stop) -> PyResult<()> {
+        let each = &mut |played: Option<Played<G>>| match played {
+            Some(played) => self.report(played),
+            None if self.pending.is_set() => ControlFlow::Break(()),
+            None => ControlFlow::Continue(()),
+        };
+        _ = match &self.plan.players[..] {
+            [player] => {
+                let mut seats = (0..threads).map(|_| self.seat(player)).collect::<PyResult<Vec<_>>>()?;
+                self.selfplay(end, stop).play_in_order(first..end, &mut seats, each)
+            }
+            [a, b] => {
+                let pairings = (0..threads).map(|_| Ok([self.seat(a)?, self.seat(b)?]));
+                let (Plan { epsilon, seed, .. }, openings) = (self.plan, self.openings.clone());
+                let series = Match {
+                    games: end,
+                    openings,
+                    epsilon: *epsilon,
+                    seed: *seed,
+                    sprt: None,
+                    stop: stop.clone(),
+                };
+                series.play_in_order(first..end, &mut pairings.collect::<PyResult<Vec<_>>>()?, each)
+            }
+            _ => return Err(invalid("expected one player or two")),
+        };
+        self.pending.raise()
+    }
+
+    fn play_into(&self, path: &Path, name: &str, games: u64, threads: usize, stop: &Stop) -> PyResult<u64> {
+        let [player] = &self.plan.players[..] else { return Err(invalid("expected one player")) };
+        let mut library = Writer::try_open(path, self.openings[0].start())?;
+        let seats = (0..threads).map(|_| self.seat(player)).collect::<PyResult<_>>()?;
+        let mut recording = Recording::new(&mut library, [name; 2]);
+        recording.learning = player.library()?.is_some();
+        self.selfplay(games, stop).play_into(seats, &mut recording, |played| {
+            if self.each.is_some() && self.report(played.clone()).is_break() {
+                stop.raise();
+            }
+        })?;
+        self.pending.raise().map(|()| recording.added)
+    }
+}
+
+/// Plays the games from number `numbers.0` up to `numbers.1`, and gives them to `each` in order.
+#[pyfunction]
+pub fn play_games(
+    py: Python,
+    plan: Plan,
+    numbers: (u64, u64),
+    threads: usize,
+    each: Py<PyAny>,
+) -> PyResult<()> {
+    either!(&plan.first_opening()?.0, like => {
+        let table = plan.table(like.position(), Some(&each))?;
+        interruptibly(py, 1, |stop| table.play(numbers, threads, stop))
+    })
+}
+
+/// Plays `games` games into the library at `path`, and says how many were new to it.
+#[pyfunction]
+pub fn selfplay_into(
+    py: Python,
+    plan: Plan,
+    path: PathBuf,
+    name: &str,
+    games: u64,
+    threads: usize,
+    each: Option<Py<PyAny>>,
+) -> PyResult<u64> {
+    either!(&plan.first_opening()?.0, like => {
+        let table = plan.table(like.position(), each.as_ref())?;
+        interruptibly(py, threads, |stop| table.play_into(&path, name, games, threads, stop))
+    })
+}
+
+/// A match's results so far, with the test that may end it.
+#[pyclass(module = "dawnstone._native")]
+pub struct Tally(arena::Tally, Option<Sprt>);
+
+#[pymethods]
+impl Tally {
+    #[new]
+    fn new(sprt: Option<(f64, f64)>) -> PyResult<Self> {
+        let test = |(low, high)| {
+            Sprt::new(low, high).ok_or_else(|| {
+                invalid(format!("sprt is ({low}, {high}): expected two Elo leads, the lower first"))
+            })
+        };
+        Ok(Self(arena::Tally::default(), sprt.map(test).transpose()?))
+    }
+
+    /// Counts a game, and says whether the test has its answer.
+    fn add(&mut self, number: u64, outcome: &str, forfeited: bool) -> PyResult<bool> {
+        self.0.count(number, color(number % 2 == 1), parse_outcome(outcome)?, forfeited);
+        Ok(self.verdict().is_some())
+    }
+
+    fn verdict(&self) -> Option<bool> {
+        self.1?.verdict(&self.0)
+    }
+
+    /// Games, wins, draws, losses, score, Elo, its error, and forfeits.
+    fn totals(&self) -> (u64, u64, u64, u64, f64, f64, f64, u64) {
+        let (tally, arena::Tally { wins, draws, losses, forfeits, .. }) = (self.0, self.0);
+        (tally.games(), wins, draws, losses, tally.score(), tally.elo(), tally.elo_error(), forfeits)
+    }
+}

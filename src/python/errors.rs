@@ -1,0 +1,63 @@
+//! The library's errors as Python's exceptions.
+
+use pyo3::PyErr;
+use pyo3::exceptions::{PyFileNotFoundError, PyIndexError, PyOSError, PyRuntimeError, PyValueError};
+
+use crate::environment::Refusal;
+use crate::learn::evolution::EvolveError;
+use crate::library::{self, Fault};
+
+pub fn invalid(fault: impl ToString) -> PyErr {
+    PyValueError::new_err(fault.to_string())
+}
+
+macro_rules! value_errors {
+    ($($error:ty),*) => {$(
+        impl From<$error> for PyErr {
+            fn from(error: $error) -> PyErr {
+                invalid(error)
+            }
+        }
+    )*};
+}
+
+value_errors!(
+    crate::arena::SpecError,
+    crate::game::IllegalMove,
+    crate::gomoku::PositionError,
+    crate::othello::ParseError,
+    crate::othello::WeightsError,
+    crate::search::SettingsError,
+    crate::semantic::NetworkError,
+    crate::semantic::RunError,
+    crate::simd::TierError
+);
+
+impl From<Refusal> for PyErr {
+    fn from(refusal: Refusal) -> PyErr {
+        match refusal {
+            Refusal::NoSuchGame(_) => PyIndexError::new_err(refusal.to_string()),
+            Refusal::Opponent(..) => PyRuntimeError::new_err(refusal.to_string()),
+            _ => invalid(refusal),
+        }
+    }
+}
+
+impl From<EvolveError> for PyErr {
+    fn from(error: EvolveError) -> PyErr {
+        match error {
+            EvolveError::Opponent(..) => PyRuntimeError::new_err(error.to_string()),
+            _ => invalid(error),
+        }
+    }
+}
+
+impl From<library::Error> for PyErr {
+    fn from(error: library::Error) -> PyErr {
+        match error.fault() {
+            Fault::Missing => PyFileNotFoundError::new_err(error.to_string()),
+            Fault::Io(_) | Fault::Busy => PyOSError::new_err(error.to_string()),
+            _ => invalid(error),
+        }
+    }
+}

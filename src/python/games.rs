@@ -1,0 +1,153 @@
+//! The games of a library or a file, one at a time or as arrays for training.
+//!
+//! A reader borrows its source, which a Python object cannot. So it runs on a thread of its own, a little ahead,
+//! and ends when no one listens any more.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+
+use numpy::PyArray1;
+use pyo3::exceptions::{PyMemoryError, PyOSError};
+use pyo3::prelude::*;
+
+use super::board::{Board, Hosted, outcome_name};
+use super::errors::invalid;
+use super::waiting::{inside, interruptibly, receive};
+use crate::environment::{Either, Numbered, either, reward};
+use crate::formats::{self, ReadError, Transcript};
+use crate::game::{Outcome, Record};
+
+const READ_AHEAD: usize = 256;
+/// The most that one call's observations and masks may take.
+const MAX_ARRAY_BYTES: usize = 4 << 30;
+
+/// A game's board and outcome, and its black player, white player, event and date.
+pub struct Entry(Board, Option<Outcome>, [Option<String>; 4]);
+
+impl Entry {
+    pub(super) fn new<G: Hosted>(game: Transcript<G>) -> Entry {
+        Entry(G::board(game.record), game.outcome, [game.black, game.white, game.event, game.date])
+    }
+}
+
+#[pyclass(module = "dawnstone._native")]
+pub struct Games(Mutex<Receiver<PyResult<Entry>>>);
+
+impl Games {
+    /// The games that `read` sends. Its own error comes after them.
+    pub fn spawn(
+        read: impl FnOnce(&SyncSender<PyResult<Entry>>) -> PyResult<()> + Send + 'static,
+    ) -> PyResult<Games> {
+        let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
+        std::thread::Builder::new().spawn(move || read(&sender).unwrap_or_else(|error| _ = sender.send(Err(error))))?;
+        Ok(Games(Mutex::new(receiver)))
+    }
+}
+
+/// One row for each move of some games.
+#[derive(Default)]
+struct Rows {
+    observations: Vec<i8>,
+    masks: Vec<bool>,
+    actions: Vec<i64>,
+    outcomes: Vec<f32>,
+    turns: Vec<i8>,
+    games: Vec<i64>,
+}
+
+impl Rows {
+    fn add<G: Numbered>(
+        &mut self,
+        number: i64,
+        record: &Record<G>,
+        outcome: Option<Outcome>,
+    ) -> PyResult<()> {
+        for (position, mv) in record.steps() {
+            position.observe(position.turn(), grow(&mut self.observations, 2 * position.cells())?);
+            position.mask(grow(&mut self.masks, position.actions())?);
+            self.actions.push(position.action_of(mv) as i64);
+            self.outcomes.push(outcome.map_or(f32::NAN, |outcome| reward(outcome, position.turn())));
+            self.turns.push(position.turn() as i8);
+            self.games.push(number);
+        }
+        if self.observations.len() + self.masks.len() > MAX_ARRAY_BYTES {
+            return Err(invalid("the arrays would pass the limit of 4 GiB: take fewer games at a time"));
+        }
+        Ok(())
+    }
+}
+
+/// `more` new elements at the end of `array`.
+fn grow<T: Clone + Default>(array: &mut Vec<T>, more: usize) -> PyResult<&mut [T]> {
+    let old = array.len();
+    array.try_reserve(more).map_err(|fault| PyMemoryError::new_err(fault.to_string()))?;
+    array.resize(old + more, T::default());
+    Ok(&mut array[old..])
+}
+
+type Column<'py, T> = Bound<'py, PyArray1<T>>;
+type Columns<'py> = (
+    Column<'py, i8>,
+    Column<'py, bool>,
+    Column<'py, i64>,
+    Column<'py, f32>,
+    Column<'py, i8>,
+    Column<'py, i64>,
+);
+type Fields = (Board, Option<&'static str>, [Option<String>; 4]);
+
+#[pymethods]
+impl Games {
+    /// The games of a file, of the kind that is on `start`.
+    #[staticmethod]
+    fn read(path: PathBuf, start: &Board) -> PyResult<Games> {
+        fn send<G: Hosted>(games: formats::Games<G>, name: &str, sender: &SyncSender<PyResult<Entry>>) {
+            let entries = games.filter_map(|game| match game {
+                Ok((_, game)) => Some(Ok(Entry::new(game))),
+                Err(ReadError::Title(..)) => None,
+                Err(ReadError::Io(fault)) => Some(Err(PyOSError::new_err(format!("{name}: {fault}")))),
+                Err(fault) => Some(Err(invalid(format!("{name}: {fault}")))),
+            });
+            _ = { entries }.try_for_each(|entry| sender.send(entry).ok());
+        }
+        let start = start.0.clone();
+        Games::spawn(move |sender| {
+            let (file, name) = (File::open(&path)?, path.display().to_string());
+            match start {
+                Either::Othello(_) => send(formats::read_othello(&path, file)?, &name, sender),
+                Either::Gomoku(start) => {
+                    send(formats::read_gomoku(&path, file, start.start().clone())?, &name, sender)
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn next(&mut self, py: Python) -> PyResult<Option<Fields>> {
+        let entry = py.detach(|| receive(inside(&mut self.0)))?.transpose()?;
+        Ok(entry.map(|Entry(board, outcome, texts)| (board, outcome.map(outcome_name), texts)))
+    }
+
+    /// The moves of the next `games` games, which are numbered from `first`.
+    fn rows<'py>(&mut self, py: Python<'py>, first: i64, games: usize) -> PyResult<Columns<'py>> {
+        let Rows { observations, masks, actions, outcomes, turns, games } = interruptibly(py, 1, |stop| {
+            let mut rows = Rows::default();
+            let entries = inside(&mut self.0).iter().take(games).take_while(|_| !stop.is_raised());
+            for (entry, number) in entries.zip(first..) {
+                let Entry(board, outcome, _) = entry?;
+                either!(&board.0, record => rows.add(number, record, outcome))?;
+            }
+            Ok(rows)
+        })?;
+        Ok((
+            PyArray1::from_vec(py, observations),
+            PyArray1::from_vec(py, masks),
+            PyArray1::from_vec(py, actions),
+            PyArray1::from_vec(py, outcomes),
+            PyArray1::from_vec(py, turns),
+            PyArray1::from_vec(py, games),
+        ))
+    }
+}

@@ -1,0 +1,49 @@
+//! `dawnstone._native`, on which the Python package in `python/` is built.
+//!
+//! It deals in plain values and exact arrays. The package gives them their names, defaults and documentation,
+//! and turns what a user passes into what is expected here.
+
+mod arena;
+mod batch;
+mod board;
+mod bulk;
+mod engine;
+mod errors;
+mod evolution;
+mod fitness;
+mod games;
+mod library;
+mod player;
+mod semantic;
+mod statespace;
+mod waiting;
+
+#[pyo3::pymodule(name = "_native")]
+mod native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::{
+        arena::{Tally, play_games, selfplay_into},
+        batch::{Batch, Versus},
+        board::Board,
+        bulk::{evaluate_bitboards, examine_bitboards, examine_boards},
+        engine::{GomokuEngine, OthelloEngine},
+        evolution::{Evolution, settings_text},
+        fitness::{Trial, Weights},
+        games::Games,
+        library::{Library, Writer},
+        player::{Player, library_of},
+        semantic::Network,
+        statespace::search,
+    };
+    use crate::simd::Tier;
+
+    #[pymodule_init]
+    fn add_constants(module: &Bound<PyModule>) -> PyResult<()> {
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+        module.add("SIMD", Tier::from_env()?.to_string())?;
+        module.add("MAX_GAMES", crate::environment::MAX_GAMES)?;
+        module.add("MAX_THREADS", crate::search::Settings::MAX_THREADS)
+    }
+}

@@ -1,0 +1,100 @@
+//! Players: named by a spec, made of weights, or written in Python.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use pyo3::exceptions::{PyRuntimeError, PyTypeError};
+use pyo3::prelude::*;
+
+use super::board::{Board, Hosted};
+use super::errors::invalid;
+use super::fitness::Weights;
+use super::waiting::{Pending, inside, interruptibly};
+use crate::arena::Spec;
+use crate::environment::{Either, either};
+use crate::game::{self, PlayerError, Turn};
+use crate::{gomoku, othello};
+
+/// What a player is made from.
+#[derive(FromPyObject)]
+pub enum Source {
+    Spec(String),
+    Weights(Py<Weights>),
+    /// From a board to an action.
+    Function(#[pyo3(from_py_with = shared)] Arc<Py<PyAny>>),
+}
+
+fn shared(function: &Bound<PyAny>) -> PyResult<Arc<Py<PyAny>>> {
+    Ok(Arc::new(function.clone().unbind()))
+}
+
+/// The library that a player reads, if it has one.
+#[pyfunction]
+pub fn library_of(source: Source) -> PyResult<Option<PathBuf>> {
+    source.library()
+}
+
+impl Source {
+    pub fn library(&self) -> PyResult<Option<PathBuf>> {
+        let Source::Spec(text) = self else { return Ok(None) };
+        Ok(text.parse::<Spec>()?.library().map(PathBuf::from))
+    }
+
+    /// A player for games that begin at `starts`. What a function raises is left in `pending`.
+    pub(super) fn player<G: Hosted>(&self, starts: &[&G], pending: &Pending) -> PyResult<Box<dyn game::Player<G>>> {
+        match self {
+            Source::Spec(text) => Ok(G::player(&text.parse()?, starts)?),
+            Source::Weights(weights) => {
+                G::weighted(&weights.get().0).ok_or_else(|| PyTypeError::new_err("Weights play only Othello"))
+            }
+            Source::Function(function) => Ok(Box::new(Function(function.clone(), pending.clone()))),
+        }
+    }
+}
+
+struct Function(Arc<Py<PyAny>>, Pending);
+
+impl<G: Hosted> game::Player<G> for Function {
+    fn choose(&mut self, turn: &Turn<G>) -> Result<G::Move, PlayerError> {
+        let ask = |py: Python| {
+            let action = self.0.call1(py, (G::board(turn.record.clone()),))?.extract(py)?;
+            turn.record.position().legal_move_of(action).map_err(invalid)
+        };
+        self.1.call(|| Python::attach(ask)).ok_or(PlayerError::Failed("it raised an exception".into()))
+    }
+}
+
+type Seat<G> = Box<dyn game::Player<G>>;
+
+#[pyclass(module = "dawnstone._native")]
+pub struct Player(Mutex<Either<Seat<othello::Position>, Seat<gomoku::Position>>>);
+
+fn choose<G: Hosted>(py: Python, player: &mut Seat<G>, board: &Board, seed: u64) -> PyResult<String> {
+    let record = G::record(board)?;
+    interruptibly(py, 1, |stop| match player.choose(&Turn::new(record, seed, stop)) {
+        Ok(mv) => Ok(mv.to_string()),
+        Err(PlayerError::GameOver) => Err(invalid(PlayerError::GameOver)),
+        Err(failure) => Err(PyRuntimeError::new_err(format!("the player gave no move: {failure}"))),
+    })
+}
+
+#[pymethods]
+impl Player {
+    /// A player of the game that is on `like`.
+    #[new]
+    fn new(py: Python, source: Source, like: &Board) -> PyResult<Self> {
+        let player = interruptibly(py, 1, |_| match like.0 {
+            Either::Othello(_) => source.player(&[], &Pending::default()).map(Either::Othello),
+            Either::Gomoku(_) => source.player(&[], &Pending::default()).map(Either::Gomoku),
+        });
+        player.map(|player| Self(Mutex::new(player)))
+    }
+
+    fn new_game(&mut self, py: Python) {
+        py.detach(|| either!(inside(&mut self.0), player => player.new_game()));
+    }
+
+    fn choose(&mut self, py: Python, board: &Board, seed: u64) -> PyResult<String> {
+        either!(inside(&mut self.0), player => choose(py, player, board, seed))
+    }
+}

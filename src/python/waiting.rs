@@ -1,0 +1,93 @@
+//! Long work that leaves the interpreter free, and ends on Ctrl-C.
+//!
+//! Python runs signal handlers only when its main thread asks it to. So the work goes to other threads, and
+//! the caller's does nothing but wait and ask.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use pyo3::exceptions::{PyOSError, PyRuntimeError};
+use pyo3::prelude::*;
+
+use crate::search::{Settings, Stop};
+
+const POLL: Duration = Duration::from_millis(20);
+/// Searches recurse.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Runs `work` in a rayon pool of `threads` threads. If a signal handler raises, the flag that `work` is given is
+/// raised too, and its result is dropped.
+///
+/// The pool lasts for one call, so a process that forks later has no threads to miss.
+pub fn interruptibly<T: Send>(
+    py: Python,
+    threads: usize,
+    work: impl FnOnce(&Stop) -> PyResult<T> + Send,
+) -> PyResult<T> {
+    let mut result = None;
+    let work = Box::new(|stop: &Stop| result = Some(work(stop)));
+    py.detach(|| supervise(threads, work))?;
+    result.unwrap_or_else(|| Err(PyRuntimeError::new_err("the work was lost")))
+}
+
+fn supervise(threads: usize, work: Box<dyn FnOnce(&Stop) + Send + '_>) -> PyResult<()> {
+    Settings::default().with_threads(threads).check()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+    let pool = pool.map_err(|fault| PyOSError::new_err(fault.to_string()))?;
+    let (stop, (done, watch)) = (&Stop::default(), mpsc::channel());
+    pool.in_place_scope(|scope| {
+        scope.spawn(move |_| {
+            work(stop);
+            _ = done.send(());
+        });
+        receive(&watch).map(drop).inspect_err(|_| stop.raise())
+    })
+}
+
+/// The next item, or `None` once there are no more. The caller must have let go of the interpreter.
+pub fn receive<T>(items: &Receiver<T>) -> PyResult<Option<T>> {
+    loop {
+        match items.recv_timeout(POLL) {
+            Err(RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())?,
+            item => return Ok(item.ok()),
+        }
+    }
+}
+
+/// The first exception of the Python functions that the library calls, kept until it can be raised.
+#[derive(Clone, Default)]
+pub struct Pending(Arc<Mutex<Option<PyErr>>>);
+
+impl Pending {
+    /// The value of `call`. After an exception, this one's or an earlier one's, it is `None`.
+    pub fn call<T>(&self, call: impl FnOnce() -> PyResult<T>) -> Option<T> {
+        if self.is_set() {
+            return None;
+        }
+        // An exception is never dropped under the lock, since that can run any Python code.
+        call()
+            .map_err(|error| {
+                self.with(|first| if first.is_none() { first.replace(error) } else { Some(error) })
+            })
+            .ok()
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.with(|first| first.is_some())
+    }
+
+    /// Hands over the exception, if there is one.
+    pub fn raise(&self) -> PyResult<()> {
+        self.with(Option::take).map_or(Ok(()), Err)
+    }
+
+    fn with<T>(&self, use_it: impl FnOnce(&mut Option<PyErr>) -> T) -> T {
+        use_it(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// What is in `mutex`. A class must be `Sync`, so a value that is only `Send` sits in one, which is never locked.
+pub fn inside<T>(mutex: &mut Mutex<T>) -> &mut T {
+    mutex.get_mut().unwrap_or_else(PoisonError::into_inner)
+}
