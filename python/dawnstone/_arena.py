@@ -131,7 +131,7 @@ def match(
 
     Games come in pairs from each of `openings` in turn, `a` having black in the first. `epsilon` is the
     chance that a move is made at random. `sprt` ends the match once it is clear which of two Elo leads is
-    nearer `a`'s. `each` is given every game, in order.
+    nearer `a`'s. `each` is given every game, in order. It and the players may be called from other threads.
 
     Players that keep to a depth or a node count give the same match for the same `seed`, on any number of
     `threads` and on any Dask cluster that `client` leads to.

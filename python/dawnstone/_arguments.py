@@ -5,7 +5,7 @@ import numbers
 import os
 import reprlib
 import secrets
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeGuard, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -92,10 +92,9 @@ def shaped(name: str, array: NDArray[Any], *shapes: tuple[int, ...]) -> NDArray[
     return array
 
 
-def is_plain(array: NDArray[Any], dtype: np.dtype[Any]) -> bool:
-    """Whether the engine can use the array's memory as it is."""
-    flags = array.flags
-    return array.dtype == dtype and flags.c_contiguous and flags.aligned
+def is_plain(array: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> TypeGuard[NDArray[Any]]:
+    """Whether the engine can use the array's memory as it is. This is all that a usual step has to check."""
+    return type(array) is np.ndarray and array.dtype == dtype and array.shape == shape and array.flags.carray
 
 
 def plain(array: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
@@ -107,9 +106,11 @@ _ACTION = np.dtype(np.int64)
 
 
 def actions(value: ArrayLike, games: int) -> NDArray[np.int64]:
+    if is_plain(value, (games,), _ACTION):
+        return value
     array = shaped("actions", numeric("actions", value, "iuf"), (games,))
-    if is_plain(array, _ACTION):
-        return array
+    if np.can_cast(array.dtype, _ACTION):
+        return array.astype(_ACTION)
     with np.errstate(invalid="ignore"):
         converted = array.astype(_ACTION)
     for game in np.flatnonzero(converted != array)[:1]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native
-from ._arguments import complaint, is_plain, whole
+from ._arguments import complaint, instance, is_plain, whole
 from ._board import Board, Start, like, start_of, wrap
 
 MAX_RANDOM_MOVES = 100
@@ -65,31 +65,26 @@ class Layout:
         if out is None:
             write(*arguments, step := self.blank())
             return step
-        if self._can_be_written_directly(out):
-            write(*arguments, out)
-        else:
-            write(*arguments, step := self.blank())
-            for target, array in zip(out, step, strict=True):
-                np.copyto(target, array, casting="unsafe")
-        return out
-
-    def _can_be_written_directly(self, out: Step) -> bool:
-        """Raises if `out` cannot be written at all."""
         if not isinstance(out, Step):
             raise TypeError(complaint("out", type(out), "a Step, such as the one that reset gave"))
-        directly = True
-        for name, array, shape, dtype in zip(Step._fields, out, self.shapes, _DTYPES, strict=True):
-            if not isinstance(array, np.ndarray):
-                raise TypeError(complaint(f"out.{name}", type(array), "an array"))
-            if array.shape != shape:
-                _arguments.shaped(f"out.{name}", array, shape)
-            if not is_plain(array, dtype):
-                directly = False
-                if array.dtype.kind not in ("if" if name == "rewards" else "biuf"):
-                    raise TypeError(f"out.{name} has dtype {array.dtype}: expected one that can hold {dtype}")
-            if not array.flags.writeable:
-                raise ValueError(f"out.{name} is read-only")
-        return directly
+        if all(map(is_plain, out, self.shapes, _DTYPES)):
+            write(*arguments, out)
+        else:
+            targets = list(map(_target, Step._fields, out, self.shapes))
+            write(*arguments, step := self.blank())
+            for index, target in enumerate(targets):
+                target[...] = step[index]
+        return out
+
+
+def _target(name: str, array: object, shape: tuple[int, ...]) -> NDArray[Any]:
+    """An array of `out`, if it can be filled."""
+    target = _arguments.shaped(f"out.{name}", instance(f"out.{name}", array, np.ndarray, "an array"), shape)
+    if target.dtype.kind not in ("if" if name == "rewards" else "biuf"):
+        raise TypeError(f"out.{name} has dtype {target.dtype}: expected one that can hold {name}")
+    if not target.flags.writeable:
+        raise ValueError(f"out.{name} is read-only")
+    return target
 
 
 class Batch:

@@ -38,9 +38,18 @@ def slots(client: Client) -> int:
     return max(1, sum(dask.nthreads().values()))
 
 
-def together(client: Client, tasks: Sequence[Callable[[], T]]) -> list[T]:
-    dask: Any = client
-    return list(dask.gather(dask.map(operator.call, tasks, key="dawnstone", pure=False)))
+class Rounds:
+    """Runs lists of tasks, each of which has to wait for the one before."""
+
+    def __init__(self, client: Client) -> None:
+        self._client: Any = client
+        self.slots = slots(client)
+
+    def run(self, tasks: Sequence[Callable[[], T]]) -> list[T]:
+        # A client waits 10 ms between messages. The last round's futures are kept until now, or these tasks
+        # would queue behind the message that releases them.
+        self._futures = self._client.map(operator.call, tasks, key="dawnstone", pure=False)
+        return list(self._client.gather(self._futures))
 
 
 def in_stretches(client: Client, total: int, task: Callable[[int, int], Callable[[], T]]) -> Generator[T]:

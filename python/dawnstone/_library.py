@@ -148,6 +148,10 @@ class Library:
         """
         if isinstance(games, str) or not isinstance(games, Iterable):
             raise TypeError(complaint("games", games, "a list of games"))
+        if not os.path.exists(self.path):
+            raise ValueError(
+                f"{self.path} is built in, or has been removed: add its games to a library of your own"
+            )
         added, saved = 0, time.monotonic()
         try:
             with closing(_native.Writer(self.path, self.start._native)) as writer:

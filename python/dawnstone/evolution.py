@@ -165,16 +165,16 @@ class _Sharing:
     """Plays a run's generations on a cluster."""
 
     def __init__(self, client: Client, evolution: _native.Evolution) -> None:
-        self._client, self._slots = client, _cluster.slots(client)
+        self._rounds = _cluster.Rounds(client)
         # An opponent's file may have changed since an earlier run, so each has a key of its own.
         self._trial = uuid.uuid4().hex, evolution.settings(), tuple(evolution.specs())
 
     def play(
         self, genomes: NDArray[np.float32], rivals: NDArray[np.float32], seed: int
     ) -> NDArray[np.uint64]:
-        shares = np.array_split(genomes, min(self._slots, len(genomes)))
+        shares = np.array_split(genomes, min(self._rounds.slots, len(genomes)))
         tasks = [partial(_play_share, self._trial, share, rivals, seed) for share in shares]
-        return np.concatenate(_cluster.together(self._client, tasks))
+        return np.concatenate(self._rounds.run(tasks))
 
 
 @lru_cache(maxsize=2)

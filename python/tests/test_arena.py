@@ -42,6 +42,12 @@ def test_what_a_function_raises_is_raised():
         match(lambda board: "a1", "random")
 
 
+def test_a_function_that_raises_adds_no_forfeit_to_a_library(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        selfplay(tmp_path, 10**9, player=lambda board: 1 // 0)
+    assert len(Library(tmp_path)) == 0
+
+
 def test_a_player_chooses_by_its_seed():
     player = pickle.loads(pickle.dumps(Player("random", "gomoku")))
     assert player.choose("h8", seed=1) == player.choose("h8", seed=1) != player.choose("h8", seed=2)

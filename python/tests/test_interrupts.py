@@ -1,6 +1,7 @@
 """Each call here would run for hours. The signal comes from a Python thread, which the call must let run."""
 
 import itertools
+import multiprocessing
 import signal
 import threading
 
@@ -63,3 +64,11 @@ def test_selfplay_keeps_its_finished_games(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         selfplay(tmp_path, 10**12, player="swh", each=stop_at_the_fifth)
     assert list(Library(tmp_path))[:5] == games[:5]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_of_fork_does_not_wait_for_its_parents_threads():
+    fitness, genomes = Fitness(games=640), np.eye(64)[:4]
+    expected = fitness(genomes, 1)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert (pool.apply_async(fitness, (genomes, 1)).get(timeout=60) == expected).all()

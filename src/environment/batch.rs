@@ -170,9 +170,13 @@ impl<B: Boards> Environment<B> {
     #[inline(always)]
     fn write_boards(&self, simd: impl Narrow, observations: &mut [i8], masks: &mut [bool]) {
         let (cells, actions) = (self.start.cells(), self.start.actions());
-        for (game, ([mover, opponent, legal], &over)) in self.boards.cells().zip(&self.over).enumerate() {
-            for (word, ((&mover, &opponent), &legal)) in mover.iter().zip(opponent).zip(legal).enumerate() {
+        for (game, [mover, opponent, _]) in self.boards.cells().enumerate() {
+            for (word, (&mover, &opponent)) in mover.iter().zip(opponent).enumerate() {
                 write_cells(simd, mover, opponent, &mut observations[2 * (game * cells + 64 * word)..]);
+            }
+        }
+        for (game, ([.., legal], &over)) in self.boards.cells().zip(&self.over).enumerate() {
+            for (word, legal) in legal.iter().enumerate() {
                 write_flags(legal, &mut masks[game * actions + 64 * word..]);
             }
             if B::Game::PASSES {

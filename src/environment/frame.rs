@@ -52,26 +52,31 @@ static FLAGS: [[bool; 8]; 256] = {
 /// Writes 64 cells of an observation at the front of `observations`, or as many as fit.
 #[inline(always)]
 pub(super) fn write_cells(simd: impl Narrow, mover: u64, opponent: u64, observations: &mut [i8]) {
+    let Some(block) = observations.first_chunk_mut::<128>() else {
+        return write_last(observations, move |i| ([mover, opponent][i % 2] >> (i / 2) & 1) as i8);
+    };
     let pairs = simd.byte_mask(mover).pair(simd.byte_mask(opponent)) & simd.shorts(0x0101);
     let mut pairs = pairs.to_array();
     pairs.iter_mut().for_each(|pair| *pair = pair.to_le());
-    write_block::<i8, 128>(&bytemuck::cast(pairs), observations);
+    *block = bytemuck::cast(pairs);
 }
 
 /// Writes 64 flags at the front of `masks`, or as many as fit.
 #[inline(always)]
-pub(super) fn write_flags(bits: u64, masks: &mut [bool]) {
-    let flags = |byte: u8| FLAGS[usize::from(byte)];
-    match masks.as_chunks_mut().0.first_chunk_mut::<8>() {
-        Some(rows) => rows.iter_mut().zip(bits.to_le_bytes()).for_each(|(row, byte)| *row = flags(byte)),
-        None => masks.iter_mut().enumerate().for_each(|(bit, flag)| *flag = bits >> bit & 1 != 0),
+pub(super) fn write_flags(bits: &u64, masks: &mut [bool]) {
+    let Some(block) = masks.first_chunk_mut::<64>() else {
+        return write_last(masks, |i| bits >> i & 1 != 0);
+    };
+    // Bytes are cheaper to load one by one than to shift out of a register.
+    for (row, flags) in block.as_chunks_mut().0.iter_mut().enumerate() {
+        let byte = bytemuck::bytes_of(bits)[if cfg!(target_endian = "little") { row } else { 7 - row }];
+        *flags = FLAGS[usize::from(byte)];
     }
 }
 
-#[inline(always)]
-fn write_block<T: Copy, const N: usize>(block: &[T; N], array: &mut [T]) {
-    match array.first_chunk_mut() {
-        Some(front) => *front = *block,
-        None => array.copy_from_slice(&block[..array.len()]),
-    }
+/// The end of an array, which is less than a block.
+#[cold]
+#[inline(never)]
+fn write_last<T>(array: &mut [T], element: impl Fn(usize) -> T) {
+    array.iter_mut().enumerate().for_each(|(i, slot)| *slot = element(i));
 }

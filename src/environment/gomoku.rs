@@ -6,6 +6,9 @@ use crate::game::{Color, Game, Outcome};
 use crate::gomoku::{Point, Position, Rule};
 use crate::simd::Tier;
 
+/// A step's arrays push the positions out of the cache, so each is fetched this many games before its turn.
+const LOOK_AHEAD: usize = 6;
+
 /// A bit for each cell of the largest board.
 type Cells = [u64; (Position::MAX_SIZE as usize).pow(2).div_ceil(64)];
 
@@ -83,15 +86,28 @@ impl Boards for GomokuBoards {
     #[inline(always)]
     fn cells(&self) -> impl Iterator<Item = [&[u64]; 3]> {
         let words = self.words;
-        self.sets.chunks_exact(3 * words).zip(&self.turns).map(move |(sets, &turn)| {
-            let set = |number: usize| &sets[number * words..][..words];
-            [set(turn as usize), set(!turn as usize), set(2)]
-        })
+        self.sets.chunks_exact(3 * words).zip(&self.turns).map(
+            #[inline(always)]
+            move |(sets, &turn)| {
+                let (black, rest) = sets.split_at(words);
+                let (white, legal) = rest.split_at(words);
+                std::hint::select_unpredictable(
+                    turn == Color::Black,
+                    [black, white, legal],
+                    [white, black, legal],
+                )
+            },
+        )
     }
 
     #[inline(always)]
     fn play(&mut self, actions: &[i64], over: &[bool], mut ended: impl FnMut(usize, Outcome, Color)) {
         for (game, (&action, &over)) in actions.iter().zip(over).enumerate() {
+            if let Some(&point) =
+                actions.get(game + LOOK_AHEAD).and_then(|&later| self.points.get(later as usize))
+            {
+                self.positions[game + LOOK_AHEAD].prefetch(point);
+            }
             let cell = action as usize;
             let Some(&point) = self.points.get(cell).filter(|_| !over) else { continue };
             let (position, mover) = (&mut self.positions[game], self.turns[game]);

@@ -7,7 +7,7 @@ use super::point::{INDICES, Point};
 use super::stones::Stones;
 use super::{PositionError, Rule};
 use crate::game::{Color, Game, IllegalMove, Moves, Outcome};
-use crate::simd::{Tier, dispatch};
+use crate::simd::{Tier, dispatch, prefetch};
 
 /// A well-mixed number for each `seed`: the output function of SplitMix64.
 const fn scramble(seed: usize) -> u64 {
@@ -146,6 +146,13 @@ impl Position {
         if self.stones.has_five_through(mover, point) {
             self.winner = Some(mover);
         }
+    }
+
+    /// Starts loading all that a move at `point` touches.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, point: Point) {
+        prefetch(&self.key);
+        self.stones.prefetch(point);
     }
 
     /// Takes back the last move, which was at `point`. With any other point the position is meaningless.

@@ -6,6 +6,7 @@
 use super::point::{Point, PointSet, STRIDE};
 use super::{Position, Rule};
 use crate::game::Color;
+use crate::simd::prefetch;
 
 /// Along a row, up a column, up a rising diagonal and down a falling one.
 pub(super) const DIRECTIONS: usize = 4;
@@ -74,6 +75,12 @@ impl Stones {
         for (lanes, (word, bit)) in self.lanes.iter_mut().zip(places(point)) {
             lanes[word] ^= stone << bit;
         }
+    }
+
+    /// Starts loading the four words through `point`.
+    #[inline(always)]
+    pub fn prefetch(&self, point: Point) {
+        self.lanes.iter().zip(places(point)).for_each(|(lanes, (word, _))| prefetch(&lanes[word]));
     }
 
     #[inline(always)]

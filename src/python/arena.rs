@@ -74,11 +74,8 @@ impl<G: Hosted> Table<'_, G> {
     }
 
     fn play(&self, (first, end): (u64, u64), threads: usize, stop: &Stop) -> PyResult<()> {
-        let each = &mut |played: Option<Played<G>>| match played {
-            Some(played) => self.report(played),
-            None if self.pending.is_set() => ControlFlow::Break(()),
-            None => ControlFlow::Continue(()),
-        };
+        let each =
+            &mut |played: Option<_>| played.map_or(ControlFlow::Continue(()), |played| self.report(played));
         _ = match &self.plan.players[..] {
             [player] => {
                 let mut seats = (0..threads).map(|_| self.seat(player)).collect::<PyResult<Vec<_>>>()?;

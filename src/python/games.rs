@@ -41,7 +41,8 @@ impl Games {
         read: impl FnOnce(&SyncSender<PyResult<Entry>>) -> PyResult<()> + Send + 'static,
     ) -> PyResult<Games> {
         let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
-        std::thread::Builder::new().spawn(move || read(&sender).unwrap_or_else(|error| _ = sender.send(Err(error))))?;
+        std::thread::Builder::new()
+            .spawn(move || read(&sender).unwrap_or_else(|error| _ = sender.send(Err(error))))?;
         Ok(Games(Mutex::new(receiver)))
     }
 }

@@ -41,7 +41,11 @@ impl Source {
     }
 
     /// A player for games that begin at `starts`. What a function raises is left in `pending`.
-    pub(super) fn player<G: Hosted>(&self, starts: &[&G], pending: &Pending) -> PyResult<Box<dyn game::Player<G>>> {
+    pub(super) fn player<G: Hosted>(
+        &self,
+        starts: &[&G],
+        pending: &Pending,
+    ) -> PyResult<Box<dyn game::Player<G>>> {
         match self {
             Source::Spec(text) => Ok(G::player(&text.parse()?, starts)?),
             Source::Weights(weights) => {
@@ -60,7 +64,11 @@ impl<G: Hosted> game::Player<G> for Function {
             let action = self.0.call1(py, (G::board(turn.record.clone()),))?.extract(py)?;
             turn.record.position().legal_move_of(action).map_err(invalid)
         };
-        self.1.call(|| Python::attach(ask)).ok_or(PlayerError::Failed("it raised an exception".into()))
+        self.1.call(|| Python::attach(ask)).ok_or_else(|| {
+            // This drops the games in progress, which would otherwise count as forfeits.
+            turn.stop.raise();
+            PlayerError::Failed("it raised an exception".into())
+        })
     }
 }
 

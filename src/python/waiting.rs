@@ -3,12 +3,15 @@
 //! Python runs signal handlers only when its main thread asks it to. So the work goes to other threads, and
 //! the caller's does nothing but wait and ask.
 
+use std::cell::Cell;
+use std::process;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::search::{Settings, Stop};
 
@@ -18,8 +21,6 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// Runs `work` in a rayon pool of `threads` threads. If a signal handler raises, the flag that `work` is given is
 /// raised too, and its result is dropped.
-///
-/// The pool lasts for one call, so a process that forks later has no threads to miss.
 pub fn interruptibly<T: Send>(
     py: Python,
     threads: usize,
@@ -32,17 +33,52 @@ pub fn interruptibly<T: Send>(
 }
 
 fn supervise(threads: usize, work: Box<dyn FnOnce(&Stop) + Send + '_>) -> PyResult<()> {
-    Settings::default().with_threads(threads).check()?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-    let pool = pool.map_err(|fault| PyOSError::new_err(fault.to_string()))?;
+    let slot = usize::from(threads > 1);
+    let idle = POOLS.with(|pools| pools[slot].take());
+    let pool = idle
+        .filter(|pool| pool.process == process::id() && pool.rayon.current_num_threads() == threads)
+        .map_or_else(|| Pool::new(threads), Ok)?;
     let (stop, (done, watch)) = (&Stop::default(), mpsc::channel());
-    pool.in_place_scope(|scope| {
+    let waited = pool.rayon.in_place_scope(|scope| {
         scope.spawn(move |_| {
             work(stop);
             _ = done.send(());
         });
         receive(&watch).map(drop).inspect_err(|_| stop.raise())
-    })
+    });
+    POOLS.with(|pools| pools[slot].set(Some(pool)));
+    waited
+}
+
+thread_local! {
+    /// The last pool of one thread, and the last of more. Starting threads takes longer than a short call.
+    static POOLS: [Cell<Option<Pool>>; 2] = const { [Cell::new(None), Cell::new(None)] };
+}
+
+/// Rayon's global pool will not do, since a child of `fork` would wait for ever on threads that it does not have.
+struct Pool {
+    rayon: Arc<ThreadPool>,
+    process: u32,
+}
+
+impl Pool {
+    fn new(threads: usize) -> PyResult<Pool> {
+        Settings::default().with_threads(threads).check()?;
+        let rayon = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+        Ok(Pool {
+            rayon: rayon.map_err(|fault| PyOSError::new_err(fault.to_string()))?.into(),
+            process: process::id(),
+        })
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        if self.process != process::id() {
+            // Ending the parent's threads takes locks that they may have held at the fork.
+            std::mem::forget(self.rayon.clone());
+        }
+    }
 }
 
 /// The next item, or `None` once there are no more. The caller must have let go of the interpreter.
