@@ -85,6 +85,16 @@ def with_pgx() -> Run:
     return run
 
 
+def steps_per_second(run: Run) -> float:
+    """Over a fifth of a second or more, since one run of the fastest is over before the caches are warm."""
+    runs, seconds = 0, 0.0
+    started = time.perf_counter()
+    while seconds < 0.2:
+        run()
+        runs, seconds = runs + 1, time.perf_counter() - started
+    return runs * GAMES * STEPS / seconds
+
+
 def compare(game: str) -> None:
     actions = script(game)
     peers = {"OpenSpiel": openspiel(game, actions)} | ({"pgx": with_pgx()} if game == "othello" else {})
@@ -93,13 +103,8 @@ def compare(game: str) -> None:
         "Dawnstone, with out": ours(game, actions, reuse=True),
         "Dawnstone, with random_actions": ours(game, actions, choose=True),
     }
-    seconds = {name: [] for name in runs}
-    for _ in range(ROUNDS):
-        for name, run in runs.items():
-            started = time.perf_counter()
-            run()
-            seconds[name].append(time.perf_counter() - started)
-    rates = {name: GAMES * STEPS / np.median(times) for name, times in seconds.items()}
+    rounds = [list(map(steps_per_second, runs.values())) for _ in range(ROUNDS)]
+    rates = dict(zip(runs, np.median(rounds, axis=0), strict=True))
     for name, rate in rates.items():
         print(f"{game:8} {name:31} {rate:13,.0f} steps/s {rate / max(map(rates.get, peers)):7.1f}×")
 

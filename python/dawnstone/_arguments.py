@@ -50,12 +50,13 @@ def whole(name: str, value: object, least: int = 0, most: int = LARGEST) -> int:
 def real(name: str, value: object, least: float = 0, most: float = math.inf) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(complaint(name, value, "a number"))
-    if not least <= float(value) <= most:
+    number: Any = value
+    if not least <= number <= most or (isinstance(value, int) and value.bit_length() > 1000):
         raise ValueError(complaint(name, value, f"a number from {least} to {most}"))
     return float(value)
 
 
-def seed(value: int | None) -> int:
+def seed(value: object) -> int:
     """The seed, or a fresh one for None."""
     return secrets.randbits(63) if value is None else whole("seed", value, 0, 2**64 - 1)
 

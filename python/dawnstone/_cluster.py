@@ -22,6 +22,9 @@ T = TypeVar("T")
 TASK_SECONDS = 0.5
 """What a task should take: far more than it costs to schedule, and little to lose."""
 
+SECONDS_PER_THREAD = 0.008
+"""On a large cluster a task takes this for each thread, so that the scheduler sees 125 tasks a second."""
+
 RECOUNT_SECONDS = 2.0
 """How often to look for workers that have joined or left."""
 
@@ -80,7 +83,8 @@ def in_stretches(client: Client, total: int, task: Callable[[int, int], Callable
             future = next(completed)
             (first, end), (seconds, value) = running.pop(future), future.result()
             early[first] = end, value
-            length = min(int((end - first) * min(8, TASK_SECONDS / max(seconds, 1e-6))), LARGEST_TASK)
+            aim = max(TASK_SECONDS, SECONDS_PER_THREAD * threads)
+            length = min(int((end - first) * min(8, aim / max(seconds, 1e-6))), LARGEST_TASK)
             while due in early:
                 due, value = early.pop(due)
                 yield value

@@ -60,8 +60,8 @@ class Fitness:
         self._margin = whole("margin", margin, 1, 64)
         options = {"symmetric": bool(symmetric), "centre": centre, "shapes": shapes}
         rules = {"games": self._games, "epsilon": real("epsilon", epsilon, 0, 1)}
-        text = _toml.document({"encoding": {encoding: options}, "fitness": rules})
-        self._native = _native.Trial(text, list(map(_opponent, players)))
+        settings, sources = {"encoding": {encoding: options}, "fitness": rules}, list(map(_opponent, players))
+        self._native = _toml.give(settings, lambda text: _native.Trial(text, sources))
         self._recipe = encoding, {**options, **rules, "opponents": players, "margin": margin}
 
     @property

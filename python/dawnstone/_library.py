@@ -166,10 +166,9 @@ class Library:
 
     def _write(self, writer: _native.Writer, number: int, game: Game | Board | str) -> bool:
         try:
-            game = game if isinstance(game, Game) else Game(like(f"game {number}", game, self.start))
-            return writer.add(
-                game.board._native, game.outcome, (game.black, game.white, game.event, game.date)
-            )
+            board = like(f"game {number}", game.board if isinstance(game, Game) else game, self.start)
+            game = game if isinstance(game, Game) else Game(board)
+            return writer.add(board._native, game.outcome, (game.black, game.white, game.event, game.date))
         except ValueError as error:
             raise ValueError(f"game {number}: {error}") from None
 

@@ -3,14 +3,26 @@
 import json
 import numbers
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from ._arguments import complaint
 
+T = TypeVar("T")
 
-def document(table: Mapping[str, object]) -> str:
-    """A line for each key, so that an error which quotes its line shows the key. None is left out."""
-    return "\n".join(_pairs(table))
+
+def give(table: Mapping[str, object], read: Callable[[str], T]) -> T:
+    """What `read` makes of the table's text, from which None is left out.
+
+    Each key has a line, so an error that quotes its line shows the key. The line's number would mean nothing
+    to the user, and is dropped.
+    """
+    text = "\n".join(_pairs(table))
+    try:
+        return read(text)
+    except ValueError as error:
+        raise ValueError(re.sub(r"^line \d+: ", "", str(error))) from None
 
 
 def _pairs(table: Mapping[str, object]) -> list[str]:
@@ -34,7 +46,7 @@ def _value(key: str, value: object) -> str:
         case numbers.Real():
             return repr(float(value))
         case Mapping():
-            return "{\n" + ",\n".join(_pairs(value)) + "}"
+            return "{\n" + ",\n".join(_pairs(value)) + "\n}"
         case list() | tuple():
             return "[" + ", ".join(_value(key, item) for item in value) + "]"
     raise TypeError(complaint(key, value, "a number, a string, a list or a dict"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import zlib
 from typing import Self
 
 from . import _engine, _native, _pickling
@@ -46,6 +47,9 @@ class Weights:
 
     def __str__(self) -> str:
         return self._native.text()
+
+    def __repr__(self) -> str:
+        return f"<Weights {zlib.crc32(str(self).encode()):08x}>"
 
     def __eq__(self, other: object) -> bool:
         return str(self) == str(other) if isinstance(other, Weights) else NotImplemented

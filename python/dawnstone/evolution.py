@@ -66,8 +66,11 @@ class Evolution:
         text = _native.settings_text(str(settings) if is_preset else None, os.fspath(settings))
         if "games" in changes:
             changes["games"] = whole("games", changes["games"])
-        text = _toml.document(_changed(tomllib.loads(text), changes))
-        self._native = _native.Evolution(text, None if folder is None else os.fspath(folder))
+        if "seed" in changes:
+            changes["seed"] = _arguments.seed(changes["seed"])
+        path = None if folder is None else os.fspath(folder)
+        changed = _changed(tomllib.loads(text), changes)
+        self._native = _toml.give(changed, lambda text: _native.Evolution(text, path))
 
     @classmethod
     def resume(cls, folder: StrPath, games: int | None = None) -> Self:

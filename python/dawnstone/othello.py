@@ -158,6 +158,8 @@ def evaluate(
 
 
 def _board(name: str, board: object) -> _native.Board:
+    if isinstance(board, np.ndarray):
+        return Board.from_array(board)._native
     return (
         Board(board) if isinstance(board, str) else instance(name, board, Board, "an Othello board")
     )._native

@@ -71,9 +71,7 @@ class Network:
         if isinstance(nodes, str) or not isinstance(nodes, Iterable):
             raise TypeError(complaint("nodes", nodes, "a list of names, or a dict"))
         table = nodes if isinstance(nodes, Mapping) else {name: {} for name in nodes}
-        self._open(
-            _native.Network(_toml.document({"nodes": table, "links": list(map(_link, links)), **more}))
-        )
+        self._open(_toml.give({"nodes": table, "links": list(map(_link, links)), **more}, _native.Network))
 
     def _open(self, native: _native.Network) -> Self:
         self._native, self._names = native, native.nodes()

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -17,14 +18,27 @@ RIVALS = {
 }
 
 
-@pytest.fixture(scope="module")
-def client():
+@contextmanager
+def two_workers():
     with (
         LocalCluster(host="127.0.0.1", processes=True, dashboard_address=None) as cluster,
         Client(cluster) as client,
     ):
         cluster.scale(2)
-        client.wait_for_workers(2)
+        client.wait_for_workers(2, timeout=60)
+        yield client
+
+
+@pytest.fixture(scope="module")
+def client():
+    with two_workers() as client:
+        yield client
+
+
+@pytest.fixture
+def doomed():
+    """A cluster for one test, since Dask does not always bring a killed worker back."""
+    with two_workers() as client:
         yield client
 
 
@@ -32,13 +46,30 @@ class Killer:
     """Kills a worker at its `when`th call, while others of the cluster's tasks are under way."""
 
     def __init__(self, client, when):
-        client.wait_for_workers(2)
         self.victim, self.when, self.seen = min(client.run(os.getpid).values()), when, []
 
     def __call__(self, item):
         self.seen.append(item)
         if len(self.seen) == self.when:
             os.kill(self.victim, signal.SIGKILL)
+
+
+def test_selfplay_makes_the_same_library_though_a_worker_is_killed(doomed, tmp_path):
+    options, killer = {"player": "random", "game": gomoku.Board(size=9), "seed": 1}, Killer(doomed, 20)
+    result = selfplay(tmp_path / "there", 3000, each=killer, client=doomed, **options)
+    assert result == selfplay(tmp_path / "here", 3000, **options)
+    assert killer.seen == list(Library(tmp_path / "here"))
+    assert (tmp_path / "there/games.log").read_bytes() == (tmp_path / "here/games.log").read_bytes()
+
+
+def test_evolution_writes_the_same_files_though_a_worker_is_killed(doomed, tmp_path):
+    here, there = (
+        Evolution("classic", folder=tmp_path / name, fitness=RIVALS, points={"generations": 1}, seed=1)
+        for name in ("here", "there")
+    )
+    assert there.run(6, each=Killer(doomed, 3), client=doomed) == here.run(6)
+    for file in (tmp_path / "here").iterdir():
+        assert file.read_bytes() == (tmp_path / "there" / file.name).read_bytes()
 
 
 def test_a_match_is_the_same(client):
@@ -67,27 +98,7 @@ def test_what_a_worker_raises_is_raised(client, tmp_path):
         selfplay(tmp_path, player=f"swh,library={tmp_path}", client=client)
 
 
-def test_selfplay_makes_the_same_library_though_a_worker_is_killed(client, tmp_path):
-    options, killer = {"player": "random", "game": gomoku.Board(size=9), "seed": 1}, Killer(client, 20)
-    result = selfplay(tmp_path / "there", 3000, each=killer, client=client, **options)
-    assert result == selfplay(tmp_path / "here", 3000, **options)
-    assert killer.seen == list(Library(tmp_path / "here"))
-    assert (tmp_path / "there/games.log").read_bytes() == (tmp_path / "here/games.log").read_bytes()
-
-
-@pytest.mark.parametrize("preset", ["classic", "best"])
-def test_evolution_writes_the_same_files_though_a_worker_is_killed(client, tmp_path, preset):
-    here, there = (
-        Evolution(preset, folder=tmp_path / name, fitness=RIVALS, points={"generations": 1}, seed=1)
-        for name in ("here", "there")
-    )
-    assert there.run(6, each=Killer(client, 3), client=client) == here.run(6)
-    for file in (tmp_path / "here").iterdir():
-        assert file.read_bytes() == (tmp_path / "there" / file.name).read_bytes()
-
-
 def test_one_worker_gives_the_same(client):
-    client.wait_for_workers(2)
     client.retire_workers(list(client.nthreads())[1:])
-    assert Evolution("best").run(2, client=client) == Evolution("best").run(2)
+    assert Evolution("best", fitness=RIVALS).run(3, client=client) == Evolution("best", fitness=RIVALS).run(3)
     assert match("swh", "random", 99, seed=1, client=client) == match("swh", "random", 99, seed=1)

@@ -68,7 +68,7 @@ def test_a_fitness_of_your_own_is_followed():
         (lambda: Fitness(opponents=[])(np.zeros(64)), ValueError, "no opponent"),
         (lambda: Fitness(opponents=print), TypeError, "opponent"),
         (lambda: Evolution("finest"), ValueError, "unknown preset"),
-        (lambda: Evolution(fitness={"gmaes": 3}), ValueError, "gmaes"),
+        (lambda: Evolution(fitness={"gmaes": 3}), ValueError, "^unknown field `gmaes`"),
         (lambda: Evolution(optimizer={"genetic": {"population": 10**9}}), ValueError, "population is"),
         (lambda: Evolution().advance([1, 2]), ValueError, "fitness has shape"),
         (lambda: Evolution("people", points={"generations": 0}).run(), ValueError, "a person"),
