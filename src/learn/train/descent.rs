@@ -37,14 +37,13 @@ impl Model {
         dispatch!(Tier::active(), |simd| {
             // A sample's rows are fetched from memory while the one before it is learned.
             let mut waiting = None;
-            for sample in samples.iter().map(Some).chain([None]) {
-                let next = match sample {
-                    Some(sample) => Some((self.select(simd, sample), sample)),
-                    None => None,
-                };
-                if let Some((places, earlier)) = std::mem::replace(&mut waiting, next) {
+            for sample in samples {
+                if let Some((places, earlier)) = waiting.replace((self.select(simd, sample), sample)) {
                     self.step(&places, earlier, rate);
                 }
+            }
+            if let Some((places, last)) = waiting {
+                self.step(&places, last, rate);
             }
         });
     }
