@@ -7,9 +7,8 @@ runs, or whether Dask runs it again after a worker has died. A task uses one thr
 
 from __future__ import annotations
 
-import operator
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ._arguments import complaint
@@ -39,20 +38,6 @@ def slots(client: Client) -> int:
         raise TypeError(complaint("client", client, "a distributed.Client"))
     dask: Any = client
     return max(1, sum(dask.nthreads().values()))
-
-
-class Rounds:
-    """Runs lists of tasks, each of which has to wait for the one before."""
-
-    def __init__(self, client: Client) -> None:
-        self._client: Any = client
-        self.slots = slots(client)
-
-    def run(self, tasks: Sequence[Callable[[], T]]) -> list[T]:
-        # A client waits 10 ms between messages. The last round's futures are kept until now, or these tasks
-        # would queue behind the message that releases them.
-        self._futures = self._client.map(operator.call, tasks, key="dawnstone", pure=False)
-        return list(self._client.gather(self._futures))
 
 
 def in_stretches(client: Client, total: int, task: Callable[[int, int], Callable[[], T]]) -> Generator[T]:

@@ -18,9 +18,10 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arguments, _cluster, _native, _toml
+from . import _arguments, _native, _toml
 from ._arguments import StrPath, plain, whole
 from ._fitness import GAMES_PER_THREAD, Fitness
+from ._rounds import Rounds
 from ._weights import Weights
 
 if TYPE_CHECKING:
@@ -168,7 +169,7 @@ class _Sharing:
     """Plays a run's generations on a cluster."""
 
     def __init__(self, client: Client, evolution: _native.Evolution) -> None:
-        self._rounds = _cluster.Rounds(client)
+        self._rounds = Rounds(client)
         # An opponent's file may have changed since an earlier run, so each has a key of its own.
         self._trial = uuid.uuid4().hex, evolution.settings(), tuple(evolution.specs())
 
