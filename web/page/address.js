@@ -25,3 +25,8 @@ export function link(part, variant, keys) {
 export function write(...address) {
   if (document.body.dataset.part === address[0]) history.replaceState(null, '', link(...address));
 }
+
+/** To be called before a game is replaced, so that the browser's Back returns to it. */
+export function keep() {
+  if (read().keys.get('position')) history.pushState(null, '', location.href);
+}

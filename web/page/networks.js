@@ -125,6 +125,12 @@ function showTraining() {
   chart.draw({ label: 'How it does after each episode', lines, ticks: [0, 0.5, 1], format: percent });
 }
 
+/** The address can name an example, but not a file of the user's. */
+function writeAddress() {
+  const name = examples.value;
+  address.write('networks', null, { network: sources.get(name) instanceof File ? undefined : name });
+}
+
 /**
  * A bad file leaves the network that is shown.
  * @param {Blob} file
@@ -142,7 +148,7 @@ export async function load(file, name) {
   examples.value = name;
   find('about-network').textContent = /^#(.*)/.exec(text)?.[1].replaceAll('`', '').slice(0, 300) ?? name;
   find('events').replaceChildren();
-  address.write('networks', null, { network: file instanceof File ? undefined : name });
+  writeAddress();
   wake();
   showTraining();
 }
@@ -188,8 +194,9 @@ export const networks = {
       examples.replaceChildren(...[...sources.keys()].map((value) => html('option', { value }, value)));
     }
     const wanted = keys.get('network') ?? examples.value;
-    if (network && wanted === examples.value) wake();
-    else await loadNamed(wanted);
+    if (!network || wanted !== examples.value) return loadNamed(wanted);
+    writeAddress();
+    wake();
   },
   leave() {
     clock.abort();

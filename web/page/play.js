@@ -107,7 +107,11 @@ async function gameFrom(text, signal) {
 }
 
 choices.onchange = () => duel.game && resume(duel.game);
-find('new-game').onclick = async () => resume(await gameFrom('', entry.next()));
+find('new-game').onclick = async () => {
+  const game = await gameFrom('', entry.next());
+  address.keep();
+  await resume(game);
+};
 find('undo').onclick = () => duel.undo();
 
 find('hint').onclick = async () => {

@@ -51,6 +51,7 @@ find('editor-empty').onclick = () => {
 };
 
 find('editor-cancel').onclick = () => dialog.close();
+addEventListener('hashchange', () => dialog.close());
 
 choices.addEventListener('submit', async (event) => {
   event.preventDefault();

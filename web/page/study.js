@@ -72,12 +72,15 @@ export function showMoves() {
 /**
  * Puts a game on the board, at its end unless a ply is given. A bad one leaves the board as it is.
  * @param {string} text
- * @param {{ply?: number, occasion?: Occasion}} options
+ * @param {{ply?: number, occasion?: Occasion, isArriving?: boolean}} options
+ *   a game that comes with the address replaces nothing, and so adds nothing to the history
  */
-export async function load(text, { ply, occasion = {} } = {}) {
+export async function load(text, { ply, occasion = {}, isArriving = false } = {}) {
   const [variant, number] = [chosen(), ++loads];
   const tree = new Tree(variant, await ask(route(variant, 'position'), { position: text }), occasion);
-  if (number === loads && nameOf(variant) === nameOf(chosen())) await go(tree.at(ply));
+  if (number !== loads || nameOf(variant) !== nameOf(chosen())) return tree;
+  if (!isArriving) address.keep();
+  await go(tree.at(ply));
   return tree;
 }
 
@@ -137,7 +140,7 @@ async function resume(played) {
   const kept = current();
   const isOutdated = kept && played && (takenUp.get(kept.tree) ?? played) !== played;
   if (kept && !isOutdated && (kept.tree.start || kept.tree.root.next)) return go(kept);
-  const tree = await load(played);
+  const tree = await load(played, { isArriving: true });
   if (played) takenUp.set(tree, played);
 }
 
@@ -157,7 +160,7 @@ export const partWith = (own, played) => ({
     // Coming back to the same line keeps its variations.
     if (kept && text === (await kept.end.position()).position) return go(kept.tree.at(ply));
     try {
-      const tree = await load(text, { ply });
+      const tree = await load(text, { ply, isArriving: true });
       if (text && text === played()) takenUp.set(tree, text);
     } catch (error) {
       await resume(played());

@@ -2,5 +2,6 @@
 
 import './play.js';
 import './study.js';
+import './address.js';
 import './learning.js';
 import './guards.js';
