@@ -68,8 +68,17 @@ async function turnTo(name) {
   await enter(name);
 }
 
+/** A game that is being studied stays on the board when only the rule changes: most files and pastes name none. */
+function followVariant() {
+  const [{ keys }, { game, size }] = [address.read(), chosen()];
+  const isSameBoard = keys.get('game') === game && keys.get('size') === `${size}`;
+  const stays = shown()?.section === 'study' && isSameBoard && keys.get('position');
+  if (stays) address.keep();
+  return enter(dataset.part ?? '', stays ? keys : undefined);
+}
+
 addEventListener('hashchange', followAddress);
-whenChanged(() => enter(dataset.part ?? ''));
+whenChanged(followVariant);
 
 addEventListener('paste', async ({ target, clipboardData }) => {
   const text = clipboardData?.getData('text');

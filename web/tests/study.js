@@ -116,3 +116,13 @@ visit(
     await user.hasAddress(/#play\?game=othello&position=f5d6c3&side=white&player/);
   },
 );
+
+visit(
+  'a game stays on the board when the rule changes',
+  '#explore?game=gomoku&position=f8a1g8a3h9a5h10o1',
+  async (user) => {
+    await user.hasAddress(/rule=freestyle/);
+    await user.page.getByLabel('Rule').selectOption('renju');
+    await user.shows('h8, empty, forbidden');
+  },
+);
