@@ -317,6 +317,50 @@ fn what_is_written_in_any_format_is_read_back_as_its_own_game() {
 }
 
 #[test]
+fn a_paste_is_read_without_what_was_copied_along_with_it() {
+    let server = Server::start();
+    let read = |text: &str| server.send("POST /api/othello/read", text);
+    let tagged = "[Event \"Paris\"]\r\n[Black \"Ann\"]\r\n\r\n1. F5 D6\r\n2. C3 33-31\r\n";
+    for text in ["f5\u{200b}d6\u{a0}c3\u{200b}", "Ｆ５\u{3000}ｄ６ｃ３", "f5d6c3 33-31", tagged] {
+        let found = read(text).json();
+        assert_eq!(
+            (&found["games"][0]["position"], &found["faults"]),
+            (&json!("f5d6c3"), &json!([])),
+            "{text}"
+        );
+    }
+    for nothing in ["[Event \"Paris\"]", "\u{200b}", " 33-31"] {
+        assert_eq!(read(nothing).status, 400, "{nothing}");
+    }
+}
+
+#[test]
+fn a_file_or_paste_that_says_what_it_holds_brings_its_game_and_size() {
+    let server = Server::start();
+    let grid = server.post("gomoku/write?format=csv&size=9", json!({ "position": "e5f6" })).body;
+    let board = format!("XO{} X; C1:+64;", "-".repeat(62));
+    for (route, text, game, size) in [
+        ("othello/read", "(;GM[4]SZ[19];B[hh];W[ii])", "gomoku", 19),
+        ("gomoku/read", "\n(;GM[2];B[f5])", "othello", 8),
+        ("othello/read?format=csv", &grid, "gomoku", 9),
+        ("gomoku/read?format=obf", &board, "othello", 8),
+    ] {
+        let found = server.send(&format!("POST /api/{route}"), text).json();
+        assert_eq!((&found["game"], &found["size"]), (&json!(game), &json!(size)), "{route}");
+    }
+}
+
+#[test]
+fn a_binary_file_holds_no_games() {
+    let server = Server::start();
+    for (game, bytes) in [("gomoku", &b"\x89PNG\r\n\x1a\n\0\0"[..]), ("othello", b"\xfd7zXZ\0(;)\x01(;a[")] {
+        server
+            .send(&format!("POST /api/{game}/read?format=bin"), bytes)
+            .assert_refused(400, "not a text file");
+    }
+}
+
+#[test]
 fn a_run_ends_with_the_player_that_the_command_evolves() {
     let server = Server::start();
     server.post("runs", json!({ "preset": "best-local", "games": 20_000, "seed": 5 })).json();

@@ -100,8 +100,13 @@ impl File<'_> {
         // A move list is not tried as the other game: with one slip, Othello's would pass for Gomoku's.
         match format {
             "wtb" | "ggf" => self.games(Othello),
-            "psq" | "xml" | "lib" if front.kind() == Kind::Othello => self.games_of_any_kind(Gomoku::USUAL),
-            "psq" | "xml" | "lib" | "sgf" => self.games_of_any_kind(front),
+            "obf" => self.games_in_text(Othello, false),
+            "psq" | "xml" | "lib" | "csv" | "grid" if front.kind() == Kind::Othello => {
+                self.games_of_any_kind(Gomoku::USUAL)
+            }
+            "psq" | "xml" | "lib" | "csv" | "grid" | "sgf" => self.games_of_any_kind(front),
+            // SGF and GGF say what they hold, also in a paste.
+            _ if self.bytes.trim_ascii_start().starts_with(b"(;") => self.games_of_any_kind(front),
             _ => self.games_in_text(front, format.is_empty()),
         }
     }
@@ -110,9 +115,15 @@ impl File<'_> {
     fn games_in_text<F: Served>(&self, front: F, is_paste: bool) -> Found {
         let found = self.games(front);
         let text = decode(&self.bytes).unwrap_or_default();
-        if text.trim().is_empty() || text.len() > LONGEST_GAME {
-            return found;
+        // A long enough run of any bytes has some that pass for games without moves.
+        if text.contains('\0') && found.games.iter().all(|game| game["position"] == "") {
+            return Found { faults: vec!["this is not a text file".into()], ..Found::nothing(front) };
         }
+        let Some(text) =
+            (text.len() <= LONGEST_GAME).then(|| bare_moves(&text)).filter(|text| !text.is_empty())
+        else {
+            return found;
+        };
         match front.parse_record(&text) {
             Ok(record) if !found.faults.is_empty() || is_paste && found.games.len() > 1 => {
                 Found { games: vec![describe(front, &Transcript::new(record))], ..Found::nothing(front) }
@@ -156,6 +167,27 @@ impl File<'_> {
         } else {
             first
         }
+    }
+}
+
+/// A game without what comes along when it is copied from a page: invisible characters, the full-width letters of
+/// Japanese and Chinese text, lines of tags such as `[Event "Paris"]`, and a last score such as `33-31`.
+fn bare_moves(text: &str) -> String {
+    let plain = |character| match character {
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => None,
+        '！'..='～' => char::from_u32(u32::from(character) - u32::from('！') + u32::from('!')),
+        _ => Some(character),
+    };
+    let is_tag = |line: &str| line.trim().starts_with('[') && line.trim().ends_with("\"]");
+    let is_number = |word: &str| word.parse::<u8>().is_ok();
+    let is_score =
+        |word: &str| word.split_once('-').is_some_and(|(black, white)| is_number(black) && is_number(white));
+
+    let text: String = text.chars().filter_map(plain).collect();
+    let text = text.lines().filter(|line| !is_tag(line)).collect::<Vec<_>>().join("\n");
+    match text.trim_end().rsplit_once(char::is_whitespace) {
+        Some((moves, last)) if is_score(last) => moves.trim_end().into(),
+        _ => text.trim_end().into(),
     }
 }
 
