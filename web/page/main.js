@@ -89,8 +89,7 @@ addEventListener('paste', async ({ target, clipboardData }) => {
     document.querySelector('dialog[open]')
   )
     return;
-  await turnTo('analyse');
-  await paste(text);
+  await paste(text, () => turnTo('analyse'));
 });
 
 addEventListener('dragover', (event) => {
@@ -105,9 +104,9 @@ addEventListener('drop', async (event) => {
   const file = event.dataTransfer?.files[0];
   if (!file) return;
   event.preventDefault();
-  const isNetwork = dataset.part === 'networks' || /\.toml$/i.test(file.name);
-  await turnTo(isNetwork ? 'networks' : 'analyse');
-  await (isNetwork ? loadNetwork : open)(file, file.name);
+  if (!/\.toml$/i.test(file.name)) return open(file, file.name, () => turnTo('analyse'));
+  await turnTo('networks');
+  await loadNetwork(file, file.name);
 });
 
 followAddress();

@@ -20,6 +20,7 @@ const format = find('format', HTMLSelectElement);
 
 /** @param {string} text */
 function showFault(text) {
+  if (find('study').hidden) return notify(text, true);
   say(find('fault'), text);
   find('fault').scrollIntoView({ block: 'nearest' });
 }
@@ -44,8 +45,9 @@ function list(games, show) {
  * Lists a file's games. The first goes on the board, unless something is wrong with the file.
  * @param {Blob} file
  * @param {string} [name] none for a paste
+ * @param {() => unknown} [arrive] goes to the study, once there is something to show there
  */
-export async function open(file, name) {
+export async function open(file, name, arrive) {
   const from = name ? `${name}: ` : '';
   const extension = name && (/\.([a-z\d]{1,16})$/i.exec(name)?.[1] ?? 'txt');
   for (const id of ['fault', 'found']) say(find(id), '');
@@ -59,6 +61,7 @@ export async function open(file, name) {
     return false;
   }
 
+  await arrive?.();
   const { games, faults, more } = read;
   const show = (/** @type {GameFile['games'][number]} */ game) => {
     choose(read);
@@ -77,12 +80,15 @@ export async function open(file, name) {
 }
 
 /**
- * A bad paste stays in its box, to be mended.
+ * A link to a game is followed on this server, whichever one it names. A bad paste stays in its box, to be mended.
  * @param {string} text
+ * @param {() => unknown} [arrive] as for `open`
  */
-export async function paste(text) {
-  pasted.value = text;
-  if (await open(new Blob([text]))) pasted.value = '';
+export async function paste(text, arrive) {
+  const linked = /^https?:\S*?(#(?:play|analyse|review|explore)\?\S+)$/.exec(text.trim())?.[1];
+  pasted.value = linked ? '' : text;
+  if (linked) location.hash = linked;
+  else if (await open(new Blob([text]), undefined, arrive)) pasted.value = '';
 }
 
 export function offerFormats() {

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { visit } from './visit.js';
 
 visit('Back returns to a game that was replaced', '#play?position=f5d6', async (user) => {
@@ -35,4 +36,11 @@ visit('the address names the network after a look at another part', '#networks?n
   await user.follow('Evolve');
   await user.follow('Networks');
   await user.hasAddress(/#networks\?network=twice$/);
+});
+
+visit('a link from another server is pasted', '#review', async (user) => {
+  await user.shows('f5');
+  await user.paste(' http://127.0.0.1:8064/#explore?game=gomoku&rule=renju&size=15&position=h8i9&ply=1 ');
+  await user.shows('h8, black, last move');
+  assert.ok(user.page.url().startsWith(`${user.server.url}#explore?game=gomoku&rule=renju`));
 });

@@ -18,6 +18,17 @@ visit('a bad paste, file or address names its cause, and keeps the game', '#anal
   await user.hasAddress(/position=f5d6$/);
 });
 
+visit('a bad file leaves the user in Play, and a good one opens from any part', '#play?position=f5d6', async (user) => {
+  await user.shows('d6, white, last move');
+  await user.drop('games.txt', 'f5f5');
+  await user.says('games.txt: line 1: move 2: f5 is illegal');
+  assert.match(user.page.url(), /#play.*position=f5d6/);
+  await user.follow('Networks');
+  await user.says('A dog that learns');
+  await user.drop('games.txt', 'c4e3');
+  await user.hasAddress(/#analyse.*position=c4e3$/);
+});
+
 visit('names from files stay text', '#analyse', async (user) => {
   await user.stopEngine();
   await user.shows('f5');
