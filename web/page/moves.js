@@ -49,12 +49,16 @@ export const occasionText = ({ event, date }) => [event, date].filter(Boolean).j
  * @param {Occasion} game
  * @param {string} moves
  * @param {() => unknown} open
+ * @param {string} unnamed what to call a game that names no player
  */
-export const gameButton = (game, moves, open) =>
-  button(
+export function gameButton(game, moves, open, unnamed = 'Unnamed game') {
+  const players = (game.black || game.white) && `${game.black ?? '?'} – ${game.white ?? '?'}`;
+  const [occasion, opening] = [occasionText(game), moves.slice(0, 100)];
+  return button(
     open,
     {},
-    html('span', {}, game.black || game.white ? `${game.black ?? '?'} – ${game.white ?? '?'}` : 'Unnamed game'),
+    html('span', {}, players || unnamed),
     html('b', {}, capital(game.result ?? '')),
-    html('small', {}, occasionText(game) || moves.slice(0, 100)),
+    html('small', {}, players ? occasion || opening : [occasion, opening].filter(Boolean).join(' · ')),
   );
+}

@@ -1,4 +1,4 @@
-// The message under the header. Any failure that nothing else has dealt with ends up in it.
+// The message over the page. Any failure that nothing else has dealt with ends up in it.
 
 import { Failure } from './api.js';
 import { find } from './dom.js';

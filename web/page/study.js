@@ -94,10 +94,14 @@ export async function pick(move) {
   if (position?.legal.includes(move)) await go(from.after([move]));
 }
 
-/** @param {number} step */
+/**
+ * Another move at the last place where the line on the board branches.
+ * @param {number} step
+ */
 function turnAside(step) {
-  const others = wanted?.parent?.children;
-  return wanted && others?.[others.indexOf(wanted) + step];
+  const taken = wanted?.path.findLast(({ parent }) => parent && parent.children.length > 1);
+  const others = taken?.parent?.children;
+  return taken && others?.[others.indexOf(taken) + step];
 }
 
 /** @type {Record<string, () => Ply | undefined>} */

@@ -29,15 +29,19 @@ function showFault(text) {
  * Adds games to the list, a page at a time, as thousands of them would slow every move.
  * @param {GameFile['games']} games
  * @param {(game: GameFile['games'][number]) => unknown} show
+ * @param {number} listed how many are in the list already
  */
-function list(games, show) {
-  const rest = games.slice(PAGE_OF_GAMES);
+function list(games, show, listed = 0) {
+  const end = listed + PAGE_OF_GAMES;
+  const rest = games.slice(end);
   const turnPage = () => {
     more.remove();
-    list(rest, show);
+    list(games, show, end);
   };
   const more = button(turnPage, {}, html('b', {}, `More: ${counted(rest.length, 'game')}`));
-  const rows = games.slice(0, PAGE_OF_GAMES).map((game) => gameButton(game, game.position, () => show(game)));
+  const rows = games
+    .slice(listed, end)
+    .map((game, index) => gameButton(game, game.position, () => show(game), `Game ${grouped(listed + index + 1)}`));
   find('file-games').append(...rows, ...(rest.length ? [more] : []));
 }
 

@@ -18,7 +18,7 @@ visit('arrow keys step, variations branch, and the address keeps the place', '#a
   await user.page.keyboard.press('ArrowLeft');
   await user.page.keyboard.press('ArrowLeft');
   await user.hasAddress(/position=f5d6c3&ply=1$/);
-  await user.play('f6');
+  await user.play('f6', 'e6');
   await user.page.locator('.variation').getByRole('button', { name: 'Move 2, f6' }).waitFor();
   await user.page.keyboard.press('ArrowUp');
   await user.hasAddress(/position=f5d6c3&ply=2$/);
@@ -126,3 +126,11 @@ visit(
     await user.shows('h8, empty, forbidden');
   },
 );
+
+visit('games without players are told apart by their number and moves', '#review', async (user) => {
+  await user.shows('f5');
+  await user.drop('games.sgf', '(;GM[2]DT[2023];B[f5])'.repeat(300) + '(;GM[2]DT[2023];B[c4])');
+  await user.press('More: 1 game');
+  await user.page.getByRole('button', { name: /^Game 301 ?2023 · c4$/ }).click();
+  await user.shows('c4, black, last move');
+});
