@@ -351,6 +351,12 @@ fn a_file_or_paste_that_says_what_it_holds_brings_its_game_and_size() {
 }
 
 #[test]
+fn a_slip_in_a_game_of_several_lines_is_the_fault_that_is_named() {
+    let found = Server::start().send("POST /api/othello/read", "1. f5 d6\n2. c3 d3\n3. c4 a1\n").json();
+    assert_eq!(found["faults"], json!(["move 6: a1 is illegal: it flips no disc"]));
+}
+
+#[test]
 fn a_binary_file_holds_no_games() {
     let server = Server::start();
     for (game, bytes) in [("gomoku", &b"\x89PNG\r\n\x1a\n\0\0"[..]), ("othello", b"\xfd7zXZ\0(;)\x01(;a[")] {

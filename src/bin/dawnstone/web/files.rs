@@ -116,7 +116,8 @@ impl File<'_> {
         let found = self.games(front);
         let text = decode(&self.bytes).unwrap_or_default();
         // A long enough run of any bytes has some that pass for games without moves.
-        if text.contains('\0') && found.games.iter().all(|game| game["position"] == "") {
+        let is_binary = text.contains('\0') || text.is_empty() && self.bytes.contains(&0);
+        if is_binary && found.games.iter().all(|game| game["position"] == "") {
             return Found { faults: vec!["this is not a text file".into()], ..Found::nothing(front) };
         }
         let Some(text) =
@@ -128,9 +129,9 @@ impl File<'_> {
             Ok(record) if !found.faults.is_empty() || is_paste && found.games.len() > 1 => {
                 Found { games: vec![describe(front, &Transcript::new(record))], ..Found::nothing(front) }
             }
-            // Where no line is a game, the fault that matters is the whole's, as in a board of eight rows.
+            // Where most lines are no game, the fault that matters is the whole's, as in a board of eight rows.
             Err(fault)
-                if is_paste && found.games.is_empty() && found.faults.len() > 1 && !text.contains("(;") =>
+                if is_paste && found.faults.len() > found.games.len().max(1) && !text.contains("(;") =>
             {
                 Found { faults: vec![format!("{fault:#}")], ..found }
             }
