@@ -68,8 +68,17 @@ async function turnTo(name) {
   await enter(name);
 }
 
+/** A game that is being studied stays on the board when only the rule changes: most files and pastes name none. */
+function followVariant() {
+  const [{ keys }, { game, size }] = [address.read(), chosen()];
+  const isSameBoard = keys.get('game') === game && keys.get('size') === `${size}`;
+  const stays = shown()?.section === 'study' && isSameBoard && keys.get('position');
+  if (stays) address.keep();
+  return enter(dataset.part ?? '', stays ? keys : undefined);
+}
+
 addEventListener('hashchange', followAddress);
-whenChanged(() => enter(dataset.part ?? ''));
+whenChanged(followVariant);
 
 addEventListener('paste', async ({ target, clipboardData }) => {
   const text = clipboardData?.getData('text');
@@ -80,8 +89,7 @@ addEventListener('paste', async ({ target, clipboardData }) => {
     document.querySelector('dialog[open]')
   )
     return;
-  await turnTo('analyse');
-  await paste(text);
+  await paste(text, () => turnTo('analyse'));
 });
 
 addEventListener('dragover', (event) => {
@@ -96,9 +104,9 @@ addEventListener('drop', async (event) => {
   const file = event.dataTransfer?.files[0];
   if (!file) return;
   event.preventDefault();
-  const isNetwork = dataset.part === 'networks' || /\.toml$/i.test(file.name);
-  await turnTo(isNetwork ? 'networks' : 'analyse');
-  await (isNetwork ? loadNetwork : open)(file, file.name);
+  if (!/\.toml$/i.test(file.name)) return open(file, file.name, () => turnTo('analyse'));
+  await turnTo('networks');
+  await loadNetwork(file, file.name);
 });
 
 followAddress();

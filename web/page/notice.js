@@ -1,4 +1,4 @@
-// The message under the header. Any failure that nothing else has dealt with ends up in it.
+// The message over the page. Any failure that nothing else has dealt with ends up in it.
 
 import { Failure } from './api.js';
 import { find } from './dom.js';
@@ -24,6 +24,7 @@ export function notify(text, isBad = false) {
 }
 
 addEventListener('click', (event) => event.target !== find('notice-text') && dismiss(), { capture: true });
+for (const change of ['change', 'hashchange']) addEventListener(change, dismiss, { capture: true });
 
 addEventListener('unhandledrejection', (event) => {
   const wasAborted = event.reason?.name === 'AbortError';

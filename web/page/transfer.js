@@ -20,6 +20,7 @@ const format = find('format', HTMLSelectElement);
 
 /** @param {string} text */
 function showFault(text) {
+  if (find('study').hidden) return notify(text, true);
   say(find('fault'), text);
   find('fault').scrollIntoView({ block: 'nearest' });
 }
@@ -28,15 +29,19 @@ function showFault(text) {
  * Adds games to the list, a page at a time, as thousands of them would slow every move.
  * @param {GameFile['games']} games
  * @param {(game: GameFile['games'][number]) => unknown} show
+ * @param {number} listed how many are in the list already
  */
-function list(games, show) {
-  const rest = games.slice(PAGE_OF_GAMES);
+function list(games, show, listed = 0) {
+  const end = listed + PAGE_OF_GAMES;
+  const rest = games.slice(end);
   const turnPage = () => {
     more.remove();
-    list(rest, show);
+    list(games, show, end);
   };
   const more = button(turnPage, {}, html('b', {}, `More: ${counted(rest.length, 'game')}`));
-  const rows = games.slice(0, PAGE_OF_GAMES).map((game) => gameButton(game, game.position, () => show(game)));
+  const rows = games
+    .slice(listed, end)
+    .map((game, index) => gameButton(game, game.position, () => show(game), `Game ${grouped(listed + index + 1)}`));
   find('file-games').append(...rows, ...(rest.length ? [more] : []));
 }
 
@@ -44,8 +49,9 @@ function list(games, show) {
  * Lists a file's games. The first goes on the board, unless something is wrong with the file.
  * @param {Blob} file
  * @param {string} [name] none for a paste
+ * @param {() => unknown} [arrive] goes to the study, once there is something to show there
  */
-export async function open(file, name) {
+export async function open(file, name, arrive) {
   const from = name ? `${name}: ` : '';
   const extension = name && (/\.([a-z\d]{1,16})$/i.exec(name)?.[1] ?? 'txt');
   for (const id of ['fault', 'found']) say(find(id), '');
@@ -59,6 +65,7 @@ export async function open(file, name) {
     return false;
   }
 
+  await arrive?.();
   const { games, faults, more } = read;
   const show = (/** @type {GameFile['games'][number]} */ game) => {
     choose(read);
@@ -77,12 +84,15 @@ export async function open(file, name) {
 }
 
 /**
- * A bad paste stays in its box, to be mended.
+ * A link to a game is followed on this server, whichever one it names. A bad paste stays in its box, to be mended.
  * @param {string} text
+ * @param {() => unknown} [arrive] as for `open`
  */
-export async function paste(text) {
-  pasted.value = text;
-  if (await open(new Blob([text]))) pasted.value = '';
+export async function paste(text, arrive) {
+  const linked = /^https?:\S*?(#(?:play|analyse|review|explore)\?\S+)$/.exec(text.trim())?.[1];
+  pasted.value = linked ? '' : text;
+  if (linked) location.hash = linked;
+  else if (await open(new Blob([text]), undefined, arrive)) pasted.value = '';
 }
 
 export function offerFormats() {
