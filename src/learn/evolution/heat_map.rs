@@ -2,18 +2,23 @@
 
 use std::fmt::Write;
 
-use crate::othello::{Bitboard, LocalPatterns, Square, Tuples, Weights};
+use rand::seq::IndexedRandom;
+
+use crate::game::stream;
+use crate::othello::{Bitboard, Board, LocalPatterns, Square, Tuples, Weights};
 
 /// The side of a square, the gap after it, and the room around the board, in pixels.
 const SQUARE: usize = 75;
 const GAP: usize = 5;
 const MARGIN: usize = 50;
+/// The games over which a network's likes are averaged.
+const SAMPLE_GAMES: usize = 32;
 /// Okabe and Ito's blue and vermilion, which colour-blind readers can tell apart.
 const POSITIVE: [f64; 3] = [0.0, 114.0, 178.0];
 const NEGATIVE: [f64; 3] = [213.0, 94.0, 0.0];
 
 /// A board whose squares are coloured by their weights, as SVG. Local patterns show each square's
-/// window, and a network what a disc on each square is worth on average.
+/// window, and a network how much it prefers a move on each square to the others.
 ///
 /// ```
 /// use dawnstone::learn::evolution::heat_map;
@@ -31,9 +36,10 @@ pub fn heat_map(weights: &Weights) -> String {
             "Each square's weight",
             squares().map(|square| vec![Some(counter.weight(square).into())]).collect(),
         ),
-        Weights::Tuples(tuples) => {
-            ("A disc's mean worth on each square", disc_worths(tuples).map(|worth| vec![Some(worth)]).into())
-        }
+        Weights::Tuples(tuples) => (
+            "Its liking for a move on each square",
+            preferences(tuples).map(|worth| vec![Some(worth)]).into(),
+        ),
     };
     let largest = tiles.iter().flatten().flatten().fold(1.0, |largest, weight| weight.abs().max(largest));
     let side = 2 * MARGIN + 8 * (SQUARE + GAP) - GAP;
@@ -82,16 +88,39 @@ fn window(patterns: &LocalPatterns, square: Square) -> Vec<Option<f64>> {
     weights.map(|(cell, weight)| LocalPatterns::under(square, cell).map(|_| weight.into())).collect()
 }
 
-/// Half of what the player gains if the disc is its own and not the opponent's, over all ways to
-/// fill the rest of each tuple.
-fn disc_worths(network: &Tuples) -> [f64; 64] {
-    let mut worths = [0.0; 64];
-    for tuple in network.tuples() {
-        for (place, square) in tuple.copies.iter().flat_map(|copy| copy.iter().rev().enumerate()) {
-            let sign = |index: usize| (index / 3usize.pow(place as u32) % 3) as f64 - 1.0;
-            let sum: f64 = tuple.weights.iter().enumerate().map(|(index, weight)| sign(index) * weight).sum();
-            worths[square.index()] += 1.5 * sum / tuple.weights.len() as f64;
+/// How far a move on each square scores above the mean of the legal moves, in random games. The weights
+/// themselves would mislead: much can be added to them that changes no choice.
+fn preferences(network: &Tuples) -> [f64; 64] {
+    let (mut rng, mut sums) = (stream(0, 0), [(0.0, 0.0); 64]);
+    for _ in 0..SAMPLE_GAMES {
+        let mut board = Board::START;
+        while !board.is_over() {
+            let play = |square| Some((square, board.try_play(square)?));
+            let children: Vec<_> = board.legal_moves().iter().filter_map(play).collect();
+            let scores: Vec<f64> =
+                children.iter().map(|(_, child)| network.sum(child.pass()).into()).collect();
+            let mean = scores.iter().sum::<f64>() / scores.len() as f64;
+            for ((square, _), score) in children.iter().zip(scores) {
+                let (sum, count) = &mut sums[square.index()];
+                (*sum, *count) = (*sum + score - mean, *count + 1.0);
+            }
+            board = children.choose(&mut rng).map_or(board.pass(), |&(_, child)| child);
         }
     }
-    worths
+    sums.map(|(sum, count)| sum / f64::max(count, 1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shipped_network_likes_corners_and_shuns_their_diagonal_neighbours() {
+        let Ok(Weights::Tuples(tuples)) = include_str!("../../../assets/evolved.toml").parse() else {
+            panic!()
+        };
+        let liking = preferences(&tuples);
+        assert!([0, 7, 56, 63].iter().all(|&corner| liking[corner] > 0.0), "{liking:.0?}");
+        assert!([9, 14, 49, 54].iter().all(|&beside| liking[beside] < 0.0), "{liking:.0?}");
+    }
 }
