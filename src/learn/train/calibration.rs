@@ -28,11 +28,12 @@ const MOST_EMPTIES: u32 = 20;
 /// A copy of `model` whose scores are on the solver's scale.
 pub fn calibrated(model: &Model, plan: Plan, stop: &Stop) -> io::Result<Model> {
     let network = model.network()?;
-    // What the error is a weighted sum of: the score, and whether the mover can expect the last move.
-    let terms = |empties: u32, score: f64| {
-        let unsolved = f64::from(empties.min(MOST_EMPTIES).saturating_sub(solved_empties(plan.depth.into())));
-        [score, f64::from(empties % 2), f64::from(1 - empties % 2)].map(|term| unsolved * term)
-    };
+    let unsolved =
+        |empties: u32| f64::from(empties.min(MOST_EMPTIES).saturating_sub(solved_empties(plan.depth.into())));
+    // The fit allows a constant for each side, which is not kept. It tells how these positions were chosen, and
+    // would make a search's score swing from each depth to the next.
+    let terms =
+        |empties, score| [unsolved(empties) * score, f64::from(empties % 2), f64::from(1 - empties % 2)];
     let probe = |number: u64| {
         let empties = SOLVED.start() + (number % SOLVED.count() as u64) as u32;
         let mut engine = engine(&network, 1)?;
@@ -44,12 +45,11 @@ pub fn calibrated(model: &Model, plan: Plan, stop: &Stop) -> io::Result<Model> {
     };
     let count = (plan.games / GAMES_A_POSITION).clamp(POSITIONS.0, POSITIONS.1);
     let errors: Vec<Option<_>> = (0..count).into_par_iter().map(probe).collect::<io::Result<_>>()?;
-    let weights = least_squares(&errors.into_iter().flatten().collect::<Vec<_>>());
+    let [growth, ..] = least_squares(&errors.into_iter().flatten().collect::<Vec<_>>());
 
     let mut model = model.clone();
     for (empties, head) in (0..).zip(&mut model.heads) {
-        let [growth, odd, even] = std::array::from_fn(|term| weights[term] * terms(empties, 1.0)[term]);
-        head.correct(1.0 + growth as f32, (odd + even) as f32);
+        head.scale(1.0 + (growth * unsolved(empties)) as f32);
     }
     Ok(model)
 }

@@ -44,11 +44,10 @@ pub struct ModelHead {
 }
 
 impl ModelHead {
-    /// Makes every score `factor` times as great, and `addend` more.
-    pub fn correct(&mut self, factor: f32, addend: f32) {
+    /// Makes every score `factor` times as great.
+    pub fn scale(&mut self, factor: f32) {
         let weights = self.weights.iter_mut().flat_map(|row| &mut row.0);
-        weights.chain(&mut self.hidden_weights).for_each(|weight| *weight *= factor);
-        self.bias = self.bias * factor + addend;
+        weights.chain(&mut self.hidden_weights).chain([&mut self.bias]).for_each(|weight| *weight *= factor);
     }
 }
 
