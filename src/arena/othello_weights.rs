@@ -94,6 +94,7 @@ impl Spec {
     }
 
     fn decode(&self, bytes: &[u8]) -> Result<String, SpecError> {
-        io::read_to_string(DecodeReaderBytes::new(bytes)).map_err(|fault| self.error(fault))
+        io::read_to_string(DecodeReaderBytes::new(bytes))
+            .map_err(|_| self.error("this is neither an Othello network nor weights as text"))
     }
 }

@@ -142,7 +142,7 @@ fn is_separator(c: char) -> bool {
 /// Takes the next move's text off the front of `text`, skipping separators and move numbers.
 fn next_move<'a>(text: &mut &'a str) -> Option<&'a str> {
     loop {
-        *text = text.trim_start_matches(|c| is_separator(c) || c == '-' || c == '.');
+        *text = text.trim_start_matches(|c| is_separator(c) || "-.!?".contains(c));
         let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
         match after_number.strip_prefix(['.', ')', ':']) {
             Some(rest) if after_number.len() < text.len() => *text = rest,

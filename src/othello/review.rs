@@ -4,9 +4,14 @@
 //! was found to be worth, and only the other moves are searched. So each score follows from the one before it
 //! and that move's loss, and what the end of the game shows is known from the beginning.
 
-use super::{Engine, Evaluator, Move, Position, Score};
-use crate::game::{Color, Game, Record};
+use super::{Analysis, Engine, Evaluator, Move, Position, Score};
+use crate::game::{Color, Game, Record, Symmetry};
 use crate::search::Limits;
+
+/// A move that seems better than the one played is searched again, this much deeper.
+const CONFIRMING_PLIES: u32 = 2;
+/// A guess that is nearer to zero than this counts as a draw, and a guessed loss below it decides nothing.
+const DOUBT: Score = Score::from_discs(2);
 
 /// What the engine makes of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +20,7 @@ pub struct Review {
     /// One for each move, passes included.
     pub moves: Vec<Reviewed>,
     /// The place among them of the move that decided the game: the last one that threw away a win or a draw.
+    /// If the game was lost little by little, it is the loser's worst move.
     pub turning_point: Option<usize>,
 }
 
@@ -39,11 +45,23 @@ pub struct Reviewed {
 }
 
 impl Reviewed {
-    /// Whether it changed the likely result. A guess within a disc of zero counts as a draw.
-    fn changes_the_result(&self) -> bool {
-        let result = |score: Score| (score.0 / 100).signum();
-        result(self.score) != result(self.score - self.loss)
+    fn is_a_clear_loss(&self) -> bool {
+        self.loss >= DOUBT
     }
+
+    fn changes_the_result(&self) -> bool {
+        let result = |score: Score| (score.0 / DOUBT.0).signum();
+        self.is_a_clear_loss() && result(self.score) != result(self.score - self.loss)
+    }
+}
+
+fn turning_point(moves: &[Reviewed]) -> Option<usize> {
+    let last = moves.last()?;
+    let lead = last.score - last.loss;
+    let loser = (lead.0.abs() >= DOUBT.0).then_some(if lead.0 < 0 { last.side } else { !last.side });
+    let mistakes =
+        (0..moves.len()).filter(|&ply| Some(moves[ply].side) == loser && moves[ply].is_a_clear_loss());
+    moves.iter().rposition(Reviewed::changes_the_result).or(mistakes.max_by_key(|&ply| moves[ply].loss))
 }
 
 impl<E: Evaluator> Engine<E> {
@@ -67,9 +85,7 @@ impl<E: Evaluator> Engine<E> {
         let last = self.analyze(record.position(), &limits(record.position()));
         let (mut next, mut moves) = ((last.score, last.exact), Vec::new());
         for (position, played) in record.steps().collect::<Vec<_>>().into_iter().rev() {
-            let (mut others, limits) = (position.moves(), limits(&position));
-            others.retain(|mv| *mv != played);
-            let (own, side) = (-next.0, position.turn());
+            let (own, side, limits) = (-next.0, position.turn(), limits(&position));
             let mut reviewed = Reviewed {
                 side,
                 played,
@@ -79,7 +95,7 @@ impl<E: Evaluator> Engine<E> {
                 line: Vec::new(),
                 exact: next.1,
             };
-            let other = self.analyze_moves(position.board(), &others, &limits, 1, |_| {});
+            let other = self.best_other(&position, played, own, &limits);
             if let Some(best) = other.best {
                 reviewed.exact &= other.exact || own == Score::MAX;
                 if other.score > own {
@@ -99,6 +115,24 @@ impl<E: Evaluator> Engine<E> {
             moves.push(reviewed);
         }
         moves.reverse();
-        Some(Review { turning_point: moves.iter().rposition(Reviewed::changes_the_result), moves })
+        Some(Review { turning_point: turning_point(&moves), moves })
+    }
+
+    /// The best move but for `played`, which scores `own`, and its mirror images.
+    fn best_other(&mut self, position: &Position, played: Move, own: Score, limits: &Limits) -> Analysis {
+        let (board, mut others) = (position.board(), position.moves());
+        for symmetry in Symmetry::ALL.into_iter().filter(|&symmetry| board.transform(symmetry) == board) {
+            others.retain(|mv| *mv != played.transform(symmetry));
+        }
+        let first = self.analyze_moves(board, &others, limits, 1, |_| {});
+        if first.exact || first.score <= own {
+            return first;
+        }
+        // The best of several guesses is often the one that errs the most, so two searches must agree.
+        let mut deeper = limits.clone();
+        deeper.depth = deeper.depth.map(|depth| depth.saturating_add(CONFIRMING_PLIES));
+        let second = self.analyze_moves(board, first.best.as_slice(), &deeper, 1, |_| {});
+        // Even a proof about this move says nothing of the others.
+        if second.score < first.score { Analysis { exact: false, ..second } } else { first }
     }
 }

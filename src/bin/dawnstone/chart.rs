@@ -18,6 +18,8 @@ pub struct Chart<'a> {
     pub title: &'a str,
     pub x_label: &'a str,
     pub y_label: &'a str,
+    /// Draws a line at zero, and shows at least this much on each side of it.
+    pub around_zero: Option<f64>,
     /// Each line's name, and its points from left to right.
     pub lines: Vec<(&'a str, Vec<(f64, f64)>)>,
 }
@@ -27,12 +29,16 @@ impl Chart<'_> {
         let mut svg = String::new();
         let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
         area.fill(&WHITE)?;
+        let (across, mut up) = (self.span(|point| point.0, 0.0), self.span(|point| point.1, 0.05));
+        if let Some(least) = self.around_zero {
+            up = up.start.min(-least)..up.end.max(least);
+        }
         let mut chart = ChartBuilder::on(&area)
             .caption(self.title, ("sans-serif", 22))
             .margin(20)
             .x_label_area_size(45)
             .y_label_area_size(60)
-            .build_cartesian_2d(self.span(|point| point.0, 0.0), self.span(|point| point.1, 0.05))?;
+            .build_cartesian_2d(across.clone(), up)?;
         chart
             .configure_mesh()
             .max_light_lines(0)
@@ -42,6 +48,9 @@ impl Chart<'_> {
             .x_desc(self.x_label)
             .y_desc(self.y_label)
             .draw()?;
+        chart.draw_series(
+            self.around_zero.map(|_| PathElement::new([(across.start, 0.0), (across.end, 0.0)], BLACK)),
+        )?;
         for ((name, points), color) in self.lines.iter().zip(COLORS.iter().cycle()) {
             let style = color.stroke_width(2);
             chart

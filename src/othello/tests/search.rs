@@ -329,14 +329,18 @@ fn a_review_is_consistent_from_move_to_move_and_exact_at_the_end() {
             );
         }
     }
-    let lead = |reviewed: &Reviewed| {
-        ((reviewed.score - reviewed.loss).0 / 100).signum()
-            * if reviewed.side == Color::Black { 1 } else { -1 }
-    };
-    let result = record.position().final_score(Color::Black).signum();
-    assert!(
-        review.moves[review.turning_point.unwrap_or(0)..].iter().all(|reviewed| lead(reviewed) == result)
-    );
+    assert!(review.moves[review.turning_point.unwrap()].loss >= Score::from_discs(2));
+}
+
+#[test]
+fn a_review_blames_no_move_for_not_being_its_mirror_image_and_names_the_move_that_lost() {
+    let mut engine = Engine::new(small()).unwrap();
+    for first in ["d3", "c4", "f5", "e6"] {
+        let review = engine.review(&first.parse().unwrap(), |_| at_depth(1)).unwrap();
+        assert_eq!((review.moves[0].loss, review.turning_point), (Score(0), None));
+    }
+    let review = engine.review(&"e6f4e3f6g5d6e7f5c5".parse().unwrap(), |_| at_depth(4)).unwrap();
+    assert_eq!(review.turning_point, Some(7));
 }
 
 #[test]

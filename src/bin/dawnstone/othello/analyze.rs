@@ -35,9 +35,14 @@ impl Arguments {
             let limits = at_level(&limits, level, &position);
             let analysis = engine.analyze_with(&position, &limits, flags.lines.get(), |so_far| {
                 let Analysis { depth, confidence, score, exact, nodes, elapsed, pv, .. } = so_far;
+                let sureness = match *confidence {
+                    _ if *exact => "exact".into(),
+                    100 => String::new(),
+                    percent => format!("{percent}%"),
+                };
                 let row = depth_row(
                     *depth,
-                    &format!("{confidence:3}% {:>6}", score_text(*score, *exact)),
+                    &format!("{sureness:>5} {:>6}", score_text(*score, *exact)),
                     *nodes,
                     *elapsed,
                     pv,

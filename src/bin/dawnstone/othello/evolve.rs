@@ -155,7 +155,8 @@ fn draw_curves(run: &Run) -> anyhow::Result<()> {
     }
     run.write(
         "curve.svg",
-        Chart { title: "Learning curve", x_label: "Games", y_label: "Fitness", lines }.svg()?,
+        Chart { title: "Learning curve", x_label: "Games", y_label: "Fitness", around_zero: None, lines }
+            .svg()?,
     )?;
     if !points.is_empty() {
         let lines = vec![
@@ -166,6 +167,7 @@ fn draw_curves(run: &Run) -> anyhow::Result<()> {
             title: "Strategic points",
             x_label: "Generations",
             y_label: "Share picked rightly",
+            around_zero: None,
             lines,
         };
         run.write("points.svg", chart.svg()?)?;

@@ -19,14 +19,21 @@ use crate::options::{EngineFlags, LimitFlags};
 use crate::output::{save, svg_path};
 use crate::terminal::{Terminal, strings};
 
-pub const DEFAULT_LEVEL: Option<Level> = Level::new(8);
+const DEFAULT_LEVEL: Option<Level> = Level::new(8);
+/// With no limit, a review solves from this many empty squares, where its level's guesses err the most.
+const SOLVED_EMPTIES: u32 = 22;
 /// How many games each thread is given at a time.
 const BATCH: usize = 4;
 /// The table shows this many moves of the better line, for a loss of at least this much.
 const SHOWN_MOVES: usize = 8;
 const NOTABLE_LOSS: Score = Score::from_discs(2);
+/// The least losses that are marked `?` and `??`.
+const MARKED_LOSSES: [Score; 2] = [Score::from_discs(4), Score::from_discs(10)];
+/// The graph shows at least this many discs each way, so that a slip does not look like a rout.
+const LEAST_LEAD_SHOWN: f64 = 8.0;
 
-/// Show what each move of a game lost, the better line, and the turning point. With no limit, at level 8
+/// Show what each move of a game lost, the better line, and the turning point. With no limit, at
+/// level 8, and exactly from 22 empty squares
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello review f5d6c3d3c4b3 --graph game.svg")]
 pub struct Arguments {
@@ -82,7 +89,7 @@ impl Arguments {
             None => team.insert(Team::new(&self.strength, self.engine.settings())?),
         };
         let review = |(number, game): &Numbered| {
-            terminal.progress(|| format!("game {number}"));
+            terminal.progress(|| format!("reviewing game {number}"));
             let mut engine =
                 engines[rayon::current_thread_index()?].lock().unwrap_or_else(PoisonError::into_inner);
             self.review(&mut engine, game, stop)
@@ -94,9 +101,14 @@ impl Arguments {
 
     fn review(&self, engine: &mut Engine, game: &Transcript<Position>, stop: &Stop) -> Option<Review> {
         let limits = self.limits.limits(stop);
-        let level = self.strength.level.or(DEFAULT_LEVEL.filter(|_| !limits.is_bounded()));
         engine.clear();
-        engine.review(&game.record, |position| at_level(&limits, level, position))
+        engine.review(&game.record, |position| {
+            let mut limits = at_level(&limits, self.strength.level, position);
+            if !limits.is_bounded() {
+                limits.depth = default_depth(position);
+            }
+            limits
+        })
     }
 
     fn show(
@@ -107,16 +119,18 @@ impl Arguments {
         review: &Review,
     ) -> anyhow::Result<()> {
         let title = Othello.title(number, game);
-        terminal.heading(format_args!("{title}\nply  side   move  best   score    loss  better line"))?;
+        terminal.heading(format_args!("{title}\nply  side   move   lead    loss  better line"))?;
         for (index, reviewed) in review.moves.iter().enumerate() {
-            let (Reviewed { side, played, best, score, loss, line, exact, .. }, ply) = (reviewed, index + 1);
+            let (Reviewed { side, played, best, loss, line, exact, .. }, ply) = (reviewed, index + 1);
             let lost =
                 if best == played { String::new() } else { score_text(*loss, *exact).replace('+', "") };
-            let line = strings(&line[..line.len().min(if *loss < NOTABLE_LOSS { 0 } else { SHOWN_MOVES })])
+            let marks = "?".repeat(MARKED_LOSSES.iter().filter(|&least| loss >= least).count());
+            let line = strings(&line[..line.len().min(if *loss < NOTABLE_LOSS { 1 } else { SHOWN_MOVES })])
                 .join(" ");
             let row = format!(
-                "{ply:3}  {side}  {played:4}  {best:4} {:>7} {lost:>7}  {line}",
-                score_text(*score, *exact)
+                "{ply:3}  {side}  {:4} {:>6} {lost:>7}  {line}",
+                format!("{played}{marks}"),
+                score_text(lead_after(reviewed), *exact)
             );
             terminal.print(move_json(number, review, index), row.trim_end())?;
         }
@@ -132,10 +146,18 @@ impl Arguments {
             lost(Color::Black),
             lost(Color::White)
         ))?;
+        let exact =
+            first_exact(review).map_or("never exact".into(), |index| format!("exact from ply {}", index + 1));
+        terminal.heading(format_args!("lead: black's, after the move; {exact}"))?;
         terminal
             .heading(format_args!("turning point: {}", turning_point(review).unwrap_or("none".into())))?;
         self.graph.iter().try_for_each(|path| save(&numbered(path, number), draw(&title, review)?.as_bytes()))
     }
+}
+
+pub fn default_depth(position: &Position) -> Option<u32> {
+    let empties = position.board().empties().len();
+    DEFAULT_LEVEL.map(|level| if empties <= SOLVED_EMPTIES { empties } else { level.depth(position) })
 }
 
 pub fn move_json(game: usize, review: &Review, index: usize) -> Value {
@@ -165,7 +187,25 @@ fn turning_point(review: &Review) -> Option<String> {
     let (index, Reviewed { side, played, best, score, loss, exact, .. }) =
         review.turning_point.map(|index| (index, &review.moves[index]))?;
     let [before, after] = [*score, *score - *loss].map(|score| score_text(score, *exact));
-    Some(format!("ply {}, {side}'s {played} ({after}) in place of {best} ({before})", index + 1))
+    let doubt = if *exact { "" } else { "probably " };
+    Some(format!(
+        "{doubt}ply {}, {side}'s {played} ({after} for {side}) in place of {best} ({before})",
+        index + 1
+    ))
+}
+
+/// The move from which every score is proven.
+fn first_exact(review: &Review) -> Option<usize> {
+    let proven = review.moves.iter().rev().take_while(|reviewed| reviewed.exact).count();
+    (proven > 0).then(|| review.moves.len() - proven)
+}
+
+fn for_black(side: Color, score: Score) -> Score {
+    if side == Color::Black { score } else { -score }
+}
+
+fn lead_after(reviewed: &Reviewed) -> Score {
+    for_black(reviewed.side, reviewed.score - reviewed.loss)
 }
 
 fn numbered(path: &Path, number: usize) -> PathBuf {
@@ -174,23 +214,20 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
 }
 
 fn draw(title: &str, review: &Review) -> anyhow::Result<String> {
-    let for_black = |reviewed: &Reviewed, score: Score| {
-        if reviewed.side == Color::Black { score } else { -score }.discs()
-    };
-    let first = review.moves.first().map(|first| for_black(first, first.score));
-    let leads = first
-        .into_iter()
-        .chain(review.moves.iter().map(|reviewed| for_black(reviewed, reviewed.score - reviewed.loss)));
+    let first = review.moves.first().map(|first| for_black(first.side, first.score));
+    let leads = first.into_iter().chain(review.moves.iter().map(lead_after)).map(Score::discs);
     let points: Vec<_> = (0u32..).map(f64::from).zip(leads).collect();
     let label = review
         .turning_point
         .map(|index| (index, format!("turning point: {}. {}", index + 1, review.moves[index].played)));
     let turn = label.as_ref().map(|(index, label)| (label.as_str(), points[*index..index + 2].to_vec()));
+    let exact = first_exact(review).map(|index| ("exact", points[index..].to_vec()));
     let chart = Chart {
         title,
         x_label: "ply",
         y_label: "black's lead in discs",
-        lines: [("black's lead", points)].into_iter().chain(turn).collect(),
+        around_zero: Some(LEAST_LEAD_SHOWN),
+        lines: [("estimated", points.clone())].into_iter().chain(exact).chain(turn).collect(),
     };
     chart.svg()
 }

@@ -72,7 +72,9 @@ impl Arguments {
                         (positions + 1, nodes + solution.nodes, elapsed + solution.elapsed);
                 }
                 Err(unsolved) if stop.is_raised() => terminal.note(format_args!("{place}{unsolved}")),
-                Err(unsolved) => terminal.fail(format_args!("{place}{unsolved}")),
+                Err(unsolved) => {
+                    terminal.fail(format_args!("{place}{unsolved}; analyze gives a likely score"))
+                }
             }
             Ok(())
         })?;

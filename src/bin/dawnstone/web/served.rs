@@ -113,10 +113,10 @@ impl Served for Othello {
     }
 
     fn review(record: &Record<othello::Position>, settings: Settings, out: &Lines) -> anyhow::Result<()> {
-        use crate::othello::review::{DEFAULT_LEVEL, move_json};
+        use crate::othello::review::{default_depth, move_json};
         let limits = |position: &_| {
             let mut limits = review_limits(out);
-            limits.depth = DEFAULT_LEVEL.map(|level| level.depth(position));
+            limits.depth = default_depth(position);
             limits
         };
         if let Some(review) = othello::Engine::new(settings)?.review(record, limits) {
