@@ -50,7 +50,7 @@ typedef struct DawnstoneStop DawnstoneStop;
 
 // When a search must end: at whichever limit comes first. A field that is 0 or NULL sets none.
 typedef struct DawnstoneLimits {
-  // The most plies to look ahead.
+  // The most plies to look ahead. A solve goes to the end, and refuses any but 0.
   uint32_t depth;
   // The most positions to visit.
   uint64_t nodes;

@@ -30,6 +30,8 @@ static void moves_are_listed_played_and_taken_back(void) {
 static void both_games_are_solved(const DawnstoneEngine *engine) {
     DawnstoneResult result;
     DawnstonePosition *position = dawnstone_othello("e6f4e3f6g5d6e7f5");
+    assert(dawnstone_solve(engine, position, &(DawnstoneLimits){.depth = 4}, &result) == DAWNSTONE_ERROR);
+    assert(strstr(dawnstone_last_error(), "depth is 4"));
     assert(dawnstone_solve(engine, position, &(DawnstoneLimits){0}, &result) == 0);
     assert(result.exact && result.score == 64 && dawnstone_play(position, result.best) == 0);
     assert(dawnstone_outcome(position) == DAWNSTONE_BLACK);

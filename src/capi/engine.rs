@@ -24,7 +24,7 @@ pub struct DawnstoneStop(Stop);
 /// When a search must end: at whichever limit comes first. A field that is 0 or NULL sets none.
 #[repr(C)]
 pub struct DawnstoneLimits<'a> {
-    /// The most plies to look ahead.
+    /// The most plies to look ahead. A solve goes to the end, and refuses any but 0.
     pub depth: u32,
     /// The most positions to visit.
     pub nodes: u64,
@@ -87,6 +87,9 @@ fn answer(
     status(|| {
         let DawnstoneEngine { settings, othello, gomoku } = required("engine", engine)?;
         let (limits, result) = (required("limits", limits)?.read()?, required("result", result)?);
+        if let (Question::Solve, Some(depth)) = (question, limits.depth) {
+            return Err(format!("depth is {depth}: expected 0, since a solve goes to the end").into());
+        }
         let Finding { best, score, exact, depth, nodes } = match &required("position", position)?.0 {
             Either::Othello(record) => ask(othello, *settings, record.position(), question, &limits)?,
             Either::Gomoku(record) => ask(gomoku, *settings, record.position(), question, &limits)?,
