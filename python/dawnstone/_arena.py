@@ -70,7 +70,7 @@ class _Series:
         }
 
     def threads(self, asked: int | None, games: int) -> int:
-        """A function in Python may not expect several threads to call it, and would seldom gain by them."""
+        """With several games at once, a function would be asked in an order that does not repeat."""
         return _arguments.threads(
             1 if asked is None and any(map(callable, self.plan()["players"])) else asked, games
         )
@@ -131,7 +131,10 @@ def match(
 
     Games come in pairs from each of `openings` in turn, `a` having black in the first. `epsilon` is the
     chance that a move is made at random. `sprt` ends the match once it is clear which of two Elo leads is
-    nearer `a`'s. `each` is given every game, in order. It and the players may be called from other threads.
+    nearer `a`'s. `each` is given every game, in order.
+
+    Your functions are called on your own thread, one at a time. If one is a player, the games are played one
+    after another unless `threads` says otherwise.
 
     Players that keep to a depth or a node count give the same match for the same `seed`, on any number of
     `threads` and on any Dask cluster that `client` leads to.
@@ -154,7 +157,8 @@ def match(
         return count(number, each and wrap(board), outcome, forfeit)
 
     if client is None:
-        _native.play_games(series.plan(), (0, games), series.threads(threads, games), count_native)
+        seats = series.threads(threads, games)
+        _native.play_games(series.plan(), (0, games), seats, count_native, watched=each is not None)
     else:
         with closing(series.on_cluster(client, games, each is not None)) as results:
             any(count(*played) for played in results)

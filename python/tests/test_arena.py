@@ -1,4 +1,5 @@
 import pickle
+import threading
 
 import pytest
 from dawnstone import Library, Player, gomoku, match, othello, selfplay
@@ -40,6 +41,22 @@ def test_what_a_function_raises_is_raised():
         match("random", "random", 10**9, each=lambda game: 1 // 0)
     with pytest.raises(ValueError, match="a1 is illegal"):
         match(lambda board: "a1", "random")
+
+
+def test_functions_are_called_on_the_callers_thread(tmp_path):
+    """So they may share an engine, and they see such settings as `torch.no_grad`."""
+    engine, threads = othello.Engine(), set()
+
+    def watch(_):
+        threads.add(threading.get_ident())
+
+    def player(board):
+        watch(board)
+        return engine.analyze(board, depth=2).best
+
+    match(player, "random", 4, threads=2, each=watch)
+    selfplay(tmp_path, 4, player=player, threads=2, each=watch)
+    assert threads == {threading.get_ident()}
 
 
 def test_a_function_that_raises_adds_no_forfeit_to_a_library(tmp_path):

@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 
 use super::board::{Board, Hosted, color, outcome_name, parse_outcome};
 use super::errors::invalid;
 use super::player::Source;
-use super::waiting::{Pending, interruptibly};
+use super::waiting::{Pending, with_callbacks};
 use crate::arena::{self, Match, Played, Recording, SelfPlay, Series, Sprt};
 use crate::environment::either;
 use crate::game::{Player, Record};
@@ -31,8 +32,10 @@ struct Table<'a, G: Hosted> {
     plan: &'a Plan,
     openings: Vec<Record<G>>,
     /// Called with each game's number, board, outcome and forfeit. A true answer ends the series.
-    each: Option<&'a Py<PyAny>>,
-    pending: Pending,
+    each: Option<Arc<Py<PyAny>>>,
+    /// Whether `each` leads to a function of the user's. If not, it is spared the way to the caller's thread.
+    watched: bool,
+    pending: &'a Pending,
 }
 
 impl Plan {
@@ -41,20 +44,27 @@ impl Plan {
     }
 
     /// `_like` says which game it is.
-    fn table<'a, G: Hosted>(&'a self, _like: &G, each: Option<&'a Py<PyAny>>) -> PyResult<Table<'a, G>> {
+    fn table<'a, G: Hosted>(
+        &'a self,
+        _like: &G,
+        each: Option<Py<PyAny>>,
+        watched: bool,
+        pending: &'a Pending,
+    ) -> PyResult<Table<'a, G>> {
         let openings = self.openings.iter().map(|board| G::record(board.get()).cloned());
         Ok(Table {
             plan: self,
             openings: openings.collect::<PyResult<_>>()?,
-            each,
-            pending: Pending::default(),
+            each: each.map(Arc::new),
+            watched,
+            pending,
         })
     }
 }
 
 impl<G: Hosted> Table<'_, G> {
     fn seat(&self, source: &Source) -> PyResult<Box<dyn Player<G>>> {
-        source.player(&self.openings.iter().map(Record::start).collect::<Vec<_>>(), &self.pending)
+        source.player(&self.openings.iter().map(Record::start).collect::<Vec<_>>(), self.pending)
     }
 
     fn selfplay(&self, games: u64, stop: &Stop) -> SelfPlay<G> {
@@ -66,8 +76,10 @@ impl<G: Hosted> Table<'_, G> {
     fn report(&self, played: Played<G>) -> ControlFlow<()> {
         let Played { index, record, outcome, forfeit, .. } = played;
         let arguments = (index, G::board(record), outcome_name(outcome), forfeit);
-        let call = |each: &Py<PyAny>| Python::attach(|py| each.bind(py).call1(arguments)?.is_truthy());
-        match self.pending.call(|| self.each.map_or(Ok(false), call)) {
+        let each = self.each.clone();
+        let call =
+            move |py: Python| each.map_or(Ok(false), |each| each.bind(py).call1(arguments)?.is_truthy());
+        match if self.watched { self.pending.ask(call) } else { self.pending.call(|| Python::attach(call)) } {
             Some(false) => ControlFlow::Continue(()),
             _ => ControlFlow::Break(()),
         }
@@ -116,16 +128,19 @@ impl<G: Hosted> Table<'_, G> {
 
 /// Plays the games from number `numbers.0` up to `numbers.1`, and gives them to `each` in order.
 #[pyfunction]
+#[pyo3(signature = (plan, numbers, threads, each, watched = false))]
 pub fn play_games(
     py: Python,
     plan: Plan,
     numbers: (u64, u64),
     threads: usize,
     each: Py<PyAny>,
+    watched: bool,
 ) -> PyResult<()> {
     either!(&plan.first_opening()?.0, like => {
-        let table = plan.table(like.position(), Some(&each))?;
-        interruptibly(py, 1, |stop| table.play(numbers, threads, stop))
+        with_callbacks(py, 1, |stop, pending| {
+            plan.table(like.position(), Some(each), watched, pending)?.play(numbers, threads, stop)
+        })
     })
 }
 
@@ -141,8 +156,9 @@ pub fn selfplay_into(
     each: Option<Py<PyAny>>,
 ) -> PyResult<u64> {
     either!(&plan.first_opening()?.0, like => {
-        let table = plan.table(like.position(), each.as_ref())?;
-        interruptibly(py, threads, |stop| table.play_into(&path, name, games, threads, stop))
+        with_callbacks(py, threads, |stop, pending| {
+            plan.table(like.position(), each, true, pending)?.play_into(&path, name, games, threads, stop)
+        })
     })
 }
 

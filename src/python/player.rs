@@ -60,11 +60,10 @@ struct Function(Arc<Py<PyAny>>, Pending);
 
 impl<G: Hosted> game::Player<G> for Function {
     fn choose(&mut self, turn: &Turn<G>) -> Result<G::Move, PlayerError> {
-        let ask = |py: Python| {
-            let action = self.0.call1(py, (G::board(turn.record.clone()),))?.extract(py)?;
-            turn.record.position().legal_move_of(action).map_err(invalid)
-        };
-        self.1.call(|| Python::attach(ask)).ok_or_else(|| {
+        let (function, board) = (self.0.clone(), G::board(turn.record.clone()));
+        let action = self.1.ask(move |py| function.call1(py, (board,))?.extract(py));
+        let legal = |action| self.1.call(|| turn.record.position().legal_move_of(action).map_err(invalid));
+        action.and_then(legal).ok_or_else(|| {
             // This drops the games in progress, which would otherwise count as forfeits.
             turn.stop.raise();
             PlayerError::Failed("it raised an exception".into())

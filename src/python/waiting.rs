@@ -1,11 +1,12 @@
 //! Long work that leaves the interpreter free, and ends on Ctrl-C.
 //!
 //! Python runs signal handlers only when its main thread asks it to. So the work goes to other threads, and
-//! the caller's does nothing but wait and ask.
+//! the caller's waits and asks. It also runs the user's functions for them: only there does Ctrl-C reach one, and
+//! only there does it find the caller's thread-local state.
 
 use std::cell::Cell;
 use std::process;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -26,25 +27,40 @@ pub fn interruptibly<T: Send>(
     threads: usize,
     work: impl FnOnce(&Stop) -> PyResult<T> + Send,
 ) -> PyResult<T> {
+    with_callbacks(py, threads, |stop, _| work(stop))
+}
+
+/// Like [`interruptibly`], and this thread runs what is given to [`Pending::ask`]. It waits for every clone of
+/// the `Pending`, so none may outlive `work`.
+pub fn with_callbacks<T: Send>(
+    py: Python,
+    threads: usize,
+    work: impl FnOnce(&Stop, &Pending) -> PyResult<T> + Send,
+) -> PyResult<T> {
     let mut result = None;
-    let work = Box::new(|stop: &Stop| result = Some(work(stop)));
+    let work = Box::new(|stop: &Stop, pending: &Pending| result = Some(work(stop, pending)));
     py.detach(|| supervise(threads, work))?;
     result.unwrap_or_else(|| Err(PyRuntimeError::new_err("the work was lost")))
 }
 
-fn supervise(threads: usize, work: Box<dyn FnOnce(&Stop) + Send + '_>) -> PyResult<()> {
+type Work<'a> = Box<dyn FnOnce(&Stop, &Pending) + Send + 'a>;
+type Errand = Box<dyn FnOnce(Python) + Send>;
+
+fn supervise(threads: usize, work: Work) -> PyResult<()> {
     let slot = usize::from(threads > 1);
     let idle = POOLS.with(|pools| pools[slot].take());
     let pool = idle
         .filter(|pool| pool.process == process::id() && pool.rayon.current_num_threads() == threads)
         .map_or_else(|| Pool::new(threads), Ok)?;
-    let (stop, (done, watch)) = (&Stop::default(), mpsc::channel());
+    let (stop, (caller, errands)) = (&Stop::default(), mpsc::channel());
     let waited = pool.rayon.in_place_scope(|scope| {
-        scope.spawn(move |_| {
-            work(stop);
-            _ = done.send(());
-        });
-        receive(&watch).map(drop).inspect_err(|_| stop.raise())
+        scope.spawn(move |_| work(stop, &Pending { first: Arc::default(), caller: Some(caller) }));
+        // Dropping the errands frees whoever waits for one, so it must come before the scope's end.
+        let errands = errands;
+        while let Some(errand) = receive(&errands).inspect_err(|_| stop.raise())? {
+            Python::attach(errand);
+        }
+        Ok(())
     });
     POOLS.with(|pools| pools[slot].set(Some(pool)));
     waited
@@ -93,7 +109,11 @@ pub fn receive<T>(items: &Receiver<T>) -> PyResult<Option<T>> {
 
 /// The first exception of the Python functions that the library calls, kept until it can be raised.
 #[derive(Clone, Default)]
-pub struct Pending(Arc<Mutex<Option<PyErr>>>);
+pub struct Pending {
+    first: Arc<Mutex<Option<PyErr>>>,
+    /// The way to the caller's thread, for work that is on others.
+    caller: Option<Sender<Errand>>,
+}
 
 impl Pending {
     /// The value of `call`. After an exception, this one's or an earlier one's, it is `None`.
@@ -109,6 +129,18 @@ impl Pending {
             .ok()
     }
 
+    /// Like [`call`](Self::call), on the caller's thread. It is also `None` if the caller has been interrupted.
+    pub fn ask<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(Python) -> PyResult<T> + Send + 'static,
+    ) -> Option<T> {
+        let Some(caller) = &self.caller else { return self.call(|| Python::attach(call)) };
+        let (there, (reply, answer)) =
+            (Pending { first: self.first.clone(), caller: None }, mpsc::sync_channel(1));
+        caller.send(Box::new(move |py| _ = reply.send(there.call(|| call(py))))).ok()?;
+        answer.recv().ok()?
+    }
+
     pub fn is_set(&self) -> bool {
         self.with(|first| first.is_some())
     }
@@ -119,7 +151,7 @@ impl Pending {
     }
 
     fn with<T>(&self, use_it: impl FnOnce(&mut Option<PyErr>) -> T) -> T {
-        use_it(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        use_it(&mut self.first.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
