@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native, _pickling, _toml
 from ._arguments import StrPath, complaint, one_of, plain, real, whole
+from ._forking import PerProcess
 from ._player import Player, source
 from ._weights import Weights
 
@@ -61,13 +62,13 @@ class Fitness:
         options = {"symmetric": bool(symmetric), "centre": centre, "shapes": shapes}
         rules = {"games": self._games, "epsilon": real("epsilon", epsilon, 0, 1)}
         settings, sources = {"encoding": {encoding: options}, "fitness": rules}, list(map(_opponent, players))
-        self._native = _toml.give(settings, lambda text: _native.Trial(text, sources))
+        self._native = PerProcess(lambda: _toml.give(settings, lambda text: _native.Trial(text, sources)))
         self._recipe = encoding, {**options, **rules, "opponents": players, "margin": margin}
 
     @property
     def genes(self) -> int:
         """The length of a genome."""
-        return self._native.genes()
+        return self._native.get().genes()
 
     def __call__(
         self, genomes: ArrayLike, seed: int | None = None, *, threads: int | None = None
@@ -80,7 +81,7 @@ class Fitness:
         array = _arguments.numeric("genomes", genomes)
         _arguments.shaped("genomes", array, (*array.shape[:-1][:1], self.genes))
         jobs = array.size // self.genes * self._games // GAMES_PER_THREAD
-        scores = self._native.scores(
+        scores = self._native.get().scores(
             _genes(array), _arguments.seed(seed), self._margin, _arguments.threads(threads, jobs)
         )
         return scores.reshape(array.shape[:-1])[()]
@@ -88,7 +89,7 @@ class Fitness:
     def weights(self, genome: ArrayLike) -> Weights:
         """The player that a genome stands for."""
         array = _arguments.shaped("genome", _arguments.numeric("genome", genome), (self.genes,))
-        return Weights._of(self._native.decode(_genes(array)))
+        return Weights._of(self._native.get().decode(_genes(array)))
 
     def __reduce__(self) -> _pickling.Reduced:
         return _pickling.reduced(type(self)._from_recipe, *self._recipe)

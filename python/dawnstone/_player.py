@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _arguments, _native, _pickling
 from ._arguments import StrPath, complaint, instance
 from ._board import Board, Move, Start, like, start_of, wrap
+from ._forking import PerProcess
 from ._weights import Weights
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ class Player:
         if not isinstance(spec, str | os.PathLike | Weights):
             raise TypeError(complaint("spec", spec, "text such as 'engine,depth=6', or Weights"))
         self._spec, self._start = spec, start_of(game)
-        self._native = _native.Player(source("spec", spec), self._start._native)
+        self._native = PerProcess(partial(_native.Player, source("spec", spec), self._start._native))
 
     def choose(self, board: Board | str, seed: int | None = None) -> str:
         """Its move. `seed` decides whatever it leaves to chance."""
@@ -39,14 +41,14 @@ class Player:
             if isinstance(board, str)
             else instance("board", board, Board, "a board")
         )
-        return self._native.choose(board._native, _arguments.seed(seed))
+        return self._native.get().choose(board._native, _arguments.seed(seed))
 
     def __call__(self, board: Board) -> str:
         return self.choose(board)
 
     def new_game(self) -> None:
         """Forgets the last game, so that the next does not depend on it."""
-        self._native.new_game()
+        self._native.get().new_game()
 
     def __repr__(self) -> str:
         return f"Player({self._spec!r})"

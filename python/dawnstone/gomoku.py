@@ -24,6 +24,7 @@ from . import _engine, _native
 from ._arguments import Limits, StrPath, instance, limits
 from ._board import GomokuBoard as Board
 from ._engine import Analysis, Question, Scores
+from ._forking import PerProcess
 from ._library import read_games
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class Engine:
     """
 
     def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:
-        self._native = _native.GomokuEngine(*_engine.settings(threads, hash, weights))
+        self._native = PerProcess(partial(_native.GomokuEngine, *_engine.settings(threads, hash, weights)))
 
     def analyze(
         self,
@@ -67,17 +68,19 @@ class Engine:
         lines: int = 1,
     ) -> Analysis:
         """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
-        return _engine.analyze(self._native, _board("board", board), limits(depth, nodes, time), lines)
+        return _engine.analyze(self._native.get(), _board("board", board), limits(depth, nodes, time), lines)
 
     def solve(
         self, board: Board | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
     ) -> Solution:
         """Looks for a win by open threes and fours, or with `vcf` by fours alone, on one thread."""
-        return Solution(*self._native.solve(_board("board", board), limits(None, nodes, time), bool(vcf)))
+        return Solution(
+            *self._native.get().solve(_board("board", board), limits(None, nodes, time), bool(vcf))
+        )
 
     def clear(self) -> None:
         """Empties the hash table. On one thread, the next search then repeats node for node."""
-        self._native.clear()
+        self._native.get().clear()
 
 
 def analyze(

@@ -10,6 +10,7 @@ Importing this module registers ``dawnstone/Othello-v0`` and ``dawnstone/Gomoku-
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any, Literal, TypeAlias
 
 import gymnasium
@@ -18,10 +19,11 @@ from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arguments, _native
+from . import _arguments, _native, _pickling
 from ._arguments import one_of
 from ._batch import Layout, Step
 from ._board import Board, Color, Move, Start, is_white, start_of, wrap
+from ._forking import PerProcess
 from ._player import AnyPlayer, source
 
 __all__ = ["Env", "VectorEnv"]
@@ -40,6 +42,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
     `color` is the agent's; with None it is drawn for each game. Each game begins with `random_moves` random
     moves. An `illegal` action either raises ValueError, which names its game and changes nothing, or loses
     the game.
+
+    A copy or a pickle has the games and their random streams, and an opponent that starts afresh.
     """
 
     metadata = {  # noqa: RUF012
@@ -62,14 +66,15 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
         start = start_of(game)
         self._layout = layout = Layout(start, "num_envs", num_envs, random_moves)
         self.num_envs, self.render_mode = layout.games, one_of("render_mode", render_mode, None, "ansi")
-        self._native = _native.Versus(
-            start._native,
+        self._recipe = (
+            start,
             layout.games,
-            source("opponent", opponent),
+            opponent,
             None if color is None else is_white("color", color),
             layout.random_moves,
             one_of("illegal", illegal, "raise", "lose") == "lose",
         )
+        self._native = _versus(*self._recipe)
         self.single_observation_space = spaces.Box(0, 1, (start.size, start.size, 2), np.int8)
         self.single_action_space = spaces.Discrete(start.action_count)
         self.observation_space = batch_space(self.single_observation_space, layout.games)
@@ -81,13 +86,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
         where = None if self._masks is None else (options or {}).get("reset_mask")
         chosen = _arguments.chosen("reset_mask", where, self.num_envs)
         super().reset(seed=None if seed is None else _arguments.seed(seed))
-        step = self._layout.fill(self._native.reset, None, int(self.np_random.integers(2**63)), chosen)
+        step = self._layout.fill(self._native.get().reset, None, int(self.np_random.integers(2**63)), chosen)
         return step.observations, self._infos(step)
 
     def step(self, actions: ArrayLike) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
         """Plays one action in each game, and the opponent's answer."""
         self._last_masks()
-        step = self._layout.fill(self._native.step, None, _arguments.actions(actions, self.num_envs))
+        step = self._layout.fill(self._native.get().step, None, _arguments.actions(actions, self.num_envs))
         return (
             step.observations,
             step.rewards,
@@ -103,10 +108,22 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
     @property
     def boards(self) -> list[Board]:
         """Each game as it stands."""
-        return [wrap(self._native.get(game)) for game in range(self.num_envs)]
+        return list(map(wrap, map(self._native.get().get, range(self.num_envs))))
 
     def render(self) -> tuple[Any, ...] | None:
         return tuple(map(str, self.boards)) if self.render_mode else None
+
+    def __reduce__(self) -> _pickling.Reduced:
+        fields = {name: value for name, value in vars(self).items() if name != "_native"}
+        tables = [(wrap(board), *rest) for board, *rest in self._native.get().tables()]
+        return _pickling.reduced(type(self)._resumed, fields, tables)
+
+    @classmethod
+    def _resumed(cls, fields: dict[str, Any], tables: list[Any]) -> VectorEnv:
+        envs = object.__new__(cls)
+        vars(envs).update(fields, _native=_versus(*fields["_recipe"]))
+        envs._native.get().restore([(board._native, *rest) for board, *rest in tables])
+        return envs
 
     def _last_masks(self) -> NDArray[np.bool_]:
         if self._masks is None:
@@ -180,6 +197,13 @@ class Env(gymnasium.Env[Observation, Move]):
 
     def render(self) -> Any:
         return str(self.board) if self.render_mode else None
+
+
+def _versus(
+    start: Board, games: int, opponent: AnyPlayer, as_white: bool | None, random_moves: int, forfeits: bool
+) -> PerProcess[_native.Versus]:
+    arguments = start._native, games, source("opponent", opponent), as_white, random_moves, forfeits
+    return PerProcess(partial(_native.Versus, *arguments), lambda new, old: new.restore(old.tables()))
 
 
 def _first(infos: Info) -> Info:

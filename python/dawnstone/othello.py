@@ -23,6 +23,7 @@ from . import _arguments, _engine, _native
 from ._arguments import Limits, StrPath, instance, limits
 from ._board import OthelloBoard as Board
 from ._engine import Analysis, Line, Question, Scores
+from ._forking import PerProcess
 from ._library import read_games
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class Engine:
     """
 
     def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:
-        self._native = _native.OthelloEngine(*_engine.settings(threads, hash, weights))
+        self._native = PerProcess(partial(_native.OthelloEngine, *_engine.settings(threads, hash, weights)))
 
     def analyze(
         self,
@@ -71,7 +72,7 @@ class Engine:
         lines: int = 1,
     ) -> Analysis:
         """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
-        return _engine.analyze(self._native, _board("board", board), limits(depth, nodes, time), lines)
+        return _engine.analyze(self._native.get(), _board("board", board), limits(depth, nodes, time), lines)
 
     def solve(
         self,
@@ -87,14 +88,14 @@ class Engine:
         Twenty empty squares take a fraction of a second, and each one more about doubles that. If a limit
         comes first, TimeoutError says between which scores the result lies.
         """
-        found = self._native.solve(
+        found = self._native.get().solve(
             _board("board", board), limits(None, nodes, time), bool(wld), bool(all_moves)
         )
         return Solution(*found[:2], [Line(*line) for line in found[2]], *found[3:])
 
     def clear(self) -> None:
         """Empties the hash table. On one thread, the next search then repeats node for node."""
-        self._native.clear()
+        self._native.get().clear()
 
 
 def analyze(

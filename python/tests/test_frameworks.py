@@ -1,5 +1,8 @@
 """PettingZoo and Gymnasium."""
 
+import copy
+import pickle
+
 import dawnstone.pettingzoo
 import gymnasium
 import numpy as np
@@ -91,3 +94,18 @@ def test_an_illegal_action_can_lose_instead():
     envs.reset()
     _, rewards, terminated, _, _ = envs.step([37, 0])
     assert (rewards.tolist(), terminated.tolist()) == ([0, -1], [False, True])
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("game", ["othello", gomoku.Board(rule="renju", size=7)], ids=repr)
+def test_a_copy_of_an_environment_goes_on_as_the_first_does(game, duplicate):
+    envs, rng = VectorEnv(3, game, random_moves=4), np.random.default_rng(1)
+    envs.reset(seed=1)
+    for _ in range(40):
+        twin, actions = duplicate(envs), sample(rng, envs.action_masks())
+        np.testing.assert_equal(twin.step(actions), envs.step(actions))
+    np.testing.assert_equal(twin.reset(), envs.reset())
+
+    env = gymnasium.make("dawnstone/Othello-v0", game=game)
+    action = env.reset(seed=1)[1]["action_mask"].argmax()
+    np.testing.assert_equal(duplicate(env).step(action), env.step(action))

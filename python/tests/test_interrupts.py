@@ -40,6 +40,10 @@ CALLS = {
     "gomoku": lambda: gomoku.analyze("h8", depth=99),
     "player": lambda: Player(ENDLESS).choose(""),
     "match": lambda: match(ENDLESS, ENDLESS),
+    "a function that plays": lambda: match(lambda board: othello.solve(board).best, "swh", threads=2),
+    "a function's opponent": lambda: match(ENDLESS, lambda board: board.legal_moves[0], threads=2),
+    "a function that watches": lambda: match("swh", "swh", each=lambda game: othello.solve("")),
+    "a function in an environment": lambda: VectorEnv(opponent=othello.solve, color="white").reset(),
     "fast fitness": lambda: Fitness(games=10**6)(np.ones((10**4, 64))),
     "slow fitness": lambda: Fitness(opponents=ENDLESS)(np.ones(64)),
     "evolution": lambda: Evolution("best", fitness={"opponents": [ENDLESS]}).run(),
@@ -72,3 +76,29 @@ def test_a_child_of_fork_does_not_wait_for_its_parents_threads():
     expected = fitness(genomes, 1)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert (pool.apply_async(fitness, (genomes, 1)).get(timeout=60) == expected).all()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_of_fork_can_use_what_has_threads_in_its_parent():
+    spec = "engine,depth=2,threads=2"
+    engines, player = [othello.Engine(threads=2), gomoku.Engine(threads=2)], Player(spec)
+    fitness, games = Fitness(opponents=spec, games=2), iter(Library("starter-othello"))
+    envs = VectorEnv(1, opponent=spec, color="white")
+    envs.reset()
+    fitness(np.ones(64))
+
+    def use_them():
+        assert all(engine.analyze("f5", depth=2).best for engine in engines)
+        assert player.choose("f5")
+        fitness(np.ones(64))
+        envs.step(envs.action_masks().argmax(axis=1))
+        assert len(envs.boards[0].moves) == 3
+        with pytest.raises(RuntimeError, match="before a fork"):
+            list(games)
+
+    child = multiprocessing.get_context("fork").Process(target=use_them)
+    child.start()
+    child.join(20)
+    child.kill()
+    child.join()
+    assert child.exitcode == 0

@@ -20,7 +20,7 @@ pub(crate) use either::{AnyRecord, Either, either};
 pub(crate) use finding::{Examined, Finding, Question};
 pub(crate) use frame::{Frame, reward};
 pub(crate) use gomoku::GomokuBoards;
-pub(crate) use versus::Versus;
+pub(crate) use versus::{Table, Versus};
 
 /// The most games in an environment. That many of the largest Gomoku take 3 GB, with their arrays.
 pub(crate) const MAX_GAMES: usize = 1 << 20;

@@ -22,11 +22,12 @@ pub(crate) struct Versus<G: Numbered> {
 
 /// One game. It keeps its moves, which an outside program has to be told.
 #[derive(Clone)]
-struct Table<G: Numbered> {
-    record: Record<G>,
-    side: Color,
-    stream: Rng,
-    outcome: Option<Outcome>,
+pub(crate) struct Table<G: Numbered> {
+    pub record: Record<G>,
+    /// The caller's colour.
+    pub side: Color,
+    pub stream: Rng,
+    pub outcome: Option<Outcome>,
 }
 
 impl<G: Numbered> Versus<G> {
@@ -49,6 +50,21 @@ impl<G: Numbered> Versus<G> {
 
     pub fn record(&self, game: usize) -> Result<&Record<G>, Refusal> {
         self.tables.get(game).map(|table| &table.record).ok_or(Refusal::NoSuchGame(game))
+    }
+
+    pub fn tables(&self) -> &[Table<G>] {
+        &self.tables
+    }
+
+    /// Takes up the games of another that was made alike.
+    pub fn restore(&mut self, tables: Vec<Table<G>>) -> Result<(), Refusal> {
+        Refusal::check_length("games", &tables, self.tables.len())?;
+        let kind = self.start.position().kind();
+        if let Some(table) = tables.iter().find(|table| table.record.position().kind() != kind) {
+            return Err(Refusal::OtherKind(table.record.position().kind(), kind));
+        }
+        self.tables = tables;
+        Ok(())
     }
 
     /// Begins the `chosen` games again, on new random streams if there is a `seed`, and shows every game.

@@ -4,13 +4,15 @@ use std::sync::Mutex;
 
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
+use rand::SeedableRng;
 
-use super::board::{Board, Hosted, color};
+use super::board::{Board, Hosted, color, outcome_name, parse_outcome};
 use super::errors::invalid;
 use super::player::Source;
 use super::waiting::{Pending, inside, interruptibly};
-use crate::environment::{self, Boards, Either, Environment, Frame, GomokuBoards, either};
-use crate::game::Record;
+use crate::environment::{self, Boards, Either, Environment, Frame, GomokuBoards, Refusal, Table, either};
+use crate::game::{Color, Record, Rng};
+use crate::search::Stop;
 use crate::simd::Tier;
 use crate::{gomoku, othello};
 
@@ -99,7 +101,12 @@ fn flags(bytes: &[u8]) -> Vec<bool> {
 type Games = Either<environment::Versus<othello::Position>, Box<environment::Versus<gomoku::Position>>>;
 
 #[pyclass(module = "dawnstone._native")]
-pub struct Versus(Mutex<Games>, Pending);
+pub struct Versus {
+    games: Mutex<Games>,
+    pending: Pending,
+    /// An opponent in Python meets Ctrl-C by itself, and is called on the caller's thread.
+    calls_python: bool,
+}
 
 #[pymethods]
 impl Versus {
@@ -136,26 +143,65 @@ impl Versus {
                 }
             })
         })?;
-        Ok(Self(Mutex::new(games), pending))
+        Ok(Self { games: Mutex::new(games), pending, calls_python: matches!(opponent, Source::Function(_)) })
     }
 
     fn get(&mut self, game: usize) -> PyResult<Board> {
-        either!(inside(&mut self.0), games => Ok(Hosted::board(games.record(game)?.clone())))
+        either!(inside(&mut self.games), games => Ok(Hosted::board(games.record(game)?.clone())))
+    }
+
+    fn tables(&mut self) -> Vec<Saved<Board, &'static str>> {
+        either!(inside(&mut self.games), games => games.tables().iter().map(save).collect())
+    }
+
+    fn restore(&mut self, tables: Vec<Saved<Py<Board>, String>>) -> PyResult<()> {
+        either!(inside(&mut self.games), games => Ok(games.restore(tables.iter().map(load).collect::<PyResult<_>>()?)?))
     }
 
     fn reset(&mut self, py: Python, seed: Option<u64>, chosen: Vec<u8>, out: Arrays) -> PyResult<()> {
-        let (games, chosen) = (inside(&mut self.0), flags(&chosen));
-        let done = out.fill(|frame| {
-            interruptibly(py, 1, |stop| Ok(either!(games, games => games.reset(seed, &chosen, stop, frame))?))
-        });
-        self.1.raise().and(done)
+        let chosen = flags(&chosen);
+        self.change(
+            py,
+            out,
+            |games, stop, frame| either!(games, games => games.reset(seed, &chosen, stop, frame)),
+        )
     }
 
     fn step(&mut self, py: Python, actions: PyReadonlyArray1<i64>, out: Arrays) -> PyResult<()> {
-        let (games, actions) = (inside(&mut self.0), actions.as_slice()?);
-        let done = out.fill(|frame| {
-            interruptibly(py, 1, |stop| Ok(either!(games, games => games.step(actions, stop, frame))?))
-        });
-        self.1.raise().and(done)
+        let actions = actions.as_slice()?;
+        self.change(py, out, |games, stop, frame| either!(games, games => games.step(actions, stop, frame)))
     }
+}
+
+impl Versus {
+    fn change(
+        &mut self,
+        py: Python,
+        out: Arrays,
+        change: impl FnOnce(&mut Games, &Stop, &mut Frame) -> Result<(), Refusal> + Send,
+    ) -> PyResult<()> {
+        let games = inside(&mut self.games);
+        let done = out.fill(|frame| {
+            let work = |stop: &Stop| Ok(change(games, stop, frame)?);
+            if self.calls_python { py.detach(|| work(&Stop::default())) } else { interruptibly(py, 1, work) }
+        });
+        self.pending.raise().and(done)
+    }
+}
+
+/// A [`Table`]: its board, whether the caller has white, its stream's state, and its outcome.
+type Saved<B, O> = (B, bool, [u8; 32], Option<O>);
+
+fn save<G: Hosted>(table: &Table<G>) -> Saved<Board, &'static str> {
+    let Table { record, side, stream, outcome } = table;
+    (G::board(record.clone()), *side == Color::White, stream.state(), outcome.map(outcome_name))
+}
+
+fn load<G: Hosted>((board, is_white, stream, outcome): &Saved<Py<Board>, String>) -> PyResult<Table<G>> {
+    Ok(Table {
+        record: G::record(board.get())?.clone(),
+        side: color(*is_white),
+        stream: Rng::from_seed(*stream),
+        outcome: outcome.as_deref().map(parse_outcome).transpose()?,
+    })
 }

@@ -5,11 +5,12 @@
 
 use std::fs::File;
 use std::path::PathBuf;
+use std::process;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use numpy::PyArray1;
-use pyo3::exceptions::{PyMemoryError, PyOSError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 
 use super::board::{Board, Hosted, outcome_name};
@@ -33,7 +34,10 @@ impl Entry {
 }
 
 #[pyclass(module = "dawnstone._native")]
-pub struct Games(Mutex<Receiver<PyResult<Entry>>>);
+pub struct Games {
+    entries: Mutex<Receiver<PyResult<Entry>>>,
+    process: u32,
+}
 
 impl Games {
     /// The games that `read` sends. Its own error comes after them.
@@ -43,7 +47,17 @@ impl Games {
         let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
         std::thread::Builder::new()
             .spawn(move || read(&sender).unwrap_or_else(|error| _ = sender.send(Err(error))))?;
-        Ok(Games(Mutex::new(receiver)))
+        Ok(Games { entries: Mutex::new(receiver), process: process::id() })
+    }
+
+    /// A child of `fork` has no reader, and would wait for ever.
+    fn entries(&mut self) -> PyResult<&mut Receiver<PyResult<Entry>>> {
+        if self.process != process::id() {
+            return Err(PyRuntimeError::new_err(
+                "these games were being read before a fork: begin again in this process",
+            ));
+        }
+        Ok(inside(&mut self.entries))
     }
 }
 
@@ -127,7 +141,7 @@ impl Games {
     }
 
     fn next(&mut self, py: Python) -> PyResult<Option<Fields>> {
-        let entry = py.detach(|| receive(inside(&mut self.0)))?.transpose()?;
+        let entry = py.detach(|| receive(self.entries()?))?.transpose()?;
         Ok(entry.map(|Entry(board, outcome, texts)| (board, outcome.map(outcome_name), texts)))
     }
 
@@ -135,7 +149,7 @@ impl Games {
     fn rows<'py>(&mut self, py: Python<'py>, first: i64, games: usize) -> PyResult<Columns<'py>> {
         let Rows { observations, masks, actions, outcomes, turns, games } = interruptibly(py, 1, |stop| {
             let mut rows = Rows::default();
-            let entries = inside(&mut self.0).iter().take(games).take_while(|_| !stop.is_raised());
+            let entries = self.entries()?.iter().take(games).take_while(|_| !stop.is_raised());
             for (entry, number) in entries.zip(first..) {
                 let Entry(board, outcome, _) = entry?;
                 either!(&board.0, record => rows.add(number, record, outcome))?;
