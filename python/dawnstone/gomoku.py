@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 
 from . import _engine, _native
 from ._arguments import Limits, StrPath, instance, limits
+from ._board import Board as AnyBoard
 from ._board import GomokuBoard as Board
 from ._engine import Analysis, Question, Scores
 from ._forking import PerProcess
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Board", "Engine", "Solution", "analyze", "evaluate", "solve", "solve_many"]
 
-Positions: TypeAlias = NDArray[Any] | Iterable[Board | str] | StrPath
+Positions: TypeAlias = NDArray[Any] | Iterable[AnyBoard | str] | StrPath
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Engine:
 
     def analyze(
         self,
-        board: Board | str = "",
+        board: AnyBoard | str = "",
         *,
         depth: int | None = None,
         nodes: int | None = None,
@@ -71,7 +72,7 @@ class Engine:
         return _engine.analyze(self._native.get(), _board("board", board), limits(depth, nodes, time), lines)
 
     def solve(
-        self, board: Board | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
+        self, board: AnyBoard | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
     ) -> Solution:
         """Looks for a win by open threes and fours, or with `vcf` by fours alone, on one thread."""
         return Solution(
@@ -84,7 +85,7 @@ class Engine:
 
 
 def analyze(
-    board: Board | str = "",
+    board: AnyBoard | str = "",
     *,
     depth: int | None = None,
     nodes: int | None = None,
@@ -97,7 +98,7 @@ def analyze(
 
 
 def solve(
-    board: Board | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
+    board: AnyBoard | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
 ) -> Solution:
     """`Engine.solve`, on a new engine."""
     return Engine().solve(board, vcf=vcf, nodes=nodes, time=time)

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from . import _arguments, _engine, _native
 from ._arguments import Limits, StrPath, instance, limits
+from ._board import Board as AnyBoard
 from ._board import OthelloBoard as Board
 from ._engine import Analysis, Line, Question, Scores
 from ._forking import PerProcess
@@ -36,7 +37,7 @@ __all__ = ["PASS", "Board", "Engine", "Solution", "analyze", "evaluate", "solve"
 PASS = 64
 """The action that passes."""
 
-Positions: TypeAlias = NDArray[Any] | Iterable[Board | str] | StrPath
+Positions: TypeAlias = NDArray[Any] | Iterable[AnyBoard | str] | StrPath
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Engine:
 
     def analyze(
         self,
-        board: Board | str = "",
+        board: AnyBoard | str = "",
         *,
         depth: int | None = None,
         nodes: int | None = None,
@@ -76,7 +77,7 @@ class Engine:
 
     def solve(
         self,
-        board: Board | str,
+        board: AnyBoard | str,
         *,
         wld: bool = False,
         all_moves: bool = False,
@@ -99,7 +100,7 @@ class Engine:
 
 
 def analyze(
-    board: Board | str = "",
+    board: AnyBoard | str = "",
     *,
     depth: int | None = None,
     nodes: int | None = None,
@@ -112,7 +113,7 @@ def analyze(
 
 
 def solve(
-    board: Board | str,
+    board: AnyBoard | str,
     *,
     wld: bool = False,
     all_moves: bool = False,
