@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from . import _arguments, _cluster, _native
 from ._arguments import StrPath, complaint, real, whole
 from ._board import Board, Outcome, Start, like, start_of, wrap
-from ._library import Game, Library
+from ._library import Game, Library, board_of
 from ._player import AnyPlayer, name_of, source
 
 if TYPE_CHECKING:
@@ -98,11 +98,11 @@ class _Series:
                 yield from stretch
 
 
-def _openings(start: Board, openings: Iterable[Board | str] | None) -> list[Board]:
+def _openings(start: Board, openings: Iterable[Game | Board | str] | None) -> list[Board]:
     if isinstance(openings, str) or not isinstance(openings, Iterable | None):
-        raise TypeError(complaint("openings", openings, "a list of boards"))
+        raise TypeError(complaint("openings", openings, "a list of boards, or read_games(path)"))
     boards = [
-        like(f"opening {i}", board, start)
+        like(f"opening {i}", board_of(board), start)
         for i, board in enumerate([start] if openings is None else openings)
     ]
     for number, board in enumerate(boards):
@@ -119,7 +119,7 @@ def match(
     games: int = 100,
     *,
     game: Start = "othello",
-    openings: Iterable[Board | str] | None = None,
+    openings: Iterable[Game | Board | str] | None = None,
     epsilon: float = 0.0,
     sprt: tuple[float, float] | None = None,
     seed: int | None = None,
@@ -171,7 +171,7 @@ def selfplay(
     *,
     player: AnyPlayer = "engine,nodes=20000",
     game: Start | None = None,
-    openings: Iterable[Board | str] | None = None,
+    openings: Iterable[Game | Board | str] | None = None,
     random_moves: int | None = None,
     epsilon: float = 0.0,
     seed: int | None = None,

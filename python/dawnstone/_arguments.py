@@ -132,8 +132,10 @@ def chosen(name: str, value: ArrayLike | None, games: int) -> bytes:
 def planes(name: str, value: ArrayLike, size: int) -> NDArray[np.bool_]:
     """Boards as observations, (n, size, size, 2). They may also be given as signs, (n, size, size)."""
     array = numeric(name, value)
-    boards = array.shape[:1]
-    shaped(name, array, (*boards, size, size, 2), (*boards, size, size))
+    if array.shape[1:] not in ((size, size, 2), (size, size)):
+        raise ValueError(
+            f"{name} has shape {array.shape}: expected (n, {size}, {size}, 2) or (n, {size}, {size})"
+        )
     allowed = (0, 1) if array.ndim == 4 else (-1, 0, 1)
     odd = (array != 0) & (array != 1) & (array != allowed[0])
     if odd.any():

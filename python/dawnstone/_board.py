@@ -164,7 +164,8 @@ def _text(text: str | Iterable[str]) -> str:
 
 def _sides(array: ArrayLike, size: int, turn: Color) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Black's cells and white's."""
-    mover, other = _arguments.planes("array", _arguments.numeric("array", array)[None], size).reshape(-1, 2).T
+    cells = _arguments.shaped("array", _arguments.numeric("array", array), (size, size, 2), (size, size))
+    mover, other = _arguments.planes("array", cells[None], size).reshape(-1, 2).T
     if (mover & other).any():
         raise ValueError(f"array has two pieces on cell {np.argmax(mover & other)}")
     return (other, mover) if is_white("turn", turn) else (mover, other)
@@ -260,11 +261,12 @@ def start_of(game: Start) -> Board:
 def like(name: str, board: Board | str, start: Board) -> Board:
     """`board`, which must be of the game, rule and size of `start`. Text is read as such a board."""
     if isinstance(board, str):
-        return (
-            GomokuBoard(board, start.rule, start.size)
-            if isinstance(start, GomokuBoard)
-            else OthelloBoard(board)
-        )
+        try:
+            if isinstance(start, GomokuBoard):
+                return GomokuBoard(board, start.rule, start.size)
+            return OthelloBoard(board)
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
     found, expected = instance(name, board, Board, "a board")._native.kind(), start._native.kind()
     if found != expected:
         raise ValueError(f"{name} is a board of {found}: expected {expected}")

@@ -27,7 +27,7 @@ class Fitness:
     >>> bool(loves > shuns)
     True
 
-    `encoding` says what a genome stands for. Its scale does not matter.
+    `encoding` says what a genome stands for. It is read as 32-bit floats, and its scale does not matter.
 
     - ``"counter"``: a weight for each square.
     - ``"local"``: a window of 5×5 weights around each square. `centre` is ``"ignored"`` or ``"worth"``.

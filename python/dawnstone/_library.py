@@ -45,6 +45,10 @@ class Game:
         return hash(self._key())
 
 
+def board_of(game: Game | Board | str) -> Board | str:
+    return game.board if isinstance(game, Game) else game
+
+
 class Reply(NamedTuple):
     """A move, and how it has fared for the side that played it."""
 
@@ -165,9 +169,9 @@ class Library:
         return added
 
     def _write(self, writer: _native.Writer, number: int, game: Game | Board | str) -> bool:
+        board = like(f"game {number}", board_of(game), self.start)
+        game = game if isinstance(game, Game) else Game(board)
         try:
-            board = like(f"game {number}", game.board if isinstance(game, Game) else game, self.start)
-            game = game if isinstance(game, Game) else Game(board)
             return writer.add(board._native, game.outcome, (game.black, game.white, game.event, game.date))
         except ValueError as error:
             raise ValueError(f"game {number}: {error}") from None

@@ -66,8 +66,11 @@ def source(name: str, player: AnyPlayer) -> _Source:
         return source(name, player._spec)
     if isinstance(player, Weights):
         return player._native
-    if isinstance(player, str | os.PathLike):
-        return os.fspath(player)
+    if isinstance(player, str):
+        return player
+    if isinstance(player, os.PathLike):
+        # A path is a file, even one that has a player's name.
+        return os.path.join(os.curdir, player)
     if not callable(player):
         raise TypeError(
             complaint(name, player, "a player's spec, Weights, or a function from a board to a move")
@@ -75,7 +78,13 @@ def source(name: str, player: AnyPlayer) -> _Source:
 
     def ask(native: _native.Board) -> int:
         board = wrap(native)
-        return board.action(player(board))
+        move = player(board)
+        try:
+            native.check_legal(action := board.action(move))
+        except (TypeError, ValueError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"{name_of(player)} on {board!r}: {error}") from None
+        return action
 
     return ask
 

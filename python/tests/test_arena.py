@@ -1,8 +1,9 @@
 import pickle
 import threading
+from pathlib import Path
 
 import pytest
-from dawnstone import Library, Player, gomoku, match, othello, selfplay
+from dawnstone import Library, Player, gomoku, match, othello, read_games, selfplay
 
 
 def first_move(board):
@@ -26,6 +27,13 @@ def test_each_opening_is_played_with_both_colours():
         ("a1", "first_move"),
         ("a1", "random"),
     ]
+
+
+def test_openings_may_come_from_a_file(tmp_path):
+    (tmp_path / "openings.txt").write_text("f5d6\nd3c3\n")
+    games = []
+    match("swh", "swh", 4, openings=read_games(tmp_path / "openings.txt"), each=games.append)
+    assert [game.board.moves[1] for game in games] == ["d6", "d6", "c3", "c3"]
 
 
 def test_a_sequential_test_ends_the_match():
@@ -86,6 +94,9 @@ def test_selfplay_fills_a_library_of_its_own_game(tmp_path):
     ("call", "error", "message"),
     [
         (lambda: match("swh", "nobody"), ValueError, 'player "nobody"'),
+        (lambda: match("swh", Path("random")), ValueError, "no such file"),
+        (lambda: match(lambda _: None, "swh"), TypeError, r"<lambda> on othello.Board\(''\): action is None"),
+        (lambda: match("swh", "swh", openings=["f5", "f5 f5"]), ValueError, "^opening 1: move 2"),
         (lambda: match("swh", 3), TypeError, "player is 3"),
         (lambda: match("swh", "swh", 0), ValueError, "games is 0"),
         (lambda: match("swh", "swh", epsilon=2), ValueError, "epsilon is 2"),

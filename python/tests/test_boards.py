@@ -88,3 +88,10 @@ def test_a_forbidden_point_is_not_legal_and_loses():
 def test_bad_input_is_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_wrong_shape_is_reported_as_it_was_given():
+    with pytest.raises(ValueError, match=r"shape \(2, 8, 8\): expected \(8, 8, 2\)"):
+        othello.Board.from_array(np.zeros((2, 8, 8)))
+    with pytest.raises(ValueError, match=r"shape \(8, 8, 2\): expected \(n, 8, 8, 2\)"):
+        othello.evaluate(othello.Board().observation())

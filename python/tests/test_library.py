@@ -74,3 +74,8 @@ def test_bad_input_is_named_and_the_games_before_it_are_kept(tmp_path):
         library.query(gomoku.Board())
     with pytest.raises(ValueError, match="it holds Othello"):
         Library.create(library, "gomoku")
+
+
+def test_a_game_of_another_kind_is_named_once(tmp_path):
+    with pytest.raises(ValueError, match=r"^game 1 is a board of freestyle"):
+        Library.create(tmp_path).add(["f5", gomoku.Board()])
