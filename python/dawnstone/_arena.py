@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from . import _arguments, _cluster, _native
 from ._arguments import StrPath, complaint, real, whole
 from ._board import Board, Outcome, Start, like, start_of, wrap
-from ._library import Game, Library
+from ._library import Game, Library, board_of
 from ._player import AnyPlayer, name_of, source
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class _Series:
         }
 
     def threads(self, asked: int | None, games: int) -> int:
-        """A function in Python may not expect several threads to call it, and would seldom gain by them."""
+        """With several games at once, a function would be asked in an order that does not repeat."""
         return _arguments.threads(
             1 if asked is None and any(map(callable, self.plan()["players"])) else asked, games
         )
@@ -98,11 +98,11 @@ class _Series:
                 yield from stretch
 
 
-def _openings(start: Board, openings: Iterable[Board | str] | None) -> list[Board]:
+def _openings(start: Board, openings: Iterable[Game | Board | str] | None) -> list[Board]:
     if isinstance(openings, str) or not isinstance(openings, Iterable | None):
-        raise TypeError(complaint("openings", openings, "a list of boards"))
+        raise TypeError(complaint("openings", openings, "a list of boards, or read_games(path)"))
     boards = [
-        like(f"opening {i}", board, start)
+        like(f"opening {i}", board_of(board), start)
         for i, board in enumerate([start] if openings is None else openings)
     ]
     for number, board in enumerate(boards):
@@ -119,7 +119,7 @@ def match(
     games: int = 100,
     *,
     game: Start = "othello",
-    openings: Iterable[Board | str] | None = None,
+    openings: Iterable[Game | Board | str] | None = None,
     epsilon: float = 0.0,
     sprt: tuple[float, float] | None = None,
     seed: int | None = None,
@@ -131,7 +131,10 @@ def match(
 
     Games come in pairs from each of `openings` in turn, `a` having black in the first. `epsilon` is the
     chance that a move is made at random. `sprt` ends the match once it is clear which of two Elo leads is
-    nearer `a`'s. `each` is given every game, in order. It and the players may be called from other threads.
+    nearer `a`'s. `each` is given every game, in order.
+
+    Your functions are called on your own thread, one at a time. If one is a player, the games are played one
+    after another unless `threads` says otherwise.
 
     Players that keep to a depth or a node count give the same match for the same `seed`, on any number of
     `threads` and on any Dask cluster that `client` leads to.
@@ -154,7 +157,8 @@ def match(
         return count(number, each and wrap(board), outcome, forfeit)
 
     if client is None:
-        _native.play_games(series.plan(), (0, games), series.threads(threads, games), count_native)
+        seats = series.threads(threads, games)
+        _native.play_games(series.plan(), (0, games), seats, count_native, watched=each is not None)
     else:
         with closing(series.on_cluster(client, games, each is not None)) as results:
             any(count(*played) for played in results)
@@ -167,7 +171,7 @@ def selfplay(
     *,
     player: AnyPlayer = "engine,nodes=20000",
     game: Start | None = None,
-    openings: Iterable[Board | str] | None = None,
+    openings: Iterable[Game | Board | str] | None = None,
     random_moves: int | None = None,
     epsilon: float = 0.0,
     seed: int | None = None,

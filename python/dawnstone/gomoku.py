@@ -22,8 +22,10 @@ from numpy.typing import NDArray
 
 from . import _engine, _native
 from ._arguments import Limits, StrPath, instance, limits
+from ._board import Board as AnyBoard
 from ._board import GomokuBoard as Board
 from ._engine import Analysis, Question, Scores
+from ._forking import PerProcess
 from ._library import read_games
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Board", "Engine", "Solution", "analyze", "evaluate", "solve", "solve_many"]
 
-Positions: TypeAlias = NDArray[Any] | Iterable[Board | str] | StrPath
+Positions: TypeAlias = NDArray[Any] | Iterable[AnyBoard | str] | StrPath
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,11 @@ class Engine:
     """
 
     def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:
-        self._native = _native.GomokuEngine(*_engine.settings(threads, hash, weights))
+        self._native = PerProcess(partial(_native.GomokuEngine, *_engine.settings(threads, hash, weights)))
 
     def analyze(
         self,
-        board: Board | str = "",
+        board: AnyBoard | str = "",
         *,
         depth: int | None = None,
         nodes: int | None = None,
@@ -67,21 +69,23 @@ class Engine:
         lines: int = 1,
     ) -> Analysis:
         """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
-        return _engine.analyze(self._native, _board("board", board), limits(depth, nodes, time), lines)
+        return _engine.analyze(self._native.get(), _board("board", board), limits(depth, nodes, time), lines)
 
     def solve(
-        self, board: Board | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
+        self, board: AnyBoard | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
     ) -> Solution:
         """Looks for a win by open threes and fours, or with `vcf` by fours alone, on one thread."""
-        return Solution(*self._native.solve(_board("board", board), limits(None, nodes, time), bool(vcf)))
+        return Solution(
+            *self._native.get().solve(_board("board", board), limits(None, nodes, time), bool(vcf))
+        )
 
     def clear(self) -> None:
         """Empties the hash table. On one thread, the next search then repeats node for node."""
-        self._native.clear()
+        self._native.get().clear()
 
 
 def analyze(
-    board: Board | str = "",
+    board: AnyBoard | str = "",
     *,
     depth: int | None = None,
     nodes: int | None = None,
@@ -94,7 +98,7 @@ def analyze(
 
 
 def solve(
-    board: Board | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
+    board: AnyBoard | str, *, vcf: bool = False, nodes: int | None = None, time: float | None = None
 ) -> Solution:
     """`Engine.solve`, on a new engine."""
     return Engine().solve(board, vcf=vcf, nodes=nodes, time=time)

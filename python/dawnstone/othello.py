@@ -21,8 +21,10 @@ from numpy.typing import NDArray
 
 from . import _arguments, _engine, _native
 from ._arguments import Limits, StrPath, instance, limits
+from ._board import Board as AnyBoard
 from ._board import OthelloBoard as Board
 from ._engine import Analysis, Line, Question, Scores
+from ._forking import PerProcess
 from ._library import read_games
 
 if TYPE_CHECKING:
@@ -35,7 +37,7 @@ __all__ = ["PASS", "Board", "Engine", "Solution", "analyze", "evaluate", "solve"
 PASS = 64
 """The action that passes."""
 
-Positions: TypeAlias = NDArray[Any] | Iterable[Board | str] | StrPath
+Positions: TypeAlias = NDArray[Any] | Iterable[AnyBoard | str] | StrPath
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,11 @@ class Engine:
     """
 
     def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:
-        self._native = _native.OthelloEngine(*_engine.settings(threads, hash, weights))
+        self._native = PerProcess(partial(_native.OthelloEngine, *_engine.settings(threads, hash, weights)))
 
     def analyze(
         self,
-        board: Board | str = "",
+        board: AnyBoard | str = "",
         *,
         depth: int | None = None,
         nodes: int | None = None,
@@ -71,11 +73,11 @@ class Engine:
         lines: int = 1,
     ) -> Analysis:
         """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
-        return _engine.analyze(self._native, _board("board", board), limits(depth, nodes, time), lines)
+        return _engine.analyze(self._native.get(), _board("board", board), limits(depth, nodes, time), lines)
 
     def solve(
         self,
-        board: Board | str,
+        board: AnyBoard | str,
         *,
         wld: bool = False,
         all_moves: bool = False,
@@ -87,18 +89,18 @@ class Engine:
         Twenty empty squares take a fraction of a second, and each one more about doubles that. If a limit
         comes first, TimeoutError says between which scores the result lies.
         """
-        found = self._native.solve(
+        found = self._native.get().solve(
             _board("board", board), limits(None, nodes, time), bool(wld), bool(all_moves)
         )
         return Solution(*found[:2], [Line(*line) for line in found[2]], *found[3:])
 
     def clear(self) -> None:
         """Empties the hash table. On one thread, the next search then repeats node for node."""
-        self._native.clear()
+        self._native.get().clear()
 
 
 def analyze(
-    board: Board | str = "",
+    board: AnyBoard | str = "",
     *,
     depth: int | None = None,
     nodes: int | None = None,
@@ -111,7 +113,7 @@ def analyze(
 
 
 def solve(
-    board: Board | str,
+    board: AnyBoard | str,
     *,
     wld: bool = False,
     all_moves: bool = False,

@@ -1,7 +1,9 @@
 import pickle
+import threading
+from pathlib import Path
 
 import pytest
-from dawnstone import Library, Player, gomoku, match, othello, selfplay
+from dawnstone import Library, Player, gomoku, match, othello, read_games, selfplay
 
 
 def first_move(board):
@@ -27,6 +29,13 @@ def test_each_opening_is_played_with_both_colours():
     ]
 
 
+def test_openings_may_come_from_a_file(tmp_path):
+    (tmp_path / "openings.txt").write_text("f5d6\nd3c3\n")
+    games = []
+    match("swh", "swh", 4, openings=read_games(tmp_path / "openings.txt"), each=games.append)
+    assert [game.board.moves[1] for game in games] == ["d6", "d6", "c3", "c3"]
+
+
 def test_a_sequential_test_ends_the_match():
     result = match("situation", "random", 10**12, sprt=(0, 50), seed=1)
     assert result.sprt is True
@@ -40,6 +49,22 @@ def test_what_a_function_raises_is_raised():
         match("random", "random", 10**9, each=lambda game: 1 // 0)
     with pytest.raises(ValueError, match="a1 is illegal"):
         match(lambda board: "a1", "random")
+
+
+def test_functions_are_called_on_the_callers_thread(tmp_path):
+    """So they may share an engine, and they see such settings as `torch.no_grad`."""
+    engine, threads = othello.Engine(), set()
+
+    def watch(_):
+        threads.add(threading.get_ident())
+
+    def player(board):
+        watch(board)
+        return engine.analyze(board, depth=2).best
+
+    match(player, "random", 4, threads=2, each=watch)
+    selfplay(tmp_path, 4, player=player, threads=2, each=watch)
+    assert threads == {threading.get_ident()}
 
 
 def test_a_function_that_raises_adds_no_forfeit_to_a_library(tmp_path):
@@ -69,6 +94,9 @@ def test_selfplay_fills_a_library_of_its_own_game(tmp_path):
     ("call", "error", "message"),
     [
         (lambda: match("swh", "nobody"), ValueError, 'player "nobody"'),
+        (lambda: match("swh", Path("random")), ValueError, "no such file"),
+        (lambda: match(lambda _: None, "swh"), TypeError, r"<lambda> on othello.Board\(''\): action is None"),
+        (lambda: match("swh", "swh", openings=["f5", "f5 f5"]), ValueError, "^opening 1: move 2"),
         (lambda: match("swh", 3), TypeError, "player is 3"),
         (lambda: match("swh", "swh", 0), ValueError, "games is 0"),
         (lambda: match("swh", "swh", epsilon=2), ValueError, "epsilon is 2"),
