@@ -10,7 +10,7 @@ import dawnstone
 from dawnstone.evolution import Evolution
 from distributed import Client, LocalCluster
 
-ROUNDS = 3
+ROUNDS = 5
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -27,10 +27,10 @@ def compare(name: str, work: Callable[..., object], units: int, client: Client) 
 
 def evolution(client: Client) -> None:
     for preset, games, generations in (
-        ("best", 64, 50),
-        ("classic", 1024, 25),
+        ("best-local", 64, 200),
+        ("best", 64, 100),
+        ("classic", 1024, 40),
         ("classic", 8192, 6),
-        ("classic", 65536, 2),
     ):
         settings = {"games": 10**12, "points": {"generations": 0}, "fitness": {"games": games}}
 

@@ -36,6 +36,8 @@ def slots(client: Client) -> int:
     """How many tasks the cluster runs at once."""
     if not hasattr(client, "nthreads"):
         raise TypeError(complaint("client", client, "a distributed.Client"))
+    if client.status != "running":
+        raise ValueError(f"the client is {client.status}: expected one that is running")
     dask: Any = client
     return max(1, sum(dask.nthreads().values()))
 

@@ -3,10 +3,12 @@
 import os
 import signal
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import pytest
 from dawnstone import Library, gomoku, match, othello, selfplay
+from dawnstone._rounds import Rounds
 from dawnstone.evolution import Evolution, Fitness
 from distributed import Client, LocalCluster
 
@@ -96,6 +98,21 @@ def test_what_a_worker_raises_is_raised(client, tmp_path):
         match("swh", "nobody", client=client)
     with pytest.raises(ValueError, match="would change under the workers"):
         selfplay(tmp_path, player=f"swh,library={tmp_path}", client=client)
+
+
+def test_quick_rounds_go_past_the_scheduler_and_through_it_when_that_fails(client):
+    rounds = Rounds(client)
+    tasks = [partial(pow, 2, power) for power in range(3)]
+    for _ in range(3):
+        assert rounds.run(tasks) == [1, 2, 4]
+    before = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert rounds.run(tasks) == [1, 2, 4]
+    assert client.run(lambda dask_worker: dask_worker.state.executed_count) == before
+
+    client.run(lambda dask_worker: bool(dask_worker.handlers.pop("dawnstone")))
+    assert rounds.run(tasks) == [1, 2, 4]
+    with pytest.raises(ZeroDivisionError):
+        rounds.run([partial(divmod, 1, 0)])
 
 
 def test_one_worker_gives_the_same(client):
