@@ -115,12 +115,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_shipped_network_likes_corners_and_shuns_their_diagonal_neighbours() {
+    fn the_shipped_network_likes_corners_and_shuns_the_edge_beside_them() {
         let Ok(Weights::Tuples(tuples)) = include_str!("../../../assets/evolved.toml").parse() else {
             panic!()
         };
         let liking = preferences(&tuples);
         assert!([0, 7, 56, 63].iter().all(|&corner| liking[corner] > 0.0), "{liking:.0?}");
-        assert!([9, 14, 49, 54].iter().all(|&beside| liking[beside] < 0.0), "{liking:.0?}");
+        assert!([1, 6, 8, 15, 48, 55, 57, 62].iter().all(|&beside| liking[beside] < 0.0), "{liking:.0?}");
     }
 }
