@@ -8,6 +8,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod layers;
 mod narrow;
 mod portable;
 #[cfg(test)]
@@ -76,37 +77,19 @@ pub(crate) trait Backend: Narrow + Copy + Send + Sync + 'static {
         self,
         groups: [[&[i8; 32]; ROWS]; GROUPS],
     ) -> [i8; 32] {
-        use wide::i8x32;
-        let mut totals = i8x32::ZERO;
-        for rows in groups {
-            let sums = rows.iter().fold(i8x32::ZERO, |sums, &&row| sums.saturating_add(row.into()));
-            totals = totals.saturating_add(sums.max(i8x32::ZERO));
-        }
-        totals.to_array()
+        layers::rectified_sum(groups)
     }
 
     /// The sum of each input times its weight. No input may be negative.
     #[inline(always)]
     fn weighted_sum<const N: usize>(self, inputs: &[[i8; 32]; N], weights: &[[i8; 32]; N]) -> i32 {
-        let pairs = inputs.as_flattened().iter().zip(weights.as_flattened());
-        pairs.map(|(&input, &weight)| i32::from(input) * i32::from(weight)).sum()
+        layers::weighted_sum(inputs, weights)
     }
 
     /// Sixteen such sums. The inputs come in fours, and `weights` holds each sum's weights for each four.
     #[inline(always)]
     fn weighted_sums<const N: usize>(self, inputs: &[[i8; 4]; N], weights: &[[[i8; 4]; 16]; N]) -> [i32; 16] {
-        use wide::{i16x8, i32x4};
-        // Each sum has a 32-bit lane. The low bytes of its two halves are widened in place, and then the high.
-        let halves = |bytes: i16x8| [(bytes << 8_u32) >> 8_u32, bytes >> 8_u32];
-        let mut totals = [i32x4::ZERO; 4];
-        for (four, weights) in inputs.iter().zip(weights) {
-            let [x, y] = halves(bytemuck::cast([*four; 4]));
-            for (total, weights) in totals.iter_mut().zip(bytemuck::cast::<_, [i16x8; 4]>(*weights)) {
-                let [a, b] = halves(weights);
-                *total += a.dot(x) + b.dot(y);
-            }
-        }
-        bytemuck::cast(totals)
+        layers::weighted_sums(inputs, weights)
     }
 
     /// Takes `old` from `totals` and adds `new`, wrapping.

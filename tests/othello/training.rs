@@ -52,7 +52,9 @@ fn train_makes_a_player_from_nothing_the_same_on_every_tier_and_keeps_its_folder
     assert!(Run::of(train("a", "--games 10").spawn().unwrap()).stderr.contains("already holds a run"));
 
     let small = |tier: String| {
-        let run = Run::of(train(&tier, "--games 100 --seed 1").env("DAWNSTONE_SIMD", &tier).spawn().unwrap());
+        let run = Run::of(
+            train(&tier, "--games 100 --seed 1 --from engine").env("DAWNSTONE_SIMD", &tier).spawn().unwrap(),
+        );
         fs::read(run.summary()["best"].as_str().unwrap()).unwrap()
     };
     let networks: Vec<_> = dawnstone::simd::Tier::available().map(|tier| small(tier.to_string())).collect();

@@ -15,7 +15,8 @@ use super::model::Model;
 use crate::game::stream;
 use crate::search::{Limits, Stop};
 
-/// One position is solved for this many games of training, within these bounds.
+/// One position is solved for this many games of training, up to the second of these. Fewer than the first
+/// would say nothing, so a short run is left as it is.
 const GAMES_A_POSITION: u64 = 1000;
 const POSITIONS: (u64, u64) = (100, 20_000);
 /// Their numbers of empty squares.
@@ -27,6 +28,10 @@ const MOST_EMPTIES: u32 = 20;
 
 /// A copy of `model` whose scores are on the solver's scale.
 pub fn calibrated(model: &Model, plan: Plan, stop: &Stop) -> io::Result<Model> {
+    let count = (plan.games / GAMES_A_POSITION).min(POSITIONS.1);
+    if count < POSITIONS.0 {
+        return Ok(model.clone());
+    }
     let network = model.network()?;
     let unsolved =
         |empties: u32| f64::from(empties.min(MOST_EMPTIES).saturating_sub(solved_empties(plan.depth.into())));
@@ -43,7 +48,6 @@ pub fn calibrated(model: &Model, plan: Plan, stop: &Stop) -> io::Result<Model> {
             (terms(empties, guess), exact - guess)
         }))
     };
-    let count = (plan.games / GAMES_A_POSITION).clamp(POSITIONS.0, POSITIONS.1);
     let errors: Vec<Option<_>> = (0..count).into_par_iter().map(probe).collect::<io::Result<_>>()?;
     let [growth, ..] = least_squares(&errors.into_iter().flatten().collect::<Vec<_>>());
 
@@ -52,4 +56,22 @@ pub fn calibrated(model: &Model, plan: Plan, stop: &Stop) -> io::Result<Model> {
         head.scale(1.0 + (growth * unsolved(empties)) as f32);
     }
     Ok(model)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::othello::Network;
+
+    #[test]
+    fn scores_that_are_too_small_are_stretched() {
+        let mut timid = Model::of(&Network::default());
+        timid.heads.iter_mut().for_each(|head| head.scale(0.7));
+        let mended = calibrated(&timid, Plan::new(100_000, 1), &Stop::default()).unwrap();
+        let size = |model: &Model, empties: usize| -> f32 {
+            model.heads[empties].hidden_weights.iter().map(|weight| weight.abs()).sum()
+        };
+        let growth = |empties| size(&mended, empties) / size(&timid, empties);
+        assert!((1.25..1.6).contains(&growth(16)) && growth(10) == 1.0, "{}", growth(16));
+    }
 }
