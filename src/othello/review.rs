@@ -12,6 +12,8 @@ use crate::search::Limits;
 const CONFIRMING_PLIES: u32 = 2;
 /// A guess that is nearer to zero than this counts as a draw, and a guessed loss below it decides nothing.
 const DOUBT: Score = Score::from_discs(2);
+/// In a level game, some guessed loss is likely to be this large by chance.
+const CHANCE_LOSS: Score = Score::from_discs(6);
 
 /// What the engine makes of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,7 +63,10 @@ fn turning_point(moves: &[Reviewed]) -> Option<usize> {
     let loser = (lead.0.abs() >= DOUBT.0).then_some(if lead.0 < 0 { last.side } else { !last.side });
     let mistakes =
         (0..moves.len()).filter(|&ply| Some(moves[ply].side) == loser && moves[ply].is_a_clear_loss());
-    moves.iter().rposition(Reviewed::changes_the_result).or(mistakes.max_by_key(|&ply| moves[ply].loss))
+    let decides = |reviewed: &Reviewed| {
+        reviewed.changes_the_result() && (loser.is_some() || reviewed.exact || reviewed.loss > CHANCE_LOSS)
+    };
+    moves.iter().rposition(decides).or(mistakes.max_by_key(|&ply| moves[ply].loss))
 }
 
 impl<E: Evaluator> Engine<E> {
