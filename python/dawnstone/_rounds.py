@@ -65,7 +65,7 @@ class Rounds:
         async def ask() -> list[bytes]:
             workers = map(self._client.rpc, cycle(self._addresses))
             calls = [next(workers).dawnstone(task=pickle.dumps(task)) for task in tasks]
-            return await asyncio.wait_for(asyncio.gather(*calls), PATIENCE_SECONDS)
+            return list(await asyncio.wait_for(asyncio.gather(*calls), PATIENCE_SECONDS))
 
         try:
             return [pickle.loads(value) for value in self._client.sync(ask)]
@@ -81,7 +81,7 @@ def _listen(dask_worker: Any) -> int:
 
     async def answer(task: bytes) -> bytes:
         work = dask_worker.executor.submit(lambda: pickle.dumps(pickle.loads(task)()))
-        return await asyncio.wrap_future(work)
+        return bytes(await asyncio.wrap_future(work))
 
     dask_worker.handlers["dawnstone"] = answer
     return int(dask_worker.state.nthreads)
