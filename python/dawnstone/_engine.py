@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _cluster, _native
-from ._arguments import Limits, StrPath, complaint, whole
+from ._arguments import Limits, StrPath, complaint, instance, whole
 
 if TYPE_CHECKING:
     from distributed import Client
 
+    from . import gomoku, othello
     from ._native import _Analysis, _Columns
 
 Question: TypeAlias = Literal["search", "solve", "solve quickly"]
@@ -102,6 +103,15 @@ def examine(
         client, len(positions), lambda first, end: partial(function, positions[first:end], 1)
     )
     return Scores(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def one_board(
+    name: str, board: object, kind: type[othello.Board | gomoku.Board], expected: str
+) -> _native.Board:
+    """A board of this `kind`, given as one, as text or as an array."""
+    if isinstance(board, np.ndarray):
+        return kind.from_array(board)._native
+    return (kind(board) if isinstance(board, str) else instance(name, board, kind, expected))._native
 
 
 def each_board(positions: object, read: Callable[[str, object], _native.Board]) -> list[_native.Board]:

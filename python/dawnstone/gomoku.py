@@ -17,11 +17,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
 from . import _engine, _native
-from ._arguments import Limits, StrPath, instance, limits
+from ._arguments import Limits, StrPath, limits
 from ._board import Board as AnyBoard
 from ._board import GomokuBoard as Board
 from ._engine import Analysis, Question, Scores
@@ -137,11 +136,7 @@ def evaluate(
 
 
 def _board(name: str, board: object) -> _native.Board:
-    if isinstance(board, np.ndarray):
-        return Board.from_array(board)._native
-    return (
-        Board(board) if isinstance(board, str) else instance(name, board, Board, "a Gomoku board")
-    )._native
+    return _engine.one_board(name, board, Board, "a Gomoku board")
 
 
 def _boards(positions: Positions) -> list[Board]:

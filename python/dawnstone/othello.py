@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _engine, _native
-from ._arguments import Limits, StrPath, instance, limits
+from ._arguments import Limits, StrPath, limits
 from ._board import Board as AnyBoard
 from ._board import OthelloBoard as Board
 from ._engine import Analysis, Line, Question, Scores
@@ -160,11 +160,7 @@ def evaluate(
 
 
 def _board(name: str, board: object) -> _native.Board:
-    if isinstance(board, np.ndarray):
-        return Board.from_array(board)._native
-    return (
-        Board(board) if isinstance(board, str) else instance(name, board, Board, "an Othello board")
-    )._native
+    return _engine.one_board(name, board, Board, "an Othello board")
 
 
 def _bitboards(positions: Positions) -> NDArray[np.uint64]:
