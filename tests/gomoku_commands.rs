@@ -3,6 +3,7 @@
 
 mod program;
 
+use std::collections::HashSet;
 use std::fs;
 
 use dawnstone::game::{Color, Game, Outcome};
@@ -82,6 +83,47 @@ fn review_finds_the_missed_block() {
     let lines = run("gomoku review h8g8i8a1j8a2k8a3l8 --depth 4 --json").json();
     let worst = lines.iter().max_by_key(|line| line["loss"].as_i64()).unwrap();
     assert_eq!((lines.len(), &worst["ply"], &worst["best"]), (9, &json!(8), &json!("l8")));
+    assert!(worst["win_rate"] == 0.0 && worst["best_win_rate"].as_f64() > Some(0.0), "{worst}");
+}
+
+#[test]
+fn openings_are_different_and_level_and_the_same_on_any_threads() {
+    let openings = |threads| {
+        run(&format!("gomoku openings --count 6 --nodes 40000 --seed 1 --threads {threads}")).stdout
+    };
+    let lines = openings(1);
+    assert_eq!((lines.lines().collect::<HashSet<_>>().len(), &lines), (6, &openings(4)));
+    let analyses = run_with_input("gomoku analyze --file - --nodes 20000 --threads 1 --json", lines).json();
+    let leads = analyses.iter().filter_map(|analysis| Some((analysis["win_rate"].as_f64()? - 0.5).abs()));
+    assert!(analyses.len() >= 6 && leads.sum::<f64>() < 0.1 * analyses.len() as f64, "{analyses:?}");
+
+    let few = run("gomoku openings --size 5 --stones 1 --nodes 12");
+    assert!(few.code == Some(1) && few.stderr.contains("different openings"), "{}", few.stderr);
+}
+
+#[test]
+fn train_makes_a_player_for_one_rule_and_keeps_its_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let train = |flags: &str| run(&format!("gomoku train --out {:?} {flags} --json", folder.path()));
+    let trained = train("--games 6 --nodes 100 --rule standard --from engine --seed 1");
+    let best = trained.summary()["best"].as_str().unwrap().to_owned();
+    assert_eq!((&trained.json()[1]["games"], trained.json()[1]["move_loss"].is_f64()), (&json!(4), true));
+    assert_eq!(train("--resume").json(), [trained.summary()]);
+    assert!(train("--games 6").stderr.contains("already holds a run"));
+    assert!(train("--resume --rule renju").stderr.contains("the run is of standard"));
+
+    let uses =
+        [format!("match {best},depth=1 random --games 2"), format!("analyze --depth 1 --network {best}")];
+    let refuses = |rule: &str, fault: &str| {
+        for refused in uses.iter().map(|command| run(&format!("gomoku {command} --rule {rule}"))) {
+            let named = refused.stderr.contains("gomoku.network") && refused.stderr.contains(fault);
+            assert!(refused.code == Some(1) && named, "{}", refused.stderr);
+        }
+    };
+    assert_eq!(run(&format!("gomoku {} --rule standard --json", uses[0])).summary()["wins"], 2);
+    refuses("renju", "for the standard rule");
+    fs::write(&best, &fs::read(&best).unwrap()[..99_999]).unwrap();
+    refuses("standard", "damaged");
 }
 
 #[test]

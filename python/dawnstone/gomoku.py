@@ -52,7 +52,8 @@ class Solution:
 class Engine:
     """An engine that keeps its hash table of `hash` megabytes from one search to the next.
 
-    `weights` is the path of a weights file, in place of the built-in ones. It serves one call at a time.
+    `weights` is the path of a network that ``dawnstone gomoku train`` has made. The engine then refuses
+    boards of another rule. It serves one call at a time.
     """
 
     def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:

@@ -5,21 +5,23 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use crate::game::Player;
+use crate::gomoku::Network;
 use crate::library::{Kind, Library, LibraryPlayer, Matching, Recordable};
-use crate::othello::Level;
-use crate::search::{Limits, Settings, SettingsError};
+use crate::search::{Level, Limits, Settings, SettingsError};
 
 const MAX_WEIGHTS_BYTES: u64 = 16 << 20;
 
 /// A player named in text: `NAME[,key=value…]`.
 ///
 /// The name is a built-in player, the path of a weights file, or `PROTOCOL:COMMAND` for another
-/// program. The keys are `depth`, `time` (seconds a move), `nodes`, `threads`, `hash` (megabytes) and,
-/// for Othello, `level` and `clock` (seconds a game); for another program, `timeout` (seconds to wait for any answer). Any player takes `library`, the path of a
-/// [library](LibraryPlayer) to play from, and `match`, which is `position` or `order`.
+/// program. The keys are `depth`, `time` (seconds a move), `nodes`, `level`, `threads` and `hash`
+/// (megabytes); for Othello, `clock` (seconds a game); and for another program, `timeout` (seconds to wait for
+/// any answer). Any player takes `library`, the path of a [library](LibraryPlayer) to play from, and `match`,
+/// which is `position` or `order`.
 ///
 /// ```
 /// use dawnstone::arena::Spec;
@@ -39,6 +41,8 @@ pub struct Spec {
     pub(super) game_time: Option<Duration>,
     library: Option<PathBuf>,
     matching: Matching,
+    /// The Gomoku network that the name stands for, once it has been read.
+    pub(super) network: OnceLock<Result<Network, SpecError>>,
 }
 
 /// Why a [`Spec`] gives no player.
@@ -65,6 +69,7 @@ impl FromStr for Spec {
             game_time: None,
             library: None,
             matching: Matching::default(),
+            network: OnceLock::new(),
         };
         // Keys are taken from the right, so a command or a path may hold commas of its own. What
         // is followed by a quote or another word is still part of the command.

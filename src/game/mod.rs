@@ -1,6 +1,7 @@
 //! What every game shares: its rules as a trait, colours, outcomes, records, players and the eight
 //! symmetries of a square board.
 
+pub(crate) mod envelope;
 mod player;
 mod record;
 mod symmetry;

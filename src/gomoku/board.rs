@@ -1,63 +1,58 @@
-//! The search's board: a position, with the pattern of every empty point and their totals.
+//! The search's board: a position, with the pattern of every empty point and the network's view of it.
 //!
 //! A move changes shapes only on its own four lines. [`Lines`] finds the changes all at once, and each
-//! swaps one row of scores for another in the totals, so evaluating and counting threats cost nothing.
+//! moves a point from one count of threats to another, so counting threats costs nothing.
 
 use super::lines::Lines;
-use super::pattern::{PATTERNS, Pattern, PatternTable, Threat};
+use super::network::{Evaluator, Policy, Situation};
+use super::pattern::{Pattern, Threat};
 use super::point::{INDICES, Point, PointSet};
-use super::weights::{COUNTED, Tables, Totals, WORTHS_PER_SCORE, offset};
-use super::{Position, Weights};
+use super::{Network, Position};
 use crate::game::{Color, Game};
-use crate::simd::{Backend, enter};
+use crate::simd::{Backend, enter, inline_in};
 
-/// No evaluation is further from zero.
-pub(super) const MAX_EVALUATION: i32 = 6000;
+/// The threats that a board counts its points of, each with all those above it.
+pub(super) const COUNTED: [Threat; 4] =
+    [Threat::Five, Threat::TwoFours, Threat::FourThree, Threat::OpenThree];
+
+/// What a point of each threat adds to the counts, which have 16 bits each.
+const TALLIES: [u64; 8] = {
+    let (mut tallies, mut bit) = ([0; 8], 0);
+    while bit < 8 * COUNTED.len() {
+        let (threat, lane) = (bit % 8, bit / 8);
+        tallies[threat] |= ((threat >= COUNTED[lane] as usize) as u64) << (16 * lane);
+        bit += 1;
+    }
+    tallies
+};
+
 /// A move changes at most eleven points on each of four lines, in two colours.
 const MOST_CHANGES: usize = 88;
 
-/// What a stone of one colour would make on one point: four bits of shape for each direction, and above
-/// them their [`Pattern`]. As one word, it is copied in one move.
-#[derive(Clone, Copy, Default)]
-struct Cell(u32);
-
-impl Cell {
-    #[inline(always)]
-    fn flip(self, bits: u16, patterns: &PatternTable) -> Cell {
-        let shapes = self.0 as u16 ^ bits;
-        Cell(u32::from(shapes) | u32::from(patterns[usize::from(shapes)].0) << 16)
-    }
-
-    #[inline(always)]
-    fn pattern(self) -> Pattern {
-        Pattern((self.0 >> 16) as u16)
-    }
-}
-
-/// One colour's view of the board.
+/// What stones of one colour would make.
 #[repr(C, align(64))]
 struct Side {
     /// Each point's [`Threat`], in bytes so that 32 can be compared at once.
     threats: [u8; INDICES],
-    cells: [Cell; INDICES],
-    totals: Totals,
+    patterns: [Pattern; INDICES],
+    counts: u64,
 }
 
 impl Side {
     #[inline(always)]
-    fn set(&mut self, point: Point, cell: Cell) {
-        self.cells[point.index()] = cell;
-        self.threats[point.index()] = cell.pattern().threat();
+    fn set(&mut self, point: Point, pattern: Pattern) {
+        self.patterns[point.index()] = pattern;
+        self.threats[point.index()] = pattern.threat() as u8;
     }
 }
 
-/// A point, and what its cell was before a move.
-type Change = (Point, Cell);
-const NO_CHANGE: Change = (Point::from_index(0), Cell(0));
+/// A point, and what its pattern was before a move.
+type Change = (Point, Pattern);
+const NO_CHANGE: Change = (Point::from_index(0), Pattern(0));
 
 /// All that undoing a move needs.
 pub(super) struct Undo {
-    totals: [Totals; 2],
+    counts: [u64; 2],
     /// Where black's changes begin in the log, and where white's do.
     starts: [usize; 2],
     recent: [Option<Point>; 2],
@@ -73,14 +68,12 @@ pub(super) struct Board<'a, S> {
     /// The changes of the moves that are yet to be undone, up to `logged`.
     log: Vec<Change>,
     logged: usize,
-    patterns: &'static PatternTable,
-    tables: &'a Tables,
+    evaluator: Evaluator<'a, S>,
 }
 
 impl<'a, S: Backend> Board<'a, S> {
-    pub fn new(simd: S, position: &Position, weights: &'a Weights) -> Self {
-        let side =
-            || Side { threats: [0; INDICES], cells: [Cell::default(); INDICES], totals: Totals::default() };
+    pub fn new(simd: S, position: &Position, network: &'a Network) -> Self {
+        let side = || Side { threats: [0; INDICES], patterns: [Pattern::default(); INDICES], counts: 0 };
         let mut board = Board {
             simd,
             position: Position::empty(position.rule(), position.size()),
@@ -88,14 +81,14 @@ impl<'a, S: Backend> Board<'a, S> {
             sides: [side(), side()],
             log: vec![NO_CHANGE; 16 * MOST_CHANGES],
             logged: 0,
-            patterns: &PATTERNS,
-            tables: &weights.0,
+            evaluator: Evaluator::new(simd, position, network),
         };
-        for (point, color) in position.stones() {
+        position.for_each_stone(|point, color| {
             board.position.give_turn_to(color);
             board.play(point);
+            board.evaluator.undo();
             board.logged = 0;
-        }
+        });
         board.position.give_turn_to(position.turn());
         board.recent = [None; 2];
         board
@@ -114,9 +107,11 @@ impl<'a, S: Backend> Board<'a, S> {
 
     #[inline(always)]
     fn update(&mut self, point: Point) -> Undo {
-        let totals = [self.sides[0].totals, self.sides[1].totals];
-        let mut undo = Undo { totals, starts: [0; 2], recent: self.recent, point };
-        let mut changes = Lines::through(self.simd, &self.position.stones, point).changes(self.turn());
+        let counts = [self.sides[0].counts, self.sides[1].counts];
+        let mut undo = Undo { counts, starts: [0; 2], recent: self.recent, point };
+        let lines = Lines::through(self.simd, &self.position.stones, point);
+        let mut changes = lines.changes(self.turn());
+        self.evaluator.play(self.turn(), lines.onlookers());
         self.position.place(point);
         self.recent = [Some(point), self.recent[0]];
         if self.log.len() < self.logged + MOST_CHANGES {
@@ -124,23 +119,18 @@ impl<'a, S: Backend> Board<'a, S> {
         }
 
         let (log, mut logged) = (&mut self.log[..], self.logged);
-        let (patterns, tables) = (self.patterns, self.tables);
         for (color, side) in self.sides.iter_mut().enumerate() {
             undo.starts[color] = logged;
-            let (scores, mut totals) = (&tables.totals[color], side.totals);
+            let mut counts = side.counts;
             for (point, flipped) in &mut changes[color] {
-                let old = side.cells[point.index()];
-                let new = old.flip(flipped, patterns);
+                let old = side.patterns[point.index()];
+                let new = Pattern(old.0 ^ flipped);
                 side.set(point, new);
                 log[logged] = (point, old);
                 logged += 1;
-                self.simd.exchange(
-                    &mut totals,
-                    &scores[old.pattern().index()],
-                    &scores[new.pattern().index()],
-                );
+                counts = counts + TALLIES[new.threat() as usize] - TALLIES[old.threat() as usize];
             }
-            side.totals = totals;
+            side.counts = counts;
         }
         self.logged = logged;
         undo
@@ -151,11 +141,12 @@ impl<'a, S: Backend> Board<'a, S> {
     pub fn undo(&mut self, undo: &Undo) {
         for color in [1, 0] {
             let side = &mut self.sides[color];
-            for &(point, cell) in self.log[undo.starts[color]..self.logged].iter().rev() {
-                side.set(point, cell);
+            for &(point, pattern) in self.log[undo.starts[color]..self.logged].iter().rev() {
+                side.set(point, pattern);
             }
-            (side.totals, self.logged) = (undo.totals[color], undo.starts[color]);
+            (side.counts, self.logged) = (undo.counts[color], undo.starts[color]);
         }
+        self.evaluator.undo();
         self.recent = undo.recent;
         self.position.undo_unchecked(undo.point);
     }
@@ -167,9 +158,9 @@ impl<'a, S: Backend> Board<'a, S> {
         self.recent.swap(0, 1);
     }
 
-    #[inline(always)]
+    #[cfg(test)]
     pub fn pattern(&self, color: Color, point: Point) -> Pattern {
-        self.sides[color as usize].cells[point.index()].pattern()
+        self.sides[color as usize].patterns[point.index()]
     }
 
     /// Whether a stone of `color` on `point` would make `threat` or more.
@@ -180,9 +171,9 @@ impl<'a, S: Backend> Board<'a, S> {
 
     /// On how many points `color` would make `threat` or more. It must be one of [`COUNTED`].
     #[inline(always)]
-    pub fn count(&self, color: Color, threat: Threat) -> i16 {
+    pub fn count(&self, color: Color, threat: Threat) -> u16 {
         let lane = COUNTED.iter().position(|&counted| counted == threat).expect("the threat is counted");
-        self.sides[color as usize].totals[lane]
+        (self.sides[color as usize].counts >> (16 * lane)) as u16
     }
 
     /// The points on which `color` would make `threat` or more.
@@ -211,44 +202,29 @@ impl<'a, S: Backend> Board<'a, S> {
         self.position.stones.forbids(self.simd, self.turn(), point)
     }
 
-    /// Which of the weights' situations this is. The last two are facing a four-three and facing
-    /// an open three; the others go by how many threats the side to move has in hand.
     #[inline(always)]
-    pub fn situation(&self) -> usize {
-        let faces = |threat| usize::from(self.count(!self.turn(), threat) > 0);
-        let in_hand = (self.count(self.turn(), Threat::OpenThree) as usize).div_ceil(4).min(3);
-        match faces(Threat::FourThree) + faces(Threat::TwoFours) {
-            0 => in_hand,
-            pressure => 3 + pressure,
-        }
+    pub fn situation(&self) -> Situation {
+        let (mover, has) = (self.turn(), |color, threat| u8::from(self.count(color, threat) > 0));
+        let pressure = has(!mover, Threat::FourThree) + has(!mover, Threat::TwoFours);
+        Situation { mover, threats: 2 * pressure + has(mover, Threat::FourThree) }
     }
 
     /// What the position is worth to the side to move.
     #[inline(always)]
-    pub fn evaluate(&self) -> i32 {
-        let (mover, situation) = (self.turn(), self.situation());
-        let worth = |color: Color, waits: usize| {
-            i32::from(self.sides[color as usize].totals[COUNTED.len() + 2 * situation + waits])
-        };
-        let tempo = i32::from(self.tables.tempo[mover as usize][situation]);
-        ((tempo + worth(mover, 0) - worth(!mover, 1)) / WORTHS_PER_SCORE)
-            .clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    pub fn evaluate(&mut self) -> i32 {
+        self.evaluator.evaluate(self.situation())
     }
 
-    /// How likely each point is to be the best move, as log-odds. `threatened` says whether the other
-    /// side would win by fours if it were to move.
+    /// What to rate this position's moves by. `threatened` says whether the other side would win by fours if it
+    /// were to move.
     #[inline(always)]
-    pub fn promise(&self, threatened: bool) -> impl Fn(Point) -> i32 {
-        let (mover, other) = (self.turn(), !self.turn());
-        let scores = |color: Color| &self.tables.promise[color as usize][usize::from(threatened)];
-        let (making, blocking) = (scores(mover), scores(other));
-        // No point is near one that lies far above the board.
-        let [last, earlier] = self.recent.map(|point| point.unwrap_or(Point::from_index(INDICES - 1)));
-        move |point| {
-            i32::from(making[self.pattern(mover, point).index()][0])
-                + i32::from(blocking[self.pattern(other, point).index()][1])
-                + i32::from(self.tables.nearby[0][offset(last, point)])
-                + i32::from(self.tables.nearby[1][offset(earlier, point)])
-        }
+    pub fn policy(&mut self, threatened: bool) -> Policy {
+        self.evaluator.policy(self.situation(), threatened, self.recent)
+    }
+
+    /// How likely `point` is to be the best move, as log-odds.
+    #[inline(always)]
+    pub fn promise(&self, policy: &Policy, point: Point) -> i32 {
+        inline_in!(self.simd, self.evaluator.promise(policy, point))
     }
 }

@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::board::Board;
-use super::pattern::PATTERNS;
 use super::score::{self, FIVE};
 use super::search::{MAX_DEPTH, Root, Searcher};
-use super::{Point, Position, Rule, Weights};
-use crate::game::{Game, Outcome, Player, PlayerError, Turn};
+use super::{Network, Point, Position, Rule};
+use crate::game::{Game, Outcome};
 use crate::search::{Budget, Limits, Resources, Settings, SettingsError};
 use crate::simd::{Backend, dispatch};
 
@@ -86,23 +85,23 @@ pub struct Line {
 /// ```
 pub struct Engine {
     pub(super) resources: Resources,
-    weights: Option<Weights>,
+    networks: [Network; Rule::ALL.len()],
 }
 
 impl Engine {
-    /// An engine with the built-in weights.
+    /// An engine with the built-in networks.
     pub fn new(settings: Settings) -> Result<Engine, SettingsError> {
-        // Build the tables now, so that no timed search has to.
-        std::sync::LazyLock::force(&PATTERNS);
-        Rule::ALL.into_iter().for_each(|rule| drop(Weights::built_in(rule)));
-        Ok(Engine { resources: Resources::new(settings)?, weights: None })
+        // They are all opened now, so that no timed search has to.
+        Ok(Engine { resources: Resources::new(settings)?, networks: Rule::ALL.map(Network::built_in) })
     }
 
-    /// This engine, using `weights` under every rule.
+    /// This engine, using `network` under the rule that it has learned.
     #[must_use]
-    pub fn with_weights(mut self, weights: Weights) -> Engine {
+    pub fn with_network(mut self, network: Network) -> Engine {
         self.clear();
-        Engine { weights: Some(weights), ..self }
+        let rule = network.rule();
+        self.networks[rule as usize] = network;
+        self
     }
 
     /// Forgets every earlier search. After this, a search on one thread with no time limit repeats exactly.
@@ -143,30 +142,32 @@ impl Engine {
             return Analysis::default();
         }
         self.resources.table.begin_search();
-        let (budget, weights) = (Budget::new(limits), self.weights(position.rule()));
+        let (budget, network) = (Budget::new(limits), self.network(position.rule()));
         let last_depth = limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let job =
-            Job { resources: &self.resources, position, weights: &weights, budget: &budget, last_depth };
+            Job { resources: &self.resources, position, network: &network, budget: &budget, last_depth };
         let analysis =
             self.resources.run(|| dispatch!(self.resources.tier, |simd| job.run(simd, moves, lines, report)));
         Analysis { nodes: budget.nodes(), elapsed: budget.elapsed(), ..analysis }
     }
 
-    /// Searches for the best of `moves`, but spends no time on a five or a forced block.
+    /// Searches for the best `lines` of `moves`, but spends no time on a five or a forced block.
     pub(crate) fn choose(
         &mut self,
         position: &Position,
         moves: &[Point],
         limits: &Limits,
+        lines: usize,
         mut report: impl FnMut(&Analysis) + Send,
     ) -> Analysis {
         let forced = !position.five_points().is_empty();
-        let limits = if forced { limits.clone().with_depth(1) } else { limits.clone() };
-        self.analyze_among(position, moves, &limits, 1, &mut report)
+        let (limits, lines) =
+            if forced { (limits.clone().with_depth(1), 1) } else { (limits.clone(), lines) };
+        self.analyze_among(position, moves, &limits, lines, &mut report)
     }
 
-    pub(super) fn weights(&self, rule: Rule) -> Weights {
-        self.weights.clone().unwrap_or_else(|| Weights::built_in(rule))
+    pub(super) fn network(&self, rule: Rule) -> Network {
+        self.networks[rule as usize].clone()
     }
 }
 
@@ -180,7 +181,7 @@ impl std::fmt::Debug for Engine {
 struct Job<'a> {
     resources: &'a Resources,
     position: &'a Position,
-    weights: &'a Weights,
+    network: &'a Network,
     budget: &'a Budget<'a>,
     last_depth: u32,
 }
@@ -195,11 +196,11 @@ impl Job<'_> {
     ) -> Analysis {
         let finished = AtomicBool::new(false);
         let searcher = || {
-            let board = Board::new(simd, self.position, self.weights);
+            let board = Board::new(simd, self.position, self.network);
             Searcher::new(board, self.budget.meter(), &self.resources.table, &finished)
         };
         let mut first = searcher();
-        let root = Root::new(&first.board, moves, lines);
+        let root = Root::new(&mut first.board, moves, lines);
         if !self.resources.is_parallel() {
             return self.deepen(&mut first, root, report);
         }
@@ -260,50 +261,5 @@ impl Job<'_> {
         let Line { mv, score, mate, pv } = lines[0].clone();
         let (nodes, elapsed) = (self.budget.nodes(), self.budget.elapsed());
         Analysis { best: Some(mv), score, depth, mate, pv, lines, nodes, elapsed }
-    }
-}
-
-/// An [`Engine`] that plays each move within the same limits.
-///
-/// ```
-/// use dawnstone::game::{Player, Record, Turn};
-/// use dawnstone::gomoku::{Engine, EnginePlayer, Position, Rule};
-/// use dawnstone::search::{Limits, Settings, Stop};
-///
-/// let mut player = EnginePlayer::new(Engine::new(Settings::default())?, Limits::default().with_nodes(1000));
-/// let record = Record::new(Position::new(Rule::Standard, 15)?);
-/// assert_eq!(player.choose(&Turn::new(&record, 0, &Stop::default()))?.to_string(), "h8");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Debug)]
-pub struct EnginePlayer {
-    engine: Engine,
-    limits: Limits,
-}
-
-impl EnginePlayer {
-    /// A player that keeps to `limits` and to each turn's time, and stops on each turn's flag.
-    pub fn new(engine: Engine, limits: Limits) -> Self {
-        Self { engine, limits }
-    }
-}
-
-impl Player<Position> for EnginePlayer {
-    fn new_game(&mut self) {
-        self.engine.clear();
-    }
-
-    fn choose(&mut self, turn: &Turn<Position>) -> Result<Point, PlayerError> {
-        let limits = turn.limits(&self.limits);
-        self.engine
-            .choose(turn.record.position(), &turn.moves(), &limits, |_| {})
-            .best
-            .ok_or(PlayerError::GameOver)
-    }
-
-    fn prove(&mut self, turn: &Turn<Position>) -> Option<(Point, Outcome)> {
-        let (position, limits) = (turn.record.position(), turn.limits_for_proof(&self.limits));
-        let analysis = self.engine.analyze_among(position, &turn.moves(), &limits, 1, &mut |_| {});
-        Some((analysis.best?, Outcome::of_lead(position.turn(), analysis.mate?)))
     }
 }

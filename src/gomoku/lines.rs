@@ -12,6 +12,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
+use super::pattern::Shape;
 use super::point::Point;
 use super::stones::{BOTH_HALVES, DIRECTIONS, STEPS, Stones, half};
 use crate::game::Color;
@@ -86,11 +87,31 @@ impl Star {
     const OFFSETS: [i16; 64] = {
         let (mut offsets, mut bit) = ([0; 64], 0);
         while bit < 64 {
-            offsets[bit] = (STEPS[bit / 16] * (bit as isize % 16 - CENTER as isize)) as i16;
+            let (direction, steps) = Self::place(bit);
+            offsets[bit] = (STEPS[direction] * steps) as i16;
             bit += 1;
         }
         offsets
     };
+
+    /// The direction of a bit's point, and its steps from the centre.
+    pub const fn place(bit: usize) -> (usize, isize) {
+        (bit / 16, bit as isize % 16 - CENTER as isize)
+    }
+
+    #[inline(always)]
+    pub fn center(self) -> Point {
+        self.center
+    }
+
+    /// Each member, with its bit.
+    #[inline(always)]
+    pub fn members(mut self) -> impl Iterator<Item = (usize, Point)> {
+        std::iter::from_fn(
+            #[inline(always)]
+            move || self.pop(),
+        )
+    }
 
     #[inline(always)]
     pub fn is_empty(self) -> bool {
@@ -167,6 +188,13 @@ impl<S: Backend> Lines<S> {
         Star { center: self.center, bits: bits.gather(color) }
     }
 
+    /// The empty points within four steps of the centre, which is not one of them.
+    #[inline(always)]
+    pub fn onlookers(&self) -> Star {
+        let empty = self.board.without(self.stones | self.stones >> 32);
+        self.star(Color::Black, empty & (0b1_1110_1111 << (CENTER - 4)))
+    }
+
     /// The stones that are part of six or more in a row.
     #[inline(always)]
     pub fn overlines(&self) -> Bits<S> {
@@ -198,9 +226,8 @@ impl<S: Backend> Lines<S> {
     pub fn changes(self, color: Color) -> [Changes; 2] {
         let (old, new) = (self.windows().shapes(), self.with_stone(color).windows().shapes());
         let near = REACHED * BOTH_HALVES;
-        let (a, b) = ((old[0] ^ new[0]) & near, (old[1] ^ new[1]) & near);
-        let (c, d) = ((old[2] ^ new[2]) & near, (old[3] ^ new[3]) & near);
-        let (low, high, any) = (a | b << 16, c | d << 16, a | b | c | d);
+        let (a, b, c) = ((old[0] ^ new[0]) & near, (old[1] ^ new[1]) & near, (old[2] ^ new[2]) & near);
+        let (low, high, any) = (a | b << 16, c, a | b | c);
         let (mut black, mut white) = ([0; DIRECTIONS], [0; DIRECTIONS]);
         (low & 0xffff_ffff | high << 32).1.store(&mut black);
         (low >> 32 | high & !0xffff_ffff).1.store(&mut white);
@@ -263,34 +290,26 @@ impl<S: Backend> Windows<S> {
         (windows & self.empty) << 1 & windows
     }
 
-    /// The number of the best [`Shape`](super::pattern::Shape) at each point, as four planes of bits.
+    /// The number of the best [`Shape`] at each point, as three planes of bits.
     #[inline(always)]
-    pub fn shapes(&self) -> [Bits<S>; 4] {
-        let (twos, threes) = (self.open(2), self.open(3));
-        let wide_twos = twos & twos << 1;
+    pub fn shapes(&self) -> [Bits<S>; Shape::BITS] {
         // Where a stone makes each shape or a better one.
         let five = self.making(5);
         let two_fours = five | self.making_two_fours();
         let four = five | self.making(4);
-        let wide_three = four | (threes & threes << 1).spread(3);
         let open_three = four | self.making_open(3);
         let three = four | self.making(3);
-        let widest_two = three | (wide_twos & twos << 2).spread(2);
-        let wide_two = three | wide_twos.spread(3);
-        let open_two = three | self.making_open(2);
         let two = three | self.making(2);
-        // Counting up through the shapes flips bit 0 at every one, bit 1 at every second, and so on.
-        let every_fourth = widest_two ^ four;
-        let every_second = every_fourth ^ open_two ^ open_three ^ five;
-        let every = every_second ^ two ^ wide_two ^ three ^ wide_three ^ two_fours;
-        [every & self.empty, every_second & self.empty, every_fourth & self.empty, four]
+        // Counting up through the shapes flips bit 0 at every one, bit 1 at every second, and bit 2 at the fourth.
+        let every_second = three ^ four ^ five;
+        [every_second ^ two ^ open_three ^ two_fours, every_second, four]
     }
 }
 
 /// The points whose shapes a move changes for one colour, each with what to XOR into its four shapes.
 pub(super) struct Changes {
     points: Star,
-    /// For each direction, four planes of 16 bits.
+    /// For each direction, three planes of 16 bits.
     planes: [u64; DIRECTIONS],
 }
 
@@ -304,6 +323,6 @@ impl Iterator for Changes {
         // The multiplication brings one bit of each plane together at the top of the word.
         let scattered = self.planes[direction] >> (bit % 16) & 0x0001_0001_0001_0001;
         let flipped = scattered.wrapping_mul(1 << 60 | 1 << 45 | 1 << 30 | 1 << 15) >> 60;
-        Some((point, (flipped as u16) << (4 * direction)))
+        Some((point, (flipped as u16) << (Shape::BITS * direction)))
     }
 }

@@ -1,21 +1,15 @@
-//! What a stone on an empty point would make: a shape on each line, and a pattern from all four.
-
-use std::sync::LazyLock;
+//! What a stone on an empty point would make: a shape on each line, and a threat from all four.
 
 use super::stones::DIRECTIONS;
 
-/// What a stone would make on one line. An open shape can grow into an open four; the wider it is,
-/// the more places that four can take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// What a stone would make on one line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Shape {
     Nothing,
     Two,
-    OpenTwo,
-    WideTwo,
-    WidestTwo,
     Three,
+    /// A three that can grow into an open four.
     OpenThree,
-    WideThree,
     Four,
     /// Two ways to make five: an open four, or two fours on one line.
     TwoFours,
@@ -23,9 +17,10 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    pub const ALL: [Shape; 11] = {
+    pub const BITS: usize = 3;
+    const ALL: [Shape; 7] = {
         use Shape::*;
-        [Nothing, Two, OpenTwo, WideTwo, WidestTwo, Three, OpenThree, WideThree, Four, TwoFours, Five]
+        [Nothing, Two, Three, OpenThree, Four, TwoFours, Five]
     };
 }
 
@@ -45,66 +40,54 @@ pub(super) enum Threat {
     Five,
 }
 
-/// A point's four shapes, in no order: their number among all patterns, and above it their [`Threat`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Pattern(pub u16);
-
-/// The [`Pattern`] of four shapes that are packed into four bits each.
-pub(super) type PatternTable = [Pattern; 1 << 16];
-
-pub(super) static PATTERNS: LazyLock<Box<PatternTable>> = LazyLock::new(|| {
-    let mut table = vec![Pattern::default(); 1 << 16];
-    for (index, shapes) in Pattern::all().enumerate() {
-        let pattern = Pattern((index + Threat::of(shapes) as usize * Pattern::INDICES) as u16);
-        let [a, b, c, d] = shapes.map(|shape| shape as u16);
-        // Six orders and four rotations of each are all the ways to lay the shapes on the four lines.
-        for [b, c, d] in [[b, c, d], [b, d, c], [c, b, d], [c, d, b], [d, b, c], [d, c, b]] {
-            for rotation in [0, 4, 8, 12] {
-                table[usize::from((a | b << 4 | c << 8 | d << 12).rotate_left(rotation))] = pattern;
-            }
-        }
-    }
-    table.try_into().expect("the length is that of the array")
-});
-
-impl Pattern {
-    /// The ways to choose four of the shapes, with repeats.
-    pub const COUNT: usize = 1001;
-    /// The length of an array that any [`index`](Self::index) fits, which spares the bounds check.
-    pub const INDICES: usize = Self::COUNT.next_power_of_two();
-
-    /// The shapes of every pattern, the best shape first, in order of index.
-    pub fn all() -> impl Iterator<Item = [Shape; DIRECTIONS]> {
-        let up_to = |most: Shape| Shape::ALL.into_iter().take(most as usize + 1);
-        up_to(Shape::Five).flat_map(move |a| {
-            up_to(a).flat_map(move |b| up_to(b).flat_map(move |c| up_to(c).map(move |d| [a, b, c, d])))
-        })
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0) % Self::INDICES
-    }
-
-    /// The number of its [`Threat`].
-    #[inline(always)]
-    pub fn threat(self) -> u8 {
-        (self.0 >> Self::INDICES.ilog2()) as u8
-    }
-}
-
 impl Threat {
-    /// The threat of four shapes, the best first.
-    pub fn of([best, second, ..]: [Shape; DIRECTIONS]) -> Threat {
+    /// The threat of a point's two best shapes.
+    pub const fn of(best: Shape, second: Shape) -> Threat {
         match (best, second) {
             (Shape::Five, _) => Threat::Five,
             (Shape::TwoFours, _) | (Shape::Four, Shape::Four) => Threat::TwoFours,
-            (Shape::Four, Shape::OpenThree | Shape::WideThree) => Threat::FourThree,
+            (Shape::Four, Shape::OpenThree) => Threat::FourThree,
             (Shape::Four, Shape::Three) => Threat::FourAndMore,
             (Shape::Four, _) => Threat::Four,
-            (Shape::OpenThree | Shape::WideThree, _) => Threat::OpenThree,
+            (Shape::OpenThree, _) => Threat::OpenThree,
             (Shape::Nothing, _) => Threat::None,
             _ => Threat::Quiet,
         }
     }
 }
+
+/// A point's four shapes, with [`Shape::BITS`] for each direction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pattern(pub u16);
+
+impl Pattern {
+    const COUNT: usize = 1 << (DIRECTIONS * Shape::BITS);
+
+    pub const fn shape(self, direction: usize) -> Shape {
+        Shape::ALL[(self.0 as usize >> (direction * Shape::BITS)) % (1 << Shape::BITS) % Shape::ALL.len()]
+    }
+
+    #[inline(always)]
+    pub fn threat(self) -> Threat {
+        THREATS[usize::from(self.0) % Self::COUNT]
+    }
+}
+
+static THREATS: [Threat; Pattern::COUNT] = {
+    let (mut threats, mut pattern) = ([Threat::None; Pattern::COUNT], 0);
+    while pattern < Pattern::COUNT {
+        let (mut best, mut second, mut direction) = (Shape::Nothing, Shape::Nothing, 0);
+        while direction < DIRECTIONS {
+            let shape = Pattern(pattern as u16).shape(direction);
+            if shape as u8 > best as u8 {
+                (best, second) = (shape, best);
+            } else if shape as u8 > second as u8 {
+                second = shape;
+            }
+            direction += 1;
+        }
+        threats[pattern] = Threat::of(best, second);
+        pattern += 1;
+    }
+    threats
+};

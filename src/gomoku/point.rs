@@ -59,7 +59,7 @@ impl Point {
     }
 
     #[inline(always)]
-    pub(super) const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self.0 as usize % INDICES
     }
 
@@ -97,7 +97,7 @@ impl FromStr for Point {
 
 /// A set of points: one bit for each, two rows to a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct PointSet(pub [u64; Position::MAX_SIZE as usize / 2]);
+pub(crate) struct PointSet(pub [u64; Position::MAX_SIZE as usize / 2]);
 
 impl PointSet {
     #[inline(always)]
@@ -131,7 +131,7 @@ impl PointSet {
 }
 
 /// The members of a [`PointSet`], from the bottom left along the rows.
-pub(super) struct Points<'a> {
+pub(crate) struct Points<'a> {
     set: &'a PointSet,
     /// One bit for each word that has members and is not yet begun.
     pending: u32,

@@ -238,7 +238,7 @@ impl Position {
         }
     }
 
-    fn is_forbidden_to_mover(&self, point: Point) -> bool {
+    pub(super) fn is_forbidden_to_mover(&self, point: Point) -> bool {
         self.turn == Color::Black && self.is_forbidden(point)
     }
 }

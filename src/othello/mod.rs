@@ -41,7 +41,6 @@ pub use engine::{Analysis, Engine, Goal, Line, Progress, Solution, Unsolved};
 pub use eval::{Centre, Guided, LocalPatterns, PieceCounter, Tuple, Tuples, Weights, WeightsError};
 pub(crate) use eval::{Duel, Quiz, play_duels, versioned, whole_numbers};
 pub use eval::{Evaluator, Greedy, Situation, SquareWeights, Table, TableError, Term};
-pub use level::Level;
 pub use network::{Network, NetworkError};
 pub use notation::ParseError;
 pub(crate) use notation::cell_count;

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{Clock, Engine, Evaluator, Level, Move, Network, Position, Score};
+use super::level::blur;
+use super::{Clock, Engine, Evaluator, Move, Network, Position, Score};
 use crate::game::{Game, Moves, Outcome, Player, PlayerError, Turn, stream};
-use crate::search::Limits;
+use crate::search::{Level, Limits};
 use crate::simd::{Tier, dispatch};
 
 fn shuffled_moves(turn: &Turn<Position>) -> Moves<Move> {
@@ -93,8 +94,7 @@ impl<E: Evaluator> EnginePlayer<E> {
 
     /// Its own limits in `position`.
     fn limits_in(&self, position: &Position) -> Limits {
-        let mut limits = self.limits.clone();
-        limits.depth = limits.depth.into_iter().chain(self.level.map(|level| level.depth(position))).min();
+        let mut limits = self.limits.clone().no_deeper_than(self.level.map(|level| position.depth_at(level)));
         if let Some((_, clock)) = self.clock {
             let (usual, most) = clock.allowance(position);
             (limits.usual_time, limits.time) =
@@ -104,7 +104,7 @@ impl<E: Evaluator> EnginePlayer<E> {
     }
 
     fn think(&mut self, turn: &Turn<Position>, moves: &[Move]) -> Option<Move> {
-        let (position, blur) = (turn.record.position(), self.level.map_or(Score(0), Level::blur));
+        let (position, blur) = (turn.record.position(), self.level.map_or(Score(0), blur));
         let (limits, lines) =
             (turn.limits(&self.limits_in(position)), if blur == Score(0) { 1 } else { moves.len() });
         let analysis = self.engine.analyze_moves(position.board(), moves, &limits, lines, |_| {});

@@ -91,28 +91,40 @@ impl OthelloEngine {
 }
 
 #[pyclass(module = "dawnstone._native")]
-pub struct GomokuEngine(gomoku::Engine);
+pub struct GomokuEngine {
+    engine: gomoku::Engine,
+    /// The one that was given, if any.
+    network: Option<gomoku::Network>,
+}
+
+impl GomokuEngine {
+    fn position<'a>(&self, board: &'a Board) -> PyResult<&'a gomoku::Position> {
+        let position = gomoku::Position::record(board)?.position();
+        self.network.iter().try_for_each(|network| network.check_rule(position.rule())).map_err(invalid)?;
+        Ok(position)
+    }
+}
 
 #[pymethods]
 impl GomokuEngine {
     #[new]
     fn new(py: Python, threads: usize, hash_megabytes: usize, weights: Option<&[u8]>) -> PyResult<Self> {
         py.detach(|| {
-            let weights = weights.map(gomoku::Weights::from_bytes).transpose().map_err(invalid)?;
+            let network = weights.map(gomoku::Network::from_bytes).transpose().map_err(invalid)?;
             let engine = gomoku::Engine::new(settings(threads, hash_megabytes))?;
-            Ok(Self(weights.into_iter().fold(engine, gomoku::Engine::with_weights)))
+            Ok(Self { engine: network.iter().cloned().fold(engine, gomoku::Engine::with_network), network })
         })
     }
 
     fn clear(&mut self, py: Python) {
-        py.detach(|| self.0.clear());
+        py.detach(|| self.engine.clear());
     }
 
     fn analyze(&mut self, py: Python, board: &Board, bounds: Bounds, lines: usize) -> PyResult<Analysis> {
-        let position = gomoku::Position::record(board)?.position();
+        let position = self.position(board)?;
         let gomoku::Analysis { best, score, mate, pv, lines, depth, nodes, elapsed } =
             interruptibly(py, 1, |stop| {
-                Ok(self.0.analyze_with(position, &bounds.limits(stop), lines, |_| {}))
+                Ok(self.engine.analyze_with(position, &bounds.limits(stop), lines, |_| {}))
             })?;
         let line = |gomoku::Line { mv, score, mate, pv }| {
             (mv.to_string(), score.into(), mate.is_some(), mate, names(&pv))
@@ -130,10 +142,10 @@ impl GomokuEngine {
         bounds: Bounds,
         vcf: bool,
     ) -> PyResult<(&'static str, Vec<String>, u64, f64)> {
-        let position = gomoku::Position::record(board)?.position();
+        let position = self.position(board)?;
         let threats = if vcf { Threats::Fours } else { Threats::ThreesAndFours };
         let solution =
-            interruptibly(py, 1, |stop| Ok(self.0.solve(position, threats, &bounds.limits(stop))))?;
+            interruptibly(py, 1, |stop| Ok(self.engine.solve(position, threats, &bounds.limits(stop))))?;
         let (result, line) = match solution.verdict {
             Verdict::Win(line) => ("win", names(&line)),
             Verdict::None => ("none", Vec::new()),

@@ -53,6 +53,19 @@ impl Limits {
         Self { stop: stop.clone(), ..self }
     }
 
+    /// These limits, looking no further than they did, and no further than `plies` if that is given.
+    #[must_use]
+    pub fn no_deeper_than(self, plies: Option<u32>) -> Self {
+        Self { depth: self.depth.into_iter().chain(plies).min(), ..self }
+    }
+
+    /// One of `parts` equal shares of these limits.
+    pub(crate) fn shared_by(&self, parts: u32) -> Limits {
+        let (time, nodes) =
+            (self.time.map(|time| time / parts), self.nodes.map(|all| all / u64::from(parts)));
+        Limits { time, nodes, ..self.clone() }
+    }
+
     /// Whether a depth, a node count or a time is set.
     pub fn is_bounded(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some() || self.time.is_some()

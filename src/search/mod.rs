@@ -2,6 +2,7 @@
 //! and the plain searches that the tuned ones are tested against.
 
 mod budget;
+mod level;
 mod limits;
 mod plain;
 mod resources;
@@ -9,6 +10,7 @@ mod split;
 mod table;
 
 pub(crate) use budget::{Budget, Halted, Meter};
+pub use level::Level;
 pub use limits::{Limits, Stop};
 pub use plain::{Best, alpha_beta, minimax};
 pub(crate) use resources::Resources;

@@ -109,6 +109,32 @@ impl Backend for Avx2 {
         // SAFETY: the token exists only if the processor has AVX2.
         *totals = bytemuck::cast(unsafe { _mm256_add_epi16(sum, _mm256_sub_epi16(new, old)) });
     }
+
+    #[inline(always)]
+    fn exchange_bytes(self, sums: &mut [[i16; 16]; 2], old: &[i8; 32], new: &[i8; 32]) {
+        let [low, high]: [__m256i; 2] = bytemuck::cast(*sums);
+        // SAFETY: the token exists only if the processor has AVX2.
+        *sums = bytemuck::cast(unsafe {
+            let change = _mm256_sub_epi8(bytemuck::cast(*new), bytemuck::cast(*old));
+            [
+                _mm256_add_epi16(low, _mm256_cvtepi8_epi16(_mm256_castsi256_si128(change))),
+                _mm256_add_epi16(high, _mm256_cvtepi8_epi16(_mm256_extracti128_si256::<1>(change))),
+            ]
+        });
+    }
+
+    #[inline(always)]
+    fn add_shorts(self, these: [i16; 16], those: [i16; 16]) -> [i16; 16] {
+        // SAFETY: the token exists only if the processor has AVX2.
+        bytemuck::cast(unsafe { _mm256_adds_epi16(bytemuck::cast(these), bytemuck::cast(those)) })
+    }
+
+    #[inline(always)]
+    fn add_dots(self, totals: [i32; 8], these: [i16; 16], those: [i16; 16]) -> [i32; 8] {
+        let (these, those) = (bytemuck::cast(these), bytemuck::cast(those));
+        // SAFETY: the token exists only if the processor has AVX2.
+        bytemuck::cast(unsafe { _mm256_add_epi32(bytemuck::cast(totals), _mm256_madd_epi16(these, those)) })
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -66,6 +66,21 @@ impl Backend for Avx512 {
     fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
         self.0.exchange(totals, old, new);
     }
+
+    #[inline(always)]
+    fn exchange_bytes(self, sums: &mut [[i16; 16]; 2], old: &[i8; 32], new: &[i8; 32]) {
+        self.0.exchange_bytes(sums, old, new);
+    }
+
+    #[inline(always)]
+    fn add_shorts(self, these: [i16; 16], those: [i16; 16]) -> [i16; 16] {
+        self.0.add_shorts(these, those)
+    }
+
+    #[inline(always)]
+    fn add_dots(self, totals: [i32; 8], these: [i16; 16], those: [i16; 16]) -> [i32; 8] {
+        self.0.add_dots(totals, these, those)
+    }
 }
 
 #[derive(Clone, Copy)]

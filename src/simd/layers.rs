@@ -4,7 +4,7 @@
 //! taken apart into single bytes.
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
-use wide::{i8x16, i16x8, i32x4};
+use wide::{i8x16, i16x8, i16x16, i32x4};
 
 #[inline(never)]
 pub fn rectified_sum<const GROUPS: usize, const ROWS: usize>(
@@ -42,6 +42,14 @@ pub fn weighted_sums<const N: usize>(inputs: &[[i8; 4]; N], weights: &[[[i8; 4];
         }
     }
     cast(totals)
+}
+
+#[inline(never)]
+pub fn exchange_bytes(sums: &mut [[i16; 16]; 2], old: &[i8; 32], new: &[i8; 32]) {
+    let (old, new): ([i8x16; 2], [i8x16; 2]) = (cast(*old), cast(*new));
+    for (half, sums) in sums.iter_mut().enumerate() {
+        *sums = cast(i16x16::new(*sums) + i16x16::from(new[half] - old[half]));
+    }
 }
 
 /// The sixteen bytes with this number.

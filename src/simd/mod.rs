@@ -99,6 +99,24 @@ pub(crate) trait Backend: Narrow + Copy + Send + Sync + 'static {
             totals[lane] = totals[lane].wrapping_sub(old[lane]).wrapping_add(new[lane]);
         }
     }
+
+    /// The same for bytes, none of which may be negative.
+    #[inline(always)]
+    fn exchange_bytes(self, sums: &mut [[i16; 16]; 2], old: &[i8; 32], new: &[i8; 32]) {
+        layers::exchange_bytes(sums, old, new);
+    }
+
+    /// Adds lane to lane, saturating.
+    #[inline(always)]
+    fn add_shorts(self, these: [i16; 16], those: [i16; 16]) -> [i16; 16] {
+        bytemuck::cast(wide::i16x16::new(these).saturating_add(wide::i16x16::new(those)))
+    }
+
+    /// Adds to each total the products of two lanes of `these` and of `those`, wrapping.
+    #[inline(always)]
+    fn add_dots(self, totals: [i32; 8], these: [i16; 16], those: [i16; 16]) -> [i32; 8] {
+        bytemuck::cast(wide::i32x8::new(totals) + wide::i16x16::new(these).dot(wide::i16x16::new(those)))
+    }
 }
 
 /// A register of `u64` lanes. Addition wraps, and each lane shifts by its own count, below 64.

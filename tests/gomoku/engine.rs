@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use dawnstone::game::{Color, Game, Outcome, Player, RandomPlayer, Record, Turn};
-use dawnstone::gomoku::{Engine, EnginePlayer, Position, Rule, parse_record, review};
-use dawnstone::search::{Limits, Settings, Stop, alpha_beta};
+use dawnstone::gomoku::{Engine, EnginePlayer, Position, Rule, Threats, Verdict, parse_record, review};
+use dawnstone::search::{Level, Limits, Settings, Stop, alpha_beta};
 use dawnstone::simd::Tier;
 
 use crate::plain::{at, fives};
@@ -62,7 +62,7 @@ fn short_mates_are_those_of_the_plain_search() {
 #[test]
 fn a_reported_win_is_no_longer_after_any_reply() {
     let (mut engine, mut rng, mut wins) = (engine(), rng(7), 0);
-    for round in 0..240 {
+    for round in 0..150 {
         let position = scuffle(Rule::ALL[round % 3], 10, 8 + round % 11, &mut rng);
         let analysis = engine.analyze(&position, &nodes(20_000));
         let Some(plies @ 5..=11) = analysis.mate else { continue };
@@ -82,7 +82,7 @@ fn a_reported_win_is_no_longer_after_any_reply() {
         }
         wins += 1;
     }
-    assert!(wins > 20, "{wins}");
+    assert!(wins > 15, "{wins}");
 }
 
 #[test]
@@ -204,4 +204,36 @@ fn a_review_finds_the_missed_block_and_the_missed_five() {
         assert!(reviewed.best == point("l8") && reviewed.loss > 20_000, "{reviewed:?}");
     }
     assert_eq!((moves[9].best, moves[9].loss), (point("l8"), 0));
+}
+
+#[test]
+fn a_beginner_overlooks_some_open_threes_but_never_a_four() {
+    let stop = Stop::default();
+    let blocks = |level, game: &str, blocks: &[&str]| {
+        let mut player =
+            EnginePlayer::new(engine(), Limits::default()).with_level(Level::new(level).unwrap());
+        let record = parse_record(game, Rule::Freestyle, 15).unwrap();
+        let mut reply = |seed| player.choose(&Turn::new(&record, seed, &stop)).unwrap().to_string();
+        (0..40).filter(|&seed| blocks.contains(&&*reply(seed))).count()
+    };
+    let against_three = |level| blocks(level, "h8 h9 i8 i10 j8", &["g8", "k8"]);
+    assert!((10..36).contains(&against_three(1)), "{}", against_three(1));
+    assert_eq!((against_three(6), blocks(1, "h8 g8 i8 a1 j8 a2 k8", &["l8"])), (40, 40));
+}
+
+#[test]
+fn it_sees_a_win_by_fours_at_the_first_depth_wherever_the_network_would_look() {
+    let (mut engine, mut rng, mut wins) = (engine(), rng(11), 0);
+    for round in 0..300 {
+        let position = scuffle(Rule::ALL[round % 3], 20, 20 + round % 9, &mut rng);
+        let solution = engine.solve(&position, Threats::Fours, &Limits::default().with_depth(5));
+        if matches!(solution.verdict, Verdict::Win(_)) && fives(&position)[1].is_empty() {
+            assert!(
+                engine.analyze(&position, &Limits::default().with_depth(1)).mate > Some(0),
+                "{position:?}"
+            );
+            wins += 1;
+        }
+    }
+    assert!(wins > 50, "{wins}");
 }

@@ -2,11 +2,12 @@
 
 mod engine;
 mod judge;
+mod network;
 mod notation;
 mod plain;
 mod public_files;
 mod solver;
-mod weights;
+mod training;
 
 use dawnstone::game::Game;
 use dawnstone::gomoku::{Engine, Point, Position, Rule};

@@ -1,6 +1,6 @@
 //! Files that earlier releases wrote. Their rows repeat, so that the fixtures compress well.
 
-use dawnstone::learn::train::Training;
+use dawnstone::learn::train::othello::Training;
 use dawnstone::othello::{Network, Position};
 use miniz_oxide::inflate::decompress_to_vec_zlib;
 

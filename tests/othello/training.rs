@@ -1,6 +1,7 @@
 use std::fs;
 
-use dawnstone::learn::train::{CheckpointError, Plan, Training};
+use dawnstone::learn::train::CheckpointError;
+use dawnstone::learn::train::othello::{Plan, Training};
 use dawnstone::othello::{Board, Network};
 use dawnstone::search::Stop;
 

@@ -101,3 +101,18 @@ pub fn for_each_entry<T>(
         None => Ok(()),
     }
 }
+
+/// What `parse` makes of a network's file.
+pub fn read_network_file<T, E: std::error::Error + Send + Sync + 'static>(
+    path: &Path,
+    parse: fn(&[u8]) -> Result<T, E>,
+) -> anyhow::Result<T> {
+    /// Far more than any network.
+    const MOST_BYTES: u64 = 16 << 20;
+    let mut bytes = Vec::new();
+    let mut read = || {
+        File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        anyhow::Ok(parse(&bytes)?)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}

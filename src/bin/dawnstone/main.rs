@@ -17,6 +17,7 @@ mod play;
 mod puzzle;
 mod selfplay;
 mod terminal;
+mod training;
 mod web;
 
 use std::io;

@@ -30,7 +30,7 @@ pub struct Arguments {
     /// Whom to play: NAME[,key=value...]
     #[arg(long, value_name = "PLAYER", default_value = "engine")]
     opponent: String,
-    /// The opponent's level in Othello, from 1 to 10; short for its key level=N
+    /// The opponent's level, from 1 to 10; short for its key level=N
     #[arg(long, value_name = "N")]
     level: Option<u8>,
     /// Your side

@@ -8,9 +8,9 @@ use super::order::Picker;
 use super::parameters::*;
 use crate::gomoku::Point;
 use crate::gomoku::fours::Danger;
+use crate::gomoku::network::PROMISE_UNIT;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{WON, loss_in};
-use crate::gomoku::weights::PROMISE_UNIT;
 use crate::search::Halted;
 use crate::simd::Backend;
 
@@ -42,13 +42,13 @@ impl<S: Backend> Searcher<'_, S> {
         best: &mut Best,
     ) -> Result<(), Halted> {
         let ply = node.ply as usize;
-        let most_moves = ((MOVES_BASE + MOVES_SLOPE * node.depth / PLY) / 16) as usize;
+        let most_moves = node.most_moves();
         let widest_gap = GAP_BASE + GAP_SLOPE * node.depth / PLY;
         let mut picker = Picker::new(node, first, danger);
         let mut tried = SmallVec::<[Point; 64]>::new();
         while best.score <= -WON || tried.len() < most_moves {
             let lost = best.score <= -WON;
-            let Some((point, gap)) = picker.next(&self.board, &self.history, lost) else { break };
+            let Some((point, gap)) = picker.next(&mut self.board, &self.history, lost) else { break };
             if !lost && gap > widest_gap {
                 break;
             }
@@ -132,7 +132,7 @@ impl<S: Backend> Searcher<'_, S> {
     fn reduction(&self, node: Node, Rank { earlier, gap }: Rank) -> i32 {
         let logarithm = |number: usize| self.logarithms[number.min(self.logarithms.len() - 1)];
         let lateness = logarithm((node.depth / PLY) as usize) * logarithm(earlier + 1);
-        LATE_REDUCTION * lateness / 256 + GAP_REDUCTION * gap / PROMISE_UNIT as i32
+        LATE_REDUCTION * lateness / 256 + GAP_REDUCTION * gap / PROMISE_UNIT
             - PRINCIPAL_RELIEF * i32::from(node.is_principal())
             + CUT_REDUCTION * i32::from(node.cut)
     }

@@ -28,6 +28,12 @@ impl Node {
         self.beta - self.alpha > 1
     }
 
+    /// How many moves are tried, unless they all lose.
+    #[inline(always)]
+    pub fn most_moves(self) -> usize {
+        ((MOVES_BASE + MOVES_SLOPE * self.depth / PLY) / 16) as usize
+    }
+
     #[inline(always)]
     pub fn child(self, depth: i32) -> Node {
         let cut = !self.is_principal() && !self.cut;
@@ -75,10 +81,14 @@ impl<S: Backend> Searcher<'_, S> {
             return if evaluation >= beta { Ok(evaluation) } else { self.fours_or(evaluation, ply) };
         }
 
-        // 4. Near the leaves, trust an evaluation that is far above beta (futility).
-        let margin = FUTILITY_BASE + FUTILITY_SLOPE * depth / PLY;
-        if !node.is_principal() && beta.abs() < WON && evaluation - margin >= beta {
-            return Ok(evaluation);
+        // 4. Near the leaves, trust an evaluation that is far above beta (futility) or far below (razoring).
+        if !node.is_principal() && alpha > -WON && beta < WON {
+            if evaluation - FUTILITY_BASE - FUTILITY_SLOPE * depth / PLY >= beta {
+                return Ok(evaluation);
+            }
+            if evaluation + RAZOR_BASE + RAZOR_SLOPE * depth / PLY <= alpha {
+                return self.fours_or(evaluation, ply);
+            }
         }
         self.search_fully(node, evaluation)
     }
@@ -126,7 +136,7 @@ impl<S: Backend> Searcher<'_, S> {
 
         // 8. If even a pass would fail high, so will some move.
         let may_pass = danger.is_none() && !node.is_principal();
-        if may_pass && node.depth >= NULL_MOVE_DEPTH && evaluation >= beta && beta > -WON {
+        if may_pass && node.depth >= NULL_MOVE_DEPTH && evaluation + NULL_MOVE_MARGIN >= beta && beta > -WON {
             self.board.pass();
             let score = self.search(node.child(node.depth - NULL_MOVE_REDUCTION - node.depth / 4));
             self.board.pass();

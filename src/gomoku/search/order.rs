@@ -75,15 +75,16 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     pub fn next<S: Backend>(
         &mut self,
-        board: &Board<S>,
+        board: &mut Board<S>,
         history: &History,
         lost: bool,
     ) -> Option<(Point, i32)> {
         loop {
             while let Some(key) = self.next_key() {
                 let (point, promise) = (Point::from_index(key as usize), key >> INDICES.ilog2());
+                let gap = *self.top_promise.get_or_insert(promise) - promise;
                 if Some(point) != self.first {
-                    return Some((point, *self.top_promise.get_or_insert(promise) - promise));
+                    return Some((point, gap));
                 }
             }
             let points;
@@ -104,8 +105,8 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn rate<S: Backend>(&mut self, points: &PointSet, board: &Board<S>, history: &History) {
-        let promise = board.promise(self.danger.is_some());
+    fn rate<S: Backend>(&mut self, points: &PointSet, board: &mut Board<S>, history: &History) {
+        let policy = board.policy(self.danger.is_some());
         let (cuts, killer) =
             (&history.points[board.turn() as usize], history.killers[self.node.ply as usize]);
         self.last_key = i32::MAX;
@@ -113,7 +114,8 @@ impl<'a> Picker<'a> {
         self.keys.extend(std::iter::repeat_n(i32::MIN, points.len().next_multiple_of(8)));
         for (key, point) in self.keys.iter_mut().zip(points.iter()) {
             let learned = (i32::from(cuts[point.index()]) * HISTORY_WEIGHT) >> HISTORY_LIMIT.ilog2();
-            let promise = promise(point) + learned + i32::from(Some(point) == killer) * KILLER_BONUS;
+            let promise =
+                board.promise(&policy, point) + learned + i32::from(Some(point) == killer) * KILLER_BONUS;
             *key = promise * INDICES as i32 + point.index() as i32;
         }
     }

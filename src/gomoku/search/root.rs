@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use super::Searcher;
 use super::moves::Rank;
 use super::node::Node;
-use super::parameters::{ASPIRATION, PLY};
+use super::parameters::{ASPIRATION, IDLE_GAP, PLY, ROOT_MOVES};
 use crate::gomoku::Point;
 use crate::gomoku::board::Board;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{INFINITE, WON, loss_in, win_in};
-use crate::search::Halted;
+use crate::search::{Budget, Halted, Limits};
 use crate::simd::Backend;
 
 /// A move at the root, with what the last search of it found.
@@ -33,23 +33,32 @@ pub struct Root {
 
 impl Root {
     /// Orders `points`, which must be legal and not none, so that the first is sound with no search at all.
-    pub fn new<S: Backend>(board: &Board<S>, points: &[Point], lines: usize) -> Root {
-        let (mover, size) = (board.turn(), board.position.size());
-        let threatened = board.count(!mover, Threat::TwoFours) > 0;
-        let promise = board.promise(threatened);
-        let top = points.iter().map(|&point| promise(point)).max().unwrap_or(0);
+    pub fn new<S: Backend>(board: &mut Board<S>, points: &[Point], lines: usize) -> Root {
+        let (mover, size, limits) = (board.turn(), board.position.size(), Limits::default());
+        let budget = Budget::new(&limits);
+        let outlook = board.outlook(&mut budget.meter());
+        let has_four = board.count(mover, Threat::Five) + board.count(!mover, Threat::Five) > 0;
+        let chain = if has_four { None } else { board.quick_fours(&mut budget.meter()).ok().flatten() };
+        let winning_four = chain.and_then(|chain| chain.moves().next());
+        let threatened = outlook.as_ref().is_some_and(|outlook| outlook.threatened);
+        let (policy, evaluation) = (board.policy(threatened), board.evaluate());
+        // The network has only learned to compare the moves that a search chooses among.
+        let is_idle = |point| outlook.as_ref().is_some_and(|outlook| !outlook.moves.contains(point));
         let unsearched = |&point: &Point| {
-            let score = if board.makes(mover, point, Threat::Five) { win_in(1) } else { board.evaluate() };
-            RootMove { point, score, line: vec![point], gap: top - promise(point) }
+            let score = if board.makes(mover, point, Threat::Five) { win_in(1) } else { evaluation };
+            let gap = IDLE_GAP * i32::from(is_idle(point)) - board.promise(&policy, point);
+            RootMove { point, score, line: vec![point], gap }
         };
         let mut moves: Vec<_> = points.iter().map(unsearched).collect();
+        let least = moves.iter().map(|mv| mv.gap).min().unwrap_or(0);
+        moves.iter_mut().for_each(|mv| mv.gap -= least);
         moves.sort_by_cached_key(|&RootMove { point, gap, .. }| {
             let fives = [mover, !mover].map(|color| board.makes(color, point, Threat::Five));
             let off_center = [point.column(), point.row()].map(|at| u32::from(at.abs_diff(size / 2)).pow(2));
-            (Reverse(fives), gap, off_center[0] + off_center[1])
+            (Reverse(fives), Some(point) != winning_four, gap, off_center[0] + off_center[1])
         });
         let lines = lines.clamp(1, moves.len());
-        // On an empty board no pattern tells the points apart, and the centre has the most room.
+        // On an empty board nothing tells the points apart, and the centre has the most room.
         if board.position.stones().next().is_none() {
             moves.truncate(lines);
         }
@@ -105,6 +114,9 @@ impl<S: Backend> Searcher<'_, S> {
         let (mut best, floor) = (-INFINITE, node.alpha);
         for earlier in 0..moves.len() {
             let RootMove { point, gap, .. } = moves[earlier];
+            if best > -WON && earlier >= ROOT_MOVES + node.most_moves() {
+                break;
+            }
             self.lines[1].clear();
             let score = if self.board.makes(self.board.turn(), point, Threat::Five) {
                 win_in(1)

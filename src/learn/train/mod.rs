@@ -1,169 +1,30 @@
-//! Teaching an Othello [`Network`] from nothing, by self-play.
-//!
-//! Each round the network plays itself. Every position is labelled by a short search, and near the end by the
-//! exact solver, and the network is moved toward those labels. So what the solver knows of the last moves works
-//! its way back to the opening, a few plies a round. No position is learned from twice.
+//! Teaching each game's network by self-play.
 
-mod calibration;
-mod checkpoint;
-mod descent;
-mod games;
-mod least_squares;
-mod model;
-mod spreads;
-mod vector;
+pub mod gomoku;
+pub mod othello;
 
-use std::io;
+use crate::game::envelope::Unopened;
 
-use games::FAMILY;
-use model::Model;
-use rand::seq::SliceRandom;
+/// The version of both games' checkpoints.
+const VERSION: u32 = 1;
 
-use crate::game::stream;
-use crate::othello::Network;
-use crate::search::Stop;
-pub use checkpoint::CheckpointError;
-
-/// The games of a round, and one in how many of their families is held out.
-const ROUND_GAMES: u64 = 40_000;
-const HELD_OUT: u64 = 20;
-/// The error is reported for 1 to 10 empty squares, 11 to 20, and so on.
-const PHASES: usize = 6;
-
-/// What decides a training run. The same plan gives the same network on any tier and any number of threads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why bytes are not a run of training.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub struct Plan {
-    /// How many games to play in all.
-    pub games: u64,
-    /// The depth of the search that plays and labels them. The solver takes over at 8 more empty squares than this.
-    pub depth: u8,
-    /// The source of every random choice.
-    pub seed: u64,
+pub enum CheckpointError {
+    /// They have been cut short or changed, or never were one.
+    #[error("this is not a checkpoint of this game's training, or it is damaged")]
+    Damaged,
+    /// A later release wrote them, in this version of the format.
+    #[error("the checkpoint's format is version {0}, and this release reads up to version {VERSION}")]
+    Newer(u32),
 }
 
-impl Plan {
-    /// The deepest search that a plan can ask for.
-    pub const MAX_DEPTH: u8 = 12;
-
-    /// A plan for `games` games at depth 2.
-    pub fn new(games: u64, seed: u64) -> Plan {
-        Plan { games, depth: 2, seed }
-    }
-}
-
-/// How a round went.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Round {
-    /// The games so far.
-    pub games: u64,
-    /// The mean error in discs on this round's held-out games, for 1 to 10 empty squares, 11 to 20, and so on.
-    pub errors: [f64; PHASES],
-}
-
-/// A training run.
-///
-/// ```
-/// use dawnstone::learn::train::{Plan, Training};
-/// use dawnstone::search::Stop;
-///
-/// let mut training = Training::new(Plan::new(200, 1));
-/// while let Some(round) = training.round(&Stop::default())? {
-///     println!("{} games: {:.1?}", round.games, round.errors);
-/// }
-/// assert!(training.network()?.origin().contains("200 games"));
-/// # Ok::<(), std::io::Error>(())
-/// ```
-pub struct Training {
-    progress: Progress,
-    model: Model,
-}
-
-struct Progress {
-    plan: Plan,
-    games: u64,
-    /// How the network that it began with was made.
-    origin: String,
-}
-
-impl Training {
-    /// A run that begins with random weights.
-    pub fn new(plan: Plan) -> Training {
-        Training {
-            progress: Progress { plan, games: 0, origin: String::new() },
-            model: Model::random(plan.seed),
+impl CheckpointError {
+    fn of(unopened: Unopened) -> Self {
+        match unopened {
+            Unopened::Newer(version) => Self::Newer(version),
+            Unopened::Foreign | Unopened::Damaged => Self::Damaged,
         }
-    }
-
-    /// A run that goes on from `network`.
-    pub fn from_network(plan: Plan, network: &Network) -> Training {
-        Training {
-            progress: Progress { plan, games: 0, origin: format!("{}\n", network.origin()) },
-            model: Model::of(network),
-        }
-    }
-
-    /// Its plan.
-    pub fn plan(&self) -> Plan {
-        self.progress.plan
-    }
-
-    /// The games so far.
-    pub fn games(&self) -> u64 {
-        self.progress.games
-    }
-
-    /// Plays a round on the current thread pool, and learns from it. `None` if the plan is finished, or if `stop` is
-    /// raised, which leaves the run as it was.
-    pub fn round(&mut self, stop: &Stop) -> io::Result<Option<Round>> {
-        let Progress { plan, games: done, .. } = self.progress;
-        // The first rounds are short, since each can only teach what the last one has learned.
-        let numbers =
-            done..plan.games.min(done.saturating_add((done / 8).clamp(ROUND_GAMES / 20, ROUND_GAMES)));
-        let families = numbers.start.div_ceil(FAMILY)..numbers.end.div_ceil(FAMILY);
-        let games = games::play(&self.network()?, plan, families.clone(), stop)?;
-        if numbers.is_empty() || stop.is_raised() {
-            return Ok(None);
-        }
-        let (mut lessons, mut exam) = (Vec::new(), Vec::new());
-        for (number, samples) in families.zip(games) {
-            if number % HELD_OUT == 0 { &mut exam } else { &mut lessons }.extend(samples);
-        }
-        lessons.shuffle(&mut stream(!plan.seed, done));
-        // The steps shrink to nothing over the run, so that it ends on an average of many games.
-        self.model.learn(&lessons, 1.0 - numbers.start.midpoint(numbers.end) as f32 / plan.games as f32);
-        self.progress.games = numbers.end;
-
-        let (network, mut sums) = (self.network()?, [(0.0, 0.0); PHASES]);
-        for sample in exam {
-            let (sum, count) = &mut sums[(sample.board.empties().len() as usize - 1) / 10];
-            (*sum, *count) =
-                (*sum + (sample.board.evaluate(&network) - sample.label).discs().abs(), *count + 1.0);
-        }
-        Ok(Some(Round { games: numbers.end, errors: sums.map(|(sum, count)| sum / f64::max(count, 1.0)) }))
-    }
-
-    /// The network as it stands. A search with it skips no lines, since its errors have not been measured.
-    pub fn network(&self) -> io::Result<Network> {
-        self.network_of(&self.model)
-    }
-
-    fn network_of(&self, model: &Model) -> io::Result<Network> {
-        let Progress { plan: Plan { games: planned, depth, seed }, games, origin } = &self.progress;
-        let mut network = model.network()?;
-        network.origin =
-            format!("{origin}self-play: {games} games of {planned}, at depth {depth}, with seed {seed}");
-        Ok(network)
-    }
-
-    /// The network as it stands, put on the solver's scale and with the errors of its shallow searches measured,
-    /// so that a search can be selective. This takes a small part of the time that the run did. `None` if `stop` is raised.
-    pub fn finished_network(&self, stop: &Stop) -> io::Result<Option<Network>> {
-        let mut network =
-            self.network_of(&calibration::calibrated(&self.model, self.progress.plan, stop)?)?;
-        let spreads = spreads::measure(&network, self.progress.games, self.progress.plan.seed, stop)?;
-        network.spreads = spreads.into();
-        Ok((!stop.is_raised()).then_some(network))
     }
 }

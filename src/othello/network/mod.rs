@@ -7,7 +7,6 @@
 //! Sixteen hidden units read those totals, and let one part of the board bear on another. The score is a sum
 //! of the totals and the hidden units, weighted for the number of empty squares.
 
-pub(crate) mod envelope;
 mod file;
 pub(crate) mod inputs;
 pub(crate) mod patterns;
@@ -63,7 +62,7 @@ struct Layers {
 }
 
 /// The evaluator of `engine`, which predicts the final score in discs. The default is the built-in one, and
-/// [`Training`](crate::learn::train::Training) makes others. Clones share their weights.
+/// [`Training`](crate::learn::train::othello::Training) makes others. Clones share their weights.
 ///
 /// A later release may have a stronger built-in network, which scores differently.
 ///

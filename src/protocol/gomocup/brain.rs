@@ -173,7 +173,7 @@ impl<W: Write + Send> Brain<W> {
             }
         };
         let analysis = if lines == 1 {
-            engine.choose(&position, &position.moves(), &limits, report)
+            engine.choose(&position, &position.moves(), &limits, 1, report)
         } else {
             engine.analyze_with(&position, &limits, lines, report)
         };

@@ -22,7 +22,7 @@ const FEWEST_NODES: u64 = 300;
 const TIME_PER_MEGABYTE: Duration = Duration::from_millis(25);
 const MOST_UNASKED_MEGABYTES: usize = 64;
 /// The memory that the program needs beside its hash table, and for each thread.
-const PROGRAM_MEGABYTES: usize = 6;
+const PROGRAM_MEGABYTES: usize = 13;
 const THREAD_MEGABYTES: usize = 1;
 
 /// The manager's wishes. `None` is no limit.

@@ -2,26 +2,30 @@
 
 use clap::Args;
 use dawnstone::game::{Game, Record};
-use dawnstone::gomoku::{Analysis, Engine, Line, Position};
+use dawnstone::gomoku::{Analysis, Line, Position, win_rate};
 use serde_json::{Value, json};
 
 use super::Gomoku;
+use super::network::NetworkFlag;
 use crate::front::Front;
 use crate::options::AnalyzeFlags;
 use crate::terminal::{Terminal, depth_row, effort, strings};
 
-/// Find the best move and its score, in one second unless a limit is given
+/// Find the best move, its score and its win rate, in one second unless a limit is given
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku analyze h8i9j8 --rule renju --lines 3")]
 pub struct Arguments {
     #[command(flatten)]
     flags: AnalyzeFlags,
+    #[command(flatten)]
+    network: NetworkFlag,
 }
 
 impl Arguments {
     pub fn run(self, game: Gomoku, terminal: &Terminal) -> anyhow::Result<()> {
         let (flags, stop) = (self.flags, terminal.catch_interrupt()?);
-        let (mut engine, limits) = (Engine::new(flags.engine.settings())?, flags.limits(&stop));
+        let (mut engine, limits) =
+            (self.network.engine(game.rule, flags.engine.settings())?, flags.limits(&stop));
         game.for_each_position(&flags.positions, terminal, &stop, |line, record| {
             let analysis = engine.analyze_with(record.position(), &limits, flags.lines.get(), |so_far| {
                 let Analysis { depth, score, mate, nodes, elapsed, pv, .. } = so_far;
@@ -39,16 +43,21 @@ fn score_text(score: i32, mate: Option<i32>) -> String {
     match mate {
         Some(plies @ 0..) => format!("win in {plies}"),
         Some(plies) => format!("loss in {}", -plies),
-        None => format!("{score:+}"),
+        None => format!("{score:+} ({:.0}%)", 100.0 * win_rate(score)),
     }
 }
 
 pub fn analysis_json(record: &Record<Position>, analysis: &Analysis) -> Value {
-    let line = |line: &Line| json!({ "move": line.mv.to_string(), "score": line.score, "mate": line.mate, "pv": strings(&line.pv) });
+    let line = |Line { mv, score, mate, pv, .. }: &Line| {
+        json!({
+            "move": mv.to_string(), "score": score, "win_rate": win_rate(*score), "mate": mate, "pv": strings(pv),
+        })
+    };
     json!({
         "position": record.to_string(),
         "best": analysis.best.map(|point| point.to_string()),
         "score": analysis.score,
+        "win_rate": win_rate(analysis.score),
         "depth": analysis.depth,
         "mate": analysis.mate,
         "pv": strings(&analysis.pv),
@@ -62,7 +71,7 @@ fn analysis_text(position: &Position, analysis: &Analysis) -> String {
     let Some(best) = analysis.best else { return "the game is over".into() };
     let line = |line: &Line| {
         format!(
-            "\n  {:3} {:>10}  {}",
+            "\n  {:3} {:>11}  {}",
             line.mv,
             score_text(line.score, line.mate),
             strings(&line.pv).join(" ")

@@ -1,8 +1,11 @@
 //! `dawnstone gomoku`.
 
 pub mod analyze;
+mod network;
+mod openings;
 pub mod review;
 mod solve;
+mod train;
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -42,16 +45,18 @@ enum Command {
     Forbidden(PositionFlags),
     Review(review::Arguments),
     /// Play a game in the terminal
-    #[command(after_help = "Example:\n  dawnstone gomoku play --rule renju --opponent engine,depth=2")]
+    #[command(after_help = "Example:\n  dawnstone gomoku play --rule renju --level 3")]
     Play(play::Arguments),
     /// Play two players against each other, and rate the first
     #[command(after_help = "Players: random, engine, a weights file, pbrain:COMMAND\n\
-                            Keys: depth, time, nodes, threads, hash, timeout, library, match\n\n\
+                            Keys: level, depth, time, nodes, threads, hash, timeout, library, match\n\n\
                             Example:\n  dawnstone gomoku match engine,depth=6 engine,depth=2 --openings openings.txt")]
     Match(matches::Arguments),
     /// Fill a library with a player's games against itself
     #[command(after_help = "Example:\n  dawnstone gomoku selfplay --library games --games 1000")]
     Selfplay(selfplay::Arguments),
+    Openings(openings::Arguments),
+    Train(train::Arguments),
 }
 
 impl Arguments {
@@ -67,6 +72,8 @@ impl Arguments {
             Command::Play(arguments) => arguments.run(&game, terminal),
             Command::Match(arguments) => arguments.run(&game, terminal),
             Command::Selfplay(arguments) => arguments.run(&game, terminal),
+            Command::Openings(arguments) => arguments.run(game, terminal),
+            Command::Train(arguments) => arguments.run(game, terminal),
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use clap::Args;
 use dawnstone::game::{Color, Game};
-use dawnstone::gomoku::{Engine, Reviewed, review};
+use dawnstone::gomoku::{Reviewed, review, win_rate};
 use serde_json::{Value, json};
 
 use super::Gomoku;
+use super::network::NetworkFlag;
 use crate::front::Front;
 use crate::options::{EngineFlags, LimitFlags};
 use crate::terminal::{Terminal, strings};
@@ -24,27 +25,33 @@ pub struct Arguments {
     limits: LimitFlags,
     #[command(flatten)]
     engine: EngineFlags,
+    #[command(flatten)]
+    network: NetworkFlag,
 }
 
 impl Arguments {
     pub fn run(self, front: Gomoku, terminal: &Terminal) -> anyhow::Result<()> {
         let stop = terminal.catch_interrupt()?;
-        let (mut engine, limits) =
-            (Engine::new(self.engine.settings())?, self.limits.limits_or_time(&stop, DEFAULT_SECONDS));
+        let mut engine = self.network.engine(front.rule, self.engine.settings())?;
+        let limits = self.limits.limits_or_time(&stop, DEFAULT_SECONDS);
         front.for_each_game(terminal, &stop, &self.words, |number, game| {
             terminal.heading(front.title(number, &game))?;
-            terminal.heading("ply  side   move  best    loss")?;
+            terminal.heading("ply  side   move  best    loss  win rate")?;
             let mut side = game.record.start().turn();
             for reviewed in review(&mut engine, &game.record, &limits) {
-                let (Reviewed { ply, mv, best, loss, .. }, json) =
-                    (&reviewed, move_json(number, side, &reviewed));
-                let shown = if *loss == 0 { String::new() } else { loss.to_string() };
-                terminal.print(json, format!("{ply:3}  {side}  {mv:4}  {best:4} {shown:>7}").trim_end())?;
+                terminal.print(move_json(number, side, &reviewed), move_text(side, &reviewed))?;
                 side = !side;
             }
             Ok(())
         })
     }
+}
+
+fn move_text(side: Color, Reviewed { ply, mv, best, score, loss, .. }: &Reviewed) -> String {
+    let [played, best_rate] = [score - loss, *score].map(|score| format!("{:.0}%", 100.0 * win_rate(score)));
+    let missed = if played == best_rate { String::new() } else { format!(", not {best_rate}") };
+    let loss = if *loss == 0 { String::new() } else { loss.to_string() };
+    format!("{ply:3}  {side}  {mv:4}  {best:4} {loss:>7}  {played:>4}{missed}")
 }
 
 pub fn move_json(
@@ -54,6 +61,7 @@ pub fn move_json(
 ) -> Value {
     json!({
         "game": game, "ply": ply, "side": side.to_string(), "move": mv.to_string(), "best": best.to_string(),
-        "score": score, "loss": loss, "line": strings(line),
+        "score": score, "loss": loss, "win_rate": win_rate(score - loss), "best_win_rate": win_rate(*score),
+        "line": strings(line),
     })
 }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use clap::Args;
 use dawnstone::game::Game;
-use dawnstone::gomoku::{Engine, Threats, Verdict};
+use dawnstone::gomoku::{Threats, Verdict};
 use dawnstone::search::Limits;
 use serde_json::json;
 
 use super::Gomoku;
+use super::network::NetworkFlag;
 use crate::front::Front;
 use crate::input::PositionFlags;
 use crate::options::{EngineFlags, seconds};
@@ -28,6 +29,8 @@ pub struct Arguments {
     time: Duration,
     #[command(flatten)]
     engine: EngineFlags,
+    #[command(flatten)]
+    network: NetworkFlag,
 }
 
 impl Arguments {
@@ -36,7 +39,7 @@ impl Arguments {
         let limits = Limits::default().with_time(self.time).with_stop(&stop);
         let (threats, means) =
             if self.vcf { (Threats::Fours, "fours") } else { (Threats::ThreesAndFours, "threes and fours") };
-        let mut engine = Engine::new(self.engine.settings().with_threads(1))?;
+        let mut engine = self.network.engine(game.rule, self.engine.settings().with_threads(1))?;
         game.for_each_position(&self.positions, terminal, &stop, |number, record| {
             let (solution, turn) =
                 (engine.solve(record.position(), threats, &limits), record.position().turn());

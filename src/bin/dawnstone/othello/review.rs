@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use clap::Args;
 use dawnstone::formats::Transcript;
 use dawnstone::game::Color;
-use dawnstone::othello::{Engine, Level, Position, Review, Reviewed, Score};
+use dawnstone::othello::{Engine, Position, Review, Reviewed, Score};
+use dawnstone::search::Level;
 use dawnstone::search::{Settings, Stop};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -157,7 +158,7 @@ impl Arguments {
 
 pub fn default_depth(position: &Position) -> Option<u32> {
     let empties = position.board().empties().len();
-    DEFAULT_LEVEL.map(|level| if empties <= SOLVED_EMPTIES { empties } else { level.depth(position) })
+    DEFAULT_LEVEL.map(|level| if empties <= SOLVED_EMPTIES { empties } else { position.depth_at(level) })
 }
 
 pub fn move_json(game: usize, review: &Review, index: usize) -> Value {

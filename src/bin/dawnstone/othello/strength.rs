@@ -1,16 +1,12 @@
 //! Flags for how Othello is searched.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use clap::Args;
-use dawnstone::othello::{Engine, Level, Network, Position};
-use dawnstone::search::{Limits, Settings};
+use dawnstone::othello::{Engine, Network, Position};
+use dawnstone::search::{Level, Limits, Settings};
 
-/// Far more than any network.
-const MAX_NETWORK_BYTES: u64 = 16 << 20;
+use crate::input::read_network_file;
 
 #[derive(Args)]
 pub struct StrengthFlags {
@@ -35,19 +31,10 @@ impl StrengthFlags {
 
 /// `limits`, looking no further than `level` does.
 pub fn at_level(limits: &Limits, level: Option<Level>, position: &Position) -> Limits {
-    let mut limits = limits.clone();
-    limits.depth = limits.depth.into_iter().chain(level.map(|level| level.depth(position))).min();
-    limits
+    limits.clone().no_deeper_than(level.map(|level| position.depth_at(level)))
 }
 
 /// The network in a file. `engine` is the built-in one.
 pub fn read_network(path: &Path) -> anyhow::Result<Network> {
-    if path == "engine" {
-        return Ok(Network::default());
-    }
-    let (mut bytes, context) = (Vec::new(), || format!("cannot read {}", path.display()));
-    File::open(path)
-        .and_then(|file| file.take(MAX_NETWORK_BYTES).read_to_end(&mut bytes))
-        .with_context(context)?;
-    Network::from_bytes(&bytes).with_context(context)
+    if path == "engine" { Ok(Network::default()) } else { read_network_file(path, Network::from_bytes) }
 }

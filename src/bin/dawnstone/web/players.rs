@@ -19,11 +19,13 @@ use super::{Server, Shared};
 use crate::options::fresh_seed;
 
 const LEVELS: usize = 10;
+/// The most time that the engine takes for a move, at any level.
+const MOVE_SECONDS: u32 = 3;
 
 /// Each built-in player's name and spec.
 fn built_in<F: Served>() -> impl Iterator<Item = (String, String)> {
-    let levels = (1..=LEVELS).map(|number| (format!("level-{number}"), F::level(number)));
-    levels.chain(F::PLAYERS.iter().map(|&name| (name.into(), name.into())))
+    let level = |number| (format!("level-{number}"), format!("engine,level={number},time={MOVE_SECONDS}"));
+    (1..=LEVELS).map(level).chain(F::PLAYERS.iter().map(|&name| (name.into(), name.into())))
 }
 
 pub async fn list<F: Served>(State(server): Shared, Chosen { front, .. }: Chosen<F>) -> Answer {

@@ -19,10 +19,6 @@ use crate::terminal::strings;
 
 /// The most time for each search of a review.
 const REVIEW_TIME: Duration = Duration::from_millis(200);
-/// The depths of Gomoku's levels.
-const GOMOKU_DEPTHS: [u32; 10] = [1, 2, 3, 4, 6, 8, 10, 13, 16, 64];
-/// The most time that the engine takes for a move, at any level.
-const MOVE_SECONDS: u32 = 3;
 
 pub type Starter<G> = LazyLock<Result<Library<G>, library::Error>>;
 
@@ -34,9 +30,6 @@ pub trait Served: Front + Copy + Send + Sync + 'static {
     fn chosen(rule: Option<Rule>, size: Option<u8>) -> anyhow::Result<Self>;
 
     fn kind(self) -> Kind;
-
-    /// The spec of the engine at a level from 1 to 10.
-    fn level(number: usize) -> String;
 
     /// The player that evolution's `weights` make, if they are for this game.
     fn evolved(_: othello::Weights) -> Option<Box<dyn Player<Self::Game>>> {
@@ -81,10 +74,6 @@ impl Served for Othello {
 
     fn kind(self) -> Kind {
         Kind::Othello
-    }
-
-    fn level(number: usize) -> String {
-        format!("engine,level={number},time={MOVE_SECONDS}")
     }
 
     fn evolved(weights: othello::Weights) -> Option<Box<dyn Player<othello::Position>>> {
@@ -138,10 +127,6 @@ impl Served for Gomoku {
 
     fn kind(self) -> Kind {
         Kind::Gomoku(self.rule, self.size)
-    }
-
-    fn level(number: usize) -> String {
-        format!("engine,depth={},time={MOVE_SECONDS}", GOMOKU_DEPTHS[number - 1])
     }
 
     fn starter() -> &'static Starter<gomoku::Position> {

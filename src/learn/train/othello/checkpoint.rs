@@ -5,22 +5,10 @@
 //! ```
 
 use super::{Model, Plan, Progress, Training};
-use crate::othello::network::envelope::{Envelope, Unopened};
+use crate::game::envelope::Envelope;
+use crate::learn::train::{CheckpointError, VERSION};
 
-const VERSION: u32 = 1;
 const ENVELOPE: Envelope = Envelope { magic: b"DAWNTRAN", version: VERSION };
-
-/// Why bytes are not a [`Training`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum CheckpointError {
-    /// They have been cut short or changed, or never were one.
-    #[error("this is not a checkpoint of training, or it is damaged")]
-    Damaged,
-    /// A later release wrote them, in this version of the format.
-    #[error("the checkpoint's format is version {0}, and this release reads up to version {VERSION}")]
-    Newer(u32),
-}
 
 impl Training {
     /// The contents of its checkpoint.
@@ -33,11 +21,7 @@ impl Training {
 
     /// The run that [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Training, CheckpointError> {
-        match ENVELOPE.open(bytes) {
-            Ok(contents) => read(contents).ok_or(CheckpointError::Damaged),
-            Err(Unopened::Newer(version)) => Err(CheckpointError::Newer(version)),
-            Err(Unopened::Foreign | Unopened::Damaged) => Err(CheckpointError::Damaged),
-        }
+        read(ENVELOPE.open(bytes).map_err(CheckpointError::of)?).ok_or(CheckpointError::Damaged)
     }
 }
 

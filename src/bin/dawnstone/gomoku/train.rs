@@ -1,0 +1,77 @@
+//! `gomoku train`.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use clap::Args;
+use dawnstone::gomoku::Network;
+use dawnstone::learn::train::gomoku::{Plan, Round, Training};
+use serde_json::json;
+
+use super::Gomoku;
+use crate::input::read_network_file;
+use crate::options::{SeedFlag, ThreadFlag};
+use crate::terminal::Terminal;
+use crate::training::RunFlags;
+
+/// Teach the engine's network for a rule by self-play, from nothing or from an earlier one
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone gomoku train --out run --rule renju --games 20000")]
+pub struct Arguments {
+    #[command(flatten)]
+    run: RunFlags,
+    /// How many games to learn from. They come in pairs
+    #[arg(long, value_name = "N", default_value = "50000")]
+    games: NonZeroU64,
+    /// The nodes of the search that plays and labels each move
+    #[arg(long, value_name = "N", default_value = "1000", conflicts_with = "resume")]
+    nodes: NonZeroU64,
+    /// Begin with this network's file, of any rule, or with the built-in one: engine [default: random weights]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    threads: ThreadFlag,
+    #[command(flatten)]
+    seed: SeedFlag,
+}
+
+impl Arguments {
+    pub fn run(self, game: Gomoku, terminal: &Terminal) -> anyhow::Result<()> {
+        let (stop, pool) = (terminal.catch_interrupt()?, self.threads.pool()?);
+        let (mut training, folder) = self.run.open("gomoku", Training::from_bytes, || self.begin(game))?;
+        let Plan { rule, size, games: planned, .. } = training.plan();
+        let agrees = [rule, Gomoku::USUAL.rule].contains(&game.rule)
+            && [size, Gomoku::USUAL.size].contains(&game.size);
+        ensure!(agrees, "the run is of {rule} on {size}x{size}: --resume cannot change that");
+
+        folder.save(&training.to_bytes(), &training.best().to_bytes())?;
+        terminal.heading("    games  latest v best  value loss  move loss")?;
+        while let Some(round) = pool.install(|| training.round(&stop))? {
+            folder.save(&training.to_bytes(), &training.best().to_bytes())?;
+            let Round { games, score, score_error, promoted, losses, .. } = round;
+            let json = json!({
+                "games": games, "score": score, "score_error": score_error, "promoted": promoted,
+                "value_loss": losses.map(|[value, _]| value), "move_loss": losses.map(|[_, moves]| moves),
+            });
+            let losses = losses.map_or(String::new(), |[value, moves]| format!("{value:12.4}{moves:11.3}"));
+            let (score, error, mark) =
+                (100.0 * score, 100.0 * score_error, if promoted { "promoted" } else { "" });
+            terminal.print(
+                json,
+                format!("{games:9}  {score:5.1}% ± {error:4.1}{losses:23}  {mark}").trim_end(),
+            )?;
+        }
+        folder.summarise(training.games(), planned, &stop, terminal)
+    }
+
+    fn begin(&self, game: Gomoku) -> anyhow::Result<Training> {
+        let mut plan = Plan::new(game.rule, self.games.get(), self.seed.get());
+        (plan.size, plan.nodes) = (game.size, self.nodes.get());
+        Ok(match &self.from {
+            None => Training::new(plan),
+            Some(path) if path == "engine" => Training::from_network(plan, &Network::built_in(game.rule)),
+            Some(path) => Training::from_network(plan, &read_network_file(path, Network::from_bytes)?),
+        }?)
+    }
+}

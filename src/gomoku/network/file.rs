@@ -1,0 +1,77 @@
+//! A network as a file.
+//!
+//! ```text
+//! "DAWNFIVE"  version:u32  rule:u8  for each view (its lines:i8s  its head:i16s)  origin  crc32:u32
+//! ```
+
+use super::layout::{HEAD_ROWS, HIDDEN, LINE_NUMBERS};
+use super::sight::LINES;
+use super::{Network, View};
+use crate::game::envelope::{Envelope, Unopened};
+use crate::gomoku::Rule;
+
+const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope { magic: b"DAWNFIVE", version: VERSION };
+
+/// Why a [`Network`] cannot be used.
+///
+/// ```
+/// use dawnstone::gomoku::{Network, NetworkError};
+///
+/// assert_eq!(Network::from_bytes(b"h8i9").unwrap_err(), NetworkError::Foreign);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NetworkError {
+    /// The bytes are of another kind of file.
+    #[error("this is not a Gomoku network")]
+    Foreign,
+    /// They have been cut short or changed.
+    #[error("the Gomoku network is damaged")]
+    Damaged,
+    /// A later release wrote them, in this version of the format.
+    #[error("the Gomoku network's format is version {0}, and this release reads up to version {VERSION}")]
+    Newer(u32),
+    /// It has learned another rule.
+    #[error("the network is for the {found} rule: expected one for {expected}")]
+    Rule {
+        /// The network's rule.
+        found: Rule,
+        /// The game's.
+        expected: Rule,
+    },
+}
+
+impl Network {
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut numbers = vec![self.rule() as u8];
+        for View { lines, head } in self.views() {
+            numbers.extend(bytemuck::cast_slice::<_, u8>(lines));
+            numbers.extend(head.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+        }
+        ENVELOPE.seal(&[&numbers, self.origin().as_bytes()])
+    }
+
+    /// The network that [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Network, NetworkError> {
+        match ENVELOPE.open(bytes) {
+            Ok(contents) => read(contents).ok_or(NetworkError::Damaged),
+            Err(Unopened::Foreign) => Err(NetworkError::Foreign),
+            Err(Unopened::Damaged) => Err(NetworkError::Damaged),
+            Err(Unopened::Newer(version)) => Err(NetworkError::Newer(version)),
+        }
+    }
+}
+
+fn read(mut bytes: &[u8]) -> Option<Network> {
+    let rule = *Rule::ALL.get(usize::from(*bytes.split_off_first()?))?;
+    let mut view = || {
+        let lines = bytemuck::cast_slice(bytes.split_off(..LINES * LINE_NUMBERS)?).to_vec();
+        let head: [[i16; HIDDEN]; HEAD_ROWS] =
+            bytemuck::pod_read_unaligned(bytes.split_off(..2 * HIDDEN * HEAD_ROWS)?);
+        Some(View { lines, head: head.map(|row| row.map(i16::from_le)) })
+    };
+    let views = (0..View::count(rule)).map(|_| view()).collect::<Option<_>>()?;
+    Some(Network::new(rule, views, String::from_utf8_lossy(bytes).into()))
+}

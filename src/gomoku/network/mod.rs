@@ -1,0 +1,102 @@
+//! The network that judges positions and orders moves.
+
+mod evaluator;
+mod file;
+pub(crate) mod layout;
+pub(crate) mod sight;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, OnceLock};
+
+use super::Rule;
+pub(super) use evaluator::{Evaluator, PROMISE_UNIT, Policy};
+pub use file::NetworkError;
+pub(super) use layout::Situation;
+use layout::{HEAD_ROWS, HIDDEN, LINE_NUMBERS};
+use tables::Tables;
+
+/// The small network by which an [`Engine`](super::Engine) judges positions and orders moves under one rule, on any
+/// size of board.
+///
+/// ```
+/// use dawnstone::gomoku::{Network, Rule};
+///
+/// let network = Network::from_bytes(&Network::built_in(Rule::Renju).to_bytes())?;
+/// assert_eq!(network.rule(), Rule::Renju);
+/// assert!(network.origin().contains("self-play"));
+/// # Ok::<(), dawnstone::gomoku::NetworkError>(())
+/// ```
+#[derive(Clone)]
+pub struct Network(Arc<Contents>);
+
+struct Contents {
+    rule: Rule,
+    origin: String,
+    views: Vec<View>,
+    tables: Tables,
+}
+
+/// The numbers by which one colour sees the board. The colours share theirs, except in Renju.
+#[derive(Clone)]
+pub(crate) struct View {
+    /// One for each of [`sight::LINES`].
+    pub lines: Vec<[i8; LINE_NUMBERS]>,
+    pub head: [[i16; HIDDEN]; HEAD_ROWS],
+}
+
+impl View {
+    pub fn count(rule: Rule) -> usize {
+        if rule == Rule::Renju { 2 } else { 1 }
+    }
+}
+
+impl Network {
+    /// The network that comes with the library.
+    pub fn built_in(rule: Rule) -> Network {
+        static NETWORKS: [OnceLock<Network>; Rule::ALL.len()] = [const { OnceLock::new() }; _];
+        let bytes: &[u8] = match rule {
+            Rule::Freestyle => include_bytes!("../../../assets/gomoku-freestyle.network"),
+            Rule::Standard => include_bytes!("../../../assets/gomoku-standard.network"),
+            Rule::Renju => include_bytes!("../../../assets/gomoku-renju.network"),
+        };
+        let open = || Network::from_bytes(bytes).expect("a test opens every built-in network");
+        NETWORKS[rule as usize].get_or_init(open).clone()
+    }
+
+    /// `views` must be as many as the rule has.
+    pub(crate) fn new(rule: Rule, views: Vec<View>, origin: String) -> Network {
+        let tables = Tables::new([&views[0], &views[views.len() - 1]]);
+        Network(Arc::new(Contents { rule, origin, views, tables }))
+    }
+
+    /// The rule that it has learned.
+    pub fn rule(&self) -> Rule {
+        self.0.rule
+    }
+
+    /// Refuses any rule but its own.
+    pub fn check_rule(&self, rule: Rule) -> Result<(), NetworkError> {
+        if rule == self.rule() {
+            Ok(())
+        } else {
+            Err(NetworkError::Rule { found: self.rule(), expected: rule })
+        }
+    }
+
+    /// How it was made: a line for each run of training.
+    pub fn origin(&self) -> &str {
+        &self.0.origin
+    }
+
+    pub(crate) fn views(&self) -> &[View] {
+        &self.0.views
+    }
+}
+
+impl std::fmt::Debug for Network {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Network").field("rule", &self.rule()).field("origin", &self.origin()).finish()
+    }
+}

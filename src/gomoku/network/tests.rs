@@ -1,0 +1,189 @@
+//! The evaluator, against the same network worked out from scratch, one number at a time.
+
+use std::collections::HashMap;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::layout::*;
+use super::sight::{REACH, Spot, lines};
+use super::{Network, View};
+use crate::game::{Color, Game, Symmetry, stream};
+use crate::gomoku::board::Board;
+use crate::gomoku::tests::{DIRECTIONS, near};
+use crate::gomoku::{Point, Position, Rule};
+use crate::simd::{Tier, dispatch};
+
+type LineNumbers = HashMap<[[Spot; REACH]; 2], usize>;
+
+struct Plain<'a> {
+    position: &'a Position,
+    views: &'a [View],
+    numbers: &'a LineNumbers,
+    /// Of each empty point: the mover's features, then the other side's.
+    features: HashMap<Point, Vec<i32>>,
+}
+
+fn step(point: Point, (across, up): (i32, i32), steps: i32) -> Option<Point> {
+    let (column, row) = (i32::from(point.column()) + across * steps, i32::from(point.row()) + up * steps);
+    Point::new(column.try_into().ok()?, row.try_into().ok()?)
+}
+
+/// A sum of bytes that saturates as it goes, and is then made no less than zero.
+fn rectified_sum(terms: impl Iterator<Item = i32>) -> i32 {
+    terms.fold(0, |sum, term| (sum + term).clamp(-128, 127)).max(0)
+}
+
+fn dot(these: &[i32], those: impl Iterator<Item = impl Into<i32>>) -> i32 {
+    these.iter().zip(those).map(|(this, that)| this * that.into()).sum()
+}
+
+impl<'a> Plain<'a> {
+    fn new(position: &'a Position, network: &'a Network, numbers: &'a LineNumbers) -> Self {
+        let mut plain = Plain { position, views: network.views(), numbers, features: HashMap::new() };
+        for point in position.stones.empties().iter() {
+            let features = [position.turn(), !position.turn()].map(|color| {
+                let lines = DIRECTIONS.map(|direction| plain.line(color, point, direction));
+                (0..FEATURES)
+                    .map(|lane| rectified_sum(lines.iter().map(|line| line[lane].into())))
+                    .collect::<Vec<_>>()
+            });
+            plain.features.insert(point, features.concat());
+        }
+        plain
+    }
+
+    fn view(&self, color: Color) -> &'a View {
+        &self.views[color as usize % self.views.len()]
+    }
+
+    fn line(&self, color: Color, point: Point, direction: (i32, i32)) -> &'a [i8; LINE_NUMBERS] {
+        let spot = |steps| {
+            let point =
+                step(point, direction, steps).filter(|&point| self.position.stones.is_on_board(point));
+            match point.map(|point| self.position.stone(point)) {
+                None => Spot::Edge,
+                Some(None) => Spot::Empty,
+                Some(Some(stone)) if stone == color => Spot::Own,
+                Some(Some(_)) => Spot::Other,
+            }
+        };
+        &self.view(color).lines[self.numbers[&[[1, 2, 3, 4].map(spot), [-1, -2, -3, -4].map(spot)]]]
+    }
+
+    fn layer(&self, first: usize, bias: usize, inputs: &[i32]) -> Vec<i32> {
+        let head = &self.view(self.position.turn()).head;
+        let weights = |unit: usize| head[first..].iter().map(move |row| row[unit]);
+        (0..HIDDEN)
+            .map(|unit| dot(inputs, weights(unit)).div_euclid(UNIT) + i32::from(head[bias][unit]))
+            .collect()
+    }
+
+    fn hidden_layer(&self, first: usize, bias: usize, inputs: &[i32]) -> Vec<i32> {
+        self.layer(first, bias, inputs).iter().map(|&sum| sum.clamp(0, 32_767)).collect()
+    }
+
+    fn first_layer(&self, situation: Situation) -> Vec<i32> {
+        let sum = |lane: usize, corner: [u8; 2], width: u8| -> i32 {
+            let holds = |at: u8, least: u8| (least..least + width).contains(&at);
+            let inside = |point: &Point| holds(point.column(), corner[0]) && holds(point.row(), corner[1]);
+            self.features.iter().filter(|(point, _)| inside(point)).map(|(_, features)| features[lane]).sum()
+        };
+        let starts = || (0..self.position.size() - 3).step_by(3);
+        let corners = || starts().flat_map(|column| starts().map(move |row| [column, row]));
+        let squares = |lane| corners().map(|corner| sum(lane, corner, 6).pow(2)).sum::<i32>();
+        let mut inputs = Vec::new();
+        for first in (0..2 * FEATURES).step_by(16) {
+            inputs.extend((first..first + 16).map(|lane| sum(lane, [0, 0], 22)));
+            inputs.extend(
+                (first..first + 16).step_by(2).map(|lane| (squares(lane) + squares(lane + 1)) / UNIT),
+            );
+        }
+        inputs.iter_mut().for_each(|input| *input = (*input).min(32_767));
+        self.hidden_layer(FIRST_LAYER, FIRST_BIASES + usize::from(situation.threats), &inputs)
+    }
+
+    fn value(&self, first: &[i32]) -> i32 {
+        let weights = self.view(self.position.turn()).head[VALUE].into_iter();
+        let odds = dot(&self.hidden_layer(SECOND_LAYER, SECOND_BIAS, first), weights).div_euclid(UNIT);
+        (odds * 200 / UNIT).clamp(-6000, 6000)
+    }
+
+    fn promise(&self, first: &[i32], threatened: bool, recent: [Option<Point>; 2], point: Point) -> i32 {
+        let weights = self.layer(POLICY_LAYER, POLICY_BIASES + usize::from(threatened), first).into_iter();
+        let weights = weights.map(|weight| (weight + 16).div_euclid(32).clamp(-127, 127));
+        let mut total = dot(&self.features[&point], weights);
+        for direction in DIRECTIONS {
+            let neighbours =
+                [-3, -2, -1, 1, 2, 3].map(|steps| self.features.get(&step(point, direction, steps)?));
+            let seen =
+                |lane: usize| rectified_sum(neighbours.iter().flatten().map(|features| features[lane]));
+            let gates = self.line(self.position.turn(), point, direction)[FEATURES..].iter().copied();
+            total += dot(&(0..2 * FEATURES).map(seen).collect::<Vec<_>>(), gates);
+        }
+        for (row, earlier) in self.view(self.position.turn()).head[NEARBY..].iter().zip(recent) {
+            let apart = |earlier: Point| {
+                [earlier.column().abs_diff(point.column()), earlier.row().abs_diff(point.row())]
+            };
+            let place = earlier
+                .map(apart)
+                .map(|[across, up]| (across.max(up), across.min(up)))
+                .filter(|&(far, _)| far <= 5);
+            total +=
+                2 * i32::from(row[place.map_or(0, |(far, near)| usize::from(far * (far + 1) / 2 + near))]);
+        }
+        total.div_euclid(32)
+    }
+}
+
+#[test]
+fn values_and_promises_are_the_plain_networks_through_moves_and_undos_on_every_tier() {
+    let both_ways = |(number, [this, that]): (_, [_; 2])| [([this, that], number), ([that, this], number)];
+    let numbers: LineNumbers = lines().enumerate().flat_map(both_ways).collect();
+    for (game, size) in [5, 7, 11, 15, 15, 15, 20, 22, 22].into_iter().enumerate() {
+        let (network, start) =
+            (Network::built_in(Rule::ALL[game % 3]), Position::new(Rule::ALL[game % 3], size).unwrap());
+        for tier in Tier::available() {
+            let mut rng = stream(3, game as u64);
+            let center = *start.moves().choose(&mut rng).unwrap();
+            dispatch!(tier, |simd| {
+                let (mut board, mut undos) = (Board::new(simd, &start, &network), Vec::new());
+                for _ in 0..8 * size {
+                    match near(&board.position, center, &mut rng) {
+                        Some(point) if rng.random_bool(0.7) => undos.push(board.play(point)),
+                        _ => undos.pop().iter().for_each(|undo| board.undo(undo)),
+                    }
+                    // The evaluator is left more or less far behind.
+                    let value = rng.random_bool(0.4).then(|| board.evaluate());
+                    let Some(value) = value.filter(|_| rng.random_bool(0.25)) else { continue };
+                    let (position, threatened) = (board.position.clone(), rng.random());
+                    let (plain, policy) =
+                        (Plain::new(&position, &network, &numbers), board.policy(threatened));
+                    let first = plain.first_layer(board.situation());
+                    assert_eq!(value, plain.value(&first), "{position:?}");
+                    assert_eq!(value, Board::new(simd, &position, &network).evaluate(), "{position:?}");
+                    for point in position.stones.empties().iter() {
+                        let expected = plain.promise(&first, threatened, board.recent, point);
+                        assert_eq!(board.promise(&policy, point), expected, "{position:?} {point}");
+                    }
+                }
+            });
+        }
+    }
+}
+
+#[test]
+fn the_eight_symmetries_of_a_position_on_15_by_15_have_one_value_but_for_saturation() {
+    for rule in Rule::ALL {
+        let value = |symmetry: Symmetry| {
+            let (network, mut position) = (Network::built_in(rule), Position::new(rule, 15).unwrap());
+            for point in [(7, 7), (8, 8), (9, 7), (6, 6), (8, 6), (10, 9), (1, 2)] {
+                let (column, row) = symmetry.apply(point, 15);
+                position.play_unchecked(Point::new(column, row).unwrap());
+            }
+            dispatch!(Tier::active(), |simd| Board::new(simd, &position, &network).evaluate())
+        };
+        let values = Symmetry::ALL.map(value);
+        assert!(values[0] != 0 && values.iter().all(|&value| value.abs_diff(values[0]) <= 5), "{values:?}");
+    }
+}

@@ -1,0 +1,184 @@
+//! Proving wins by threats.
+//!
+//! The attacker plays only fours and open threes, and the defender every move that could hold: those
+//! that spoil the threatened win by fours, and all of its own fours. Short wins are found by [`deepening`], and the
+//! rest by [`numbers`]. The network only says where to look first: it never ends a line or leaves out a move.
+
+mod deepening;
+mod moves;
+mod numbers;
+
+use std::time::Duration;
+
+use super::board::Board;
+use super::pattern::Threat;
+use super::{Engine, Point, Position};
+use crate::game::{Color, Game};
+use crate::search::{Budget, Halted, Limits, Meter, Table};
+use crate::simd::{Backend, dispatch};
+use deepening::Deepened;
+
+/// After so many moves, no further round of deepening is begun, and proof numbers take over.
+const PATIENCE: u64 = 500;
+
+/// The threats that an attacker may use. [`Solution`] has an example.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Threats {
+    /// Fours alone: victory by continuous fours, or VCF.
+    Fours,
+    /// Open threes and fours: victory by continuous threats, or VCT.
+    #[default]
+    ThreesAndFours,
+}
+
+/// Whether the side to move wins by threats. [`Solution`] has an example.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// It does, against any defence. The line is both sides' moves against one of them, up to the five.
+    Win(Vec<Point>),
+    /// It does not: the search was complete.
+    None,
+    /// A limit was reached first.
+    Unknown,
+}
+
+/// What [`Engine::solve`] found.
+///
+/// ```
+/// use dawnstone::gomoku::{Engine, Position, Rule, Threats, Verdict};
+/// use dawnstone::search::{Limits, Settings};
+///
+/// let mut engine = Engine::new(Settings::default())?;
+/// let two_twos = Position::parse("black:f8,g8,h9,h10 white:a1 turn:black", Rule::Freestyle, 15)?;
+/// assert_eq!(engine.solve(&two_twos, Threats::Fours, &Limits::default()).verdict, Verdict::None);
+/// let solution = engine.solve(&two_twos, Threats::ThreesAndFours, &Limits::default());
+/// assert!(matches!(solution.verdict, Verdict::Win(line) if line.len() == 5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The answer.
+    pub verdict: Verdict,
+    /// The moves that were made.
+    pub nodes: u64,
+    /// The time that was taken.
+    pub elapsed: Duration,
+}
+
+impl Engine {
+    /// Finds out whether the side to move wins by `threats` alone, on one thread. A limit on depth
+    /// counts plies for fours alone, and otherwise the plies before the closing run of fours.
+    ///
+    /// A deep win may not be the shortest, unless there is a limit on depth.
+    pub fn solve(&mut self, position: &Position, threats: Threats, limits: &Limits) -> Solution {
+        self.resources.table.begin_search();
+        let (budget, network, table) =
+            (Budget::new(limits), self.network(position.rule()), &self.resources.table);
+        let line = dispatch!(self.resources.tier, |simd| {
+            let board = Board::new(simd, position, &network);
+            let (attacker, meter) = (position.turn(), budget.meter());
+            let mut solver = Solver { board, attacker, meter, table, moves_made: 0, cuts: 0 };
+            if position.outcome().is_some() { Ok(None) } else { solver.solve(threats, limits.depth) }
+        });
+        let verdict = line.map_or(Verdict::Unknown, |line| line.map_or(Verdict::None, Verdict::Win));
+        Solution { verdict, nodes: budget.nodes(), elapsed: budget.elapsed() }
+    }
+}
+
+struct Solver<'a, S> {
+    board: Board<'a, S>,
+    attacker: Color,
+    meter: Meter<'a>,
+    table: &'a Table,
+    /// Leaving aside those of the searches for fours.
+    moves_made: u64,
+    /// How often a line has been cut short. A failure is final if this did not grow while it was found.
+    cuts: u64,
+}
+
+/// The first move of a win.
+#[derive(Clone, Copy)]
+struct Win {
+    first: Point,
+    /// It is greater for a win that was harder to find.
+    effort: i16,
+}
+
+impl<S: Backend> Solver<'_, S> {
+    fn solve(&mut self, threats: Threats, most_plies: Option<u32>) -> Result<Option<Vec<Point>>, Halted> {
+        let line = match threats {
+            _ if self.board.count(self.attacker, Threat::Five) > 0 => Some(Vec::new()),
+            Threats::Fours => {
+                let chain =
+                    self.board.complete_fours(&mut self.meter, self.table, most_plies.unwrap_or(u32::MAX))?;
+                chain.map(|chain| chain.moves().collect())
+            }
+            Threats::ThreesAndFours => self.by_threes(most_plies)?,
+        };
+        Ok(line.map(|mut line| {
+            self.board.finish(self.attacker, &mut line);
+            line
+        }))
+    }
+
+    fn by_threes(&mut self, most_plies: Option<u32>) -> Result<Option<Vec<Point>>, Halted> {
+        let deepened = match most_plies {
+            Some(plies) => self.deepen(plies.div_ceil(2), u64::MAX)?,
+            None => self.deepen(u32::MAX, PATIENCE)?,
+        };
+        match deepened {
+            Deepened::Won(win) => self.winning_line(win, Self::shortest_win).map(Some),
+            Deepened::Failed => Ok(None),
+            Deepened::Unfinished if most_plies.is_some() => Err(Halted),
+            Deepened::Unfinished => {
+                self.any_win()?.map(|win| self.winning_line(win, Self::any_win)).transpose()
+            }
+        }
+    }
+
+    /// `win` against the defence that makes the most work for `find`, up to a four that cannot be stopped.
+    fn winning_line(&mut self, mut win: Win, find: Finder<Self>) -> Result<Vec<Point>, Halted> {
+        let (mut line, mut undos) = (Vec::new(), Vec::new());
+        while !self.board.makes(self.attacker, win.first, Threat::Five) {
+            line.push(win.first);
+            undos.push(self.board.play(win.first));
+            let Some((defence, next)) = self.best_defence(find)? else { break };
+            line.push(defence);
+            undos.push(self.board.play(defence));
+            win = next;
+        }
+        undos.iter().rev().for_each(|undo| self.board.undo(undo));
+        Ok(line)
+    }
+
+    /// In a lost position, the defence that is hardest to beat, and the win after it.
+    fn best_defence(&mut self, find: Finder<Self>) -> Result<Option<(Point, Win)>, Halted> {
+        let mut beaten = Vec::new();
+        for defence in self.defences()?.unwrap_or_default() {
+            // A four that only puts off the end makes a longer line, but not a better defence.
+            let is_block = !self.board.makes(!self.attacker, defence.point, Threat::Four);
+            let win = self.after(defence.point, find)?.ok_or(Halted)?;
+            beaten.push(((is_block, win.effort, -defence.gap), (defence.point, win)));
+        }
+        Ok(beaten.into_iter().max_by_key(|&(hardness, _)| hardness).map(|(_, moves)| moves))
+    }
+
+    /// What `search` finds after a move on `point`.
+    #[inline(always)]
+    fn after<T>(
+        &mut self,
+        point: Point,
+        search: impl FnOnce(&mut Self) -> Result<T, Halted>,
+    ) -> Result<T, Halted> {
+        self.meter.visit()?;
+        self.moves_made += 1;
+        let undo = self.board.play(point);
+        let found = search(self);
+        self.board.undo(&undo);
+        found
+    }
+}
+
+type Finder<Solver> = fn(&mut Solver) -> Result<Option<Win>, Halted>;

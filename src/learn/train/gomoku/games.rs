@@ -1,0 +1,110 @@
+//! A round's games: a match between two networks, in which every search is kept to learn from.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::Plan;
+use crate::game::{Color, Game as _, Outcome, Record, Rng, stream};
+use crate::gomoku::opening::{Sieve, move_near};
+use crate::gomoku::{Engine, Network, Point, Position};
+use crate::search::{Limits, Settings, SettingsError, Stop};
+
+/// Openings that are only roughly level show more kinds of position.
+const SIEVE: Sieve = Sieve { laid: 4, searched: 1 };
+/// How often a random move is played. A search meets bad moves too, and must know what they lead to.
+const STRAYING: f64 = 0.05;
+/// How often the board is of some other size than the plan's, so that the network stays sound on all.
+const OTHER_SIZES: f64 = 0.15;
+/// A game is drawn after so many moves for each point of the board's width.
+const MOVES_PER_WIDTH: usize = 9;
+/// A win is not played out from this many plies before the five.
+const PLAIN_WIN: i32 = 5;
+
+pub struct Game {
+    pub size: u8,
+    pub moves: Vec<Point>,
+    /// The best move and its score before each of the last moves.
+    pub searches: Vec<(Point, i16)>,
+    pub is_drawn: bool,
+}
+
+/// Plays each of the numbered openings with both colours. Returns the games, and the first network's score in each
+/// pair of them, from 0 to 1.
+pub fn play(
+    networks: [&Network; 2],
+    plan: Plan,
+    pairs: Range<u64>,
+    stop: &Stop,
+) -> Result<(Vec<Game>, Vec<f64>), SettingsError> {
+    // Small tables are quick to clear.
+    let settings = Settings::default().with_hash_megabytes(1 + (plan.nodes >> 16).min(63) as usize);
+    let engine = |network: &Network| Engine::new(settings).map(|engine| engine.with_network(network.clone()));
+    let (idle, limits) = (Mutex::new(Vec::new()), Limits::default().with_nodes(plan.nodes).with_stop(stop));
+    let pair = |number| {
+        let taken = idle.lock().ok().and_then(|mut idle| idle.pop());
+        let mut engines = taken.map_or_else(|| Ok([engine(networks[0])?, engine(networks[1])?]), Ok)?;
+        let pair = play_pair(&mut engines, plan, &limits, &mut stream(plan.seed, number));
+        let _ = idle.lock().map(|mut idle| idle.push(engines));
+        Ok(pair)
+    };
+    let pairs = pairs.into_par_iter().filter(|_| !stop.is_raised()).map(pair);
+    let (games, scores): (Vec<_>, _) =
+        pairs.collect::<Result<Vec<_>, SettingsError>>()?.into_iter().flatten().unzip();
+    Ok((games.into_iter().flatten().collect(), scores))
+}
+
+fn play_pair(
+    engines: &mut [Engine; 2],
+    plan: Plan,
+    limits: &Limits,
+    rng: &mut Rng,
+) -> Option<([Game; 2], f64)> {
+    let size =
+        if rng.random_bool(OTHER_SIZES) { rng.random_range(9..=Position::MAX_SIZE) } else { plan.size };
+    let (start, stones) = (Position::new(plan.rule, size).ok()?, rng.random_range(2..=Engine::MAX_OPENING));
+    let opening = engines[1].level_stones(&start, stones, SIEVE, limits, rng);
+    let mut score = 0.0;
+    let games = [Color::Black, Color::White].map(|first| {
+        let (game, winner) = play_game(engines, first, opening.clone(), limits, rng);
+        score += winner.map_or(0.25, |winner| if winner == first { 0.5 } else { 0.0 });
+        game
+    });
+    Some((games, score))
+}
+
+/// A game in which the first engine has the colour `first`, and its winner.
+fn play_game(
+    engines: &mut [Engine; 2],
+    first: Color,
+    mut record: Record<Position>,
+    limits: &Limits,
+    rng: &mut Rng,
+) -> (Game, Option<Color>) {
+    let (size, mut searches, mut winner) = (record.start().size(), Vec::new(), None);
+    engines.iter_mut().for_each(Engine::clear);
+    while winner.is_none() && record.moves().len() < MOVES_PER_WIDTH * usize::from(size) {
+        let (position, mover) = (record.position(), record.position().turn());
+        let engine = &mut engines[usize::from(mover != first)];
+        let analysis = engine.analyze(position, limits);
+        let Some(best) = analysis.best else { break };
+        searches.push((best, analysis.score as i16));
+        let strays = analysis.mate.is_none() && rng.random_bool(STRAYING);
+        let played = strays.then(|| stray(engine, position, best, rng)).flatten().unwrap_or(best);
+        let _ = record.try_play(played);
+        winner = match record.position().outcome() {
+            Some(Outcome::Win(winner)) => Some(winner),
+            _ => analysis.mate.filter(|plies| (1..=PLAIN_WIN).contains(plies)).map(|_| mover),
+        };
+    }
+    (Game { size, moves: record.moves().into(), searches, is_drawn: winner.is_none() }, winner)
+}
+
+/// A random move near the best one, unless it loses at once, which would only end the game.
+fn stray(engine: &mut Engine, position: &Position, best: Point, rng: &mut Rng) -> Option<Point> {
+    let (stray, mut after) = (move_near(position, [best.column(), best.row()], 2, rng)?, position.clone());
+    after.play_unchecked(stray);
+    engine.analyze(&after, &Limits::default().with_depth(1)).mate.is_none().then_some(stray)
+}
