@@ -110,6 +110,10 @@ fn train_makes_a_player_for_one_rule_and_keeps_its_folder() {
     assert_eq!((&trained.json()[1]["games"], trained.json()[1]["move_loss"].is_f64()), (&json!(4), true));
     assert_eq!(train("--resume").json(), [trained.summary()]);
     assert!(train("--games 6").stderr.contains("already holds a run"));
+    let held = fs::File::open(folder.path().join("lock")).unwrap();
+    held.lock().unwrap();
+    assert!(train("--resume").stderr.contains("in use by another run"));
+    held.unlock().unwrap();
     assert!(train("--resume --rule renju").stderr.contains("the run is of standard"));
 
     let uses =

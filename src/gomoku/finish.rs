@@ -46,7 +46,10 @@ impl<S: Backend> Board<'_, S> {
             }
         } else if let Ok(Some(danger)) = self.danger(meter) {
             // The search found nothing that holds out longer than ignoring the threat.
-            line.extend(self.first_allowed(empties - danger.defences).or(self.first_allowed(empties)));
+            // Where no block helps, one is still the natural move.
+            let threats = self.points(winner, Threat::TwoFours);
+            let choices = [threats - danger.defences, empties - danger.defences, empties];
+            line.extend(choices.into_iter().find_map(|points| self.first_allowed(points)));
         }
     }
 

@@ -7,7 +7,7 @@ use crate::game::{Game, Outcome, Player, PlayerError, Turn, stream};
 use crate::search::{Level, Limits};
 
 /// For each level: its depth, how many moves it weighs, and by how many points in a hundred it may misjudge a move's
-/// win rate. Over 50, it will at times overlook an open three.
+/// win rate.
 const LEVELS: [(u32, usize, i32); 10] = [
     (1, 10, 150),
     (1, 6, 80),
@@ -20,6 +20,11 @@ const LEVELS: [(u32, usize, i32); 10] = [
     (12, 1, 0),
     (18, 1, 0),
 ];
+
+/// A level that misjudges by more than this may play a move that it has seen to lose, and so overlook an open three.
+const CARELESS: i32 = 50;
+/// Some positions take very long at any depth. No level spends more nodes than this on a move.
+const MOST_NODES: u64 = 5_000_000;
 
 /// An [`Engine`] that plays each move within the same limits.
 ///
@@ -53,7 +58,9 @@ impl EnginePlayer {
     }
 
     fn own_limits(&self) -> Limits {
-        self.limits.clone().no_deeper_than(self.level.map(|level| level.row(&LEVELS).0))
+        let Some(level) = self.level else { return self.limits.clone() };
+        let nodes = self.limits.nodes.map_or(MOST_NODES, |nodes| nodes.min(MOST_NODES));
+        self.limits.clone().no_deeper_than(Some(level.row(&LEVELS).0)).with_nodes(nodes)
     }
 }
 
@@ -67,7 +74,10 @@ impl Player<Position> for EnginePlayer {
         let (_, lines, blur) = self.level.map_or((0, 1, 0), |level| level.row(&LEVELS));
         let (analysis, mut rng) =
             (self.engine.choose(position, &turn.moves(), &limits, lines, |_| {}), stream(turn.seed, 2));
-        let seeming = |line: &&Line| (100.0 * win_rate(line.score)) as i32 + rng.random_range(0..=blur);
+        let seeming = |line: &&Line| {
+            let seems_safe = blur > CARELESS || line.mate.is_none_or(|plies| plies > 0);
+            (seems_safe, (100.0 * win_rate(line.score)) as i32 + rng.random_range(0..=blur))
+        };
         analysis.lines.iter().max_by_key(seeming).map(|line| line.mv).ok_or(PlayerError::GameOver)
     }
 

@@ -218,7 +218,7 @@ fn a_beginner_overlooks_some_open_threes_but_never_a_four() {
     };
     let against_three = |level| blocks(level, "h8 h9 i8 i10 j8", &["g8", "k8"]);
     assert!((10..36).contains(&against_three(1)), "{}", against_three(1));
-    assert_eq!((against_three(6), blocks(1, "h8 g8 i8 a1 j8 a2 k8", &["l8"])), (40, 40));
+    assert_eq!((against_three(3), blocks(1, "h8 g8 i8 a1 j8 a2 k8", &["l8"])), (40, 40));
 }
 
 #[test]

@@ -49,12 +49,17 @@ impl Arguments {
         }
         plan.random_moves = self.random_moves.unwrap_or(plan.random_moves);
 
+        let seat = || {
+            plan.openings.iter().try_for_each(|opening| front.check_start(&spec, opening.start()))?;
+            (0..plan.games.min(self.threads.count() as u64)).map(|_| front.player(&spec)).collect()
+        };
+        // A player that is refused leaves no library behind, unless it needs one to read.
+        let seated = spec.library().is_none().then(seat).transpose()?;
         let mut library = open_writer(&self.library, &start, terminal)?;
-        plan.openings.iter().try_for_each(|opening| front.check_start(&spec, opening.start()))?;
-        let players = (0..plan.games.min(self.threads.count() as u64)).map(|_| front.player(&spec));
+        let players = seated.map_or_else(seat, anyhow::Ok)?;
         let (mut recording, mut games) = (Recording::new(&mut library, [&self.player; 2]), 0);
         recording.learning = spec.library().is_some();
-        plan.play_into(players.collect::<Result<_, _>>()?, &mut recording, |played| {
+        plan.play_into(players, &mut recording, |played| {
             games += 1;
             if let Some(fault) = &played.forfeit {
                 terminal.note(format_args!("game {}: {spec} forfeits: {fault}", played.index + 1));

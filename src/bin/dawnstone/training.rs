@@ -1,9 +1,9 @@
 //! The folder of a `train` command, for either game.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 use dawnstone::learn::train::CheckpointError;
 use dawnstone::search::Stop;
@@ -25,6 +25,8 @@ pub struct RunFlags {
 pub struct Folder {
     checkpoint: PathBuf,
     network: PathBuf,
+    /// Keeps other runs out while it is open.
+    _lock: File,
 }
 
 impl RunFlags {
@@ -37,16 +39,22 @@ impl RunFlags {
     ) -> anyhow::Result<(T, Folder)> {
         let (checkpoint, network) = (self.out.join("checkpoint"), self.out.join(format!("{game}.network")));
         let name = self.out.display();
-        let training = if self.resume {
-            let bytes = fs::read(&checkpoint).with_context(|| format!("{name} has no run to resume"))?;
-            resume(&bytes).with_context(|| checkpoint.display().to_string())?
-        } else {
-            let is_free = !checkpoint.exists() && !network.exists();
-            ensure!(is_free, "{name} already holds a run: give --resume, or another folder");
-            begin()?
-        };
+        ensure!(!self.resume || checkpoint.exists(), "{name} has no run to resume");
+        let fresh = (!self.resume).then(begin).transpose()?;
         fs::create_dir_all(&self.out).with_context(|| format!("cannot make {name}"))?;
-        Ok((training, Folder { checkpoint, network }))
+        let lock = File::create(self.out.join("lock")).with_context(|| format!("cannot write in {name}"))?;
+        lock.try_lock().with_context(|| format!("{name} is in use by another run"))?;
+
+        let read = || anyhow::Ok(resume(&fs::read(&checkpoint)?)?);
+        let training = match fresh {
+            None => read().with_context(|| checkpoint.display().to_string())?,
+            Some(_) if checkpoint.exists() => {
+                bail!("{name} already holds a run: give --resume, or another folder")
+            }
+            Some(_) if network.exists() => bail!("{name} already holds a network: give another folder"),
+            Some(training) => training,
+        };
+        Ok((training, Folder { checkpoint, network, _lock: lock }))
     }
 }
 

@@ -128,7 +128,10 @@ impl<S: Backend> Searcher<'_, S> {
             };
             if score > best.max(floor) {
                 moves[earlier].score = score;
-                moves[earlier].line = [&[point], &self.lines[1][..]].concat();
+                // A search that fails high has no line, so the best move keeps its last.
+                if earlier > 0 || score < node.beta || score >= WON {
+                    moves[earlier].line = [&[point], &self.lines[1][..]].concat();
+                }
                 moves[..=earlier].rotate_right(1);
                 if score >= node.beta {
                     return Ok(score);

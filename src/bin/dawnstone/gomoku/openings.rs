@@ -1,10 +1,11 @@
 //! `gomoku openings`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::num::{NonZeroU32, NonZeroU64};
 
 use clap::Args;
-use dawnstone::gomoku::{Engine, Position};
+use dawnstone::game::{Color, Symmetry};
+use dawnstone::gomoku::{Engine, Point, Position};
 use dawnstone::search::{Limits, Settings};
 use rayon::prelude::*;
 use serde_json::json;
@@ -61,7 +62,7 @@ impl Arguments {
         let (mut made, mut repeats) = (HashSet::new(), 0);
         for opening in batches.flatten().take_while(|_| !stop.is_raised()) {
             repeats += 1;
-            if made.insert(opening.position().key()) {
+            if made.insert(least_image(opening.position())) {
                 terminal.print(json!({ "position": opening.to_string() }), &opening)?;
                 repeats = 0;
             }
@@ -76,4 +77,13 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+/// The stones, in a form that the position's eight symmetries share.
+fn least_image(position: &Position) -> Option<BTreeSet<((u8, u8), bool)>> {
+    let image = |symmetry: Symmetry| {
+        let moved = |point: Point| symmetry.apply((point.column(), point.row()), position.size());
+        position.stones().map(|(point, color)| (moved(point), color == Color::Black)).collect()
+    };
+    Symmetry::ALL.into_iter().map(image).min()
 }

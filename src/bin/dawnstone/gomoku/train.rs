@@ -62,11 +62,12 @@ impl Arguments {
                 format!("{games:9}  {score:5.1}% ± {error:4.1}{losses:23}  {mark}").trim_end(),
             )?;
         }
+        terminal.note(format_args!("the best network has learned from\n{}", training.best().origin()));
         folder.summarise(training.games(), planned, &stop, terminal)
     }
 
     fn begin(&self, game: Gomoku) -> anyhow::Result<Training> {
-        let mut plan = Plan::new(game.rule, self.games.get(), self.seed.get());
+        let mut plan = Plan::new(game.rule, self.games.get().saturating_add(1) / 2 * 2, self.seed.get());
         (plan.size, plan.nodes) = (game.size, self.nodes.get());
         Ok(match &self.from {
             None => Training::new(plan),

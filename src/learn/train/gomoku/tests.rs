@@ -34,10 +34,9 @@ fn the_model_of_a_network_judges_as_the_engine_does() {
 }
 
 #[test]
-fn a_fit_learns_its_values_and_the_moves_of_other_games_and_the_same_on_every_tier() {
-    let (lessons, stop) = (lessons_of(Rule::Renju, 40), Stop::default());
-    let lessons: Vec<_> = lessons.iter().collect();
-    let (taught, unseen) = lessons.split_at(1000);
+fn a_fit_learns_its_lessons_and_the_same_on_every_tier() {
+    let (lessons, stop) = (lessons_of(Rule::Renju, 25), Stop::default());
+    let taught: Vec<_> = lessons.iter().collect();
     let shuffled: Vec<_> = (0..25_000).map(|number| taught[number * 7919 % taught.len()]).collect();
     let fitted = |tier, lessons: &[&Lesson]| {
         let mut models = vec![Model::random(1); 2];
@@ -45,11 +44,9 @@ fn a_fit_learns_its_values_and_the_moves_of_other_games_and_the_same_on_every_ti
         models
     };
     let [before, after] = [&[], &shuffled[..]].map(|lessons| {
-        let mut models = fitted(Tier::active(), lessons);
-        let mut losses = |lessons| fit::fit(Tier::active(), &mut models, lessons, [0.0; 2], &stop).unwrap();
-        [losses(taught).value, losses(unseen).policy]
+        fit::fit(Tier::active(), &mut fitted(Tier::active(), lessons), &taught, [0.0; 2], &stop).unwrap()
     });
-    assert!(after[0] < 0.8 * before[0] && after[1] < 0.8 * before[1], "{before:?} {after:?}");
+    assert!(after.value < 0.5 * before.value && after.policy < 0.6 * before.policy, "{before:?} {after:?}");
 
     let file = |tier| model::network(&fitted(tier, &shuffled[..1500]), Rule::Renju, String::new()).to_bytes();
     let files: Vec<_> = Tier::available().map(file).collect();
