@@ -112,13 +112,19 @@ fn rapfi_proves(rapfi: &Path, game: &Record<Position>) -> Fallible<bool> {
     }
     writeln!(input, "DONE")?;
 
-    let deadline = Instant::now() + TIME;
-    let mut in_time =
-        std::iter::from_fn(|| lines.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok());
-    let is_win = |line: String| line.contains("Eval +M");
-    let won = in_time.any(is_win) || {
-        writeln!(input, "YXSTOP")?;
-        lines.iter().take_while(|line| line.starts_with("MESSAGE")).any(is_win)
+    let (deadline, mut is_stopped) = (Instant::now() + TIME, false);
+    let won = loop {
+        let wait = if is_stopped { TIME } else { deadline.saturating_duration_since(Instant::now()) };
+        match lines.recv_timeout(wait) {
+            Ok(line) if line.contains("Eval +M") => break true,
+            Ok(line) if line.starts_with("MESSAGE") => {}
+            Ok(_move) => break false,
+            Err(error) if is_stopped => return Err(error.into()),
+            Err(_) => {
+                writeln!(input, "YXSTOP")?;
+                is_stopped = true;
+            }
+        }
     };
     child.kill()?;
     child.wait()?;
