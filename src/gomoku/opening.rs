@@ -33,10 +33,10 @@ impl Engine {
     /// use dawnstone::gomoku::{Engine, Position, Rule};
     /// use dawnstone::search::{Limits, Settings};
     ///
-    /// let (mut engine, limits) = (Engine::new(Settings::default())?, Limits::default().with_nodes(20_000));
+    /// let (mut engine, limits) = (Engine::new(Settings::default())?, Limits::default().with_nodes(240_000));
     /// let opening = engine.opening(&Position::new(Rule::Renju, 15)?, 5, &limits, 1);
     /// assert_eq!(opening.moves().len(), 5);
-    /// assert!(engine.analyze(opening.position(), &limits).score.abs() < 300);
+    /// assert!(engine.analyze(opening.position(), &limits).score.abs() < 150);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn opening(
