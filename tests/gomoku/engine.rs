@@ -62,7 +62,7 @@ fn short_mates_are_those_of_the_plain_search() {
 #[test]
 fn a_reported_win_is_no_longer_after_any_reply() {
     let (mut engine, mut rng, mut wins) = (engine(), rng(7), 0);
-    for round in 0..150 {
+    for round in 0..240 {
         let position = scuffle(Rule::ALL[round % 3], 10, 8 + round % 11, &mut rng);
         let analysis = engine.analyze(&position, &nodes(20_000));
         let Some(plies @ 5..=11) = analysis.mate else { continue };
@@ -82,7 +82,7 @@ fn a_reported_win_is_no_longer_after_any_reply() {
         }
         wins += 1;
     }
-    assert!(wins > 15, "{wins}");
+    assert!(wins > 20, "{wins}");
 }
 
 #[test]
