@@ -151,6 +151,26 @@ fn a_score_sheet_is_one_game_and_a_numbered_list_is_several() {
 }
 
 #[test]
+fn pgn_tags_name_the_game_below_them() {
+    let file = "[Event \"Open #3\"]\r\n[Date \"????.??.??\"]\n[Round \"1\"]\n[black \"A \\\"B\\\"\"]\u{200b}\n\
+                [Result \"30-34\"]\n\n1. F5 D6\n2. C3\n\n[White \"Ｃ\"]\n1. f5 f6 1/2-1/2\nf5";
+    let (games, faults) = as_othello("games.pgn", file);
+    let known: Vec<_> = games
+        .iter()
+        .map(|game| ([&game.event, &game.date, &game.black, &game.white].map(Option::as_deref), game.outcome))
+        .collect();
+    assert_eq!(
+        known,
+        [
+            ([Some("Open #3"), None, Some("A \"B\""), None], Some(Outcome::Win(Color::White))),
+            ([None, None, None, Some("Ｃ")], Some(Outcome::Draw)),
+            ([None; 4], None)
+        ]
+    );
+    assert_eq!(moves((games, faults)), ["f5d6c3", "f5f6", "f5"]);
+}
+
+#[test]
 fn a_game_on_one_line_is_given_before_the_next_line_is_read() {
     let mut next = &b"f5f6\n"[..];
     let file = std::io::Read::chain(&b"f5d6\n"[..], &mut next);

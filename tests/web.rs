@@ -349,7 +349,7 @@ fn what_is_written_in_any_format_is_read_back_as_its_own_game() {
 fn a_paste_is_read_without_what_was_copied_along_with_it() {
     let server = Server::start();
     let read = |text: &str| server.send("POST /api/othello/read", text);
-    let tagged = "[Event \"Paris\"]\r\n[Black \"Ann\"]\r\n\r\n1. F5 D6\r\n2. C3 33-31\r\n";
+    let tagged = "[Event \"Paris\"]\r\n[Black \"Ann\"]\u{200b}\r\n\r\n1. F5 D6\r\n2. C3 33-31\r\n";
     for text in ["f5\u{200b}d6\u{a0}c3\u{200b}", "Ｆ５\u{3000}ｄ６ｃ３", "f5d6c3 33-31", tagged] {
         let found = read(text).json();
         assert_eq!(

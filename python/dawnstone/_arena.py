@@ -20,10 +20,8 @@ from ._player import AnyPlayer, name_of, source
 if TYPE_CHECKING:
     from distributed import Client
 
-Played: TypeAlias = tuple[int, Board | None, Outcome, str | None]
-"""A game's number, its board if that is wanted, its outcome and any forfeit."""
-
-_GAMES_COMPARED = 1000
+Played: TypeAlias = tuple[int, Board | None, Outcome, str | None, int]
+"""A game's number, its board if that is wanted, its outcome, any forfeit, and a hash of its last position."""
 
 
 class MatchResult(NamedTuple):
@@ -88,7 +86,7 @@ class _Series:
         played: list[Played] = []
 
         def keep(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None) -> None:
-            played.append((number, wrap(board) if with_boards else None, outcome, forfeit))
+            played.append((number, wrap(board) if with_boards else None, outcome, forfeit, board.position_hash()))
 
         _native.play_games(self.plan(), (first, end), 1, keep)
         return played
@@ -141,8 +139,7 @@ def match(
     after another unless `threads` says otherwise.
 
     Players that keep to a depth or a node count give the same match for the same `seed`, on any number of
-    `threads` and on any Dask cluster that `client` leads to. Without one, it warns if many games are the
-    same.
+    `threads` and on any Dask cluster that `client` leads to. It warns if many games are the same.
 
     >>> match("situation", "random", 100, seed=1).score > 0.8
     True
@@ -152,17 +149,14 @@ def match(
     if sprt is not None and not (isinstance(sprt, tuple | list) and len(sprt) == 2):
         raise TypeError(complaint("sprt", sprt, "two Elo leads, such as (0, 10)"))
     tally = _native.Tally(sprt and (sprt[0], sprt[1]))
-    endings: list[tuple[int, Board]] = []
 
-    def count(number: int, board: Board | None, outcome: Outcome, forfeit: str | None) -> bool:
+    def count(number: int, board: Board | None, outcome: Outcome, forfeit: str | None, ending: int) -> bool:
         if each and board:
             each(series.game(number, board, outcome, forfeit))
-        return tally.add(number, outcome, forfeit is not None)
+        return tally.add(number, outcome, forfeit is not None, ending)
 
     def count_native(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None) -> bool:
-        if number < _GAMES_COMPARED:
-            endings.append((number % 2, wrap(board)))
-        return count(number, each and wrap(board), outcome, forfeit)
+        return count(number, each and wrap(board), outcome, forfeit, board.position_hash())
 
     if client is None:
         seats = series.threads(threads, games)
@@ -170,9 +164,8 @@ def match(
     else:
         with closing(series.on_cluster(client, games, each is not None)) as results:
             any(count(*played) for played in results)
-    if 4 * (distinct := len(set(endings))) < 3 * len(endings):
-        cause = f"only {distinct} of {len(endings)} games differ"
-        warnings.warn(f"{cause}, so the error is too small: use openings or epsilon", stacklevel=2)
+    if warning := tally.warning():
+        warnings.warn(f"{warning}: use openings or epsilon", stacklevel=2)
     return MatchResult(*tally.totals(), tally.verdict(), series.seed)
 
 
@@ -227,7 +220,7 @@ def selfplay(
             # No library is made until a first game has shown that the workers can set the player up.
             ended = chain([next(results)], results)
             played = (
-                told(number, board, outcome, forfeit) for number, board, outcome, forfeit in ended if board
+                told(number, board, outcome, forfeit) for number, board, outcome, forfeit, _ in ended if board
             )
             target = Library.create(path, game)
             added = target.add(game for game in played if not game.forfeit or game.board.moves)

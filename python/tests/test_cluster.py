@@ -86,6 +86,11 @@ def test_evolution_writes_the_same_files_though_a_worker_is_killed(doomed, tmp_p
         assert file.read_bytes() == (tmp_path / "there" / file.name).read_bytes()
 
 
+def test_a_match_of_repeated_games_warns(client):
+    with pytest.warns(UserWarning, match="only 2 of 20 games differ"):
+        match("engine,depth=2,hash=1", "engine,depth=2,hash=1", 20, client=client)
+
+
 def test_a_match_is_the_same(client):
     weights = Fitness().weights(np.arange(64))
     options = {"epsilon": 0.1, "seed": 1, "openings": ["f5", "f5d6", "f5f6"]}

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use super::recording::distinct_run;
 use super::referee::Referee;
 use super::schedule::Series;
-use super::{Played, Recording, Sprt, Tally};
-use crate::game::{Color, Game, Player, Record, stream};
+use super::{Played, Recording, Scorer, Sprt, Tally};
+use crate::game::{Game, Player, Record, stream};
 use crate::library::{Error, Recordable};
 use crate::search::Stop;
 
@@ -62,11 +62,11 @@ impl<G: Game> Match<G> {
     /// `report` is given each game in order, with the tally so far. A player that breaks down or makes
     /// an illegal move forfeits that game.
     pub fn play(&self, mut pairings: Vec<Pairing<G>>, mut report: impl FnMut(&Played<G>, &Tally)) -> Tally {
-        let mut tally = Tally::default();
+        let mut scorer = Scorer::new(self.sprt);
         _ = self.play_in_order(0..self.games, &mut pairings, &mut |played| {
-            played.map_or(ControlFlow::Continue(()), |played| self.count(&played, &mut tally, &mut report))
+            played.map_or(ControlFlow::Continue(()), |played| count(&played, &mut scorer, &mut report))
         });
-        tally
+        scorer.tally
     }
 
     /// Like [`play`](Self::play), but also adds each game to a library.
@@ -82,24 +82,20 @@ impl<G: Game> Match<G> {
     where
         G: Recordable,
     {
-        let (mut tally, batch) = (Tally::default(), 2 * distinct_run(&self.openings));
-        recording.record(self, &mut pairings, batch, |played| self.count(played, &mut tally, &mut report))?;
-        Ok(tally)
+        let (mut scorer, batch) = (Scorer::new(self.sprt), 2 * distinct_run(&self.openings));
+        recording.record(self, &mut pairings, batch, |played| count(played, &mut scorer, &mut report))?;
+        Ok(scorer.tally)
     }
+}
 
-    fn count(
-        &self,
-        played: &Played<G>,
-        tally: &mut Tally,
-        report: &mut impl FnMut(&Played<G>, &Tally),
-    ) -> ControlFlow<()> {
-        tally.add(played);
-        report(played, tally);
-        match self.sprt.and_then(|sprt| sprt.verdict(tally)) {
-            Some(_) => ControlFlow::Break(()),
-            None => ControlFlow::Continue(()),
-        }
-    }
+fn count<G: Game>(
+    played: &Played<G>,
+    scorer: &mut Scorer,
+    report: &mut impl FnMut(&Played<G>, &Tally),
+) -> ControlFlow<()> {
+    scorer.add(played.index, played.outcome, played.forfeit.is_some(), played.record.position());
+    report(played, &scorer.tally);
+    scorer.verdict().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
 }
 
 impl<G: Game> Series<G> for Match<G> {
@@ -115,7 +111,7 @@ impl<G: Game> Series<G> for Match<G> {
 
     fn play_game(&self, index: u64, players: &mut Pairing<G>, done: &Stop) -> Option<Played<G>> {
         let opening = &self.openings[(index / 2).checked_rem(self.openings.len() as u64)? as usize];
-        let a_color = if index.is_multiple_of(2) { Color::Black } else { Color::White };
+        let a_color = Scorer::a_color(index);
         Referee { index, a_color, rng: stream(self.seed, index), epsilon: self.epsilon, done }
             .play(opening.clone(), players)
     }

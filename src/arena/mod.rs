@@ -12,6 +12,7 @@ mod rating;
 mod recording;
 mod referee;
 mod schedule;
+mod scorer;
 mod selfplay;
 mod spec;
 
@@ -21,5 +22,6 @@ pub use recording::Recording;
 pub use referee::Played;
 #[cfg(feature = "python")]
 pub(crate) use schedule::Series;
+pub(crate) use scorer::Scorer;
 pub use selfplay::{Opens, SelfPlay};
 pub use spec::{Spec, SpecError};

@@ -3,8 +3,7 @@
 //! The two games of a pair share an opening, so they are not independent: a lopsided opening gives a
 //! win and a loss whoever is stronger. Errors are therefore worked out over pairs.
 
-use super::Played;
-use crate::game::{Color, Game, Outcome};
+use crate::game::{Color, Outcome};
 
 /// 95% of a normal distribution lies within this many standard deviations.
 const Z_95: f64 = 1.96;
@@ -35,13 +34,12 @@ pub struct Tally {
     pairs: [u64; 5],
     /// The number and half points of the last game, if it began a pair.
     unpaired: Option<(u64, usize)>,
+    /// The games that were compared with each other, and how many of them differed.
+    pub(super) compared: u64,
+    pub(super) distinct: u64,
 }
 
 impl Tally {
-    pub(super) fn add<G: Game>(&mut self, played: &Played<G>) {
-        self.count(played.index, played.a_color, played.outcome, played.forfeit.is_some());
-    }
-
     /// Counts the game with this `number`, from 0, in which A had `a_color`.
     pub(crate) fn count(&mut self, number: u64, a_color: Color, outcome: Outcome, forfeited: bool) {
         let (counter, half_points) = match outcome {
@@ -87,6 +85,13 @@ impl Tally {
         let score = self.short_of_a_sweep();
         let elo_per_score = 400.0 / std::f64::consts::LN_10 / (score * (1.0 - score));
         self.score_error() * elo_per_score
+    }
+
+    /// Why the error is not to be trusted, if the players have repeated over a quarter of their first games.
+    pub fn warning(&self) -> Option<String> {
+        let Tally { distinct, compared, .. } = *self;
+        (4 * distinct < 3 * compared)
+            .then(|| format!("only {distinct} of {compared} games differ, so the error is too small"))
     }
 
     fn short_of_a_sweep(&self) -> f64 {

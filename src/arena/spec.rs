@@ -171,6 +171,9 @@ impl Spec {
             Err(error) if error.kind() == ErrorKind::NotFound => Err(self.error(format!(
                 "expected {names}, and then any keys, as in engine,depth=6; there is no such file"
             ))),
+            Err(_) if Path::new(&self.name).is_dir() => {
+                Err(self.error("that is a folder: expected a weights file, such as an evolution's best.toml"))
+            }
             Err(error) => Err(self.error(error)),
         }
     }

@@ -79,13 +79,14 @@ pub(super) fn numbered(file: impl Read) -> impl Iterator<Item = Result<(usize, S
 
 /// Those lines, without their `%` and `#` comments.
 pub(super) fn content(file: impl Read) -> impl Iterator<Item = Result<(usize, String), ReadError>> {
-    numbered(file).filter_map(|line| match line {
-        Ok((number, mut line)) => {
-            line.truncate(line.find(['%', '#']).unwrap_or(line.len()));
-            (!is_blank(&line)).then_some(Ok((number, line)))
-        }
-        error => Some(error),
-    })
+    numbered(file)
+        .filter_map(|line| line.map(|(number, line)| Some((number, uncommented(line)?))).transpose())
+}
+
+/// What a line holds before its comment, unless that is blank.
+pub(super) fn uncommented(mut line: String) -> Option<String> {
+    line.truncate(line.find(['%', '#']).unwrap_or(line.len()));
+    (!is_blank(&line)).then_some(line)
 }
 
 fn is_blank(line: &str) -> bool {
@@ -93,15 +94,15 @@ fn is_blank(line: &str) -> bool {
 }
 
 /// Parses each entry. A first one that fails and is prose is marked as a likely title.
-pub(super) fn parse_entries<T>(
-    entries: impl Iterator<Item = Result<(usize, String), ReadError>>,
-    parse: impl Fn(&str) -> Result<T, String>,
+pub(super) fn parse_entries<E: AsRef<str>, T>(
+    entries: impl Iterator<Item = Result<(usize, E), ReadError>>,
+    parse: impl Fn(&E) -> Result<T, String>,
 ) -> impl Iterator<Item = Result<(usize, T), ReadError>> {
     entries.enumerate().map(move |(index, entry)| {
-        let (number, text) = entry?;
-        match parse(&text) {
+        let (number, entry) = entry?;
+        match parse(&entry) {
             Ok(parsed) => Ok((number, parsed)),
-            Err(fault) if index == 0 && is_prose(&text) => Err(ReadError::Title(number, fault)),
+            Err(fault) if index == 0 && is_prose(entry.as_ref()) => Err(ReadError::Title(number, fault)),
             Err(fault) => Err(ReadError::Entry(number, fault)),
         }
     })

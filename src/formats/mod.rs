@@ -27,6 +27,7 @@ pub mod psq;
 pub mod renlib;
 pub mod rif;
 pub mod sgf;
+mod tags;
 pub mod wthor;
 
 use std::io;

@@ -1,11 +1,13 @@
 //! Move lists: a game a line, as in XOT opening lists, or over the numbered lines of a score sheet.
-//! `%` or `#` starts a comment.
+//! `%` or `#` starts a comment, and PGN's tags may stand above a game.
 
 use std::fmt::Display;
 use std::io::Read;
 use std::iter::from_fn;
+use std::mem::take;
 
-use super::lines::{content, parse_entries};
+use super::lines::{numbered, parse_entries, uncommented};
+use super::tags::{self, Tags};
 use super::{ReadError, Transcript};
 use crate::game::{Color, Game, Outcome, Record};
 
@@ -29,30 +31,52 @@ pub fn read<G: Game, E: Display>(
     file: impl Read,
     parse: impl Fn(&str) -> Result<Record<G>, E>,
 ) -> impl Iterator<Item = Result<(usize, Transcript<G>), ReadError>> {
-    let lines = content(file).map(|line| line.map(|(number, line)| (number, plain(&line))));
-    let mut lines = lines.filter(|line| !line.as_ref().is_ok_and(|(_, line)| line.is_empty())).peekable();
+    let mut lines = tagged_lines(file).peekable();
     let games = from_fn(move || {
         Some(lines.next()?.map(|(number, mut game)| {
-            let mut numbers = turn_numbers(&game);
+            let mut numbers = turn_numbers(&game.moves);
             // Only a score sheet waits for the next line, so a pipe's other games are answered at once.
             while let Some((_, last @ ..LAST_NUMBER)) = numbers
                 && let Some(Ok((_, line))) = lines.peek()
             {
-                numbers = turn_numbers(line).filter(|&(first, _)| first == last + 1);
+                numbers = turn_numbers(&line.moves).filter(|&(first, _)| first == last + 1);
                 if numbers.is_some() {
-                    game.extend([" ", line]);
+                    game.moves.extend([" ", &line.moves]);
                     lines.next();
                 }
             }
             (number, game)
         }))
     });
-    parse_entries(games, move |text| {
-        let (moves, scored) = split_score(text);
+    parse_entries(games, move |Tagged { tags, moves }| {
+        let (moves, scored) = split_score(moves);
         let mut game = Transcript::new(parse(moves).map_err(|fault| fault.to_string())?);
-        game.outcome = game.outcome.or(scored);
-        Ok(game)
+        game.outcome = game.outcome.or(scored).or_else(|| score(tags.result.as_deref()?)?);
+        Ok(tags.name(game))
     })
+}
+
+/// Moves, with the tags above them.
+struct Tagged {
+    tags: Tags,
+    moves: String,
+}
+
+impl AsRef<str> for Tagged {
+    fn as_ref(&self) -> &str {
+        &self.moves
+    }
+}
+
+fn tagged_lines(file: impl Read) -> impl Iterator<Item = Result<(usize, Tagged), ReadError>> {
+    let mut tags = Tags::default();
+    let mut tagged = move |(number, line): (usize, String)| {
+        // A name may have a `#` in it, or full-width letters of its own.
+        let line = Some(visible(&line)).filter(|line| !tags.take(line))?;
+        let moves = narrow(&uncommented(line)?);
+        Some((number, Tagged { tags: take(&mut tags), moves }))
+    };
+    numbered(file).filter_map(move |line| line.map(&mut tagged).transpose())
 }
 
 /// The first and last numbers of a score sheet's line, such as `3. c4 b3 4. c5`. They rise by one, and each has one move
@@ -79,35 +103,41 @@ fn turn_numbers(line: &str) -> Option<(u16, u16)> {
 }
 
 /// Moves without what comes along when they are copied from a page: invisible characters, the full-width letters of
-/// Japanese and Chinese text, and a last score. [`read`] does this too, and takes an unfinished game's
-/// result from the score.
+/// Japanese and Chinese text, lines of tags, and a last score. [`read`] does this too, but takes the names from the
+/// tags, and an unfinished game's result from the score.
 ///
 /// ```
 /// assert_eq!(dawnstone::formats::move_list::tidy("Ｆ５\u{200b}d6 33-31"), "F5d6");
 /// ```
 pub fn tidy(moves: &str) -> String {
-    split_score(&plain(moves)).0.into()
+    let moves = visible(moves);
+    let lines: Vec<_> = moves.lines().filter(|line| tags::parse(line).is_none()).collect();
+    split_score(&narrow(&lines.join("\n"))).0.into()
 }
 
-fn plain(text: &str) -> String {
-    let plain = |character| match character {
-        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => None,
+fn visible(text: &str) -> String {
+    text.replace(|c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'), "")
+}
+
+fn narrow(text: &str) -> String {
+    let narrow = |character| match character {
         '！'..='～' => char::from_u32(u32::from(character) - u32::from('！') + u32::from('!')),
         _ => Some(character),
     };
-    text.chars().filter_map(plain).collect::<String>().trim().into()
+    text.trim().chars().filter_map(narrow).collect()
 }
 
-/// The moves, and what a last score says. Black's comes first.
+/// The moves, and what a last score says.
 fn split_score(text: &str) -> (&str, Option<Outcome>) {
-    let split = || {
-        let (moves, score) = text.rsplit_once(char::is_whitespace)?;
-        let (black, white) = score.split_once('-')?;
-        let (black, white) = (i32::from(black.parse::<u8>().ok()?), i32::from(white.parse::<u8>().ok()?));
-        let outcome = (black + white > 0).then(|| Outcome::of_lead(Color::Black, black - white));
-        Some((moves.trim_end(), outcome))
-    };
-    split().unwrap_or((text, None))
+    let split = text.rsplit_once(char::is_whitespace);
+    split.and_then(|(moves, last)| Some((moves.trim_end(), score(last)?))).unwrap_or((text, None))
+}
+
+/// `None` if `word` is no score. Black's comes first, and `0-0` gives no outcome.
+fn score(word: &str) -> Option<Option<Outcome>> {
+    let (black, white) = if word == "1/2-1/2" { ("1", "1") } else { word.split_once('-')? };
+    let (black, white) = (i32::from(black.parse::<u8>().ok()?), i32::from(white.parse::<u8>().ok()?));
+    Some((black + white > 0).then(|| Outcome::of_lead(Color::Black, black - white)))
 }
 
 /// One line, without its end: the moves, and a comment with the players and the outcome.

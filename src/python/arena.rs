@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use super::board::{Board, Hosted, color, outcome_name, parse_outcome};
+use super::board::{Board, Hosted, outcome_name, parse_outcome};
 use super::errors::invalid;
 use super::player::Source;
 use super::waiting::{Pending, with_callbacks};
-use crate::arena::{self, Match, Played, Recording, SelfPlay, Series, Sprt};
+use crate::arena::{self, Match, Played, Recording, Scorer, SelfPlay, Series, Sprt};
 use crate::environment::either;
 use crate::game::{Player, Record};
 use crate::library::Writer;
@@ -164,7 +164,7 @@ pub fn selfplay_into(
 
 /// A match's results so far, with the test that may end it.
 #[pyclass(module = "dawnstone._native")]
-pub struct Tally(arena::Tally, Option<Sprt>);
+pub struct Tally(Scorer);
 
 #[pymethods]
 impl Tally {
@@ -175,22 +175,26 @@ impl Tally {
                 invalid(format!("sprt is ({low}, {high}): expected two Elo leads, the lower first"))
             })
         };
-        Ok(Self(arena::Tally::default(), sprt.map(test).transpose()?))
+        Ok(Self(Scorer::new(sprt.map(test).transpose()?)))
     }
 
-    /// Counts a game, and says whether the test has its answer.
-    fn add(&mut self, number: u64, outcome: &str, forfeited: bool) -> PyResult<bool> {
-        self.0.count(number, color(number % 2 == 1), parse_outcome(outcome)?, forfeited);
+    /// Counts a game, given a hash of its last position, and says whether the test has its answer.
+    fn add(&mut self, number: u64, outcome: &str, forfeited: bool, last_position: u64) -> PyResult<bool> {
+        self.0.add(number, parse_outcome(outcome)?, forfeited, &last_position);
         Ok(self.verdict().is_some())
     }
 
     fn verdict(&self) -> Option<bool> {
-        self.1?.verdict(&self.0)
+        self.0.verdict()
+    }
+
+    fn warning(&self) -> Option<String> {
+        self.0.tally.warning()
     }
 
     /// Games, wins, draws, losses, score, Elo, its error, and forfeits.
     fn totals(&self) -> (u64, u64, u64, u64, f64, f64, f64, u64) {
-        let (tally, arena::Tally { wins, draws, losses, forfeits, .. }) = (self.0, self.0);
+        let (tally, arena::Tally { wins, draws, losses, forfeits, .. }) = (self.0.tally, self.0.tally);
         (tally.games(), wins, draws, losses, tally.score(), tally.elo(), tally.elo_error(), forfeits)
     }
 }

@@ -164,7 +164,7 @@ mod tests {
         }
         assert_eq!(depths(&table), [7, 2, 6, 1]);
         table.clear();
-        assert_eq!(depths(&table), []);
+        assert!(depths(&table).is_empty());
     }
 
     #[test]

@@ -79,6 +79,30 @@ fn import_takes_folders_names_bad_games_and_adds_nothing_twice() {
 }
 
 #[test]
+fn an_import_under_the_wrong_rule_makes_no_library_and_names_the_flag() {
+    let place = Place::new();
+    place.write("a.sgf", "(;GM[4]RU[Renju];B[hh];W[ig])");
+    let run = place.run("library import @games @a.sgf --game gomoku");
+    assert!(run.code == Some(1) && run.stderr.contains("--rule"), "{}", run.stderr);
+    assert_eq!(place.import("@games @a.sgf --game gomoku --rule renju"), (0, [1, 1, 0, 0]));
+}
+
+#[test]
+fn a_folder_or_moves_in_place_of_a_file_get_a_hint() {
+    let place = Place::new();
+    place.run("othello selfplay --library @games --games 1 --player random").summary();
+    for (command, hint) in [
+        ("othello review @games", "library export"),
+        ("othello match @games random", "best.toml"),
+        ("othello evolve --preset best --games 9000 --out @games", "holds a library"),
+        ("library import @games f5d6", "give -"),
+    ] {
+        let stderr = place.run(command).stderr;
+        assert!(stderr.contains(hint), "{command}: {stderr}");
+    }
+}
+
+#[test]
 fn query_gives_the_moves_the_choice_and_the_games() {
     let place = Place::new();
     place.write("a.sgf", "(;GM[4]PB[Ann]PW[Bob]EV[Open]RE[B+R];B[hh];W[ig];B[ih])(;GM[4];B[hh];W[hg])");

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::Args;
 use dawnstone::formats::ReadError;
+use dawnstone::library::Kind;
 use dawnstone::search::Stop;
 
 use crate::terminal::Terminal;
@@ -62,6 +63,10 @@ pub fn shield_position(argument: OsString) -> OsString {
 pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
     if path == "-" {
         return Ok(Box::new(io::stdin()));
+    }
+    if path.is_dir() {
+        let hint = if Kind::of(path).is_ok() { "; `library export` writes its games to one" } else { "" };
+        bail!("{} is a folder: expected a file{hint}", path.display());
     }
     Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
 }

@@ -1,6 +1,5 @@
 //! `match`, for either game.
 
-use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
@@ -17,9 +16,6 @@ use crate::input::for_each_entry;
 use crate::library::open_writer;
 use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
-
-/// The first games, whose last positions are compared to find out whether the players repeat themselves.
-const GAMES_COMPARED: u64 = 1000;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -83,11 +79,8 @@ impl Arguments {
             (0..games.min(self.threads.count() as u64)).map(pairing).collect::<anyhow::Result<_>>()?;
 
         let mut out = self.out.as_ref().map(|path| GameFile::open(front, path)).transpose()?;
-        let (mut distinct, names) = (HashSet::new(), [self.a.as_str(), self.b.as_str()]);
+        let names = [self.a.as_str(), self.b.as_str()];
         let report = |played: &Played<F::Game>, tally: &Tally| {
-            if tally.games() <= GAMES_COMPARED {
-                distinct.insert((played.a_color, played.record.position().to_string()));
-            }
             if let Some(fault) = &played.forfeit {
                 let loser = if played.record.position().turn() == played.a_color { &a } else { &b };
                 terminal.note(format_args!("game {}: {loser} forfeits: {fault}", played.index + 1));
@@ -111,11 +104,8 @@ impl Arguments {
             }
             None => plan.play(pairings, report),
         };
-        let (compared, distinct) = (tally.games().min(GAMES_COMPARED), distinct.len() as u64);
-        if 4 * distinct < 3 * compared {
-            terminal.note(format_args!(
-                "warning: only {distinct} of {compared} games differ, so the error is too small: use --openings or --epsilon"
-            ));
+        if let Some(warning) = tally.warning() {
+            terminal.note(format_args!("warning: {warning}: use --openings or --epsilon"));
         }
         Ok(self.print(terminal, &tally, plan.seed)?)
     }

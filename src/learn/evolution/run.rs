@@ -11,6 +11,7 @@ use atomic_write_file::AtomicWriteFile;
 use super::checkpoint::Checkpoint;
 use super::{Evolution, EvolveError, Generation, Settings, heat_map};
 use crate::game::Record;
+use crate::library::Kind;
 use crate::othello::Position;
 
 const SETTINGS: &str = "settings.toml";
@@ -63,6 +64,9 @@ impl Run {
         if let Some(name) = files.iter().find(|name| folder.join(name).exists()) {
             let fault = format!("the folder already holds a run's {name}: resume it, or choose another");
             return Err(EvolveError::in_file(folder)(fault));
+        }
+        if folder.exists() && Kind::of(folder).is_ok() {
+            return Err(EvolveError::in_file(folder)("the folder holds a library: choose another"));
         }
         let evolution = Evolution::new(settings)?;
         fs::create_dir_all(folder).map_err(EvolveError::in_file(folder))?;

@@ -88,5 +88,5 @@ fn playouts_tally_the_plain_games() {
     let played = playouts(Board::START, 1100, 4);
     let count = |sign| scores.iter().filter(|score| score.signum() == sign).count() as u64;
     assert_eq!((played.wins, played.draws, played.losses), (count(1), count(0), count(-1)));
-    assert_eq!(played.discs, scores.iter().sum::<i32>().into());
+    assert_eq!(played.discs, i64::from(scores.iter().sum::<i32>()));
 }

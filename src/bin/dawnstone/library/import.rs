@@ -21,7 +21,7 @@ use crate::input::{file_name, for_each_entry};
 use crate::terminal::{Terminal, counted};
 
 /// The files that are taken from a folder.
-const EXTENSIONS: [&str; 9] = ["txt", "wtb", "ggf", "sgf", "psq", "xml", "lib", "csv", "grid"];
+const EXTENSIONS: [&str; 10] = ["txt", "pgn", "wtb", "ggf", "sgf", "psq", "xml", "lib", "csv", "grid"];
 /// WTHOR's names, which are read with their games.
 const NAME_FILES: [&str; 2] = ["jou", "trn"];
 
@@ -30,7 +30,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Add the games of files and folders to a library, which is made if it is missing
 #[derive(Args)]
-#[command(after_help = "Formats: move lists, WTHOR, GGF, SGF, PSQ, RIF XML, RenLib, step grids\n\n\
+#[command(after_help = "Formats: move lists, PGN, WTHOR, GGF, SGF, PSQ, RIF XML, RenLib, step grids\n\n\
                         Example:\n  dawnstone library import games wthor/ --game othello")]
 pub struct Arguments {
     /// The library's folder
@@ -125,15 +125,17 @@ impl ForGame for Arguments {
     fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
         ensure!(
             self.files.iter().any(|path| path == "-" || path.exists()),
-            "there is no file {}",
+            "there is no file {}; to type or paste moves, give - for the file",
             self.files[0].display()
         );
         let stop = terminal.catch_interrupt()?;
-        let (writer, mut counts) =
-            (Mutex::new(open_writer(&self.library, &front.start()?, terminal)?), Counts::default());
+        // A new library waits for its first game, so that a wrong flag leaves none of the wrong kind behind.
+        let exists = self.library.exists() || Kind::of(&self.library).is_ok();
+        let writer = exists.then(|| self.open(front, terminal)).transpose()?;
+        let (writer, mut counts) = (Mutex::new(writer), Counts::default());
         let import = || {
             for path in self.paths(terminal).take_while(|_| !stop.is_raised()) {
-                match import_file(front, terminal, &stop, &path, &writer, &mut counts) {
+                match self.import_file(front, terminal, &stop, &path, &writer, &mut counts) {
                     Err(error) if error.is::<dawnstone::library::Error>() => return Err(error),
                     Err(error) => terminal.fail(format_args!("{error:#}")),
                     Ok(()) => {}
@@ -142,17 +144,14 @@ impl ForGame for Arguments {
             Ok(())
         };
         saving_meanwhile(&writer, import).context(UNFINISHED)?;
-        let mut writer = writer.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let Some(mut writer) = writer.into_inner().unwrap_or_else(PoisonError::into_inner) else {
+            let kind = self.kind()?;
+            bail!("no library is made, since no game of {kind} was read: see --game, --rule and --size");
+        };
         writer.save().context(UNFINISHED)?;
         terminal.progress(|| format!("indexing {} games", counts.added));
         let (size, read, Counts { added, duplicates, rejected }) =
             (writer.commit().context("the games are saved, but not indexed yet")?, counts.read(), counts);
-        if size.games == 0 && rejected > 0 {
-            terminal.note(format_args!(
-                "{} is empty: delete it to import as another game, rule or size",
-                self.library.display()
-            ));
-        }
         let json = json!({
             "read": read, "added": added, "duplicates": duplicates, "rejected": rejected,
             "games": size.games, "positions": size.positions,
@@ -173,46 +172,59 @@ impl ForGame for Arguments {
 }
 
 /// Saves once a second while `work` runs, since a pipe may keep that waiting past Ctrl-C.
-fn saving_meanwhile<G: Recordable, T>(writer: &Mutex<Writer<G>>, work: impl FnOnce() -> T) -> T {
+fn saving_meanwhile<G: Recordable, T>(writer: &Mutex<Option<Writer<G>>>, work: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
             while ended.recv_timeout(SAVE_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 // A failure comes again, and is reported, at the last save.
-                _ = writer.lock().map(|mut writer| writer.save());
+                _ = writer.lock().map(|mut writer| writer.as_mut().map(Writer::save));
             }
         });
         work()
     })
 }
 
-fn import_file<F: Front>(
-    front: &F,
-    terminal: &Terminal,
-    stop: &Stop,
-    path: &Path,
-    writer: &Mutex<Writer<F::Game>>,
-    counts: &mut Counts,
-) -> anyhow::Result<()> {
-    let (name, mut unreadable) = (file_name(path), 0);
-    let games = front.open_games(path)?.inspect(|game| {
-        unreadable +=
-            u64::from(matches!(game, Err(ReadError::Entry(..) | ReadError::Game(..) | ReadError::File(_))));
-    });
-    let place = if has_extension(path, &["wtb", "xml", "lib"]) { "game" } else { "line" };
-    let result = for_each_entry(terminal, stop, path, games, |number, game| {
-        match writer.lock().unwrap_or_else(PoisonError::into_inner).add(&game) {
-            Ok(true) => counts.added += 1,
-            Ok(false) => counts.duplicates += 1,
-            Err(error) if matches!(error.fault(), Fault::NoMoves | Fault::Refused(_)) => {
-                counts.rejected += 1;
-                terminal.fail(format_args!("{name}: {place} {number}: {}", error.fault()));
+impl Arguments {
+    fn open<F: Front>(&self, front: &F, terminal: &Terminal) -> anyhow::Result<Writer<F::Game>> {
+        Ok(open_writer(&self.library, &front.start()?, terminal)?)
+    }
+
+    fn import_file<F: Front>(
+        &self,
+        front: &F,
+        terminal: &Terminal,
+        stop: &Stop,
+        path: &Path,
+        writer: &Mutex<Option<Writer<F::Game>>>,
+        counts: &mut Counts,
+    ) -> anyhow::Result<()> {
+        let (name, mut unreadable) = (file_name(path), 0);
+        let games = front.open_games(path)?.inspect(|game| {
+            unreadable += u64::from(matches!(
+                game,
+                Err(ReadError::Entry(..) | ReadError::Game(..) | ReadError::File(_))
+            ));
+        });
+        let place = if has_extension(path, &["wtb", "xml", "lib"]) { "game" } else { "line" };
+        let result = for_each_entry(terminal, stop, path, games, |number, game| {
+            let added = match &mut *writer.lock().unwrap_or_else(PoisonError::into_inner) {
+                Some(writer) => writer.add(&game),
+                none => none.insert(self.open(front, terminal)?).add(&game),
+            };
+            match added {
+                Ok(true) => counts.added += 1,
+                Ok(false) => counts.duplicates += 1,
+                Err(error) if matches!(error.fault(), Fault::NoMoves | Fault::Refused(_)) => {
+                    counts.rejected += 1;
+                    terminal.fail(format_args!("{name}: {place} {number}: {}", error.fault()));
+                }
+                Err(error) => return Err(error.into()),
             }
-            Err(error) => return Err(error.into()),
-        }
-        terminal.progress(|| format!("{name}: {} games read, {} added", counts.read(), counts.added));
-        Ok(())
-    });
-    counts.rejected += unreadable;
-    result
+            terminal.progress(|| format!("{name}: {} games read, {} added", counts.read(), counts.added));
+            Ok(())
+        });
+        counts.rejected += unreadable;
+        result
+    }
 }

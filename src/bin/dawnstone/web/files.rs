@@ -121,7 +121,7 @@ impl File<'_> {
             return Found { faults: vec!["this is not a text file".into()], ..Found::nothing(front) };
         }
         let Some(text) =
-            (text.len() <= LONGEST_GAME).then(|| bare_moves(&text)).filter(|text| !text.is_empty())
+            (text.len() <= LONGEST_GAME).then(|| move_list::tidy(&text)).filter(|text| !text.is_empty())
         else {
             return found;
         };
@@ -169,12 +169,6 @@ impl File<'_> {
             first
         }
     }
-}
-
-/// A game copied from a page, without lines of tags such as `[Event "Paris"]`.
-fn bare_moves(text: &str) -> String {
-    let is_tag = |line: &str| line.trim().starts_with('[') && line.trim().ends_with("\"]");
-    move_list::tidy(&text.lines().filter(|line| !is_tag(line)).collect::<Vec<_>>().join("\n"))
 }
 
 struct Found {
