@@ -20,16 +20,11 @@ const Z_95: f64 = 1.96;
 /// assert!(tally.elo().abs() < 2.0 * tally.elo_error());
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Tally {
-    /// The games that A won.
-    pub wins: u64,
-    /// The games that were drawn.
-    pub draws: u64,
-    /// The games that A lost.
-    pub losses: u64,
-    /// The games, among those, that either side forfeited.
-    pub forfeits: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    forfeits: u64,
     /// The whole pairs in which A took 0, 1, 2, 3 and 4 half points.
     pairs: [u64; 5],
     /// The number and half points of the last game, if it began a pair.
@@ -53,6 +48,26 @@ impl Tally {
             Some((index, first)) if index + 1 == number => self.pairs[first + half_points] += 1,
             _ => self.unpaired = number.is_multiple_of(2).then_some((number, half_points)),
         }
+    }
+
+    /// The games that A won.
+    pub fn wins(&self) -> u64 {
+        self.wins
+    }
+
+    /// The games that were drawn.
+    pub fn draws(&self) -> u64 {
+        self.draws
+    }
+
+    /// The games that A lost.
+    pub fn losses(&self) -> u64 {
+        self.losses
+    }
+
+    /// The games, among those, that either side forfeited.
+    pub fn forfeits(&self) -> u64 {
+        self.forfeits
     }
 
     /// The games played.

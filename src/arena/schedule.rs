@@ -40,6 +40,8 @@ pub(crate) trait Series<G: Game>: Sync {
             for seats in seats {
                 let sender = sender.clone();
                 scope.spawn(move || {
+                    // If a player panics, its game never comes, and the later ones would wait for ever.
+                    scopeguard::defer_on_unwind! { done.raise(); }
                     let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
                     let mut games = numbers
                         .take_while(|&index| index < end)
@@ -48,9 +50,8 @@ pub(crate) trait Series<G: Game>: Sync {
                 });
             }
             drop(sender);
-            let flow = hand_on(results, numbers.start, self.stop(), each);
-            done.raise();
-            flow
+            scopeguard::defer! { done.raise(); }
+            hand_on(results, numbers.start, self.stop(), each)
         })
     }
 }

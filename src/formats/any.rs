@@ -9,12 +9,12 @@ use crate::game::{Game, Record};
 use crate::{gomoku, othello};
 
 /// The games of a file, each with its line, or its number in a file that has no lines.
-pub type Games<G> = Box<dyn Iterator<Item = Result<(usize, Transcript<G>), ReadError>>>;
+pub type Games<'a, G> = Box<dyn Iterator<Item = Result<(usize, Transcript<G>), ReadError>> + 'a>;
 
 const HEAD_BYTES: u64 = 4096;
 
 /// The format's usual extension, the file's first text, and the whole file again.
-fn identify(path: &Path, mut file: impl Read + 'static) -> io::Result<(String, String, impl Read + 'static)> {
+fn identify<R: Read>(path: &Path, mut file: R) -> io::Result<(String, String, impl Read + use<R>)> {
     let mut head = Vec::new();
     file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
     let text = String::from_utf8_lossy(&head)
@@ -34,7 +34,7 @@ fn identify(path: &Path, mut file: impl Read + 'static) -> io::Result<(String, S
     Ok((extension, text, io::Cursor::new(head).chain(file)))
 }
 
-fn refuse<G: Game>(extension: &str, game: &str) -> Games<G> {
+fn refuse<G: Game>(extension: &str, game: &str) -> Games<'static, G> {
     Box::new(std::iter::once(Err(ReadError::File(format!(
         "a .{extension} file does not hold games of {game}"
     )))))
@@ -47,7 +47,7 @@ fn refuse<G: Game>(extension: &str, game: &str) -> Games<G> {
 /// assert_eq!(games.flatten().map(|(_, game)| game.record.to_string()).collect::<Vec<_>>(), ["f5d6"]);
 /// # Ok::<(), std::io::Error>(())
 /// ```
-pub fn read_othello(path: &Path, file: impl Read + 'static) -> io::Result<Games<othello::Position>> {
+pub fn read_othello<'a>(path: &Path, file: impl Read + 'a) -> io::Result<Games<'a, othello::Position>> {
     let names = |which: usize| -> Box<dyn Read> {
         let file = wthor::name_files(path).iter().find_map(|pair| File::open(&pair[which]).ok());
         file.map_or(Box::new(io::empty()), |file| Box::new(file))
@@ -77,11 +77,11 @@ pub fn read_othello(path: &Path, file: impl Read + 'static) -> io::Result<Games<
 /// assert_eq!(games.next().unwrap()?.1.record.moves(), ["h8".parse()?, "i9".parse()?]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn read_gomoku(
+pub fn read_gomoku<'a>(
     path: &Path,
-    file: impl Read + 'static,
+    file: impl Read + 'a,
     start: gomoku::Position,
-) -> io::Result<Games<gomoku::Position>> {
+) -> io::Result<Games<'a, gomoku::Position>> {
     let (extension, head, file) = identify(path, file)?;
     // A list of offsets is numbers too, but does not have row after row of one length, mostly zeros.
     let rows: Vec<_> = head.lines().filter_map(grid::row).filter(|row| !row.is_empty()).take(5).collect();

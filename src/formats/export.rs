@@ -25,7 +25,7 @@ pub enum ExportError {
     Io(#[from] io::Error),
 }
 
-trait Format<G: Game> {
+trait Format<G: Game>: Send {
     /// What to write for the game now.
     fn add(&mut self, index: usize, game: &Transcript<G>) -> Result<String, WriteError>;
 

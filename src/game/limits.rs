@@ -82,16 +82,28 @@ impl Limits {
 /// assert!(stop.is_raised());
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop(Arc<Flag>);
+
+#[derive(Debug, Default)]
+struct Flag {
+    raised: AtomicBool,
+    /// Other flags, any of which raises this one too.
+    follows: Vec<Stop>,
+}
 
 impl Stop {
     /// Asks whatever watches this flag to end.
     pub fn raise(&self) {
-        self.0.store(true, Relaxed);
+        self.0.raised.store(true, Relaxed);
     }
 
     /// Whether [`raise`](Self::raise) has been called.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Relaxed)
+        self.0.raised.load(Relaxed) || self.0.follows.iter().any(Stop::is_raised)
+    }
+
+    /// A flag that is raised once this one or `other` is.
+    pub(crate) fn or(&self, other: &Stop) -> Stop {
+        Stop(Arc::new(Flag { raised: false.into(), follows: vec![self.clone(), other.clone()] }))
     }
 }

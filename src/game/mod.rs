@@ -3,13 +3,17 @@
 
 pub(crate) mod envelope;
 pub(crate) mod limits;
+mod moves;
 mod player;
 mod record;
 mod symmetry;
 
+use std::borrow::Cow;
 use std::fmt::{self, Debug, Display};
+use std::hash::Hash;
 use std::ops::Not;
 
+pub use moves::{IntoMoves, Moves};
 pub use player::{Player, PlayerError, RandomPlayer, Turn};
 pub use record::Record;
 pub use symmetry::Symmetry;
@@ -42,7 +46,7 @@ pub(crate) fn stream(seed: u64, index: u64) -> Rng {
 /// ```
 pub trait Game: Clone + Display + Send + Sync + 'static {
     /// One side's turn.
-    type Move: Copy + Eq + Debug + Display + Send + Sync + 'static;
+    type Move: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static;
 
     /// The side to move.
     fn turn(&self) -> Color;
@@ -57,9 +61,6 @@ pub trait Game: Clone + Display + Send + Sync + 'static {
     fn outcome(&self) -> Option<Outcome>;
 }
 
-/// A list of moves. Short ones need no allocation.
-pub type Moves<M> = smallvec::SmallVec<[M; 32]>;
-
 /// A side. Black moves first.
 ///
 /// ```
@@ -67,7 +68,7 @@ pub type Moves<M> = smallvec::SmallVec<[M; 32]>;
 ///
 /// assert_eq!(!Color::Black, Color::White);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Color {
     /// The side that moves first.
     Black,
@@ -140,12 +141,12 @@ impl Display for Outcome {
 #[error("{mv} is illegal: {reason}")]
 pub struct IllegalMove {
     mv: String,
-    reason: &'static str,
+    reason: Cow<'static, str>,
 }
 
 impl IllegalMove {
     /// The error for `mv`, with a reason such as "the square is taken".
-    pub fn new(mv: impl Display, reason: &'static str) -> Self {
-        Self { mv: mv.to_string(), reason }
+    pub fn new(mv: impl Display, reason: impl Into<Cow<'static, str>>) -> Self {
+        Self { mv: mv.to_string(), reason: reason.into() }
     }
 }

@@ -37,6 +37,24 @@ pub trait Player<G: Game>: Send {
     }
 }
 
+impl<G: Game, P: Player<G> + ?Sized> Player<G> for Box<P> {
+    fn new_game(&mut self) {
+        P::new_game(self);
+    }
+
+    fn choose(&mut self, turn: &Turn<G>) -> Result<G::Move, PlayerError> {
+        P::choose(self, turn)
+    }
+
+    fn ponder(&mut self, turn: &Turn<G>) {
+        P::ponder(self, turn);
+    }
+
+    fn prove(&mut self, turn: &Turn<G>) -> Option<(G::Move, Outcome)> {
+        P::prove(self, turn)
+    }
+}
+
 /// What a player is told when it is asked for a move.
 ///
 /// ```
@@ -76,7 +94,7 @@ impl<'a, G: Game> Turn<'a, G> {
 
     /// The moves to choose among: the legal ones, less any that a library has ruled out.
     pub fn moves(&self) -> Moves<G::Move> {
-        self.among.map_or_else(|| self.record.position().moves(), Moves::from_slice)
+        self.among.map_or_else(|| self.record.position().moves(), |among| among.iter().copied().collect())
     }
 
     /// This turn for another player, which is to choose among `moves` after `used` more of the time has gone.
@@ -84,10 +102,10 @@ impl<'a, G: Game> Turn<'a, G> {
         Turn { among: Some(moves), used: self.used + used, ..*self }
     }
 
-    /// A player's `own` limits, cut to this turn's time and watching its stop flag. If neither sets
+    /// A player's `own` limits, cut to this turn's time and watching its stop flag too. If neither sets
     /// any limit, one second.
     pub(crate) fn limits(&self, own: &Limits) -> Limits {
-        let mut limits = own.clone().with_stop(self.stop);
+        let mut limits = own.clone().with_stop(&own.stop.or(self.stop));
         limits.time = own.time.into_iter().chain(self.time).min();
         limits.usual_time = own.usual_time.or(self.usual_time);
         let time = if limits.is_bounded() { limits.time } else { Some(Duration::from_secs(1)) };

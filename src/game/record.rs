@@ -15,7 +15,7 @@ use super::{Color, Game, IllegalMove};
 /// assert_eq!(record.position(), &Position::START);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Record<G: Game> {
     start: G,
     moves: Vec<G::Move>,

@@ -218,9 +218,9 @@ impl Job<'_> {
                     }
                 });
             }
-            let analysis = self.deepen(&mut first, root.clone(), report);
-            finished.store(true, Relaxed);
-            analysis
+            // The helpers must end even if `report` panics.
+            scopeguard::defer! { finished.store(true, Relaxed); }
+            self.deepen(&mut first, root.clone(), report)
         })
     }
 

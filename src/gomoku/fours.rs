@@ -119,16 +119,22 @@ impl<S: Backend> Board<'_, S> {
         let chain = self.quick_fours(meter);
         self.position.give_turn_to(defender);
         let Some(chain) = chain? else { return Ok(None) };
+        Ok(Some(self.danger_of(&chain)))
+    }
 
-        let mut defences = self.spoilers(chain.moves());
-        // An open three can become an open four at either end, and both must be stopped.
-        if chain.plies() == 3 && !self.position.rule().restricts(!defender) {
-            for point in self.points(!defender, Threat::TwoFours).iter() {
-                defences &= self.spoilers([point].into_iter());
+    fn danger_of(&mut self, chain: &Chain) -> Danger {
+        enter!(self.simd, {
+            let defender = self.turn();
+            let mut defences = self.spoilers(chain.moves());
+            // An open three can become an open four at either end, and both must be stopped.
+            if chain.plies() == 3 && !self.position.rule().restricts(!defender) {
+                for point in self.points(!defender, Threat::TwoFours).iter() {
+                    defences &= self.spoilers([point].into_iter());
+                }
             }
-        }
-        defences |= self.points(defender, Threat::Four);
-        Ok(Some(Danger { plies: chain.plies() + 1, defences }))
+            defences |= self.points(defender, Threat::Four);
+            Danger { plies: chain.plies() + 1, defences }
+        })
     }
 
     /// Every point on which a stone of the side to move could spoil the other side's chain: those of the

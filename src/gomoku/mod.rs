@@ -42,7 +42,7 @@ pub use notation::{PositionError, parse_record};
 pub use player::EnginePlayer;
 pub use point::Point;
 pub use position::Position;
-pub use review::Reviewed;
+pub use review::{Review, Reviewed};
 pub use rule::Rule;
 pub use score::win_rate;
 pub use solver::{Solution, Threats, Verdict};

@@ -4,6 +4,14 @@ use super::{Engine, Point, Position};
 use crate::game::{Color, Game, Record};
 use crate::search::Limits;
 
+/// What the engine makes of a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Review {
+    /// One for each move.
+    pub moves: Vec<Reviewed>,
+}
+
 /// How one move of a game compares with the best. [`Engine::review`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -23,8 +31,8 @@ pub struct Reviewed {
 }
 
 impl Engine {
-    /// Compares each move of `record` with the engine's, as the iterator is advanced. A move that differs
-    /// takes a second search within `limits`. It ends early if their stop flag is raised.
+    /// Compares each move of a game with the best. One that differs takes a second search within `limits`.
+    /// `None` if their stop flag is raised.
     ///
     /// ```
     /// use dawnstone::gomoku::{Engine, Rule, parse_record};
@@ -32,11 +40,22 @@ impl Engine {
     ///
     /// let game = parse_record("h8 g8 i8 a1 j8 a2 k8 a3 l8", Rule::Freestyle, 15)?;
     /// let (mut engine, limits) = (Engine::new(Settings::default())?, Limits::default().with_depth(4));
-    /// let worst = engine.review(&game, &limits).max_by_key(|reviewed| reviewed.loss).unwrap();
+    /// let review = engine.review(&game, &limits).unwrap();
+    /// let worst = review.moves.iter().max_by_key(|reviewed| reviewed.loss).unwrap();
     /// assert_eq!((worst.played, worst.best), ("a3".parse()?, "l8".parse()?));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn review(&mut self, record: &Record<Position>, limits: &Limits) -> impl Iterator<Item = Reviewed> {
+    pub fn review(&mut self, record: &Record<Position>, limits: &Limits) -> Option<Review> {
+        let moves = self.review_each(record, limits).collect();
+        (!limits.stop.is_raised()).then_some(Review { moves })
+    }
+
+    /// [`review`](Self::review), a move at a time as the iterator is advanced. It ends early at the stop flag.
+    pub fn review_each(
+        &mut self,
+        record: &Record<Position>,
+        limits: &Limits,
+    ) -> impl Iterator<Item = Reviewed> {
         record.steps().map_while(move |(position, played)| {
             let analysis = self.analyze(&position, limits);
             let best = analysis.best?;

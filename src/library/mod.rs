@@ -41,6 +41,6 @@ pub use found::{Found, Reply};
 pub use games::{Kind, Recordable, canonical_key, images};
 pub use index::Repair;
 pub use player::LibraryPlayer;
-pub use reader::{Library, Matching, Size};
+pub use reader::{Library, Matching, MatchingError, Size};
 pub use verify::{Verified, verify};
 pub use writer::Writer;

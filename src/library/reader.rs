@@ -33,14 +33,20 @@ pub enum Matching {
     Order,
 }
 
+/// Text that names no [`Matching`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected position or order")]
+#[non_exhaustive]
+pub struct MatchingError;
+
 impl FromStr for Matching {
-    type Err = &'static str;
+    type Err = MatchingError;
 
     fn from_str(text: &str) -> Result<Matching, Self::Err> {
         match text.trim().to_ascii_lowercase().as_str() {
             "position" => Ok(Matching::Position),
             "order" => Ok(Matching::Order),
-            _ => Err("expected position or order"),
+            _ => Err(MatchingError),
         }
     }
 }

@@ -117,7 +117,7 @@ impl<E: Evaluator> EnginePlayer<E> {
         let (position, blur) = (turn.record.position(), self.level.map_or(Score(0), blur));
         let (limits, lines) =
             (turn.limits(&self.limits_in(position)), if blur == Score(0) { 1 } else { moves.len() });
-        let analysis = self.engine.analyze_moves(position.board(), moves, &limits, lines, |_| {});
+        let analysis = self.engine.analyze_moves(position.board(), moves, &limits, lines, &mut |_| {});
         let mut rng = stream(turn.seed, 2);
         analysis
             .lines
@@ -145,7 +145,7 @@ impl<E: Evaluator> Player<Position> for EnginePlayer<E> {
 
     fn ponder(&mut self, turn: &Turn<Position>) {
         // One ply more here is the player's own depth after the opponent's move.
-        let mut limits = Limits::default().with_stop(turn.stop);
+        let mut limits = Limits::default().with_stop(&self.limits.stop.or(turn.stop));
         limits.depth = self.limits_in(turn.record.position()).depth.map(|depth| depth.saturating_add(1));
         self.engine.analyze(turn.record.position(), &limits);
     }
@@ -153,7 +153,8 @@ impl<E: Evaluator> Player<Position> for EnginePlayer<E> {
     fn prove(&mut self, turn: &Turn<Position>) -> Option<(Move, Outcome)> {
         let position = turn.record.position();
         let limits = turn.limits_for_proof(&self.limits_in(position));
-        let analysis = self.engine.analyze_moves(position.board(), &shuffled_moves(turn), &limits, 1, |_| {});
+        let analysis =
+            self.engine.analyze_moves(position.board(), &shuffled_moves(turn), &limits, 1, &mut |_| {});
         let outcome = Outcome::of_lead(position.turn(), analysis.score.hundredths());
         analysis.best.zip(analysis.exact.then_some(outcome))
     }

@@ -70,7 +70,7 @@ fn turning_point(moves: &[Reviewed]) -> Option<usize> {
 }
 
 impl<E: Evaluator> Engine<E> {
-    /// Compares each move of a game with the best, searching each position within the `limits` that it is given.
+    /// Compares each move of a game with the best, searching each position within `limits`.
     /// `None` if their stop flag is raised.
     ///
     /// ```
@@ -78,11 +78,16 @@ impl<E: Evaluator> Engine<E> {
     /// use dawnstone::search::{Limits, Settings};
     ///
     /// let mut engine = Engine::new(Settings::default())?;
-    /// let review = engine.review(&"e6f4e3f6g5d6e7f5c5".parse()?, |_| Limits::default().with_depth(6)).unwrap();
+    /// let review = engine.review(&"e6f4e3f6g5d6e7f5c5".parse()?, &Limits::default().with_depth(6)).unwrap();
     /// assert!(review.moves[7].loss.discs() > 40.0, "f5 let black take every disc");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn review(
+    pub fn review(&mut self, record: &Record<Position>, limits: &Limits) -> Option<Review> {
+        self.review_by(record, |_| limits.clone())
+    }
+
+    /// [`review`](Self::review), with other `limits` for each position: to solve the last ones, say.
+    pub fn review_by(
         &mut self,
         record: &Record<Position>,
         limits: impl Fn(&Position) -> Limits,
@@ -129,14 +134,14 @@ impl<E: Evaluator> Engine<E> {
         for symmetry in Symmetry::ALL.into_iter().filter(|&symmetry| board.transform(symmetry) == board) {
             others.retain(|mv| *mv != played.transform(symmetry));
         }
-        let first = self.analyze_moves(board, &others, limits, 1, |_| {});
+        let first = self.analyze_moves(board, &others, limits, 1, &mut |_| {});
         if first.exact || first.score <= own {
             return first;
         }
         // The best of several guesses is often the one that errs the most, so two searches must agree.
         let mut deeper = limits.clone();
         deeper.depth = deeper.depth.map(|depth| depth.saturating_add(CONFIRMING_PLIES));
-        let second = self.analyze_moves(board, first.best.as_slice(), &deeper, 1, |_| {});
+        let second = self.analyze_moves(board, first.best.as_slice(), &deeper, 1, &mut |_| {});
         // Even a proof about this move says nothing of the others.
         if second.score < first.score { Analysis { exact: false, ..second } } else { first }
     }

@@ -94,7 +94,7 @@ impl FromStr for Square {
 /// assert_eq!("PA".parse(), Ok(Move::Pass));
 /// assert_eq!("D3".parse::<Move>().map(|mv| mv.to_string()), Ok("d3".into()));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Move {
     /// A disc on this square.
     Place(Square),

@@ -10,7 +10,7 @@ use super::board::{Board, Hosted, outcome_name, parse_outcome};
 use super::errors::invalid;
 use super::player::Source;
 use super::waiting::{Pending, with_callbacks};
-use crate::arena::{self, Match, Played, Recording, Scorer, SelfPlay, Series, Sprt};
+use crate::arena::{Match, Played, Recording, Scorer, SelfPlay, Series, Sprt};
 use crate::environment::either;
 use crate::game::{Player, Record};
 use crate::library::Writer;
@@ -194,7 +194,8 @@ impl Tally {
 
     /// Games, wins, draws, losses, score, Elo, its error, and forfeits.
     fn totals(&self) -> (u64, u64, u64, u64, f64, f64, f64, u64) {
-        let (tally, arena::Tally { wins, draws, losses, forfeits, .. }) = (self.0.tally, self.0.tally);
+        let tally = self.0.tally;
+        let [wins, draws, losses, forfeits] = [tally.wins(), tally.draws(), tally.losses(), tally.forfeits()];
         (tally.games(), wins, draws, losses, tally.score(), tally.elo(), tally.elo_error(), forfeits)
     }
 }

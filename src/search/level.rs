@@ -22,17 +22,28 @@ impl Level {
         if number >= 1 && number as usize <= LEVELS { Some(Level(number)) } else { None }
     }
 
+    /// From 1 to 10.
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+
     /// Its row of a game's table.
     pub(crate) fn row<T: Copy>(self, table: &[T; LEVELS]) -> T {
         table[usize::from(self.0 - 1)]
     }
 }
 
+/// Text that names no [`Level`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a level from 1 to {LEVELS}")]
+#[non_exhaustive]
+pub struct LevelError;
+
 impl FromStr for Level {
-    type Err = &'static str;
+    type Err = LevelError;
 
     fn from_str(text: &str) -> Result<Level, Self::Err> {
-        text.trim().parse().ok().and_then(Level::new).ok_or("expected a level from 1 to 10")
+        text.trim().parse().ok().and_then(Level::new).ok_or(LevelError)
     }
 }
 

@@ -10,7 +10,7 @@ mod table;
 
 pub use crate::game::limits::{Limits, Stop};
 pub(crate) use budget::{Budget, Halted, Meter};
-pub use level::Level;
+pub use level::{Level, LevelError};
 pub use plain::{Best, alpha_beta, minimax};
 pub(crate) use resources::Resources;
 #[cfg(feature = "python")]

@@ -106,7 +106,8 @@ impl Resources {
     /// Runs `search` where it can share its work with this engine's threads.
     pub fn run<R: Send>(&self, search: impl FnOnce() -> R + Send) -> R {
         match &self.pool {
-            Some(pool) => pool.install(search),
+            // In a box, so that the pool's code is compiled once for all evaluators.
+            Some(pool) => pool.install(Box::new(search) as Box<dyn FnOnce() -> R + Send>),
             None => search(),
         }
     }

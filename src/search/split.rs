@@ -20,24 +20,26 @@ impl Cutoff<'_> {
     }
 }
 
-/// Scores `moves` on the current thread pool until one exceeds `alpha`, and returns the highest
-/// score with the index of its move. `moves` must not be empty.
-pub(crate) fn share_moves<M: Sync>(
+/// Scores a node's `moves`, by index, on the current thread pool until one exceeds `alpha`, and returns the highest
+/// score with its index. There must be a move. One copy of this serves every search, tier and evaluator.
+pub(crate) fn share_moves(
     meter: &Meter,
-    moves: &[M],
+    moves: usize,
     alpha: i32,
-    score: impl Fn(&mut Meter, &M) -> Result<i32, Halted> + Sync,
+    score: &(dyn Fn(&mut Meter, usize) -> Result<i32, Halted> + Sync),
 ) -> Result<(i32, usize), Halted> {
     let cutoff = Cutoff { raised: AtomicBool::new(false), above: meter.cutoff };
     let (next, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
     // The score is the upper half and the index the lower, so one `fetch_max` keeps both.
     let best = AtomicI64::new(i64::MIN);
 
-    recruit(rayon::current_num_threads().min(moves.len()), &|| {
+    recruit(rayon::current_num_threads().min(moves), &|| {
         while !cutoff.raised.load(Relaxed) {
             let index = next.fetch_add(1, Relaxed);
-            let Some(mv) = moves.get(index) else { break };
-            let Ok(score) = score(&mut meter.under(&cutoff), mv) else { break };
+            if index >= moves {
+                break;
+            }
+            let Ok(score) = score(&mut meter.under(&cutoff), index) else { break };
             best.fetch_max(i64::from(score) << 32 | index as i64, Relaxed);
             finished.fetch_add(1, Relaxed);
             if score > alpha {
@@ -46,7 +48,7 @@ pub(crate) fn share_moves<M: Sync>(
         }
     });
 
-    let settled = cutoff.raised.into_inner() || finished.into_inner() == moves.len();
+    let settled = cutoff.raised.into_inner() || finished.into_inner() == moves;
     let best = best.into_inner();
     if settled { Ok(((best >> 32) as i32, best as u32 as usize)) } else { Err(Halted) }
 }

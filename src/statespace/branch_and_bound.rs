@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::descent::Descent;
 use super::limits::Meter;
-use super::{Cost, Limits, Plan, Problem, Report};
+use super::{Cost, Limits, Plan, Problem, Reason, Report};
 
 /// Goes depth first, and drops whatever cannot be cheaper than the best plan so far.
 ///
@@ -29,6 +29,9 @@ pub fn branch_and_bound<P: Problem>(
 ) -> Report<P::State, P::Cost> {
     let mut best: Option<Plan<P::State, P::Cost>> = None;
     let report = Meter::report(limits, |meter| {
+        if bound.is_some_and(|bound| bound.partial_cmp(&Cost::ZERO).is_none()) {
+            return Err(Reason::BadCost);
+        }
         let (mut descent, mut cheapest) = (Descent::new(problem), HashMap::new());
         descent.begin();
         while let Some(branch) = descent.next_branch() {

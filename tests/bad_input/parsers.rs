@@ -17,7 +17,7 @@ use dawnstone::learn::train;
 use dawnstone::library::{Library, Matching, Recordable, Writer, verify};
 use dawnstone::othello::{self, Board, Table, Weights};
 use dawnstone::protocol::{Habits, gomocup, gtp, nboard};
-use dawnstone::search::{Level, Limits, Settings};
+use dawnstone::search::{Level, Limits, Settings, Stop};
 use dawnstone::semantic::{self, Trainer};
 use dawnstone::simd::Tier;
 use miniz_oxide::inflate::decompress_to_vec_zlib;
@@ -234,7 +234,7 @@ fn evolution_checkpoint(bytes: &[u8]) -> bool {
     fs::write(folder.path().join("settings.toml"), fixture!("evolution-v1/run/settings.toml")).unwrap();
     fs::write(folder.path().join("checkpoint.bin"), [bytes, &crc32fast::hash(body).to_le_bytes()].concat())
         .unwrap();
-    Run::resume(folder.path(), Some(u64::MAX)).and_then(|mut run| run.step()).is_ok()
+    Run::resume(folder.path(), Some(u64::MAX)).and_then(|mut run| run.step(&Stop::default())).is_ok()
 }
 
 fn semantic_network(bytes: &[u8]) -> bool {

@@ -3,6 +3,7 @@ use std::path::Path;
 
 use dawnstone::learn::evolution::*;
 use dawnstone::othello::{Board, PieceCounter, Weights};
+use dawnstone::search::Stop;
 use proptest::prelude::*;
 
 use crate::{assert_names, settings};
@@ -123,7 +124,7 @@ fn a_version_1_run_resumes() {
     let mut run = Run::resume(folder.path(), Some(10_000)).unwrap();
     assert_eq!(fixture("run/best.toml").parse().as_ref(), Ok(run.evolution().best()));
     assert_eq!(run.history().unwrap().len(), 3);
-    assert_eq!(run.step().unwrap().map(|row| (row.generation, row.games)), Some((4, 1024)));
+    assert_eq!(run.step(&Stop::default()).unwrap().map(|row| (row.generation, row.games)), Some((4, 1024)));
     assert_names(Run::resume(folder.path(), None), "another run is using this folder");
 }
 
@@ -176,7 +177,7 @@ fn a_run_resumes_after_its_log_was_saved_again_but_not_with_another_seed() {
     let folder = copy_of_the_version_1_run();
     fs::write(folder.path().join("log.csv"), fixture("run/log.csv").replace('\n', "\r\n")).unwrap();
     let mut run = Run::resume(folder.path(), Some(10_000)).unwrap();
-    run.step().and_then(|_| run.save()).unwrap();
+    run.step(&Stop::default()).and_then(|_| run.save()).unwrap();
     assert_eq!(run.history().unwrap().len(), 4);
 
     let mut settings = run.evolution().settings().clone();

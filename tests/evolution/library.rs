@@ -2,6 +2,7 @@ use dawnstone::arena::{Match, Spec};
 use dawnstone::game::{Color, Game, Record, Symmetry};
 use dawnstone::learn::evolution::*;
 use dawnstone::othello::{Board, PieceCounter, Position, Weights};
+use dawnstone::search::Stop;
 use dawnstone::simd::Tier;
 
 use crate::{assert_names, settings};
@@ -18,7 +19,7 @@ fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
 
 fn evolve(settings: Settings) -> (Vec<Generation>, Weights) {
     let mut evolution = Evolution::new(settings).unwrap();
-    (std::iter::from_fn(|| evolution.step().unwrap()).collect(), evolution.best().clone())
+    (std::iter::from_fn(|| evolution.step(&Stop::default()).unwrap()).collect(), evolution.best().clone())
 }
 
 fn score(player: &Weights, opponent: &str, games: u32) -> f64 {
@@ -149,10 +150,13 @@ fn the_individual_that_beats_a_person_is_the_one_that_breeds() {
     let winner = evolution.players()[1].clone();
     let black_wins: Record<Position> = "e6f4e3f6g5d6e7f5c5".parse().unwrap();
     for game in [&black_wins, &white_wins(), &black_wins] {
-        assert_eq!((evolution.step().unwrap(), evolution.challenge().unwrap().person), (None, Color::Black));
+        assert_eq!(
+            (evolution.step(&Stop::default()).unwrap(), evolution.challenge().unwrap().person),
+            (None, Color::Black)
+        );
         evolution.answer(game).unwrap();
     }
-    assert_eq!(evolution.step().unwrap().map(|row| (row.games, row.highest)), Some((3, 1.0)));
+    assert_eq!(evolution.step(&Stop::default()).unwrap().map(|row| (row.games, row.highest)), Some((3, 1.0)));
     assert!(evolution.players().iter().all(|child| *child == winner));
     assert_eq!(evolution.challenge().unwrap().person, Color::White);
 }
@@ -185,4 +189,14 @@ fn the_leagues_players_get_their_published_scores() {
         assert!((score(&weights, "swh", 30_000) - published).abs() < 0.01, "{player}");
         assert_eq!(weights.to_league().unwrap().parse(), Ok(weights));
     }
+}
+
+#[test]
+fn a_generation_that_is_stopped_changes_nothing() {
+    let [mut stopped, mut whole] =
+        [(); 2].map(|()| Evolution::new(settings("points.generations = 0")).unwrap());
+    let (raised, never) = (Stop::default(), Stop::default());
+    raised.raise();
+    assert_eq!((stopped.step(&raised).unwrap(), stopped.games()), (None, 0));
+    assert_eq!(stopped.step(&never).unwrap().unwrap(), whole.step(&never).unwrap().unwrap());
 }

@@ -196,7 +196,7 @@ fn the_player_keeps_to_the_turns_clock_and_flag() {
 #[test]
 fn a_review_finds_the_missed_block_and_the_missed_five() {
     let game = parse_record("h8 g8 i8 g9 j8 i9 k8 a1 a15 l8", Rule::Freestyle, 15).unwrap();
-    let moves: Vec<_> = engine().review(&game, &nodes(5000)).collect();
+    let moves = engine().review(&game, &nodes(5000)).unwrap().moves;
     assert!(
         moves
             .iter()
@@ -239,4 +239,24 @@ fn it_sees_a_win_by_fours_at_the_first_depth_wherever_the_network_would_look() {
         }
     }
     assert!(wins > 50, "{wins}");
+}
+
+#[test]
+#[should_panic(expected = "the caller's own")]
+fn a_report_that_panics_ends_every_thread() {
+    let mut engine = Engine::new(Settings::default().with_threads(2).with_hash_megabytes(1)).unwrap();
+    let position = Position::parse("h8i9", Rule::Freestyle, 15).unwrap();
+    engine.analyze_with(&position, &Limits::default(), 1, |so_far| {
+        assert!(so_far.depth < 4, "the caller's own")
+    });
+}
+
+#[test]
+fn a_player_heeds_its_own_stop_flag_as_well_as_the_turns() {
+    let record = parse_record("h8i9", Rule::Freestyle, 15).unwrap();
+    for own_is_raised in [true, false] {
+        let (own, turns) = (nodes(u64::MAX), Stop::default());
+        if own_is_raised { &own.stop } else { &turns }.raise();
+        assert!(EnginePlayer::new(engine(), own).choose(&Turn::new(&record, 0, &turns)).is_ok());
+    }
 }

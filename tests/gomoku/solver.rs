@@ -60,7 +60,7 @@ fn a_win_by_threes_holds_against_every_reply() {
                 assert!(!by_fours, "{position:?}");
                 failures += 1;
             }
-            Verdict::Unknown => {}
+            _ => {}
         }
     }
     assert!(wins > 40 && failures > 100, "{wins} {failures}");

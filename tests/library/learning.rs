@@ -133,7 +133,7 @@ fn learn<G: Recordable>(
         ((0..threads).map(|_| pairing(&folder)).collect(), Vec::new(), Vec::new());
     let plan = Match::new(start.clone(), games);
     plan.play_into(pairings, &mut recording, |played, tally| {
-        points.push(2 * tally.wins + tally.draws - points.iter().sum::<u64>());
+        points.push(2 * tally.wins() + tally.draws() - points.iter().sum::<u64>());
         lost.extend(
             (played.outcome == Outcome::Win(!played.a_color)).then(|| format!("{:?}", played.record.moves())),
         );

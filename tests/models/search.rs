@@ -153,6 +153,9 @@ fn costs_that_cannot_be_added_up_are_named() {
     }
     assert_eq!(line(-1), [Err(Failure::GaveUp(Reason::BadCost)); 4]);
     assert_eq!(line(f32::NAN), [Err(Failure::GaveUp(Reason::BadCost)); 4]);
+    let steps = Closures::new(0, |&n: &u32| [(n + 1, 1.0)], |&n| n == 3);
+    let report = branch_and_bound(&steps, Some(f64::NAN), &Limits::default());
+    assert_eq!(report.plan, Err(Failure::GaveUp(Reason::BadCost)));
     assert_eq!(line(100_u8), [Err(Failure::GaveUp(Reason::Overflow)); 4]);
     assert_eq!(line(f64::INFINITY), [Err(Failure::NoPlan); 4]);
     assert_eq!(line(-0.0), [Ok(0.0); 4]);

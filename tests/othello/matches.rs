@@ -1,8 +1,9 @@
 use std::fs;
 
+use dawnstone::arena::Match;
 use dawnstone::formats::{ggf, move_list};
-use dawnstone::game::Game;
-use dawnstone::othello::Position;
+use dawnstone::game::{Game, Player, PlayerError, RandomPlayer, Turn};
+use dawnstone::othello::{Move, Position};
 use serde_json::json;
 
 use crate::program::{PROGRAM, run};
@@ -146,4 +147,18 @@ fn whole_games_against_grhino_end_on_the_board() {
     let players = format!(r#""gtp:'{PROGRAM}' othello gtp --player 'engine,depth=4'" "gtp:gtp-rhino -l 1""#);
     let summary = run(&format!("othello match {players} --games 20 --epsilon 0.1 --seed 1 --json")).summary();
     assert_eq!((&summary["games"], &summary["forfeits"]), (&json!(20), &json!(0)));
+}
+
+#[test]
+#[should_panic(expected = "a scoped thread panicked")]
+fn a_player_that_panics_ends_an_endless_match() {
+    struct Broken;
+    impl Player<Position> for Broken {
+        fn choose(&mut self, _: &Turn<Position>) -> Result<Move, PlayerError> {
+            panic!("the caller's own")
+        }
+    }
+    let pairings: Vec<[Box<dyn Player<_>>; 2]> =
+        vec![[Box::new(Broken), Box::new(RandomPlayer)], [Box::new(RandomPlayer), Box::new(RandomPlayer)]];
+    Match::new(Position::START, u64::MAX).play(pairings, |_, _| {});
 }

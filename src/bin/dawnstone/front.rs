@@ -41,7 +41,7 @@ pub trait Front {
     fn parse_move(&self, text: &str) -> anyhow::Result<MoveOf<Self>>;
 
     /// The games of `file`, in the format that `path` suggests.
-    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<Self::Game>>;
+    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<'static, Self::Game>>;
 
     /// How to write a game as a line of a file with this extension, which is in lower case.
     fn writer(&self, extension: &str) -> Option<Writer<Self::Game>>;
@@ -104,7 +104,7 @@ pub trait Front {
         Ok(())
     }
 
-    fn open_games(&self, path: &Path) -> anyhow::Result<Games<Self::Game>> {
+    fn open_games(&self, path: &Path) -> anyhow::Result<Games<'static, Self::Game>> {
         self.read_games(path, open(path)?).with_context(|| format!("cannot read {}", path.display()))
     }
 }

@@ -112,14 +112,14 @@ impl Arguments {
 
     fn print(&self, terminal: &Terminal, tally: &Tally, seed: u64) -> std::io::Result<()> {
         let mut json = json!({
-            "games": tally.games(), "wins": tally.wins, "draws": tally.draws, "losses": tally.losses,
+            "games": tally.games(), "wins": tally.wins(), "draws": tally.draws(), "losses": tally.losses(),
             "score": tally.score(), "elo": tally.elo(), "elo_error": tally.elo_error(),
-            "forfeits": tally.forfeits, "seed": seed,
+            "forfeits": tally.forfeits(), "seed": seed,
         });
         let mut text =
             format!("{} v {}: {} games, seed {seed}\n{}", self.a, self.b, tally.games(), standing(tally));
-        if tally.forfeits > 0 {
-            text += &format!(", {} forfeited", tally.forfeits);
+        if tally.forfeits() > 0 {
+            text += &format!(", {} forfeited", tally.forfeits());
         }
         if let Some(sprt) = self.sprt {
             let (llr, verdict) = (sprt.llr(tally), sprt.verdict(tally));
@@ -132,7 +132,7 @@ impl Arguments {
 }
 
 fn standing(tally: &Tally) -> String {
-    let Tally { wins, draws, losses, .. } = tally;
+    let (wins, draws, losses) = (tally.wins(), tally.draws(), tally.losses());
     let (percent, elo, error) = (100.0 * tally.score(), tally.elo(), tally.elo_error());
     format!("{wins} won, {draws} drawn, {losses} lost: {percent:.1}%, Elo {elo:+.0} ± {error:.0}")
 }

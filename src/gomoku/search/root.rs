@@ -65,6 +65,11 @@ impl Root {
         Root { moves, lines, threatened }
     }
 
+    /// Orders the moves up to `line` by their scores.
+    fn rank(&mut self, line: usize) {
+        self.moves[..=line].sort_by_key(|mv| Reverse(mv.score));
+    }
+
     pub fn best(&self) -> &[RootMove] {
         &self.moves[..self.lines]
     }
@@ -75,7 +80,7 @@ impl<S: Backend> Searcher<'_, S> {
     pub fn iterate(&mut self, root: &mut Root, plies: u32) -> Result<(), Halted> {
         for line in 0..root.lines {
             self.aspire(root, line, plies as i32 * PLY)?;
-            root.moves[..=line].sort_by_key(|mv| Reverse(mv.score));
+            root.rank(line);
         }
         Ok(())
     }

@@ -39,6 +39,7 @@ pub enum Threats {
 
 /// Whether the side to move wins by threats. [`Solution`] has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Verdict {
     /// It does, against any defence. The line is both sides' moves against one of them, up to the five or a
     /// forbidden move.

@@ -6,7 +6,7 @@ use super::Solver;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::point::{Point, PointSet};
 use crate::search::Halted;
-use crate::simd::Backend;
+use crate::simd::{Backend, enter};
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
@@ -55,23 +55,29 @@ impl<S: Backend> Solver<'_, S> {
     }
 
     /// The allowed moves among `points`.
-    #[inline(always)]
     fn ordered(&mut self, points: &PointSet, threatened: bool) -> Candidates {
-        let mut moves = Candidates::new();
-        for point in points.iter() {
-            if !self.board.is_forbidden(point) {
-                moves.push(Candidate { point, gap: 0 });
+        enter!(self.board.simd, {
+            let mut moves = Candidates::new();
+            for point in points.iter() {
+                if !self.board.is_forbidden(point) {
+                    moves.push(Candidate { point, gap: 0 });
+                }
             }
-        }
-        if moves.len() > 1 {
-            let policy = self.board.policy(threatened);
-            for candidate in &mut moves {
-                candidate.gap = -self.board.promise(&policy, candidate.point);
+            if moves.len() > 1 {
+                let policy = self.board.policy(threatened);
+                for candidate in &mut moves {
+                    candidate.gap = -self.board.promise(&policy, candidate.point);
+                }
+                rank(&mut moves);
             }
-            moves.sort_by_key(|candidate| candidate.gap);
-            let least = moves[0].gap;
-            moves.iter_mut().for_each(|candidate| candidate.gap -= least);
-        }
-        moves
+            moves
+        })
     }
+}
+
+/// Puts the most promising first, with a gap of 0.
+fn rank(moves: &mut [Candidate]) {
+    moves.sort_by_key(|candidate| candidate.gap);
+    let least = moves[0].gap;
+    moves.iter_mut().for_each(|candidate| candidate.gap -= least);
 }

@@ -100,7 +100,7 @@ pub enum Stage {
 /// ```
 /// use dawnstone::learn::evolution::{Evolution, Settings, Stage};
 ///
-/// let first = Evolution::new(Settings::default())?.step()?.unwrap();
+/// let first = Evolution::new(Settings::default())?.step(&Default::default())?.unwrap();
 /// assert_eq!((first.stage, first.games), (Stage::Games, 30 * 64));
 /// # Ok::<(), dawnstone::learn::evolution::EvolveError>(())
 /// ```
@@ -215,10 +215,13 @@ impl Evolution {
         self.population() as u64 * u64::from(self.settings.fitness.games)
     }
 
-    /// Tests a generation and makes the next. It gives `None` when the budget is spent, and when a
-    /// person has a [`challenge`](Self::challenge) to answer first.
-    pub fn step(&mut self) -> Result<Option<Generation>, EvolveError> {
-        self.step_with(|evolution| evolution.play(0..evolution.population(), &Stop::default()))
+    /// Tests a generation and makes the next. It gives `None` when the budget is spent, when a person has a
+    /// [`challenge`](Self::challenge) to answer first, and when `stop` cuts its games short, which changes nothing.
+    pub fn step(&mut self, stop: &Stop) -> Result<Option<Generation>, EvolveError> {
+        match self.step_with(|evolution| evolution.play(0..evolution.population(), stop)) {
+            Err(_) if stop.is_raised() => Ok(None),
+            generation => generation,
+        }
     }
 
     /// [`step`](Self::step), where `play` gives each player's mark if there are games to play.

@@ -10,11 +10,12 @@
 //!
 //! ```
 //! use dawnstone::learn::evolution::{Evolution, Settings};
+//! use dawnstone::search::Stop;
 //!
 //! let mut settings = Settings::preset("best-local")?;
 //! settings.games = 50_000;
 //! let mut evolution = Evolution::new(settings)?;
-//! while let Some(generation) = evolution.step()? {
+//! while let Some(generation) = evolution.step(&Stop::default())? {
 //!     println!("{} games: {:.3}", generation.games, generation.mean);
 //! }
 //! println!("{}", evolution.best());

@@ -13,6 +13,7 @@ use super::{Evolution, EvolveError, Generation, Settings, heat_map};
 use crate::game::Record;
 use crate::library::Kind;
 use crate::othello::Position;
+use crate::search::Stop;
 
 const SETTINGS: &str = "settings.toml";
 const CHECKPOINT: &str = "checkpoint.bin";
@@ -31,10 +32,11 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 ///
 /// ```
 /// use dawnstone::learn::evolution::{Run, Settings};
+/// use dawnstone::search::Stop;
 ///
 /// let folder = tempfile::tempdir()?;
 /// let mut run = Run::create(folder.path(), Settings::default())?;
-/// run.step()?;
+/// run.step(&Stop::default())?;
 /// run.save()?;
 /// drop(run);
 /// assert_eq!(Run::resume(folder.path(), None)?.evolution().generations(), 1);
@@ -128,8 +130,8 @@ impl Run {
     }
 
     /// [`Evolution::step`], logged.
-    pub fn step(&mut self) -> Result<Option<Generation>, EvolveError> {
-        self.evolution.step()?.map(|generation| self.record(generation)).transpose()
+    pub fn step(&mut self, stop: &Stop) -> Result<Option<Generation>, EvolveError> {
+        self.evolution.step(stop)?.map(|generation| self.record(generation)).transpose()
     }
 
     /// [`Evolution::step_with`], logged.

@@ -161,7 +161,7 @@ pub struct Trial {
     /// The vector instructions to use. They change only the speed.
     pub tier: Tier,
     /// Ends the trial with an error.
-    pub(crate) stop: Stop,
+    pub stop: Stop,
 }
 
 /// Up to 64 of a player's games against one opponent.

@@ -64,13 +64,14 @@ impl fmt::Display for Kind {
 
 /// A game that a library can hold: [`othello::Position`](crate::othello::Position) or
 /// [`gomoku::Position`](crate::gomoku::Position).
-pub trait Recordable: Rules {
+#[expect(private_bounds, reason = "how a game is stored is not public API")]
+pub trait Recordable: Game + PartialEq + Rules {
     /// Its game, rule and size.
     fn kind(&self) -> Kind;
 }
 
-/// The part of [`Recordable`] that other crates can neither name nor implement.
-pub trait Rules: Game + PartialEq {
+/// The part of [`Recordable`] that other crates can neither call nor implement.
+pub(crate) trait Rules: Game + PartialEq {
     /// The usual start of `kind`, if that is this game.
     fn usual_start(kind: Kind) -> Option<Self>;
 

@@ -13,7 +13,7 @@ const ASPIRATION_DEPTH: u32 = 6;
 const ASPIRATION: i32 = 150;
 
 impl Candidate {
-    fn standing(&self) -> (Reverse<i32>, usize) {
+    pub(super) fn standing(&self) -> (Reverse<i32>, usize) {
         (Reverse(self.guess), self.precedence)
     }
 

@@ -1,6 +1,6 @@
 //! The best move and its score with nothing else, for training, which asks for hundreds of millions.
 
-use super::{Engine, candidates};
+use super::{Candidate, Engine, candidates};
 use crate::game::Game;
 use crate::othello::search::{INFINITY, Judge};
 use crate::othello::{Move, Position, Score};
@@ -31,7 +31,7 @@ impl Engine {
             for candidate in &mut candidates {
                 candidate.guess = -judge.leaf_alone(&judge.after(&root, candidate.mv, candidate.board));
             }
-            candidates.sort_unstable_by_key(|candidate| (-candidate.guess, candidate.precedence));
+            candidates.sort_by_key(Candidate::standing);
             let first = candidates.first()?;
             if depth == 1 || solves {
                 return Some((first.mv, first.guess));
@@ -46,7 +46,7 @@ impl Engine {
         })?;
         if solves {
             self.resources.table.begin_search();
-            self.solve_score(&budget, &mut candidates).ok()?;
+            self.solver().score(&budget, &mut candidates).ok()?;
             best = (candidates[0].mv, candidates[0].guess);
         }
         Some((best.0, Score(best.1)))

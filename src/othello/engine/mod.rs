@@ -4,6 +4,7 @@ mod analysis;
 mod deepen;
 mod glimpse;
 mod solve;
+mod solver;
 
 pub use analysis::{Analysis, Line};
 pub use solve::{Goal, Progress, Solution, Unsolved};
@@ -135,9 +136,9 @@ impl<E: Evaluator> Engine<E> {
         position: &Position,
         limits: &Limits,
         lines: usize,
-        report: impl FnMut(&Analysis),
+        mut report: impl FnMut(&Analysis),
     ) -> Analysis {
-        self.analyze_moves(position.board(), &position.moves(), limits, lines, report)
+        self.analyze_moves(position.board(), &position.moves(), limits, lines, &mut report)
     }
 
     /// Analyses only `moves`. Short of the exact score, a tie goes to the one that comes first.
@@ -147,7 +148,7 @@ impl<E: Evaluator> Engine<E> {
         moves: &[Move],
         limits: &Limits,
         lines: usize,
-        mut report: impl FnMut(&Analysis),
+        report: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
         let budget = Budget::new(limits);
         let mut candidates = candidates(board, moves);
@@ -172,7 +173,7 @@ impl<E: Evaluator> Engine<E> {
             let found = match stage {
                 Stage::Depth(1) => Ok(self.first_ply(&budget, &mut candidates, lines)),
                 Stage::Depth(_) => self.deepen(&budget, &mut candidates, (depth, confidence), lines),
-                Stage::End(_) => self.solve_lines(&budget, &mut candidates, confidence, lines),
+                Stage::End(_) => self.solver().lines(&budget, &mut candidates, confidence, lines),
             };
             let Ok(found) = found else {
                 // The unfinished round may still have found a better move.

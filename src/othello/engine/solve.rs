@@ -1,14 +1,13 @@
-//! Exact solving at the root: tests that close in on the score from a guess (MTD(f)).
+//! Exact solving: what can be asked for, what is answered, and the rounds that lead there.
 
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::{Candidate, Engine, Line, candidates, rising};
+use super::solver::{Detail, Proven, Solver};
+use super::{Engine, Line, candidates, rising};
 use crate::game::Game;
-use crate::othello::search::{Confidence, Endgame, Judge};
-use crate::othello::{Board, Evaluator, Move, Network, Position, Score};
-use crate::search::{Budget, Halted, Limits, Meter};
-use crate::simd::{Simd, dispatch};
+use crate::othello::search::Confidence;
+use crate::othello::{Evaluator, Move, Network, Position};
+use crate::search::{Budget, Halted, Limits};
 
 /// The search that orders the moves and guesses the score stops this far short of the end.
 const PRESEARCH_MARGIN: u32 = 11;
@@ -91,22 +90,9 @@ pub struct Progress {
 #[error("stopped after {} nodes, with the score between {:+} and {:+}", .0.nodes, .0.lower, .0.upper)]
 pub struct Unsolved(pub Progress);
 
-/// What is proven of the root's score, where the progress reports can see it.
-struct Proven([AtomicI32; 2]);
-
-impl Proven {
-    fn nothing() -> Proven {
-        Proven([(-64).into(), 64.into()])
-    }
-
-    fn progress(&self, budget: &Budget) -> Progress {
-        let [lower, upper] = self.0.each_ref().map(|bound| bound.load(Relaxed));
-        Progress { lower, upper, nodes: budget.nodes(), elapsed: budget.elapsed() }
-    }
-}
-
 impl<E: Evaluator> Engine<E> {
     /// Proves the result of best play, unless the node limit, the time or the stop flag ends it first.
+    /// A limit on depth is ignored.
     ///
     /// Twenty empty squares take a fraction of a second, and each one more about doubles that.
     ///
@@ -155,7 +141,7 @@ impl<E: Evaluator> Engine<E> {
             let detail = if goal.outcome_only { Detail::Outcome } else { Detail::Line };
             for confidence in rising(empties) {
                 let proven = if confidence == Confidence::FULL { &proven } else { &Proven::nothing() };
-                lines = self.prove(&budget, proven, &mut candidates, confidence, wanted, detail)?;
+                lines = self.solver().prove(&budget, proven, &mut candidates, confidence, wanted, detail)?;
             }
             Ok(lines)
         };
@@ -165,145 +151,8 @@ impl<E: Evaluator> Engine<E> {
         Ok(Solution { best, score, lines, nodes: budget.nodes(), elapsed: budget.elapsed() })
     }
 
-    pub(super) fn solve_lines(
-        &self,
-        budget: &Budget,
-        candidates: &mut [Candidate],
-        confidence: Confidence,
-        wanted: usize,
-    ) -> Result<Vec<Line>, Halted> {
-        self.prove(budget, &Proven::nothing(), candidates, confidence, wanted, Detail::Line)
-    }
-
-    /// Brings the best candidate to the front, with its score as its guess.
-    pub(super) fn solve_score(&self, budget: &Budget, candidates: &mut [Candidate]) -> Result<(), Halted> {
-        self.prove(budget, &Proven::nothing(), candidates, Confidence::FULL, 1, Detail::Score).map(drop)
-    }
-
-    fn prove(
-        &self,
-        budget: &Budget,
-        proven: &Proven,
-        candidates: &mut [Candidate],
-        confidence: Confidence,
-        wanted: usize,
-        detail: Detail,
-    ) -> Result<Vec<Line>, Halted> {
-        let (table, parallel) = (&self.resources.table, self.resources.is_parallel());
-        let evaluator = self.evaluator.as_network().unwrap_or_else(|| Network::built_in());
-        self.resources.run(|| {
-            dispatch!(self.resources.tier, |simd| {
-                let search = Endgame {
-                    judge: Judge { simd, evaluator },
-                    table,
-                    caches: &self.caches,
-                    parallel,
-                    confidence,
-                };
-                Root { search, meter: budget.meter(), proven, detail }.lines(candidates, wanted)
-            })
-        })
-    }
-}
-
-/// How much is wanted about a move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Detail {
-    Outcome,
-    Score,
-    Line,
-}
-
-struct Root<'a, S> {
-    search: Endgame<'a, S>,
-    meter: Meter<'a>,
-    proven: &'a Proven,
-    detail: Detail,
-}
-
-impl<S: Simd> Root<'_, S> {
-    fn lines(&mut self, candidates: &mut [Candidate], wanted: usize) -> Result<Vec<Line>, Halted> {
-        let (count, mut ceiling) = (candidates.len(), 64);
-        let mut lines = Vec::new();
-        for rank in 0..wanted.min(count) {
-            // When every move is wanted, each is solved alone; otherwise, the best of those left.
-            let field = if wanted >= count { &mut candidates[rank..=rank] } else { &mut candidates[rank..] };
-            let whole = field.len() == count;
-            let score = self.best_of(field, ceiling, whole)?;
-            if wanted < count {
-                ceiling = score;
-            }
-            let Candidate { mv, board, .. } = field[0];
-            let (discs, exact, pv) = match self.detail {
-                _ if self.search.confidence < Confidence::FULL => (score, false, self.likely_line(mv, board)),
-                Detail::Outcome => (score.signum(), score == 0, vec![mv]),
-                Detail::Score => (score, true, vec![mv]),
-                Detail::Line => (score, true, self.line_after(mv, board, -score)?),
-            };
-            lines.push(Line { mv, score: Score::from_discs(discs), exact, pv });
-        }
-        lines.sort_by_key(|line| std::cmp::Reverse(line.score));
-        Ok(lines)
-    }
-
-    /// The best score in `field`, which is at most `ceiling`. Its move is brought to the front.
-    fn best_of(&mut self, field: &mut [Candidate], ceiling: i32, whole: bool) -> Result<i32, Halted> {
-        // Scores are even, so a test against an odd number divides them cleanly.
-        let (mut lower, mut upper) =
-            if self.detail == Detail::Outcome { (-2, ceiling.clamp(-2, 2)) } else { (-64, ceiling) };
-        let mut guess = (field[0].guess + 100).div_euclid(200) * 2;
-        while lower < upper {
-            let alpha = (guess - 1).clamp(lower + 1, upper - 1);
-            guess = -64;
-            for index in 0..field.len() {
-                guess = guess.max(-self.search.test(&mut self.meter, field[index].board, -alpha - 1)?);
-                if guess > alpha {
-                    field[index].guess = Score::from_discs(guess).0;
-                    field[..=index].rotate_right(1);
-                    break;
-                }
-            }
-            if guess > alpha {
-                lower = guess;
-                self.proven.0[0].fetch_max(lower, Relaxed);
-            } else {
-                upper = guess;
-                if whole {
-                    self.proven.0[1].store(upper, Relaxed);
-                }
-            }
-        }
-        field[0].guess = Score::from_discs(lower).0;
-        Ok(lower)
-    }
-
-    /// `first`, and then the moves that the table holds from `board` on.
-    fn likely_line(&self, first: Move, mut board: Board) -> Vec<Move> {
-        let next = || {
-            let square = self.search.hint(board)?;
-            board = board.try_play(square)?;
-            Some(square.into())
-        };
-        std::iter::once(first).chain(std::iter::from_fn(next)).collect()
-    }
-
-    /// `first`, and then best play from `board`, whose exact score is `score`, to the end of the game.
-    fn line_after(&mut self, first: Move, mut board: Board, mut score: i32) -> Result<Vec<Move>, Halted> {
-        let mut line = vec![first];
-        while !board.is_over() {
-            let mut squares: Vec<_> = board.legal_moves().iter().collect();
-            let hint = self.search.hint(board);
-            squares.sort_by_key(|&square| Some(square) != hint);
-            let mut step = (Move::Pass, board.pass());
-            for square in squares {
-                step = (square.into(), board.try_play(square).unwrap_or(board));
-                if score == -64 || -self.search.test(&mut self.meter, step.1, -score)? >= score {
-                    break;
-                }
-            }
-            line.push(step.0);
-            (board, score) = (step.1, -score);
-        }
-        Ok(line)
+    pub(super) fn solver(&self) -> Solver<'_> {
+        let network = self.evaluator.as_network().unwrap_or_else(|| Network::built_in());
+        Solver { network, resources: &self.resources, caches: &self.caches }
     }
 }

@@ -80,6 +80,26 @@ pub trait Evaluator: Send + Sync {
     }
 }
 
+/// Several engines can share one evaluator.
+impl<E: Evaluator> Evaluator for &E {
+    const ONE_SIDED: bool = E::ONE_SIDED;
+
+    #[inline(always)]
+    fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
+        E::evaluate(self, simd, board)
+    }
+
+    #[inline(always)]
+    fn promise<S: Simd>(&self, simd: S, board: Board, square: Square) -> Score {
+        E::promise(self, simd, board, square)
+    }
+
+    #[inline(always)]
+    fn as_network(&self) -> Option<&Network> {
+        E::as_network(self)
+    }
+}
+
 impl Board {
     /// What `evaluator` makes of this board.
     ///

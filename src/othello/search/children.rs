@@ -50,8 +50,8 @@ impl Children {
             let rest = &mut children[tried..];
             if tried >= alone && rest.len() > 1 {
                 sort(rest);
-                let (score, index) = share_moves(meter, rest, alpha, |meter, child| {
-                    score(meter, child.square(), child.board)
+                let (score, index) = share_moves(meter, rest.len(), alpha, &|meter, index| {
+                    score(meter, rest[index].square(), rest[index].board)
                 })?;
                 return Ok(if score > best.0 { (score, rest[index].square()) } else { best });
             }

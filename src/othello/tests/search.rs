@@ -319,7 +319,7 @@ fn a_review_is_consistent_from_move_to_move_and_exact_at_the_end() {
         record.try_play(mv).unwrap();
     }
     let limits = |position: &Position| at_depth(if position.board().empties().len() <= 9 { 9 } else { 3 });
-    let review = Engine::new(small()).unwrap().review(&record, limits).unwrap();
+    let review = Engine::new(small()).unwrap().review_by(&record, limits).unwrap();
     assert!(review.moves.windows(2).all(|pair| pair[0].score - pair[0].loss == -pair[1].score));
     for ((position, mv), reviewed) in record.steps().zip(&review.moves) {
         assert_eq!(reviewed.line.first().copied(), (reviewed.loss > Score(0)).then_some(reviewed.best));
@@ -338,10 +338,10 @@ fn a_review_is_consistent_from_move_to_move_and_exact_at_the_end() {
 fn a_review_blames_no_move_for_not_being_its_mirror_image_and_names_the_move_that_lost() {
     let mut engine = Engine::new(small()).unwrap();
     for first in ["d3", "c4", "f5", "e6"] {
-        let review = engine.review(&first.parse().unwrap(), |_| at_depth(1)).unwrap();
+        let review = engine.review(&first.parse().unwrap(), &at_depth(1)).unwrap();
         assert_eq!((review.moves[0].loss, review.turning_point), (Score(0), None));
     }
-    let review = engine.review(&"e6f4e3f6g5d6e7f5c5".parse().unwrap(), |_| at_depth(4)).unwrap();
+    let review = engine.review(&"e6f4e3f6g5d6e7f5c5".parse().unwrap(), &at_depth(4)).unwrap();
     assert_eq!(review.turning_point, Some(7));
 }
 

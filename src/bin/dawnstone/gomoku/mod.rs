@@ -159,7 +159,7 @@ impl Front for Gomoku {
         text.parse().ok().with_context(|| format!("{text:.12?} is not a point: expected a1 to {last}"))
     }
 
-    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<Position>> {
+    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<'static, Position>> {
         read_gomoku(path, file, Position::new(self.rule, self.size).map_err(io::Error::other)?)
     }
 

@@ -37,7 +37,7 @@ impl Arguments {
         front.for_each_game(terminal, &stop, &self.words, |number, game| {
             terminal.heading(front.title(number, &game))?;
             terminal.heading("ply  side   move  best    loss  win rate")?;
-            for (ply, reviewed) in (1..).zip(engine.review(&game.record, &limits)) {
+            for (ply, reviewed) in (1..).zip(engine.review_each(&game.record, &limits)) {
                 terminal.print(move_json(number, ply, &reviewed), move_text(ply, &reviewed))?;
             }
             if let Some((before, mv)) = game.record.steps().last()

@@ -57,7 +57,7 @@ impl Arguments {
                     ("none", Vec::new(), "the game is over".into())
                 }
                 Verdict::None => ("none", Vec::new(), format!("{turn} has no win by {means}")),
-                Verdict::Unknown => ("unknown", Vec::new(), "unknown: the search was not finished".into()),
+                _ => ("unknown", Vec::new(), "unknown: the search was not finished".into()),
             };
             let place = number.map(|number| format!("line {number}: ")).unwrap_or_default();
             let json = json!({

@@ -110,7 +110,7 @@ fn evolve(run: &mut Run, terminal: &Terminal, stop: &Stop) -> anyhow::Result<()>
             }
             continue;
         }
-        let Some(generation) = run.step()? else { break };
+        let Some(generation) = run.step(stop)? else { break };
         let row = Some((generation.games / budget.div_ceil(ROWS), generation.stage, run.evolution().stage()));
         if std::mem::replace(&mut shown, row) != row || terminal.is_json() {
             terminal.print(serde_json::to_value(generation)?, describe(&generation))?;

@@ -154,7 +154,7 @@ impl Front for Othello {
         Ok(text.parse()?)
     }
 
-    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<Position>> {
+    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<'static, Position>> {
         read_othello(path, file)
     }
 

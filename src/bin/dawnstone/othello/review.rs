@@ -103,7 +103,7 @@ impl Arguments {
     fn review(&self, engine: &mut Engine, game: &Transcript<Position>, stop: &Stop) -> Option<Review> {
         let limits = self.limits.limits(stop);
         engine.clear();
-        engine.review(&game.record, |position| {
+        engine.review_by(&game.record, |position| {
             let mut limits = at_level(&limits, self.strength.level, position);
             if !limits.is_bounded() {
                 limits.depth = default_depth(position);

@@ -15,6 +15,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use dawnstone::learn::evolution::{self, Challenge, Generation, Run, Settings, Stage};
 use dawnstone::othello::Weights;
+use dawnstone::search::Stop;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
@@ -136,8 +137,8 @@ impl Open {
     }
 
     /// Tests a generation. Says whether there was one to test.
-    fn step(&mut self) -> Answer<bool> {
-        let generation = self.run.step().map_err(Refusal::internal)?;
+    fn step(&mut self, stop: &Stop) -> Answer<bool> {
+        let generation = self.run.step(stop).map_err(Refusal::internal)?;
         self.history.extend(generation);
         Ok(generation.is_some())
     }
@@ -173,7 +174,7 @@ pub async fn advance(State(server): Shared, Path(name): Path<String>) -> Answer<
     let shared = server.clone();
     let search = server.searches.stream(move |out| {
         let (runs, mut reported) = (&shared.runs, Instant::now());
-        while !out.stop.is_raised() && runs.with(&name, Open::step)? {
+        while !out.stop.is_raised() && runs.with(&name, |open| open.step(&out.stop))? {
             if reported.elapsed() >= REPORT_INTERVAL {
                 out.send(runs.with(&name, |open| Ok(open.json()))?);
                 reported = Instant::now();

@@ -108,7 +108,7 @@ impl Served for Othello {
             limits.depth = default_depth(position);
             limits
         };
-        if let Some(review) = othello::Engine::new(settings)?.review(record, limits) {
+        if let Some(review) = othello::Engine::new(settings)?.review_by(record, limits) {
             (0..review.moves.len()).for_each(|index| out.send(move_json(1, &review, index)));
         }
         Ok(())
@@ -157,7 +157,7 @@ impl Served for Gomoku {
 
     fn review(record: &Record<gomoku::Position>, settings: Settings, out: &Lines) -> anyhow::Result<()> {
         let (mut engine, limits) = (gomoku::Engine::new(settings)?, review_limits(out));
-        for (ply, reviewed) in (1..).zip(engine.review(record, &limits)) {
+        for (ply, reviewed) in (1..).zip(engine.review_each(record, &limits)) {
             out.send(crate::gomoku::review::move_json(1, ply, &reviewed));
         }
         Ok(())
