@@ -86,7 +86,9 @@ class _Series:
         played: list[Played] = []
 
         def keep(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None) -> None:
-            played.append((number, wrap(board) if with_boards else None, outcome, forfeit, board.position_hash()))
+            played.append(
+                (number, wrap(board) if with_boards else None, outcome, forfeit, board.position_hash())
+            )
 
         _native.play_games(self.plan(), (first, end), 1, keep)
         return played

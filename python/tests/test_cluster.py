@@ -87,8 +87,11 @@ def test_evolution_writes_the_same_files_though_a_worker_is_killed(doomed, tmp_p
 
 
 def test_a_match_of_repeated_games_warns(client):
+    def first_move(board):
+        return board.legal_moves[0]
+
     with pytest.warns(UserWarning, match="only 2 of 20 games differ"):
-        match("engine,depth=2,hash=1", "engine,depth=2,hash=1", 20, client=client)
+        match(first_move, first_move, 20, client=client)
 
 
 def test_a_match_is_the_same(client):

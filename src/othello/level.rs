@@ -22,7 +22,7 @@ impl Position {
     ///
     /// ```
     /// assert_eq!(dawnstone::othello::Position::START.depth_at("8".parse()?), 10);
-    /// # Ok::<(), &str>(())
+    /// # Ok::<(), dawnstone::search::LevelError>(())
     /// ```
     pub fn depth_at(&self, level: Level) -> u32 {
         let ((depth, solved, _), empties) = (level.row(&LEVELS), self.board().empties().len());
