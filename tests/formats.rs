@@ -168,6 +168,9 @@ fn pgn_tags_name_the_game_below_them() {
         ]
     );
     assert_eq!(moves((games, faults)), ["f5d6c3", "f5f6", "f5"]);
+
+    let (games, faults) = as_othello("games.txt", "f5\n[\"f5\", \"d6\"]");
+    assert_eq!(games.len() + faults.len(), 2, "a list of moves is not skipped as a tag");
 }
 
 #[test]

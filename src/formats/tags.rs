@@ -16,7 +16,9 @@ pub(super) struct Tags {
 /// The name and value, if `line` is a tag.
 pub(super) fn parse(line: &str) -> Option<(&str, &str)> {
     let (name, value) = line.trim().strip_prefix('[')?.strip_suffix(']')?.split_once('"')?;
-    Some((name.trim(), value.trim_end().strip_suffix('"')?))
+    // A list of quoted moves has no name.
+    let name = Some(name.trim()).filter(|name| name.starts_with(char::is_alphabetic))?;
+    Some((name, value.trim_end().strip_suffix('"')?))
 }
 
 impl Tags {
