@@ -58,9 +58,21 @@ impl Bitboard {
     /// Its squares, and every square that touches one.
     #[inline(always)]
     pub const fn grown(self) -> Bitboard {
-        const COLUMN_A: u64 = 0x0101_0101_0101_0101;
-        let wide = self.0 | (self.0 << 1) & !COLUMN_A | (self.0 & !COLUMN_A) >> 1;
+        let wide = self.0 | self.beside();
         Bitboard(wide | wide << 8 | wide >> 8)
+    }
+
+    /// The squares that touch one of its squares. Unlike in [`grown`](Self::grown), none counts for itself.
+    #[inline(always)]
+    pub(super) const fn neighbours(self) -> Bitboard {
+        let beside = self.beside();
+        Bitboard(beside | (self.0 | beside) << 8 | (self.0 | beside) >> 8)
+    }
+
+    #[inline(always)]
+    const fn beside(self) -> u64 {
+        const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+        (self.0 << 1) & !COLUMN_A | (self.0 & !COLUMN_A) >> 1
     }
 
     /// Where `symmetry` takes it.
@@ -163,3 +175,19 @@ impl Iterator for Squares {
 }
 
 impl ExactSizeIterator for Squares {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_squares_neighbours_are_a_kings_move_away() {
+        let all = Bitboard(u64::MAX);
+        for from in all {
+            let steps = |to: &Square| from.column().abs_diff(to.column()).max(from.row().abs_diff(to.row()));
+            let near: Bitboard = all.iter().filter(|to| steps(to) == 1).collect();
+            assert_eq!(Bitboard::from(from).neighbours(), near);
+            assert_eq!(Bitboard::from(from).grown(), near | from.into());
+        }
+    }
+}

@@ -117,9 +117,7 @@ pub(super) fn flips<S: Simd>(simd: S, mover: u64, opponent: u64, square: Square)
     // Towards a1, the nearest square is the highest bit. The mover's discs hide all beyond them,
     // and what is left flips if the mover's highest bit is above the highest gap.
     let anchors = down & mover;
-    let mut hidden = anchors | (anchors >> step);
-    hidden = hidden | (hidden >> (step + step));
-    hidden = hidden | (hidden >> (step + step + step + step));
+    let hidden = simd.fill_down(anchors, step);
     let gaps = down.and_not(mover | opponent);
     let flipped_down = down.and_not(hidden).where_greater(anchors, gaps);
 

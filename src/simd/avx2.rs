@@ -138,7 +138,7 @@ impl Backend for Avx2 {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct U64x4(__m256i);
+pub(crate) struct U64x4(pub(super) __m256i);
 
 operators! { U64x4:
     BitAnd::bitand => _mm256_and_si256,

@@ -1,4 +1,4 @@
-//! AVX-512 F, BW, DQ and VL, on top of the AVX2 tier.
+//! AVX-512 F, BW, CD, DQ and VL, on top of the AVX2 tier.
 //!
 //! One board still takes four lanes, but gains 32 registers and three-input logic, into which the
 //! compiler folds pairs of bitwise operations. Batches take eight lanes.
@@ -15,6 +15,7 @@ impl Avx512 {
     pub(super) fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512cd")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl");
         Avx2::detect().filter(|_| present).map(Self)
@@ -27,7 +28,7 @@ impl Backend for Avx512 {
     type Quad = U64x4;
     type Wide = U64x8;
 
-    entrances!("avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl");
+    entrances!("avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl");
 
     #[inline(always)]
     fn quad(self, lanes: [u64; 4]) -> U64x4 {
@@ -37,6 +38,12 @@ impl Backend for Avx512 {
     #[inline(always)]
     fn load(self, words: &[u64]) -> U64x8 {
         U64x8(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..8])))
+    }
+
+    #[inline(always)]
+    fn fill_down(self, bits: U64x4, _: U64x4) -> U64x4 {
+        // SAFETY: the token proves AVX-512 CD and VL. A shift by 64, for a lane with no bits, gives zero.
+        U64x4(unsafe { _mm256_srlv_epi64(_mm256_set1_epi64x(-1), _mm256_lzcnt_epi64(bits.0)) })
     }
 
     #[inline(always)]

@@ -60,6 +60,14 @@ pub(crate) trait Backend: Narrow + Copy + Send + Sync + 'static {
         self.load(&[word; MAX_LANES])
     }
 
+    /// Sets the bits that lie up to seven `step`s below a set one. A tier may set any other below the highest.
+    #[inline(always)]
+    fn fill_down(self, bits: Self::Quad, step: Self::Quad) -> Self::Quad {
+        let bits = bits | bits >> step;
+        let bits = bits | bits >> (step + step);
+        bits | bits >> (step + step + step + step)
+    }
+
     /// One bit for each byte that is `least` or more. The bytes must be below 128, and `least` from 1 to 127.
     #[inline(always)]
     fn at_least(self, bytes: &[u8; 64], least: u8) -> u64 {

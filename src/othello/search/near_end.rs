@@ -16,7 +16,7 @@ use crate::simd::{Simd, enter};
 /// The most empty squares that this search takes.
 pub(super) const NEAR_END: u32 = 10;
 /// From this many on, moves are ordered by the replies that they leave; below it, by parity alone.
-const MOBILITY_EMPTIES: u32 = 7;
+const MOBILITY_EMPTIES: u32 = 6;
 /// From this many on, stable discs are worth looking for.
 const STABILITY_EMPTIES: u32 = 5;
 /// 96 KB, to stay in the processor's second-level cache.
@@ -148,9 +148,10 @@ impl<S: Simd> NearEnd<'_, S> {
             if legal.is_empty() {
                 return self.pass(board, alpha);
             }
-            let odd = board.odd_quadrants();
+            // A move in a hole of one square opens nothing to the opponent.
+            let alone = !board.empties().neighbours();
             let mut best = -INFINITY;
-            for square in by_preference(legal, [odd & Bitboard::CORNERS, odd, Bitboard::CORNERS]) {
+            for square in by_preference(legal, [alone, Bitboard::CORNERS, board.odd_quadrants()]) {
                 let child = board.play_on(simd, square);
                 let replies = child.legal_moves_on(simd);
                 best = best.max(-if empties == 4 && !replies.is_empty() {
