@@ -153,7 +153,7 @@ fn a_score_sheet_is_one_game_and_a_numbered_list_is_several() {
 #[test]
 fn pgn_tags_name_the_game_below_them() {
     let file = "[Event \"Open #3\"]\r\n[Date \"????.??.??\"]\n[Round \"1\"]\n[black \"A \\\"B\\\"\"]\u{200b}\n\
-                [Result \"30-34\"]\n\n1. F5 D6\n2. C3\n\n[White \"Ｃ\"]\n1. f5 f6 1/2-1/2\nf5";
+                [Result \"30 - 34\"]\n\n1. F5 D6\n2. C3\n\n[White \"Ｃ\"]\n1. f5 f6 1/2-1/2\nf5";
     let (games, faults) = as_othello("games.pgn", file);
     let known: Vec<_> = games
         .iter()
@@ -171,6 +171,48 @@ fn pgn_tags_name_the_game_below_them() {
 
     let (games, faults) = as_othello("games.txt", "f5\n[\"f5\", \"d6\"]");
     assert_eq!(games.len() + faults.len(), 2, "a list of moves is not skipped as a tag");
+}
+
+#[test]
+fn a_game_is_whole_wherever_its_lines_are_broken() {
+    let text = "1. h8 i9 2) j8 {a [%clk 1] #2} 2... i8 3.i7 k9 4. j9 ½–½";
+    let words: Vec<_> = text.split(' ').collect();
+    for (width, end) in (1..=words.len()).flat_map(|width| [(width, "\n"), (width, "\r\n")]) {
+        let lines: Vec<_> = words.chunks(width).map(|line| line.join(" ")).collect();
+        let file = format!("[Black “A”] [White “B”]\n\n{}\nh8", lines.join(end));
+        let (games, faults) = as_gomoku("games.pgn", file, Rule::Freestyle, 15);
+        assert_eq!((games[0].white.as_deref(), games[0].outcome), (Some("B"), Some(Outcome::Draw)));
+        assert_eq!(moves((games, faults)), ["h8i9j8i8i7k9j9", "h8"], "{width} words a line");
+    }
+    let untagged = "1. f5 d6 2.\nc3 d3\n\n3. c4\nf4\n\nf5\n1) f5 f6\n3) e6 *";
+    assert_eq!(moves(as_othello("games.txt", untagged)), ["f5d6c3d3c4f4", "f5", "f5f6e6"]);
+    assert_eq!(dawnstone::formats::move_list::tidy(text), "h8 i9 j8 i8 i7 k9 j9");
+}
+
+#[test]
+fn a_slip_in_a_score_sheet_fails_all_of_it() {
+    for (sheet, fault) in [
+        (&b"1. h8 i9\n2. j8 i8\n3. i7 good k9\n4. j9\n"[..], "line 1: move 6"),
+        (b"1. h8 i9\n2. j8 i8\n4. i7 k9\n5. j9\n", "line 1: expected turn 3, not 4"),
+        (b"3. i7 k9\n4. j9\n", "line 1: expected turn 1, not 3"),
+        (b"1. h8 {good\n2. j8\n", "line 1: a comment is not closed"),
+        (b"[Black \"Zo\xeb\"]\n1. h8\n", "line 2: the tag black is not UTF-8"),
+    ] {
+        let (games, faults) =
+            as_gomoku("a.pgn", [sheet, b"[Event \"E\"]\n1. a1"].concat(), Rule::Freestyle, 15);
+        assert!(faults.len() == 1 && faults[0].starts_with(fault), "{faults:?}");
+        assert_eq!(moves((games, Vec::new())), ["a1"]);
+    }
+}
+
+#[test]
+fn a_walkover_keeps_its_tags_to_itself() {
+    for ending in ["", "1-0\n"] {
+        let file = format!("[Black \"A\"]\n[Result \"1-0\"]\n{ending}[Black \"C\"]\n1. f5");
+        let (games, faults) = as_othello("games.pgn", file);
+        assert!(faults.len() == 1 && faults[0].ends_with("expected moves below the tags"), "{faults:?}");
+        assert_eq!((games.len(), games[0].outcome), (1, None));
+    }
 }
 
 #[test]

@@ -22,11 +22,13 @@ pub mod ggf;
 pub mod grid;
 mod lines;
 pub mod move_list;
+mod movetext;
 pub mod obf;
 pub mod psq;
 pub mod renlib;
 pub mod rif;
 pub mod sgf;
+mod sheets;
 mod tags;
 pub mod wthor;
 

@@ -23,6 +23,12 @@ pub struct Problem {
     pub answers: Vec<(Move, i32)>,
 }
 
+impl From<Position> for Problem {
+    fn from(position: Position) -> Problem {
+        Problem { position, answers: Vec::new() }
+    }
+}
+
 impl Problem {
     /// The position's score, if the file gives any.
     pub fn score(&self) -> Option<i32> {

@@ -59,7 +59,10 @@ pub const PARSERS: &[Parser] = &[
     parser(
         "othello-moves",
         |bytes| othello_games("txt", bytes),
-        || "Title\nf5d6 C3 d3 # a\n[Black \"A\"]\n[Result \"1/2-1/2\"]\n1. f5 2. f6\n3. e6 1-0\n".into(),
+        || {
+            "Title\nf5d6 C3 d3 # a\n[Black \"A\"]\n[Result \"1/2-1/2\"]\n1. f5 {a\nb} 2) f6\n3. e6 1-0\n"
+                .into()
+        },
     ),
     parser("ggf", |bytes| othello_games("ggf", bytes), || fixture!("library-v1/othello.ggf").into()),
     parser("othello-sgf", |bytes| othello_games("sgf", bytes), || sgf::write_othello(&othello_game()).into()),

@@ -38,6 +38,19 @@ fn a_board_that_starts_with_dashes_is_not_a_flag() {
 }
 
 #[test]
+fn a_score_sheet_is_a_position_as_a_paste_or_a_file() {
+    let (folder, sheet) = (tempfile::tempdir().unwrap(), "[Black \"A\"]\n1. Ｆ５ d6\n2. c3 33-31");
+    let path = folder.path().join("game.pgn");
+    std::fs::write(&path, sheet).unwrap();
+    let lines =
+        |given: &str| run(&format!("othello analyze {given} --depth 1 --json")).json()[0]["lines"].clone();
+    assert_eq!(
+        [lines(&format!("'{sheet}'")), lines(&format!("--file {path:?}"))],
+        [lines("f5d6c3"), lines("f5d6c3")]
+    );
+}
+
+#[test]
 fn best_is_pass_when_forced_and_null_when_the_game_is_over() {
     assert_eq!(run(&format!("othello analyze {MUST_PASS} --depth 3 --json")).summary()["best"], "pass");
     for name in ["analyze", "solve"] {

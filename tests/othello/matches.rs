@@ -64,6 +64,10 @@ fn saved_games_never_damage_a_file() {
         assert_eq!(run(&format!("othello match random random --games 2 --out {out:?}")).code, Some(code));
         assert_eq!(fs::read_to_string(out).unwrap().lines().count(), lines);
     }
+    let wide = folder.path().join("wide.txt");
+    fs::write(&wide, b"\xff\xfef\x005\x00").unwrap();
+    assert!(run(&format!("othello match random random --out {wide:?}")).stderr.contains("UTF-16"));
+    assert_eq!(fs::read(wide).unwrap().len(), 6);
 }
 
 #[test]

@@ -23,7 +23,8 @@ impl<G: Game> GameFile<G> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let write = front.writer(&extension).filter(|_| !OTHER_FORMATS.contains(&extension.as_str()));
         let write = write.with_context(|| {
-            format!("cannot save games as .{extension}: use .sgf, or .txt for move lists")
+            let formats = if front.writer("ggf").is_some() { ".ggf or .sgf" } else { ".sgf" };
+            format!("cannot save games as .{extension}: use {formats}, or .txt for move lists")
         })?;
         ensure!(path != "-", "stdout is for the result: give --out a file");
         let file = open_at_new_line(path).with_context(|| format!("cannot write {}", path.display()))?;
@@ -37,8 +38,12 @@ impl<G: Game> GameFile<G> {
 
 fn open_at_new_line(path: &Path) -> io::Result<File> {
     let mut file = File::options().create(true).read(true).append(true).open(path)?;
-    let mut last = [b'\n'];
+    let (mut mark, mut last) = (Vec::new(), [b'\n']);
     if file.metadata()?.len() > 0 {
+        (&file).take(2).read_to_end(&mut mark)?;
+        if let [0xff, 0xfe] | [0xfe, 0xff] = mark[..] {
+            return Err(io::Error::other("it is UTF-16, and games are added as UTF-8"));
+        }
         file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;
     }

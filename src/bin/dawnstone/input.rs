@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::Args;
-use dawnstone::formats::ReadError;
+use dawnstone::formats::{ReadError, move_list};
 use dawnstone::library::Kind;
 use dawnstone::search::Stop;
 
@@ -40,7 +40,7 @@ impl PositionFlags {
             (Some(path), _) => {
                 for_each_entry(terminal, stop, path, read(open(path)?), |line, entry| each(Some(line), entry))
             }
-            (None, text) => match parse(&text) {
+            (None, text) => match parse(&move_list::tidy(&text)) {
                 Err(_) if Path::new(&text).is_file() => bail!("{text} is a file: give it as --file {text}"),
                 position => each(None, position?),
             },

@@ -11,7 +11,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Context;
-use clap::builder::RangedI64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use dawnstone::arena::{Spec, SpecError};
 use dawnstone::formats::{Export, ExportError, Games, Transcript, move_list, read_gomoku, sgf};
@@ -35,8 +35,8 @@ pub struct Arguments {
 
 #[derive(Args, Clone, Copy)]
 struct GameFlags {
-    /// freestyle (five or more), standard (exactly five) or renju [default: freestyle]
-    #[arg(long, global = true, display_order = 800)]
+    /// Freestyle wins with five or more, and standard with exactly five [default: freestyle]
+    #[arg(long, global = true, value_parser = rule_parser(), ignore_case = true, display_order = 800)]
     rule: Option<Rule>,
     /// The board's width, from 5 to 22 [default: 15]
     #[arg(long, global = true, value_name = "N", value_parser = size_parser(), display_order = 800)]
@@ -113,6 +113,10 @@ pub struct Gomoku {
 
 impl Gomoku {
     pub const USUAL: Gomoku = Gomoku { rule: Rule::Freestyle, size: 15 };
+}
+
+pub fn rule_parser() -> impl TypedValueParser<Value = Rule> {
+    PossibleValuesParser::new(["freestyle", "standard", "renju"]).try_map(|name| name.parse())
 }
 
 pub fn size_parser() -> RangedI64ValueParser<u8> {

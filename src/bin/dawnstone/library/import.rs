@@ -16,7 +16,7 @@ use walkdir::WalkDir;
 
 use super::{ForGame, open_writer};
 use crate::front::Front;
-use crate::gomoku::{Gomoku, size_parser};
+use crate::gomoku::{Gomoku, rule_parser, size_parser};
 use crate::input::{file_name, for_each_entry};
 use crate::terminal::{Terminal, counted};
 
@@ -41,8 +41,8 @@ pub struct Arguments {
     /// The game [default: the library's]
     #[arg(long, value_enum, ignore_case = true)]
     game: Option<GameName>,
-    /// Gomoku's rule: freestyle, standard or renju [default: the library's, or freestyle]
-    #[arg(long)]
+    /// Gomoku's rule [default: the library's, or freestyle]
+    #[arg(long, value_parser = rule_parser(), ignore_case = true)]
     rule: Option<Rule>,
     /// Gomoku's board's width [default: the library's, or 15]
     #[arg(long, value_name = "N", value_parser = size_parser())]

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dawnstone::formats::Transcript;
 use dawnstone::game::{Game, Record};
 use dawnstone::library::{Found, Library, Matching, Reply};
@@ -22,7 +23,8 @@ pub struct Arguments {
     #[command(flatten)]
     positions: PositionFlags,
     /// position (the same stones, by any route) or order (the same moves in the same order)
-    #[arg(long = "match", value_name = "HOW", default_value = "position")]
+    #[arg(long = "match", value_name = "HOW", default_value = "position", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(["position", "order"]).try_map(|name| name.parse::<Matching>()))]
     matching: Matching,
     /// List this many of the games, the newest first [default: 5, or 0 with --file]
     #[arg(long, value_name = "N")]

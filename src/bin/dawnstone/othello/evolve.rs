@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use clap::Args;
+use clap::builder::PossibleValuesParser;
 use dawnstone::learn::evolution::{Challenge, Generation, Run, Settings, Stage};
 use dawnstone::search::Stop;
 use serde_json::json;
@@ -26,8 +27,8 @@ const CURVE_POINTS: usize = 200;
 #[command(after_help = "Example:\n  dawnstone othello evolve --preset classic --games 1000000 --out run\n  \
                         dawnstone othello match run/best.toml swh --epsilon 0.1 --games 10000")]
 pub struct Arguments {
-    /// classic, best-local, best, or people to be the opponent yourself [default: classic]
-    #[arg(long, value_name = "NAME")]
+    /// Built-in settings; with people, you are the opponent [default: classic]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Settings::presets()), ignore_case = true)]
     preset: Option<String>,
     /// Take the settings from this TOML file, such as a changed copy of a run's settings.toml
     #[arg(long, value_name = "FILE", conflicts_with = "preset")]

@@ -23,7 +23,7 @@ use dawnstone::search::Stop;
 use serde_json::{Value, json};
 
 use crate::front::{Front, Writer};
-use crate::input::PositionFlags;
+use crate::input::{Entries, PositionFlags};
 use crate::learning::LibraryFlag;
 use crate::options::{EngineFlags, SeedFlag};
 use crate::terminal::{Terminal, strings};
@@ -197,7 +197,15 @@ fn for_each_problem(
         let from_ggf = text.contains("(;").then(|| Othello.parse_record(text)).transpose()?;
         Ok(obf::parse(&from_ggf.map_or(text.into(), |record| record.position().to_string()))?)
     };
-    flags.for_each(terminal, stop, parse, |file| Box::new(obf::read(file)), each)
+    let extension = flags.file.as_ref().and_then(|path| path.extension());
+    let read = |file| -> Entries<obf::Problem> {
+        if !extension.is_some_and(|extension| extension.eq_ignore_ascii_case("pgn")) {
+            return Box::new(obf::read(file));
+        }
+        let games = move_list::read::<Position, _>(file, str::parse);
+        Box::new(games.map(|game| game.map(|(line, game)| (line, (*game.record.position()).into()))))
+    };
+    flags.for_each(terminal, stop, parse, read, each)
 }
 
 /// A proven score is a whole number of discs, and is written as one.

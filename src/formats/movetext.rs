@@ -1,0 +1,92 @@
+//! What stands around the moves in a line of a move list: turn numbers, comments in braces, a score, and the odd
+//! characters of a page that it was copied from.
+
+use crate::game::{Color, Outcome};
+
+/// The most that follows a number in a score sheet.
+const TURN_BYTES: usize = 32;
+
+pub(super) fn visible(text: &str) -> String {
+    text.replace(|c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'), "")
+}
+
+pub(super) fn narrow(text: &str) -> String {
+    let narrow = |character| match character {
+        '！'..='～' => char::from_u32(u32::from(character) - u32::from('！') + u32::from('!')),
+        _ => Some(character),
+    };
+    text.trim().chars().filter_map(narrow).collect()
+}
+
+/// `line` without its comments in braces, and whether the last is still open, as the one before it may be.
+pub(super) fn unbraced(line: &str, mut open: bool) -> (String, bool) {
+    let is_json = line.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
+    if is_json && !open {
+        return (line.into(), false);
+    }
+    let mut kept = String::new();
+    for (at, character) in line.char_indices() {
+        match (open, character) {
+            (false, '%' | '#') => return (kept + &line[at..], false),
+            (false, '{') | (true, '}') => {
+                open = !open;
+                kept.push(' ');
+            }
+            (false, _) => kept.push(character),
+            (true, _) => {}
+        }
+    }
+    (kept, open)
+}
+
+/// The turn's number and the rest of a word such as `3.c4` or `3)`. `3...` only repeats a number, and gives none.
+fn split_number(word: &str) -> (Option<u16>, &str) {
+    let numbered = word.split_once(['.', ')']).and_then(|(number, rest)| Some((number.parse().ok()?, rest)));
+    numbered.map_or((None, word), |(number, rest)| {
+        rest.strip_prefix("..").map_or((Some(number), rest), |rest| (None, rest))
+    })
+}
+
+pub(super) fn turn_numbers(text: &str) -> impl Iterator<Item = u16> {
+    text.split_whitespace().filter_map(|word| split_number(word).0)
+}
+
+pub(super) fn unnumbered(text: &str) -> String {
+    let words = text.split_whitespace().map(|word| split_number(word).1);
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether `text` is a move or two, as points or as offsets.
+pub(super) fn is_turn(text: &str) -> bool {
+    let most = if text.contains(char::is_alphabetic) { 2 } else { 4 };
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    text.len() <= TURN_BYTES && numbers.count() <= most
+}
+
+/// Whether `text` begins as a score sheet does, with a numbered turn. A numbered list of games has more to a number.
+pub(super) fn begins_with_turn(text: &str) -> bool {
+    let mut words = split_score(text, true).0.split_whitespace().map(split_number);
+    let Some((Some(_), first)) = words.next() else { return false };
+    let rest = words.take_while(|(number, _)| number.is_none()).flat_map(|(_, word)| [" ", word]);
+    is_turn(&std::iter::once(first).chain(rest).collect::<String>())
+}
+
+/// The moves, and what a last score says. In a score sheet it may stand alone, or be PGN's `*`.
+pub(super) fn split_score(text: &str, in_sheet: bool) -> (&str, Option<Option<Outcome>>) {
+    match text.rsplit_once(char::is_whitespace).or(in_sheet.then_some(("", text))) {
+        Some((moves, "*")) if in_sheet => (moves.trim_end(), Some(None)),
+        Some((moves, last)) if score(last).is_some() => (moves.trim_end(), score(last)),
+        _ => (text, None),
+    }
+}
+
+/// `None` if `text` is no score. Black's comes first, and `0-0` gives no outcome.
+pub(super) fn score(text: &str) -> Option<Option<Outcome>> {
+    let points = |side: &str| match side.trim() {
+        "1/2" | "½" => Some(1),
+        number => number.parse::<u8>().ok().map(|number| 2 * i32::from(number)),
+    };
+    let (black, white) = text.split_once(['-', '–'])?;
+    let (black, white) = (points(black)?, points(white)?);
+    Some((black + white > 0).then(|| Outcome::of_lead(Color::Black, black - white)))
+}
