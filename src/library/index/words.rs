@@ -4,7 +4,7 @@
 //! this seal, which shows both a write that is half done and damage on the disk.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 use std::time::Duration;
@@ -18,6 +18,10 @@ use crate::simd::prefetch;
 /// A writer that is interrupted in the middle of a group gets this many pauses to finish it.
 const RETRIES: usize = 200;
 const PAUSE: Duration = Duration::from_micros(200);
+
+/// Where Linux caches a file in huge pages, a store into the mapping sends a whole page of 2 MB to the disk, and a write
+/// to the file only a block. So the first changes after a flush, one for this many words of the file, are writes.
+const WORDS_A_WRITE: usize = 1 << 15;
 
 const FACTORS: [u64; 8] = {
     let (mut factors, mut i) = ([0; 8], 0);
@@ -45,11 +49,11 @@ pub struct Words {
     access: Access,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 enum Access {
     Private,
     ReadFile,
-    WriteFile,
+    /// With the number of writes since the last flush.
+    WriteFile(File, usize),
 }
 
 impl Words {
@@ -62,7 +66,7 @@ impl Words {
     pub fn of_file(file: &File, writable: bool) -> io::Result<Words> {
         let options = MmapOptions::new();
         Ok(match writable {
-            true => Words::new(options.map_raw(file)?, Access::WriteFile),
+            true => Words::new(options.map_raw(file)?, Access::WriteFile(file.try_clone()?, 0)),
             false if usize::BITS < u64::BITS => return Err(io::Error::other("this needs a 64-bit system")),
             false => Words::new(options.map_raw_read_only(file)?, Access::ReadFile),
         })
@@ -86,7 +90,7 @@ impl Words {
     }
 
     pub fn is_private(&self) -> bool {
-        self.access == Access::Private
+        matches!(self.access, Access::Private)
     }
 
     pub fn len(&self) -> usize {
@@ -111,8 +115,18 @@ impl Words {
 
     #[inline(always)]
     pub fn store<const N: usize>(&mut self, place: usize, words: [u64; N]) {
-        assert!(self.access != Access::ReadFile, "only a writer changes the index");
+        assert!(!matches!(self.access, Access::ReadFile), "only a writer changes the index");
+        assert!(place + N <= self.len(), "the words are within the index");
         fence(Release);
+        let most_writes = self.len() / WORDS_A_WRITE;
+        if let Access::WriteFile(file, writes) = &mut self.access
+            && *writes < most_writes
+        {
+            *writes += 1;
+            if write_at(file, place, words.map(u64::to_le_bytes).as_flattened()) {
+                return;
+            }
+        }
         self.all()[place..place + N]
             .iter()
             .zip(words)
@@ -138,7 +152,10 @@ impl Words {
     }
 
     /// Waits until every change is on the disk.
-    pub fn flush(&self) -> io::Result<()> {
+    pub fn flush(&mut self) -> io::Result<()> {
+        if let Access::WriteFile(_, writes) = &mut self.access {
+            *writes = 0;
+        }
         self.memory.flush()
     }
 
@@ -151,9 +168,36 @@ impl Words {
     }
 }
 
+/// Whether `bytes` were written at this word. Only Linux is asked, whose mappings show a write at once.
+#[cold]
+fn write_at(mut file: &File, place: usize, bytes: &[u8]) -> bool {
+    let mut write = || file.seek(SeekFrom::Start(8 * place as u64)).and_then(|_| file.write_all(bytes));
+    cfg!(target_os = "linux") && write().is_ok()
+}
+
 #[cold]
 fn pause(retries: &mut usize) -> Result<(), Trouble> {
     *retries += 1;
     std::thread::sleep(PAUSE);
     if *retries < RETRIES { Ok(()) } else { Err(Trouble::Damaged) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reader_sees_changes_made_through_the_file_and_the_mapping() {
+        let file = tempfile::tempfile().unwrap();
+        file.set_len(8 * 3 * WORDS_A_WRITE as u64).unwrap();
+        let [mut writer, reader] = [true, false].map(|writable| Words::of_file(&file, writable).unwrap());
+        for round in 0..2 {
+            for place in (0..6).map(|group| 1000 * group) {
+                writer.write(place, [u64::MAX - place as u64, round]);
+                let [first, last] = reader.read(place).ok().unwrap();
+                assert_eq!([first, last & LOW], [u64::MAX - place as u64, round]);
+            }
+            writer.flush().unwrap();
+        }
+    }
 }
