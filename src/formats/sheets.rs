@@ -1,7 +1,8 @@
 //! Which lines of a move list make up each game.
 //!
-//! A game is one line, unless it has tags above it or numbered turns. Then it runs to its score, a blank line, or the
-//! next game's tags or first turn. A slip in one of its lines thus fails the whole, and leaves no pieces that pass for games.
+//! A game is one line, unless it has tags above it or numbered turns. Then it runs to its score, a blank
+//! line, or the next game's tags or first turn. A slip in one of its lines thus fails the whole, and leaves
+//! no pieces that pass for games.
 
 use std::io::Read;
 use std::iter::from_fn;
