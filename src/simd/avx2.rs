@@ -105,7 +105,7 @@ impl Backend for Avx2 {
 
     #[inline(always)]
     fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
-        let [sum, old, new] = [*totals, *old, *new].map(bytemuck::cast);
+        let [sum, old, new]: [__m256i; 3] = bytemuck::cast([*totals, *old, *new]);
         // SAFETY: the token exists only if the processor has AVX2.
         *totals = bytemuck::cast(unsafe { _mm256_add_epi16(sum, _mm256_sub_epi16(new, old)) });
     }

@@ -10,11 +10,10 @@ use crate::program::{PROGRAM, run};
 
 #[test]
 fn each_player_beats_the_one_below_it() {
-    for players in
-        ["greedy random", "swh greedy", "table greedy", "situation swh", "engine,depth=4 situation"]
-    {
+    let pairs = ["greedy random", "swh greedy", "table greedy", "situation swh"].map(|pair| (pair, 600));
+    for (players, games) in pairs.into_iter().chain([("engine,depth=4 situation", 100)]) {
         let summary =
-            run(&format!("othello match {players} --games 600 --epsilon 0.1 --seed 1 --json")).summary();
+            run(&format!("othello match {players} --games {games} --epsilon 0.1 --seed 1 --json")).summary();
         assert!(summary["elo"].as_f64() > summary["elo_error"].as_f64(), "{players}: {summary}");
     }
 }

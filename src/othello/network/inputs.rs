@@ -46,6 +46,13 @@ static TERNARY: [u16; 256] = {
     ternary
 };
 
+/// The number in base 3 that has a 1 for each of `squares` on this line from this side.
+#[inline(always)]
+fn digits(squares: Bitboard, side: usize, line: usize) -> usize {
+    let lines = squares.transform(Symmetry::ALL[side / 2 * 4]).0.to_le_bytes();
+    usize::from(TERNARY[usize::from(lines[[line, 7 - line][side % 2]])])
+}
+
 pub struct Inputs<'a> {
     pub patterns: &'a Patterns,
     pub board: Board,
@@ -91,11 +98,8 @@ impl Inputs<'_> {
     /// A square's digit is 2 if only the mover can play there, 0 if only the opponent can, and otherwise 1.
     #[inline(always)]
     fn access(&self, side: usize, line: usize) -> usize {
-        let digits = |squares: Bitboard| {
-            let lines = squares.transform(Symmetry::ALL[side / 2 * 4]).0.to_le_bytes();
-            usize::from(TERNARY[usize::from(lines[[line, 7 - line][side % 2]])])
-        };
-        ACCESS + line * LINE_NUMBERS + digits(self.moves[0]) + LINE_NUMBERS / 2 - digits(self.moves[1])
+        let (mover, opponent) = (digits(self.moves[0], side, line), digits(self.moves[1], side, line));
+        ACCESS + line * LINE_NUMBERS + mover + LINE_NUMBERS / 2 - opponent
     }
 
     #[inline(always)]

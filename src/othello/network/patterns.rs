@@ -45,6 +45,7 @@ const fn line<const N: usize>(first: u8, step: u8) -> [u8; N] {
 }
 
 /// A pattern's shape, and the symmetry that puts it in its place. The corners' patterns come first.
+#[inline(always)]
 pub const fn placement(pattern: usize) -> (usize, Symmetry) {
     if pattern < 4 * AT_CORNER {
         let (corner, number) = (pattern / AT_CORNER, pattern % AT_CORNER);

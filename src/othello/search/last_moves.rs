@@ -68,7 +68,8 @@ fn last_one(discs: u64, square: Square, alpha: i32) -> i32 {
 #[inline(always)]
 pub(super) fn test_two<S: Simd>(simd: S, nodes: &mut u64, board: Board, alpha: i32) -> i32 {
     let empty = board.empties().0;
-    let [a, b] = [empty.trailing_zeros(), 63 - empty.leading_zeros()].map(Square::from_low_bits);
+    let a = Square::from_low_bits(empty.trailing_zeros());
+    let b = Square::from_low_bits(63 - empty.leading_zeros());
     *nodes += 1;
     if let Some(score) = either_order(simd, nodes, board, a, b, alpha) {
         return score;
