@@ -26,6 +26,7 @@
 //! | Evolve a player, or train a network | [`learn`] |
 //! | Speak to a graphical board or a match runner | [`protocol`] |
 //! | Plan in any state space; give a character a mind | [`statespace`], [`semantic`] |
+//! | Write a file without putting another at risk | [`storage`] |
 //! | Choose the vector instructions | [`simd`] |
 //!
 //! | Feature | Brings |
@@ -54,6 +55,7 @@ pub mod search;
 pub mod semantic;
 pub mod simd;
 pub mod statespace;
+pub mod storage;
 
 /// The manual's Rust is tested too.
 #[cfg(doctest)]

@@ -7,8 +7,9 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// A module imports only from those before it.
-const ORDER: [&str; 15] = [
+const ORDER: [&str; 16] = [
     "simd",
+    "storage",
     "game",
     "search",
     "othello",
@@ -27,7 +28,8 @@ const ORDER: [&str; 15] = [
 
 fn may_import(module: &str, other: &str) -> bool {
     let place = |name| ORDER.iter().position(|&known| known == name).expect("a module with a layer");
-    let is_kept_apart = matches!((module, other), ("gomoku", "othello") | ("statespace" | "semantic", _));
+    let is_kept_apart = (module, other) == ("gomoku", "othello")
+        || matches!(module, "statespace" | "semantic") && other != "storage";
     module == other || place(other) < place(module) && !is_kept_apart
 }
 
@@ -78,5 +80,23 @@ fn unsafe_code_and_intrinsics_stay_where_they_belong() {
             module == "capi" || path.ends_with("search/table.rs") || path.ends_with("index/words.rs");
         assert!(may_be_unsafe || !code.contains("unsafe"), "{path:?}");
         assert!(!code.contains("::arch::"), "{path:?}");
+    }
+}
+
+#[test]
+fn only_storage_writes_files() {
+    let writes = [
+        "File::create",
+        "File::options",
+        "OpenOptions",
+        "fs::write",
+        "fs::rename",
+        "fs::copy",
+        "fs::remove_",
+        "create_dir",
+        "atomic_write_file",
+    ];
+    for (_, path, code) in sources().filter(|(module, ..)| module != "storage") {
+        assert_eq!(writes.iter().find(|call| code.contains(*call)), None, "{path}");
     }
 }

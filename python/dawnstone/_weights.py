@@ -35,7 +35,10 @@ class Weights:
             raise ValueError(f"{path}: {error}") from None
 
     def save(self, path: StrPath) -> None:
-        """Writes a weights file, whose path is then a player's name. A file that is there is replaced."""
+        """Writes a weights file, whose path is then a player's name.
+
+        Other weights at that path are replaced. Any other file, or a part of a run, raises FileExistsError.
+        """
         self._native.save(os.fspath(path))
 
     def svg(self) -> str:

@@ -1,6 +1,7 @@
 //! The Othello players that a [`Spec`] makes from weights: a file's, or those that come with the crate.
 
 use std::io;
+use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 
@@ -46,6 +47,13 @@ impl Spec {
             _ => return self.weights_text().ok()?.parse().ok(),
         };
         Some(Weights::Counter(counter))
+    }
+
+    /// The file that this Othello player's weights are read from, if they are.
+    pub(crate) fn othello_file(&self) -> Option<&Path> {
+        let is_built_in = NAMES.split(", ").any(|name| self.name.eq_ignore_ascii_case(name));
+        let path = Path::new(self.name.strip_prefix(LOWEST).unwrap_or(&self.name));
+        (!is_built_in && path.is_file()).then_some(path)
     }
 
     pub(super) fn weighted(&self) -> Built {

@@ -4,10 +4,9 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::{Transcript, WriteError, ggf, grid, move_list, psq, rif, sgf, wthor};
 use crate::game::Game;
+use crate::storage::{self, Output, Replacement};
 use crate::{gomoku, othello};
 
 /// Why an [`Export`] failed, or left out a game.
@@ -64,9 +63,7 @@ impl Format<othello::Position> for wthor::Builder {
         let (files, places) = (wthor::Builder::finish(*self), wthor::name_files(path));
         let taken = places.iter().flatten().any(|path| path.exists());
         for (path, names) in places[usize::from(!taken)].iter().zip([files.players, files.events]) {
-            let mut file = AtomicWriteFile::open(path)?;
-            file.write_all(&names)?;
-            file.commit()?;
+            storage::replace(path, &names)?;
         }
         Ok(files.games)
     }
@@ -87,7 +84,7 @@ impl Format<othello::Position> for wthor::Builder {
 /// ```
 pub struct Export<G: Game> {
     path: PathBuf,
-    file: BufWriter<AtomicWriteFile>,
+    file: BufWriter<Replacement>,
     format: Box<dyn Format<G>>,
     offered: usize,
 }
@@ -132,7 +129,7 @@ impl Export<gomoku::Position> {
 
 impl<G: Game> Export<G> {
     fn new(path: &Path, format: impl Format<G> + 'static) -> Result<Self, ExportError> {
-        let file = BufWriter::new(AtomicWriteFile::open(path)?);
+        let file = BufWriter::new(Output::new(path, "a file of games", |_| true)?.begin()?);
         Ok(Self { path: path.into(), file, format: Box::new(format), offered: 0 })
     }
 

@@ -7,9 +7,10 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::{Lines, ReadError, Transcript};
+use super::{ReadError, Transcript};
 use crate::game::{Color, Game, Outcome, Record};
 use crate::othello::{Move, Position};
+use crate::storage::Lines;
 
 const MAX_GAME_BYTES: usize = 1 << 20;
 

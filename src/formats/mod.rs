@@ -36,7 +36,6 @@ use std::io;
 
 pub use any::{Games, read_gomoku, read_othello};
 pub use export::{Export, ExportError};
-pub(crate) use lines::Lines;
 
 use crate::game::{Game, Outcome, Record};
 use crate::gomoku;

@@ -1,7 +1,6 @@
 //! What every game shares: its rules as a trait, colours, outcomes, records, players and the eight
 //! symmetries of a square board.
 
-pub(crate) mod envelope;
 pub(crate) mod limits;
 mod moves;
 mod player;

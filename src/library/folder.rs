@@ -1,20 +1,16 @@
 //! The files of a library: making them, locking them, and replacing the index.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-
-use atomic_write_file::AtomicWriteFile;
 
 use super::index::{Index, Repair, State, Trouble};
 use super::log::{self, Log, Piece};
 use super::{Fault, Kind, starter};
+use crate::storage::{self, FolderKind, Vacancy};
 
 pub const LOG: &str = "games.log";
 pub const INDEX: &str = "index";
-/// Only the holder of the lock writes this, so a file that is left behind is soon replaced.
-const NEW_INDEX: &str = "index.new";
-const LOCK: &str = "lock";
 /// Says that the log was found to have lost games, once the index that showed it has gone.
 pub const LOST: &str = "lost.txt";
 /// A log that is short by no more than this has only lost the end of its last game or two.
@@ -32,33 +28,57 @@ pub fn open_log(folder: &Path) -> Result<Log, Fault> {
 
 /// Makes an empty library, if there is nothing at the path but an empty folder. It appears whole or not at all.
 pub fn create(folder: &Path, kind: Kind) -> Result<(), Fault> {
-    let write_log = |folder: &Path| {
-        let mut file = AtomicWriteFile::open(folder.join(LOG))?;
-        file.write_all(&log::header(kind))?;
-        file.commit()
-    };
     if starter::log(folder).is_some() && !folder.exists() {
         return Err(Fault::Refused("a starter book cannot be changed: merge it into a library of your own"));
     }
-    if folder.exists() {
-        let is_empty = fs::read_dir(folder).is_ok_and(|mut files| files.next().is_none());
-        return Ok(if is_empty { write_log(folder) } else { Ok(()) }?);
+    if folder.join(LOG).exists() {
+        return Ok(());
     }
-    let whole = std::path::absolute(folder)?;
-    let parent = whole.parent().unwrap_or(&whole);
-    fs::create_dir_all(parent)?;
-    let draft = tempfile::Builder::new().prefix(".library").tempdir_in(parent)?;
-    write_log(draft.path())?;
-    match fs::rename(draft.path(), folder) {
-        // Another writer got there first.
-        Err(_) if folder.exists() => Ok(()),
-        renamed => Ok(renamed.and_then(|()| sync_names(parent))?),
+    match FolderKind::Library.create(folder, &[(LOG, &log::header(kind))]) {
+        // Opening the log tells whether another writer got there first, or something else is in the way.
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
+        created => Ok(created?),
     }
 }
 
-/// Waits until a folder's list of names is on the disk, where the system has a way to ask.
-fn sync_names(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+/// A place where a library is about to be made. A job that fails can then leave it as it was found.
+///
+/// ```
+/// use dawnstone::library::{NewLibrary, Writer};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("games");
+/// let new = NewLibrary::at(&path).expect("no library is there yet");
+/// drop(Writer::open(&path, &dawnstone::othello::Position::START)?);
+/// new.remove_if_empty();
+/// assert!(!path.exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct NewLibrary {
+    path: PathBuf,
+    vacancy: Vacancy,
+}
+
+impl NewLibrary {
+    /// `None` if a library is at `path` already.
+    pub fn at(path: impl AsRef<Path>) -> Option<NewLibrary> {
+        let path = path.as_ref();
+        (!path.join(LOG).exists()).then(|| NewLibrary { path: path.into(), vacancy: Vacancy::at(path) })
+    }
+
+    /// Removes the library that has been made there, unless it has a game or a writer.
+    pub fn remove_if_empty(self) {
+        let is_empty = || self.path.join(LOG).metadata().is_ok_and(|log| log.len() == log::HEADER_BYTES);
+        // A full disk may have no room even for the lock's file, and then nobody holds it.
+        if is_empty()
+            && let lock = Lock::take(&self.path, false)
+            && !matches!(lock, Err(Fault::Busy))
+            && is_empty()
+        {
+            self.vacancy.restore(FolderKind::Library);
+        }
+    }
 }
 
 /// What must be done to an index whose header is sound, if no writer is at work on it.
@@ -83,28 +103,25 @@ pub fn loss(folder: &Path, log: &Log) -> io::Result<Option<Repair>> {
     Ok(Index::open(&folder.join(INDEX), log, false).err().filter(is_loss))
 }
 
-/// The right to change a library. The system takes it back from a program that dies.
-pub struct Lock {
-    folder: PathBuf,
-    _file: File,
-}
+/// The right to change a library.
+pub struct Lock(storage::Lock);
 
 impl Lock {
     pub fn take(folder: &Path, wait: bool) -> Result<Lock, Fault> {
-        // One who may only read can still find out whether a writer is at work.
-        let path = folder.join(LOCK);
-        let file = File::options().append(true).create(true).open(&path);
-        let file = file.or_else(|error| File::open(&path).map_err(|_| error))?;
-        match if wait { file.lock().map_err(TryLockError::Error) } else { file.try_lock() } {
-            Ok(()) => Ok(Lock { folder: folder.into(), _file: file }),
-            Err(TryLockError::WouldBlock) => Err(Fault::Busy),
-            Err(TryLockError::Error(error)) => Err(error.into()),
-        }
+        storage::Lock::take(folder, wait).map(Lock).map_err(|error| match error.kind() {
+            ErrorKind::WouldBlock => Fault::Busy,
+            ErrorKind::NotFound => Fault::Missing,
+            _ => error.into(),
+        })
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.folder().join(name)
     }
 
     /// The index on the disk, brought up to date.
     pub fn index(&self, log: &Log) -> io::Result<Index> {
-        match Index::open(&self.folder.join(INDEX), log, true) {
+        match Index::open(&self.path(INDEX), log, true) {
             Ok(index) => match lag(&index, log)? {
                 None => Ok(index),
                 Some(Repair::Behind) => self.update(index, log),
@@ -131,22 +148,16 @@ impl Lock {
 
     /// Replaces an index that cannot be trusted. It goes first, so that no reader takes it for a live one.
     pub fn rebuild(&self, log: &Log) -> io::Result<Index> {
-        if let Some(loss) = loss(&self.folder, log)? {
-            fs::write(self.folder.join(LOST), format!("{loss}\n"))?;
+        if let Some(loss) = loss(self.0.folder(), log)? {
+            storage::replace(&self.path(LOST), format!("{loss}\n").as_bytes())?;
         }
-        match fs::remove_file(self.folder.join(INDEX)) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-            _ => self.replace_index(log, None),
-        }
+        storage::remove(&self.path(INDEX))?;
+        self.replace_index(log, None)
     }
 
+    /// The index tells what the log holds, so it gets the log's permissions.
     fn replace_index(&self, log: &Log, outgrown: Option<State>) -> io::Result<Index> {
-        let (draft, path) = (self.folder.join(NEW_INDEX), self.folder.join(INDEX));
-        let file = File::create(&draft)?;
-        Index::build(log, outgrown)
-            .and_then(|mut index| index.save(&file))
-            .and_then(|()| fs::rename(&draft, &path))
-            .inspect_err(|_| _ = fs::remove_file(&draft))?;
-        Index::open(&path, log, true).map_err(io::Error::other)
+        self.0.replace(INDEX, LOG, |file| Index::build(log, outgrown)?.save(file))?;
+        Index::open(&self.path(INDEX), log, true).map_err(io::Error::other)
     }
 }

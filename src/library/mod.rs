@@ -37,6 +37,7 @@ mod verify;
 mod writer;
 
 pub use error::{Damage, Error, Fault};
+pub use folder::NewLibrary;
 pub use found::{Found, Reply};
 pub use games::{Kind, Recordable, canonical_key, images};
 pub use index::Repair;

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use super::index::{Index, Trouble};
 use super::log::{FRAME_HEAD_BYTES, Log, Piece, frame_head};
 use super::{Error, Fault, Kind, Size};
 use crate::formats::Transcript;
+use crate::storage::Appender;
 
 /// Games are written out when this much has gathered.
 const BUFFER_BYTES: usize = 1 << 18;
@@ -89,7 +89,7 @@ impl<G: Recordable> Writer<G> {
 
 struct Store {
     log: Log,
-    file: File,
+    file: Appender,
     /// Where the log's last whole frame ends.
     end: u64,
     /// Frames that are not written yet.
@@ -104,15 +104,24 @@ struct Store {
 
 impl Store {
     fn open(path: &Path, kind: Kind, wait: bool) -> Result<Store, Fault> {
-        folder::create(path, kind)?;
-        let log = folder::open_log(path)?;
-        if log.kind != kind {
-            return Err(Fault::OtherKind(log.kind, kind));
-        }
-        let (file, lock) = (File::options().append(true).open(path.join(LOG))?, Lock::take(path, wait)?);
+        let open_log = || match folder::open_log(path)? {
+            log if log.kind == kind => Ok(log),
+            log => Err(Fault::OtherKind(log.kind, kind)),
+        };
+        let lock = loop {
+            folder::create(path, kind)?;
+            open_log()?;
+            match Lock::take(path, wait) {
+                // The writer that this one waited for has failed, and removed the library that it had made.
+                Err(Fault::Missing) if !path.join(LOG).exists() => {}
+                lock => break lock?,
+            }
+        };
+        let log = open_log()?;
+        let mut file = Appender::open(&path.join(LOG))?;
         let index = lock.index(&log)?;
         if let Some(Piece::Torn(tail)) = log.scan(index.state().covered())?.next()? {
-            file.set_len(tail.offset)?;
+            file.cut(tail.offset)?;
         }
         let (end, index) = (log.len()?, Some(index));
         Ok(Store {
@@ -162,9 +171,9 @@ impl Store {
             return Ok(());
         }
         if self.log.len()? > self.end {
-            self.file.set_len(self.end)?;
+            self.file.cut(self.end)?;
         }
-        self.file.write_all(&self.buffer).inspect_err(|_| _ = self.file.set_len(self.end))?;
+        self.file.append(&self.buffer)?;
         self.end += self.buffer.len() as u64;
         self.buffer.clear();
         self.unsaved = true;
@@ -174,7 +183,7 @@ impl Store {
     fn save(&mut self) -> io::Result<()> {
         self.write_out()?;
         if self.unsaved {
-            self.file.sync_data()?;
+            self.file.sync()?;
             self.unsaved = false;
         }
         Ok(())

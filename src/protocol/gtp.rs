@@ -4,10 +4,11 @@ use std::io::{self, BufRead, Write};
 use std::time::{Duration, Instant};
 
 use super::habits::{Habits, meanwhile};
-use crate::formats::{Lines, Transcript};
+use crate::formats::Transcript;
 use crate::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
 use crate::othello::{Clock, Move, Position};
 use crate::search::Stop;
+use crate::storage::Lines;
 
 const COMMANDS: [&str; 19] = [
     "protocol_version",

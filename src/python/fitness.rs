@@ -1,9 +1,7 @@
 //! Genomes in, results out.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use atomic_write_file::AtomicWriteFile;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rayon::prelude::*;
@@ -32,9 +30,8 @@ impl Weights {
     }
 
     fn save(&self, path: PathBuf) -> std::io::Result<()> {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(self.text().as_bytes())?;
-        file.commit()
+        let saved = self.0.save(&path);
+        saved.map_err(|error| std::io::Error::new(error.kind(), format!("{}: {error}", path.display())))
     }
 
     fn heat_map(&self) -> String {

@@ -1,19 +1,19 @@
 //! The network file: TOML, which holds a blueprint and, for a saved run, its state.
 
-use std::collections::BTreeMap;
-use std::io::{self, Read, Write};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use atomic_write_file::AtomicWriteFile;
-use encoding_rs_io::DecodeReaderBytes;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 use super::blueprint::is_default;
 use super::snapshot::Snapshot;
 use super::{Blueprint, Link, Network, NetworkError, Node, Stimulus, World, check, outline};
+use crate::storage::{self, Existing, Output};
 
 pub(super) const FORMAT: &str = "dawnstone-network";
 pub(super) const VERSION: u32 = 1;
@@ -52,7 +52,8 @@ impl Network {
     /// Reads a network file, or a saved run, with the files that it nests.
     pub fn load(path: impl AsRef<Path>) -> Result<Network, NetworkError> {
         let (path, mut reader) = (path.as_ref(), Reader::default());
-        reader.load(path).map_err(|fault| fault.in_file(path))
+        let network = reader.load(path).map_err(|fault| fault.in_file(path))?;
+        Ok(Network { held_files: reader.held.into_iter().collect(), ..network })
     }
 
     /// The network as a file: its blueprint, what it has learned, and the state that it is in.
@@ -78,7 +79,7 @@ impl Network {
     }
 
     /// Writes [`to_toml`](Self::to_toml) to a file, which is replaced whole or not at all. Text
-    /// that is too long to [`load`](Self::load) is refused.
+    /// that is too long to [`load`](Self::load) is refused, and so is a path that [`output`](Self::output) refuses.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), NetworkError> {
         let (path, text) = (path.as_ref(), self.to_toml()?);
         if text.len() as u64 > MAX_BYTES {
@@ -86,9 +87,34 @@ impl Network {
                 format!("the network takes {} bytes, and a file is limited to {MAX_BYTES}", text.len());
             return Err(NetworkError::new(fault).in_file(path));
         }
-        let write = |mut file: AtomicWriteFile| file.write_all(text.as_bytes()).and_then(|()| file.commit());
-        AtomicWriteFile::open(path).and_then(write).map_err(|fault| NetworkError::new(fault).in_file(path))
+        self.output(path)?.write(text.as_bytes()).map_err(|fault| NetworkError::new(fault).in_file(path))
     }
+
+    /// Checks that the network can be saved at `path`, which is worth doing before a long run.
+    ///
+    /// It may replace a network that was saved before, unless it holds that one. It may not replace one that was
+    /// written by hand, whose comments, layout and nesting would be lost.
+    pub fn output(&self, path: impl AsRef<Path>) -> Result<Output, NetworkError> {
+        let path = path.as_ref();
+        let output = Output::new(path, "a network as Dawnstone saved it", is_as_saved);
+        let output = output.and_then(|output| output.apart_from(&self.held_files));
+        output.map_err(|fault| NetworkError::new(fault).in_file(path))
+    }
+}
+
+/// Whether a file begins as [`Network::save`] begins one, and has gained nothing that saving would drop.
+fn is_as_saved(file: &Existing) -> bool {
+    let Ok(text) = storage::read_text(file.path(), MAX_BYTES) else { return false };
+    let is_dropped = |token: toml_parser::lexer::Token| match token.kind() {
+        TokenKind::Comment => true,
+        TokenKind::Atom => {
+            let (before, rest) = text.split_at(token.span().start());
+            &rest[..token.span().len()] == "holds" && !before.ends_with("[nodes.")
+        }
+        _ => false,
+    };
+    let header = [format!("format = {FORMAT:?}"), format!("version = {VERSION}")];
+    text.lines().take(2).eq(header) && !toml_parser::Source::new(&text).lex().any(is_dropped)
 }
 
 /// Reads the text of a network file. It opens no other file, so `holds` is an error here.
@@ -105,6 +131,8 @@ impl FromStr for Network {
 struct Reader {
     /// The files being read, the outermost first.
     open: Vec<PathBuf>,
+    /// Every file but the outermost.
+    held: BTreeSet<PathBuf>,
     bytes: u64,
     nested: usize,
 }
@@ -124,6 +152,9 @@ impl Reader {
             true => NetworkError::new(fault),
             false => NetworkError::new(format!("cannot read {}: {fault}", path.display())),
         })?;
+        if !self.open.is_empty() {
+            self.held.insert(identity.clone());
+        }
         self.open.push(identity);
         self.nested += 1;
         let network = self.parse(&text, path.parent()).map_err(|fault| fault.in_file(path));
@@ -132,15 +163,12 @@ impl Reader {
     }
 
     fn text(&mut self, path: &Path) -> io::Result<String> {
-        let mut bytes = Vec::new();
-        self.bytes +=
-            std::fs::File::open(path)?.take(MAX_BYTES + 1 - self.bytes).read_to_end(&mut bytes)? as u64;
-        if self.bytes > MAX_BYTES {
-            return Err(io::Error::other(format!(
-                "a network's files are limited to {MAX_BYTES} bytes in all"
-            )));
-        }
-        io::read_to_string(DecodeReaderBytes::new(&bytes[..]))
+        let text = storage::read_text(path, MAX_BYTES.saturating_sub(self.bytes)).map_err(|error| {
+            let limit = format!("a network's files are limited to {MAX_BYTES} bytes in all");
+            if error.kind() == ErrorKind::FileTooLarge { io::Error::other(limit) } else { error }
+        })?;
+        self.bytes += text.len() as u64;
+        Ok(text)
     }
 
     fn parse(&mut self, text: &str, folder: Option<&Path>) -> Result<Network, NetworkError> {

@@ -27,6 +27,8 @@ pub struct Network {
     pub(super) agenda: Agenda,
     pub(super) is_learning: bool,
     pub(super) lessons: u64,
+    /// The files of the networks that it holds, which saving it must not replace.
+    pub(super) held_files: Vec<std::path::PathBuf>,
     // Lists for one instant, kept for their memory.
     pub(super) arrivals: Vec<(u32, f64)>,
     pub(super) touched: Vec<u32>,
@@ -101,6 +103,7 @@ impl Network {
             agenda: Agenda::new(nodes.len()),
             is_learning: true,
             lessons: 0,
+            held_files: Vec::new(),
             arrivals: Vec::with_capacity(super::run::BATCH),
             touched: Vec::with_capacity(nodes.len()),
             events: Vec::with_capacity(2 * nodes.len()),

@@ -7,9 +7,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{POLL, failed};
-use crate::formats::Lines;
 use crate::game::PlayerError;
 use crate::search::Stop;
+use crate::storage::Lines;
 
 /// How long a program has to leave by itself once it has been asked to.
 const PARTING: Duration = Duration::from_millis(100);

@@ -28,6 +28,7 @@ impl LibraryFlag {
     ) -> anyhow::Result<T> {
         let Some(path) = &self.library else { return work(&|_| {}) };
         // No game should be spent on a library that cannot take it.
+        terminal.expect_library(path);
         try_open_writer(path, start)?;
         let add = |writer: Result<Writer<G>, Error>, game: &Transcript<G>| {
             if let Err(error) = writer.and_then(|mut writer| writer.add(game).and_then(|_| writer.commit())) {

@@ -99,5 +99,5 @@ fn main() -> ExitCode {
     {
         terminal.fail(format_args!("{error:#}"));
     }
-    terminal.exit_code()
+    terminal.finish()
 }

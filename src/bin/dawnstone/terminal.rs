@@ -2,11 +2,13 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use dawnstone::library::NewLibrary;
 use dawnstone::search::Stop;
 use indicatif::ProgressBar;
 use serde_json::Value;
@@ -26,12 +28,21 @@ pub struct Terminal {
     on_terminal: bool,
     /// When progress was last shown, and the spinner that is showing it.
     progress: Mutex<(Instant, Option<ProgressBar>)>,
+    /// The libraries that this command makes. If it fails, those that are still empty are removed.
+    new_libraries: Mutex<Vec<NewLibrary>>,
 }
 
 impl Terminal {
     pub fn new(json: bool) -> Terminal {
         let (on_terminal, progress) = (io::stderr().is_terminal(), Mutex::new((Instant::now(), None)));
-        Terminal { json, stop: Stop::default(), failed: false.into(), on_terminal, progress }
+        Terminal {
+            json,
+            stop: Stop::default(),
+            failed: false.into(),
+            on_terminal,
+            progress,
+            new_libraries: Mutex::default(),
+        }
     }
 
     /// From now on, Ctrl-C raises the flag that this returns, in place of ending the program.
@@ -106,9 +117,20 @@ impl Terminal {
         }
     }
 
-    pub fn exit_code(&self) -> ExitCode {
+    /// Notes that a library is about to be opened for writing, which makes it if it is missing.
+    pub fn expect_library(&self, path: &Path) {
+        self.new_libraries.lock().unwrap_or_else(PoisonError::into_inner).extend(NewLibrary::at(path));
+    }
+
+    /// Tidies up after the command, and gives its exit status.
+    pub fn finish(self) -> ExitCode {
         self.clear_progress();
-        if self.stop.is_raised() { INTERRUPTED.into() } else { u8::from(self.has_failed()).into() }
+        let status = if self.stop.is_raised() { INTERRUPTED } else { self.has_failed().into() };
+        if status != 0 {
+            let new_libraries = self.new_libraries.into_inner().unwrap_or_else(PoisonError::into_inner);
+            new_libraries.into_iter().for_each(NewLibrary::remove_if_empty);
+        }
+        status.into()
     }
 }
 

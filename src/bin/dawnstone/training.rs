@@ -1,16 +1,20 @@
 //! The folder of a `train` command, for either game.
 
-use std::fs::{self, File, TryLockError};
-use std::path::PathBuf;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 use dawnstone::learn::train::CheckpointError;
 use dawnstone::search::Stop;
+use dawnstone::storage::{self, FolderKind, Lock};
 use serde_json::json;
 
-use crate::output::save;
+use crate::output::cannot_write;
 use crate::terminal::Terminal;
+
+const CHECKPOINT: &str = "checkpoint";
 
 #[derive(Args)]
 pub struct RunFlags {
@@ -26,49 +30,48 @@ pub struct Folder {
     checkpoint: PathBuf,
     network: PathBuf,
     /// Keeps other runs out while it is open.
-    _lock: File,
+    _lock: Lock,
 }
 
 impl RunFlags {
-    /// The run that is in the folder, or else the one that `begin` makes.
+    /// The run that is in the folder, or else the one that `begin` makes, in a folder that is made for it.
     pub fn open<T>(
         &self,
         game: &str,
-        resume: fn(&[u8]) -> Result<T, CheckpointError>,
+        from_bytes: fn(&[u8]) -> Result<T, CheckpointError>,
+        to_bytes: fn(&T) -> Vec<u8>,
         begin: impl FnOnce() -> anyhow::Result<T>,
     ) -> anyhow::Result<(T, Folder)> {
-        let (checkpoint, network) = (self.out.join("checkpoint"), self.out.join(format!("{game}.network")));
-        let name = self.out.display();
-        ensure!(!self.resume || checkpoint.exists(), "{name} has no run to resume");
+        let name = || self.out.display().to_string();
+        let checkpoint = self.out.join(CHECKPOINT);
         let fresh = (!self.resume).then(begin).transpose()?;
-        fs::create_dir_all(&self.out).with_context(|| format!("cannot make {name}"))?;
-        let lock = File::create(self.out.join("lock")).with_context(|| format!("cannot write in {name}"))?;
-        ensure!(!matches!(lock.try_lock(), Err(TryLockError::WouldBlock)), "{name} is in use by another run");
-
-        let read = || anyhow::Ok(resume(&fs::read(&checkpoint)?)?);
-        let training = match fresh {
-            None => read().with_context(|| checkpoint.display().to_string())?,
-            Some(_) if checkpoint.exists() => match read() {
-                Ok(_) => bail!("{name} already holds a run: give --resume, or another folder"),
-                Err(_) => {
-                    bail!("{name} already holds a checkpoint that is no {game} run's: give another folder")
-                }
-            },
-            Some(_) if network.exists() => bail!("{name} already holds a network: give another folder"),
-            Some(training) => training,
+        match &fresh {
+            Some(training) => {
+                let files = [(CHECKPOINT, &to_bytes(training)[..])];
+                FolderKind::Training.create(&self.out, &files).with_context(name)?;
+            }
+            None => ensure!(checkpoint.exists(), "{} has no run to resume", name()),
+        }
+        let lock = match Lock::take(&self.out, false) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                bail!("{} is in use by another run", name())
+            }
+            lock => lock.with_context(|| cannot_write(&self.out))?,
         };
-        Ok((training, Folder { checkpoint, network, _lock: lock }))
+        let read = || anyhow::Ok(from_bytes(&fs::read(&checkpoint)?)?);
+        let training = fresh.map_or_else(read, Ok).with_context(|| checkpoint.display().to_string())?;
+        Ok((training, Folder { checkpoint, network: self.out.join(format!("{game}.network")), _lock: lock }))
     }
+}
+
+fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    storage::replace(path, bytes).with_context(|| cannot_write(path))
 }
 
 impl Folder {
     pub fn save(&self, checkpoint: &[u8], network: &[u8]) -> anyhow::Result<()> {
-        self.save_checkpoint(checkpoint)?;
+        save(&self.checkpoint, checkpoint)?;
         self.save_network(network)
-    }
-
-    pub fn save_checkpoint(&self, checkpoint: &[u8]) -> anyhow::Result<()> {
-        save(&self.checkpoint, checkpoint)
     }
 
     pub fn save_network(&self, network: &[u8]) -> anyhow::Result<()> {

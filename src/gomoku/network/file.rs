@@ -7,8 +7,8 @@
 use super::layout::{HEAD_ROWS, HIDDEN, LINE_NUMBERS};
 use super::sight::LINES;
 use super::{Network, View};
-use crate::game::envelope::{Envelope, Unopened};
 use crate::gomoku::Rule;
+use crate::storage::envelope::{Envelope, Unopened};
 
 const VERSION: u32 = 1;
 const ENVELOPE: Envelope = Envelope { magic: b"DAWNFIVE", version: VERSION };

@@ -28,6 +28,7 @@ mod generations;
 mod genetic;
 mod heat_map;
 mod heats;
+mod inputs;
 mod optimizer;
 mod person;
 mod points;
@@ -38,7 +39,6 @@ mod settings;
 mod strategy;
 mod trial;
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 pub use encoding::{Decoder, Encoding};
@@ -59,6 +59,7 @@ pub use trial::{Opponent, Results, Trial};
 use crate::arena::SpecError;
 use crate::game::{Rng, stream};
 use crate::othello::WeightsError;
+use crate::storage;
 
 /// Why evolution cannot start or go on.
 #[derive(Debug, thiserror::Error)]
@@ -102,14 +103,7 @@ impl EvolveError {
 
 /// A text file of up to `most` bytes, decoded as its byte-order mark says.
 fn read_text(path: &Path, most: u64) -> Result<String, EvolveError> {
-    use io::Read;
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
-    if read.map_err(EvolveError::in_file(path))? as u64 > most {
-        return Err(EvolveError::in_file(path)(format!("longer than the limit of {most} bytes")));
-    }
-    let text = io::read_to_string(encoding_rs_io::DecodeReaderBytes::new(&bytes[..]));
-    text.map_err(EvolveError::in_file(path))
+    storage::read_text(path, most).map_err(EvolveError::in_file(path))
 }
 
 /// The random numbers of one generation. They follow from the seed and the generation's number, so

@@ -1,22 +1,22 @@
 //! An [`Evolution`] that is kept in a folder.
 
 use std::fmt;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, Write};
+use std::fs;
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::checkpoint::Checkpoint;
+use super::inputs::Inputs;
 use super::{Evolution, EvolveError, Generation, Settings, heat_map};
 use crate::game::Record;
-use crate::library::Kind;
 use crate::othello::Position;
 use crate::search::Stop;
+use crate::storage::{self, Appender, FolderKind, Vacancy};
 
 const SETTINGS: &str = "settings.toml";
 const CHECKPOINT: &str = "checkpoint.bin";
+const INPUTS: &str = "inputs.toml";
 const LOG: &str = "log.csv";
 const BEST: &str = "best.toml";
 const BEST_FOR_LEAGUE: &str = "best.player";
@@ -46,8 +46,12 @@ pub struct Run {
     folder: PathBuf,
     evolution: Evolution,
     /// Locked, so that no other run can use the folder.
-    log: csv::Writer<File>,
+    log: Appender,
+    /// The generations that are not in the log yet.
+    unlogged: Vec<Generation>,
     saved: Instant,
+    /// What was at the folder's place, until the run has anything to keep.
+    vacancy: Option<Vacancy>,
 }
 
 impl fmt::Debug for Run {
@@ -60,46 +64,65 @@ impl fmt::Debug for Run {
 }
 
 impl Run {
-    /// Starts a run in `folder`, which is made if need be. A folder that has any of a run's files is refused.
+    /// Starts a run in `folder`, which is made if need be. A folder that has any of a run's files is refused. If this
+    /// fails, nothing is left of the run.
     pub fn create(folder: &Path, settings: Settings) -> Result<Run, EvolveError> {
-        let files = [SETTINGS, CHECKPOINT, LOG, BEST, BEST_FOR_LEAGUE, HEAT_MAP, "curve.svg", "points.svg"];
-        if let Some(name) = files.iter().find(|name| folder.join(name).exists()) {
-            let fault = format!("the folder already holds a run's {name}: resume it, or choose another");
-            return Err(EvolveError::in_file(folder)(fault));
-        }
-        if folder.exists() && Kind::of(folder).is_ok() {
-            return Err(EvolveError::in_file(folder)("the folder holds a library: choose another"));
-        }
         let evolution = Evolution::new(settings)?;
-        fs::create_dir_all(folder).map_err(EvolveError::in_file(folder))?;
-        Run::open(folder, evolution)
+        let mut files = vec![(SETTINGS, evolution.settings().to_string().into()), (LOG, LOG_HEADER.into())];
+        let inputs = Inputs::of(evolution.settings())?;
+        files.extend((!inputs.is_empty()).then(|| (INPUTS, inputs.to_string().into())));
+        files.extend(state_files(&evolution).map_err(EvolveError::in_file(folder))?);
+        let files: Vec<_> = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
+
+        remove_lone_empty_log(folder);
+        let vacancy = Vacancy::at(folder);
+        FolderKind::Evolution.create(folder, &files).map_err(EvolveError::in_file(folder))?;
+        let log = claim_log(folder)?;
+        let (unlogged, saved) = (Vec::new(), Instant::now());
+        Ok(Run { folder: folder.into(), evolution, log, unlogged, saved, vacancy: Some(vacancy) })
     }
 
-    /// Takes up the run in `folder` from its last checkpoint, with a new budget if `games` is given.
+    /// Takes up the run in `folder` from its last checkpoint, with a new budget if `games` is given. It is refused
+    /// if a file of points or an opponent's file has changed since the run began.
     pub fn resume(folder: &Path, games: Option<u64>) -> Result<Run, EvolveError> {
-        let (mut settings, path) = (Run::settings_in(folder)?, folder.join(CHECKPOINT));
+        let mut settings = Run::settings_in(folder)?;
         settings.games = games.unwrap_or(settings.games);
-        // A run that was killed at birth has settings and nothing else.
-        if !path.exists() && !folder.join(BEST).exists() {
-            return Run::open(folder, Evolution::new(settings)?);
+        let mut log = claim_log(folder)?;
+        let has_inputs = folder.join(INPUTS).exists();
+        if has_inputs {
+            Inputs::read(&folder.join(INPUTS))?.check()?;
         }
-        let bytes = fs::read(&path).map_err(EvolveError::in_file(&path))?;
-        let Checkpoint { state, settings: text } =
-            Checkpoint::from_bytes(&bytes).map_err(EvolveError::in_file(&path))?;
-        let first = text.parse().map_err(EvolveError::in_file(&path))?;
-        if settings != (Settings { games: settings.games, ..first }) {
-            return Err(EvolveError::in_file(&folder.join(SETTINGS))(
-                "the checkpoint was made with other settings: only games may change",
-            ));
-        }
-        let evolution = Evolution::restore(settings, Some(state))?;
+        let evolution = restore(folder, settings)?;
         let played = evolution.games();
         if let Some(games) = games.filter(|&games| games < played) {
             let fault =
                 format!("{played} games have been played: expected a total of at least that, not {games}");
             return Err(EvolveError::in_file(folder)(fault));
         }
-        Run::open(folder, evolution)
+        cut_log(&mut log, evolution.generations()).map_err(EvolveError::in_file(&folder.join(LOG)))?;
+
+        let (unlogged, saved) = (Vec::new(), Instant::now());
+        let mut run = Run { folder: folder.into(), evolution, log, unlogged, saved, vacancy: None };
+        let settings = run.evolution.settings();
+        // An unchanged file keeps any comments that it has been given.
+        if *settings != Run::settings_in(folder)? {
+            run.write(SETTINGS, settings.to_string())?;
+        }
+        if !has_inputs
+            && let inputs = Inputs::of(settings)?
+            && !inputs.is_empty()
+        {
+            run.write(INPUTS, inputs.to_string())?;
+        }
+        run.save().map(|()| run)
+    }
+
+    /// Closes a run that has failed. One that was just created, and has played nothing, is removed, so that it is
+    /// not in the way of the next try.
+    pub fn abandon(self) {
+        if let Some(vacancy) = &self.vacancy {
+            vacancy.restore(FolderKind::Evolution);
+        }
     }
 
     /// The settings of the run in `folder`.
@@ -108,15 +131,6 @@ impl Run {
             return Err(EvolveError::in_file(folder)(format!("there is no run here: expected {SETTINGS}")));
         }
         Settings::read(&folder.join(SETTINGS))
-    }
-
-    fn open(folder: &Path, evolution: Evolution) -> Result<Run, EvolveError> {
-        let path = folder.join(LOG);
-        let log = open_log(&path, evolution.generations()).map_err(EvolveError::in_file(&path))?;
-        let log = csv::WriterBuilder::new().has_headers(false).from_writer(log);
-        let mut run = Run { folder: folder.into(), evolution, log, saved: Instant::now() };
-        run.write(SETTINGS, run.evolution.settings().to_string())?;
-        run.save().map(|()| run)
     }
 
     /// Where the run has got to.
@@ -152,11 +166,13 @@ impl Run {
     /// [`Evolution::answer`], saved at once.
     pub fn answer(&mut self, game: &Record<Position>) -> Result<(), EvolveError> {
         self.evolution.answer(game)?;
+        self.vacancy = None;
         self.save()
     }
 
     fn record(&mut self, generation: Generation) -> Result<Generation, EvolveError> {
-        self.log.serialize(generation).map_err(EvolveError::in_file(&self.folder.join(LOG)))?;
+        self.unlogged.push(generation);
+        self.vacancy = None;
         if self.saved.elapsed() >= SAVE_INTERVAL {
             self.save()?;
         }
@@ -165,15 +181,21 @@ impl Run {
 
     /// Brings every file up to date.
     pub fn save(&mut self) -> Result<(), EvolveError> {
-        self.log.flush().map_err(EvolveError::in_file(&self.folder.join(LOG)))?;
-        let checkpoint = Checkpoint::of(&self.evolution);
-        self.write(CHECKPOINT, checkpoint.to_bytes().map_err(EvolveError::in_file(&self.folder))?)?;
-        let best = self.evolution.best();
-        self.write(BEST, best.to_string())?;
-        best.to_league().map(|text| self.write(BEST_FOR_LEAGUE, text)).transpose()?;
-        self.write(HEAT_MAP, heat_map(best))?;
+        self.write_log().map_err(EvolveError::in_file(&self.folder.join(LOG)))?;
+        for (name, bytes) in state_files(&self.evolution).map_err(EvolveError::in_file(&self.folder))? {
+            self.write(name, bytes)?;
+        }
         self.saved = Instant::now();
         Ok(())
+    }
+
+    fn write_log(&mut self) -> io::Result<()> {
+        let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        self.unlogged.iter().try_for_each(|generation| rows.serialize(generation))?;
+        self.log.append(&rows.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+        self.unlogged.clear();
+        // The checkpoint that follows counts these rows, so they must reach the disk first.
+        self.log.sync()
     }
 
     /// Every generation up to the last save, from the log.
@@ -186,21 +208,57 @@ impl Run {
     /// Replaces a file of the folder, all at once.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<(), EvolveError> {
         let path = self.folder.join(name);
-        let written = AtomicWriteFile::open(&path).and_then(|mut file| {
-            file.write_all(contents.as_ref())?;
-            file.commit()
-        });
-        written.map_err(EvolveError::in_file(&path))
+        storage::replace(&path, contents.as_ref()).map_err(EvolveError::in_file(&path))
     }
 }
 
-/// The log, locked, and cut back to this many generations. What a killed run wrote after them is played and written again.
-fn open_log(path: &Path, generations: u64) -> io::Result<File> {
-    let mut log = File::options().read(true).append(true).create(true).open(path)?;
-    if let Err(TryLockError::WouldBlock) = log.try_lock() {
-        return Err(io::Error::other("another run is using this folder"));
+/// The files that show where an evolution has got to, by name.
+fn state_files(evolution: &Evolution) -> postcard::Result<Vec<(&'static str, Vec<u8>)>> {
+    let best = evolution.best();
+    let mut files =
+        vec![(CHECKPOINT, Checkpoint::of(evolution).to_bytes()?), (BEST, best.to_string().into())];
+    files.extend(best.to_league().map(|text| (BEST_FOR_LEAGUE, text.into())));
+    files.push((HEAT_MAP, heat_map(best).into()));
+    Ok(files)
+}
+
+/// The evolution as the folder's checkpoint has it.
+fn restore(folder: &Path, settings: Settings) -> Result<Evolution, EvolveError> {
+    let path = folder.join(CHECKPOINT);
+    // A run that was killed at birth has settings and nothing else.
+    if !path.exists() && !folder.join(BEST).exists() {
+        return Evolution::new(settings);
     }
-    let (mut lines, mut kept) = (BufReader::new(&log), 0);
+    let bytes = fs::read(&path).map_err(EvolveError::in_file(&path))?;
+    let checkpoint = Checkpoint::from_bytes(&bytes).map_err(EvolveError::in_file(&path))?;
+    let first = checkpoint.settings.parse().map_err(EvolveError::in_file(&path))?;
+    if settings != (Settings { games: settings.games, ..first }) {
+        let fault = "the checkpoint was made with other settings: only games may change";
+        return Err(EvolveError::in_file(&folder.join(SETTINGS))(fault));
+    }
+    Evolution::restore(settings, Some(checkpoint.state))
+}
+
+/// A log with no rows and no settings beside it holds nothing, and is no reason to refuse the folder.
+fn remove_lone_empty_log(folder: &Path) {
+    let path = folder.join(LOG);
+    let text = storage::read_text(&path, LOG_HEADER.len() as u64);
+    if !folder.join(SETTINGS).exists() && text.is_ok_and(|text| LOG_HEADER.starts_with(&text)) {
+        _ = storage::remove(&path);
+    }
+}
+
+fn claim_log(folder: &Path) -> Result<Appender, EvolveError> {
+    let path = folder.join(LOG);
+    let log = Appender::open(&path).map_err(EvolveError::in_file(&path))?;
+    log.claim().map_err(|_| EvolveError::in_file(&path)("another run is using this folder"))?;
+    Ok(log)
+}
+
+/// Cuts the log back to this many generations. What a killed run wrote after them is played and written again.
+fn cut_log(log: &mut Appender, generations: u64) -> io::Result<()> {
+    let mut lines = BufReader::new(log.reader()?);
+    let mut kept = 0;
     for _ in 0..=generations {
         let mut line = Vec::new();
         lines.read_until(b'\n', &mut line)?;
@@ -209,9 +267,6 @@ fn open_log(path: &Path, generations: u64) -> io::Result<File> {
         }
         kept += line.len() as u64;
     }
-    log.set_len(kept)?;
-    if kept == 0 {
-        log.write_all(LOG_HEADER.as_bytes())?;
-    }
-    Ok(log)
+    log.cut(kept)?;
+    if kept == 0 { log.append(LOG_HEADER.as_bytes()) } else { Ok(()) }
 }

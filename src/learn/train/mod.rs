@@ -3,7 +3,7 @@
 pub mod gomoku;
 pub mod othello;
 
-use crate::game::envelope::Unopened;
+use crate::storage::envelope::Unopened;
 
 /// The version of both games' checkpoints.
 const VERSION: u32 = 1;

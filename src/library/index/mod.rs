@@ -28,6 +28,7 @@ use words::Words;
 
 use super::entry::Entry;
 use super::log::{HEADER_BYTES, Log, frame_end};
+use crate::storage;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"DAWNINDX");
 /// An index of any other version is made again, so this may change freely.
@@ -141,7 +142,8 @@ pub struct Index {
 impl Index {
     /// Maps the index of `log`, and reads nothing but its header.
     pub fn open(path: &Path, log: &Log, writable: bool) -> Result<Index, Repair> {
-        let file = File::options().read(true).write(writable).open(path).map_err(|_| Repair::Missing)?;
+        let file = if writable { storage::open_in_place(path) } else { File::open(path) };
+        let file = file.map_err(|_| Repair::Missing)?;
         let index = Words::of_file(&file, writable).ok().and_then(Index::of_words).ok_or(Repair::Damaged)?;
         let (offset, head) = index.state.last_frame;
         let in_log = log.game_at(offset, |frame| Some(frame.head)).ok().flatten();
@@ -213,7 +215,7 @@ impl Index {
         // The spare room is written too, and not as zeros, which a copy could turn into a hole. Writing to a
         // hole through a mapping kills the program if the disk is full.
         io::copy(&mut io::repeat(0xff).take(8 * (heap_words - self.state.heap_used) as u64), &mut file)?;
-        file.sync_all()
+        Ok(())
     }
 
     /// Whether every word is what indexing the log from its start would give.

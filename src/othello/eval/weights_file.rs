@@ -1,6 +1,8 @@
 //! [`Weights`] as a TOML file.
 
 use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
 use std::str::FromStr;
 
 use serde::Deserialize;
@@ -8,7 +10,9 @@ use serde::Deserialize;
 use super::versioned::Format;
 use super::{Centre, LocalPatterns, PieceCounter, Tuple, Tuples, Weights, WeightsError, league_file};
 use crate::othello::{Bitboard, Square};
+use crate::storage::{self, Existing, Output};
 
+const MAX_FILE_BYTES: u64 = 16 << 20;
 const FORMAT: Format = Format { name: "dawnstone-weights", version: 1 };
 
 #[derive(Deserialize)]
@@ -66,6 +70,15 @@ impl Weights {
     pub(crate) fn are_meant_by(text: &str) -> bool {
         let names = [FORMAT.name, "[local]", "[counter]", "[[tuples]]"];
         league_file::is_meant_by(text) || names.iter().any(|name| text.contains(name))
+    }
+
+    /// Writes a `dawnstone-weights` file. It may replace another, but no other kind of file and no part of a run.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        let is_weights = |file: &Existing| {
+            let text = storage::read_text(file.path(), MAX_FILE_BYTES);
+            text.is_ok_and(|text| !league_file::is_meant_by(&text) && text.parse::<Weights>().is_ok())
+        };
+        Output::new(path.as_ref(), "a dawnstone-weights file", is_weights)?.write(self.to_string().as_bytes())
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::inputs::{PLIES, TWINS};
 use super::{Head, Hidden, Network, Row, Spreads, WIDTH};
-use crate::game::envelope::{Envelope, Unopened};
+use crate::storage::envelope::{Envelope, Unopened};
 
 const VERSION: u32 = 1;
 const ENVELOPE: Envelope = Envelope { magic: Network::MAGIC, version: VERSION };

@@ -10,10 +10,11 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use super::habits::{Habits, meanwhile};
-use crate::formats::{Lines, Transcript, ggf};
+use crate::formats::{Transcript, ggf};
 use crate::game::{Color, Game, Record};
 use crate::othello::{Analysis, Clock, Engine, Line, Move, Position};
 use crate::search::{Limits, Stop};
+use crate::storage::Lines;
 use clocks::Clocks;
 
 const DEFAULT_DEPTH: u32 = 10;

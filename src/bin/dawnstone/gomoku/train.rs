@@ -40,7 +40,9 @@ impl Arguments {
     pub(super) fn run(self, game: GameFlags, terminal: &Terminal) -> anyhow::Result<()> {
         let (stop, pool) = (terminal.catch_interrupt()?, self.threads.pool()?);
         let (mut training, folder) =
-            self.run.open("gomoku", Training::from_bytes, || self.begin(game.or(Gomoku::USUAL)))?;
+            self.run.open("gomoku", Training::from_bytes, Training::to_bytes, || {
+                self.begin(game.or(Gomoku::USUAL))
+            })?;
         let Plan { rule, size, games: planned, .. } = training.plan();
         let held = Gomoku { rule, size };
         ensure!(game.or(held) == held, "the run is of {rule} on {size}x{size}: --resume cannot change that");

@@ -134,6 +134,7 @@ pub fn open_writer<G: Recordable>(
     start: &G,
     terminal: &Terminal,
 ) -> Result<Writer<G>, library::Error> {
+    terminal.expect_library(path);
     if let Some(writer) = try_open_writer(path, start)? {
         return Ok(writer);
     }

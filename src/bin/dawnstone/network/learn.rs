@@ -7,10 +7,10 @@ use clap::Args;
 use dawnstone::semantic::{Episode, Network, NodeId, Score, Trainer};
 use serde_json::{Value, json};
 
-use super::{draw, graph};
+use super::graph;
 use crate::chart::Chart;
 use crate::options::SeedFlag;
-use crate::output::svg_path;
+use crate::output::{Picture, svg_path};
 use crate::terminal::Terminal;
 
 /// Teach a network in the world that its file describes
@@ -38,6 +38,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
         let (network, seed) = (Network::load(&self.file)?, self.seed.get());
+        self.out.iter().try_for_each(|path| network.output(path).map(drop))?;
+        let files = || std::iter::once(&self.file).chain(&self.out);
+        let curve_file = Picture::new(self.curve.as_deref(), files())?;
+        let graph_file = Picture::new(self.graph.as_deref(), files().chain(&self.curve))?;
         let mut trainer = Trainer::new(network, seed).with_context(|| self.file.display().to_string())?;
         let (stop, mut episodes, mut score) = (terminal.catch_interrupt()?, 0, trainer.score()?);
         // The curve needs a point only on each side of a change.
@@ -61,8 +65,8 @@ impl Arguments {
         // What was learned is saved and drawn, even if it was cut short.
         let (can_succeed, network) = (trainer.can_succeed(), trainer.into_network());
         self.out.iter().try_for_each(|path| network.save(path))?;
-        draw(self.curve.as_deref(), || chart(&curve).svg())?;
-        draw(self.graph.as_deref(), || graph::svg(&network.blueprint()))?;
+        curve_file.draw(|| chart(&curve).svg())?;
+        graph_file.draw(|| graph::svg(&network.blueprint()))?;
         ended?;
         if !can_succeed {
             terminal.note(

@@ -6,12 +6,8 @@ pub mod learn;
 pub mod run;
 mod timeline;
 
-use std::path::Path;
-
-use anyhow::Context;
 use clap::Subcommand;
 
-use crate::output::save;
 use crate::terminal::Terminal;
 
 #[derive(Subcommand)]
@@ -27,10 +23,4 @@ impl Command {
             Command::Learn(arguments) => arguments.run(terminal),
         }
     }
-}
-
-/// Draws a picture, if a file was named for it.
-fn draw(path: Option<&Path>, svg: impl FnOnce() -> anyhow::Result<String>) -> anyhow::Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    save(path, svg().with_context(|| format!("cannot draw {}", path.display()))?.as_bytes())
 }

@@ -8,10 +8,10 @@ use clap::Args;
 use dawnstone::semantic::{Event, Network, RunError};
 use serde_json::{Value, json};
 
+use super::graph;
 use super::timeline::Timeline;
-use super::{draw, graph};
 use crate::options::seconds;
-use crate::output::svg_path;
+use crate::output::{Picture, svg_path};
 use crate::terminal::Terminal;
 
 /// Run a network, and print its events
@@ -58,14 +58,18 @@ impl Arguments {
         if self.no_learning {
             network.set_learning(false);
         }
+        self.save.iter().try_for_each(|path| network.output(path).map(drop))?;
+        let files = || std::iter::once(&self.file).chain(&self.save);
+        let graph_file = Picture::new(self.graph.as_deref(), files())?;
+        let timeline_file = Picture::new(self.timeline.as_deref(), files().chain(&self.graph))?;
         let mut timeline = self.timeline.as_ref().map(|_| Timeline::new(&network));
         let ended = self.follow(&mut network, until, terminal, |event| {
             timeline.iter_mut().for_each(|timeline| timeline.add(event));
         });
         // What was run is saved and drawn, even if it was cut short.
         self.save.iter().try_for_each(|path| network.save(path))?;
-        draw(self.graph.as_deref(), || graph::svg(&network.blueprint()))?;
-        timeline.iter().try_for_each(|timeline| draw(self.timeline.as_deref(), || timeline.svg(&network)))?;
+        graph_file.draw(|| graph::svg(&network.blueprint()))?;
+        timeline.iter().try_for_each(|timeline| timeline_file.draw(|| timeline.svg(&network)))?;
         ended
     }
 

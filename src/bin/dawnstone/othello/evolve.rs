@@ -56,9 +56,11 @@ impl Arguments {
             let mut run = self.open()?;
             let ended = evolve(&mut run, terminal, &stop);
             // Whatever ended the run, what it has finished is kept.
-            run.save()?;
-            draw_curves(&run)?;
-            ended?;
+            let saved = run.save().map_err(anyhow::Error::from).and_then(|()| draw_curves(&run));
+            if let Err(error) = saved.and(ended) {
+                run.abandon();
+                return Err(error);
+            }
 
             let (evolution, best) = (run.evolution(), run.best_path().display().to_string());
             let (games, generations) = (evolution.games(), evolution.generations());

@@ -1,6 +1,6 @@
 //! `othello review`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
@@ -17,7 +17,7 @@ use super::{Othello, score_json, score_text};
 use crate::chart::Chart;
 use crate::front::Front;
 use crate::options::{EngineFlags, LimitFlags};
-use crate::output::{save, svg_path};
+use crate::output::{Picture, svg_path};
 use crate::terminal::{Terminal, strings};
 
 const DEFAULT_LEVEL: Option<Level> = Level::new(8);
@@ -41,7 +41,7 @@ pub struct Arguments {
     /// A game's moves, or files of games: move lists, WTHOR, GGF or SGF (- is stdin)
     #[arg(value_name = "GAME-OR-FILE", required = true)]
     words: Vec<String>,
-    /// Draw the score through the game, as SVG. Later games go to FILE-2.svg and so on
+    /// Draw the score through the game, as SVG. Later games go to FILE-2.svg and so on, and replace no file
     #[arg(long, value_name = "FILE", value_parser = svg_path())]
     graph: Option<PathBuf>,
     #[command(flatten)]
@@ -57,22 +57,23 @@ type Numbered = (usize, Transcript<Position>);
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
         let (stop, settings) = (terminal.catch_interrupt()?, self.engine.settings());
+        let graph = Picture::new(self.graph.as_deref(), &self.words)?;
         let (mut waiting, mut team) = (Vec::new(), None);
         let read = Othello.for_each_game(terminal, &stop, &self.words, |number, game| {
             waiting.push((number, game));
             if waiting.len() < BATCH * settings.threads {
                 return Ok(());
             }
-            self.review_together(terminal, &stop, &mut team, std::mem::take(&mut waiting))
+            self.review_together(terminal, &graph, &stop, &mut team, std::mem::take(&mut waiting))
         });
         match &waiting[..] {
             [] => {}
             // A lone game has all the threads to itself.
             [(number @ 1, game)] => {
                 let review = self.review(&mut self.strength.engine(settings)?, game, &stop);
-                review.map_or(Ok(()), |review| self.show(terminal, *number, game, &review))?;
+                review.map_or(Ok(()), |review| self.show(terminal, &graph, *number, game, &review))?;
             }
-            _ => self.review_together(terminal, &stop, &mut team, waiting)?,
+            _ => self.review_together(terminal, &graph, &stop, &mut team, waiting)?,
         }
         read
     }
@@ -81,6 +82,7 @@ impl Arguments {
     fn review_together(
         &self,
         terminal: &Terminal,
+        graph: &Picture,
         stop: &Stop,
         team: &mut Option<Team>,
         games: Vec<Numbered>,
@@ -97,7 +99,7 @@ impl Arguments {
         };
         let reviews: Vec<_> = pool.install(|| games.par_iter().with_max_len(1).map(review).collect());
         let mut finished = games.iter().zip(reviews).filter_map(|(game, review)| Some((game, review?)));
-        finished.try_for_each(|((number, game), review)| self.show(terminal, *number, game, &review))
+        finished.try_for_each(|((number, game), review)| self.show(terminal, graph, *number, game, &review))
     }
 
     fn review(&self, engine: &mut Engine, game: &Transcript<Position>, stop: &Stop) -> Option<Review> {
@@ -115,6 +117,7 @@ impl Arguments {
     fn show(
         &self,
         terminal: &Terminal,
+        graph: &Picture,
         number: usize,
         game: &Transcript<Position>,
         review: &Review,
@@ -152,7 +155,7 @@ impl Arguments {
         terminal.heading(format_args!("lead: black's, after the move; {exact}"))?;
         terminal
             .heading(format_args!("turning point: {}", turning_point(review).unwrap_or("none".into())))?;
-        self.graph.iter().try_for_each(|path| save(&numbered(path, number), draw(&title, review)?.as_bytes()))
+        graph.draw_numbered(number, terminal, || draw(&title, review))
     }
 }
 
@@ -207,11 +210,6 @@ fn for_black(side: Color, score: Score) -> Score {
 
 fn lead_after(reviewed: &Reviewed) -> Score {
     for_black(reviewed.side, reviewed.score - reviewed.loss)
-}
-
-fn numbered(path: &Path, number: usize) -> PathBuf {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if number == 1 { path.into() } else { path.with_file_name(format!("{stem}-{number}.svg")) }
 }
 
 fn draw(title: &str, review: &Review) -> anyhow::Result<String> {

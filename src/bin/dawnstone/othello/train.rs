@@ -37,8 +37,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
         let (stop, pool) = (terminal.catch_interrupt()?, self.threads.pool()?);
-        let (mut training, folder) = self.run.open("othello", Training::from_bytes, || self.begin())?;
-        folder.save_checkpoint(&training.to_bytes())?;
+        let (mut training, folder) =
+            self.run.open("othello", Training::from_bytes, Training::to_bytes, || self.begin())?;
         terminal.heading("mean error in discs on held-out games, by empty squares")?;
         terminal.heading("    games    1-10   11-20   21-30   31-40   41-50   51-60")?;
         while let Some(Round { games, errors, .. }) = pool.install(|| training.round(&stop))? {

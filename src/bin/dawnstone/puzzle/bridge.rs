@@ -14,7 +14,7 @@ use dawnstone::statespace::{self, Failure, Limits, Plan, Report};
 use super::picture;
 use super::times::{self, Unit};
 use crate::options::seconds;
-use crate::output::{save, svg_path};
+use crate::output::{Picture, svg_path};
 use crate::terminal::{Terminal, effort};
 
 /// With `--compare`, a hopeless method must not keep the others waiting.
@@ -94,6 +94,7 @@ impl Arguments {
             Prune::Torch => Pruning::Torch,
             Prune::Order => Pruning::Order,
         });
+        let timeline = Picture::new(self.timeline.as_deref(), None::<PathBuf>)?;
         let stop = terminal.catch_interrupt()?;
         let mut limits = Limits::default().with_states(self.states).with_stop(move || stop.is_raised());
         (limits.nodes, limits.time) =
@@ -120,8 +121,8 @@ impl Arguments {
             terminal.heading("")?;
         }
         answer.print(terminal, Answer::story)?;
-        if let Some(path) = self.timeline.as_ref().filter(|_| found(&answer.report).is_some()) {
-            save(path, picture::timeline(&times, &answer.crossings, unit)?.as_bytes())?;
+        if found(&answer.report).is_some() {
+            timeline.draw(|| picture::timeline(&times, &answer.crossings, unit))?;
         }
         answer.report.plan.map(drop).map_err(|failure| self.explain(failure, times.len()))
     }

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::games::Game;
 use super::{Memory, Model, Plan, Training};
 use crate::game::Record;
-use crate::game::envelope::Envelope;
 use crate::gomoku::{Network, Point, Position};
 use crate::learn::train::{CheckpointError, VERSION};
+use crate::storage::envelope::Envelope;
 
 const ENVELOPE: Envelope = Envelope { magic: b"DAWNFTRN", version: VERSION };
 

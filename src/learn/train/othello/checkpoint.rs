@@ -5,8 +5,8 @@
 //! ```
 
 use super::{Model, Plan, Progress, Training};
-use crate::game::envelope::Envelope;
 use crate::learn::train::{CheckpointError, VERSION};
+use crate::storage::envelope::Envelope;
 
 const ENVELOPE: Envelope = Envelope { magic: b"DAWNTRAN", version: VERSION };
 

@@ -1,0 +1,78 @@
+//! Files that grow at their end: logs, and a match's games.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+/// A file that gains whole records. If the disk fills in the middle of one, that record is taken off again.
+///
+/// It is opened for writing rather than for appending, since Windows can neither cut nor lock a file that is open
+/// only for appending.
+#[derive(Debug)]
+pub struct Appender {
+    file: File,
+    /// False for a pipe or a device, which can only be written to.
+    can_seek: bool,
+}
+
+impl Appender {
+    /// Opens the file, and makes it if it is missing.
+    pub(crate) fn open(path: &Path) -> io::Result<Appender> {
+        let can_seek = path.is_file() || !path.exists();
+        let file = File::options().read(can_seek).write(true).create(true).truncate(false).open(path)?;
+        Ok(Appender { file, can_seek })
+    }
+
+    /// Keeps other programs from claiming the file while it is open. The error is `WouldBlock` if one has.
+    pub(crate) fn claim(&self) -> io::Result<()> {
+        match self.file.try_lock() {
+            Err(TryLockError::WouldBlock) => Err(ErrorKind::WouldBlock.into()),
+            // A file system without locks is still of use to one program.
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds `bytes`, whole or not at all. The caller must be the file's only writer.
+    pub(crate) fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let end = self.file.seek(SeekFrom::End(0))?;
+        self.file.write_all(bytes).inspect_err(|_| _ = self.cut(end))
+    }
+
+    /// Adds `text` on lines of its own, whole or not at all. Several programs may add to one file.
+    pub fn append_lines(&mut self, text: &str) -> io::Result<()> {
+        if !self.can_seek {
+            return self.file.write_all(text.as_bytes());
+        }
+        _ = self.file.lock();
+        let appended = self.is_in_a_line().and_then(|is_in_a_line| {
+            self.append([if is_in_a_line { "\n" } else { "" }, text].concat().as_bytes())
+        });
+        _ = self.file.unlock();
+        appended
+    }
+
+    fn is_in_a_line(&mut self) -> io::Result<bool> {
+        let mut last = [b'\n'];
+        if self.file.seek(SeekFrom::End(0))? > 0 {
+            self.file.seek(SeekFrom::End(-1))?;
+            self.file.read_exact(&mut last)?;
+        }
+        Ok(last != [b'\n'])
+    }
+
+    /// The file, to be read from its start.
+    pub(crate) fn reader(&mut self) -> io::Result<&File> {
+        self.file.rewind()?;
+        Ok(&self.file)
+    }
+
+    /// Drops all that follows the first `length` bytes.
+    pub(crate) fn cut(&mut self, length: u64) -> io::Result<()> {
+        self.file.set_len(length)
+    }
+
+    /// Waits until all that was added is on the disk.
+    pub(crate) fn sync(&mut self) -> io::Result<()> {
+        self.file.sync_data()
+    }
+}
