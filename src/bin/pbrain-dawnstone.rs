@@ -8,7 +8,7 @@ use dawnstone::protocol::gomocup;
 use dawnstone::simd::Tier;
 
 const USAGE: &str = "\
-Dawnstone's Gomoku engine. It takes no arguments, and speaks the Gomocup protocol on standard input
+Dawnstone's Gomoku engine. It needs no arguments, and speaks the Gomocup protocol on standard input
 and output. Add it as an engine in Piskvork, Yixin-Board or c-gomoku-cli, or type:
 
   START 15
@@ -17,7 +17,8 @@ and output. Add it as an engine in Piskvork, Yixin-Board or c-gomoku-cli, or typ
 
 fn main() -> ExitCode {
     match std::env::args_os().nth(1).as_ref().map(|argument| argument.to_str()) {
-        None => {}
+        // On Windows, dhbloo's Yixin-Board asks for UTF-8, which is all that the brain ever writes.
+        None | Some(Some("--force-utf8")) => {}
         Some(Some("-h" | "--help")) => return say(USAGE),
         Some(Some("-V" | "--version")) => {
             return say(concat!("pbrain-dawnstone ", env!("CARGO_PKG_VERSION")));

@@ -128,7 +128,7 @@ impl Engine {
     }
 
     /// Searches only `moves`, which must be legal.
-    pub(super) fn analyze_among(
+    pub(crate) fn analyze_among(
         &mut self,
         position: &Position,
         moves: &[Point],

@@ -31,6 +31,7 @@ mod rule;
 pub(crate) mod score;
 mod search;
 mod solver;
+pub(crate) mod soosorv;
 mod stones;
 mod swap2;
 #[cfg(test)]

@@ -1,30 +1,37 @@
 //! Answering the manager's commands.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 use super::Request;
 use super::command::{Command, Place};
 use super::options::Options;
+use super::report::Report;
 use super::table::{Owner, Table};
-use crate::game::{Color, Game, Outcome, stream};
-use crate::gomoku::{Analysis, Engine, Point, Position, Swap2};
+use crate::game::{Color, Game, Outcome};
+use crate::gomoku::{Analysis, Engine, Point, Position};
 use crate::search::{Limits, Settings, Stop};
 
 const NOT_STARTED: &str = "there is no board until START";
+const GAME_OVER: &str = "the game is over";
 
 /// What is written for a command, if anything; or why it is an `ERROR`.
-type Answer = Result<Option<String>, String>;
+pub type Answer = Result<Option<String>, String>;
 
 pub struct Brain<W> {
     output: W,
-    options: Options,
+    pub(super) options: Options,
     /// Absent until `START`.
     table: Option<Table>,
+    /// The points that the brain is not to play. They outlast `START`, which Yixin-Board sends before most moves.
+    blocked: HashSet<Place>,
     /// The engine, and the settings that it was made with.
     engine: Option<(Engine, Settings)>,
     /// What was wrong with `INFO` lines. The manager does not read until it has asked for something.
     complaint: Option<String>,
+    /// Why a command was declined, if that was the last answer. One click may send hundreds of them.
+    declined: Option<&'static str>,
     asked: Instant,
     answered: Instant,
     stop: Stop,
@@ -37,8 +44,10 @@ impl<W: Write + Send> Brain<W> {
             output,
             options: Options::new(),
             table: None,
+            blocked: HashSet::new(),
             engine: None,
             complaint: None,
+            declined: None,
             asked: now,
             answered: now,
             stop,
@@ -49,8 +58,16 @@ impl<W: Write + Send> Brain<W> {
     pub fn answer(&mut self, Request { command, received, stop }: Request) -> io::Result<()> {
         // A script may send a command before the last is answered, and its time has not begun then.
         (self.asked, self.stop) = (received.max(self.answered), stop);
-        let Some(answer) = self.carry_out(command).unwrap_or_else(|why| Some(format!("ERROR {why}"))) else {
-            return Ok(());
+        // Yixin-Board takes no click until it has a move. One that is off the board ends its game.
+        let needs_a_move = command.asks_for_a_move() && self.options.manager.is_yixin_board();
+        if !matches!(command, Command::Declined(_) | Command::Ignored) {
+            self.declined = None;
+        }
+        let answer = match self.carry_out(command) {
+            Ok(Some(answer)) => answer,
+            Ok(None) => return Ok(()),
+            Err(why) if needs_a_move => format!("ERROR {why}\n-1,-1"),
+            Err(why) => format!("ERROR {why}"),
         };
         if let Some(complaint) = self.complaint.take() {
             writeln!(self.output, "MESSAGE {complaint}")?;
@@ -62,7 +79,12 @@ impl<W: Write + Send> Brain<W> {
 
     fn carry_out(&mut self, command: Command) -> Answer {
         match command {
-            Command::Start { width, height } => self.start(width, height),
+            Command::Start { width, height, both_sides } => {
+                let greets = both_sides && !self.options.manager.is_yixin_board();
+                self.options.manager.gave_both_sides = both_sides;
+                let started = self.start(width, height)?;
+                Ok(started.map(|ok| if greets { format!("{}\n{ok}", threads_offer()) } else { ok }))
+            }
             Command::Restart => {
                 self.table().and_then(|Table { size, .. }| self.start(size.into(), size.into()))
             }
@@ -71,7 +93,7 @@ impl<W: Write + Send> Brain<W> {
                 _ => Err("BEGIN needs an empty board".into()),
             },
             Command::Turn(place) => {
-                let mut table = self.table()?;
+                let mut table = self.table()?.with_to_move(Owner::Opponent);
                 table.add(place, Owner::Opponent)?;
                 self.think(table, 1)
             }
@@ -87,21 +109,36 @@ impl<W: Write + Send> Brain<W> {
                 Ok(Some("OK".into()))
             }
             Command::Board { stones, then_move } => self.set_board(&stones, then_move),
-            Command::Swap2(places) => self.swap2(&places),
+            Command::Swap2(places) => self.swap2_board(&places),
+            Command::Swap2Step(stones) => self.swap2_step(stones),
+            Command::Soosorv(step, places) => self.soosorv(step, &places),
             Command::BestMoves(count) => match count.try_into() {
-                Ok(lines @ 1..) => self.think(self.table()?, lines),
+                Ok(lines @ 1..) => self.think(self.table()?.with_to_move(Owner::Brain), lines),
                 _ => Err("expected at least one move".into()),
             },
+            Command::Balance { stones, target } => self.balance(stones, target),
+            Command::Block(places) => {
+                let table = self.table()?;
+                places.iter().try_for_each(|&place| table.point(place).map(drop))?;
+                self.blocked.extend(places);
+                Ok(None)
+            }
+            Command::Unblock(places) => {
+                self.blocked.retain(|place| !places.contains(place));
+                Ok(None)
+            }
+            Command::UnblockAll => {
+                self.blocked.clear();
+                Ok(None)
+            }
             Command::ShowForbidden => self.forbidden(),
             Command::Info { key, value } => {
                 self.complaint = self.options.set(&key, &value).err().or(self.complaint.take());
                 Ok(None)
             }
             Command::ShowInfo => {
-                self.options.show_depths = true;
-                // Yixin-Board offers threads only once it has heard this.
-                let cores = std::thread::available_parallelism().map_or(1, usize::from);
-                Ok(Some(format!("MESSAGE INFO MAX_THREAD_NUM {cores}")))
+                self.options.manager.asked_for_info = true;
+                Ok(Some(threads_offer()))
             }
             Command::ClearHash => {
                 self.engine.iter_mut().for_each(|(engine, _)| engine.clear());
@@ -111,14 +148,12 @@ impl<W: Write + Send> Brain<W> {
                 Ok(Some(format!(r#"name="Dawnstone", version="{}""#, env!("CARGO_PKG_VERSION"))))
             }
             Command::Stop | Command::End | Command::Ignored => Ok(None),
+            Command::Declined(why) => {
+                Ok((self.declined.replace(why) != Some(why)).then(|| format!("MESSAGE {why}")))
+            }
             Command::Bad(why) => Err(why),
             Command::Unknown(name) => Ok(Some(format!("UNKNOWN command {name}"))),
         }
-    }
-
-    /// A copy of the stones, to be kept if the command succeeds.
-    fn table(&self) -> Result<Table, String> {
-        Ok(self.table.clone().ok_or(NOT_STARTED)?)
     }
 
     fn start(&mut self, width: i64, height: i64) -> Answer {
@@ -149,15 +184,17 @@ impl<W: Write + Send> Brain<W> {
             table.add([x, y], owner)?;
         }
         if then_move {
-            return self.think(table, 1);
+            // Equal counts fit the owners as they are given, in whatever order.
+            let is_even = table.stones.len().is_multiple_of(2);
+            return self.think(if is_even { table } else { table.with_to_move(Owner::Brain) }, 1);
         }
         self.table = Some(table);
         Ok(None)
     }
 
     fn forbidden(&self) -> Answer {
-        let table = self.table()?;
-        let position = table.for_the_next_mover().position(self.options.rule.clone()?)?;
+        let table = self.table()?.with_to_move(Owner::Brain);
+        let position = table.position(self.options.rule()?)?;
         let points = if position.turn() == Color::Black { position.forbidden_points() } else { Vec::new() };
         let places = points.iter().map(|point| point.to_top_left(table.size));
         Ok(Some(format!("FORBID {}.", places.map(|(x, y)| format!("{x:02}{y:02}")).collect::<String>())))
@@ -165,58 +202,86 @@ impl<W: Write + Send> Brain<W> {
 
     /// Plays the brain's move on `table`, after searching for the best `lines` moves.
     fn think(&mut self, mut table: Table, lines: usize) -> Answer {
-        let position = table.position(self.options.rule.clone()?)?;
+        let position = table.position(self.options.rule()?)?;
+        let moves = self.open_moves(&table, &position)?;
+        let report = Report { table: &table, manager: self.options.manager, detail: self.options.detail };
         let (engine, limits) = prepare(&mut self.engine, &self.options, self.asked, &self.stop)?;
-        let (output, show_depths) = (&mut self.output, self.options.show_depths);
-        let report = |analysis: &Analysis| {
-            if show_depths {
+        let output = &mut self.output;
+        let mut each_depth = |analysis: &Analysis| {
+            if report.manager.is_yixin_board() {
                 // If the output has closed, writing the move will tell.
-                let _ = writeln!(output, "{}", messages(analysis)).and_then(|()| output.flush());
+                let _ = writeln!(output, "{}", report.of(analysis)).and_then(|()| output.flush());
             }
         };
         let analysis = if lines == 1 {
-            engine.choose(&position, &position.moves(), &limits, 1, report)
+            engine.choose(&position, &moves, &limits, 1, each_depth)
         } else {
-            engine.analyze_with(&position, &limits, lines, report)
+            engine.analyze_among(&position, &moves, &limits, lines, &mut each_depth)
         };
-        let best = analysis.best.ok_or(match position.outcome() {
-            Some(Outcome::Draw) => "the board is full",
-            _ => "the game is over",
-        })?;
+        let best = analysis.best.ok_or(GAME_OVER)?;
+        let answer = format!("{}\n{}", report.of(&analysis), table.name(best));
         table.stones.push((best, Owner::Brain));
-        let answer = format!("{}\n{}", messages(&analysis), table.name(best));
-        self.table = Some(table);
-        self.options.spend(self.asked.elapsed());
+        self.finish(table);
         Ok(Some(answer))
     }
 
-    fn swap2(&mut self, places: &[Place]) -> Answer {
-        if ![0, 3, 5].contains(&places.len()) {
-            return Err(format!("Swap2 takes 0, 3 or 5 stones, not {}", places.len()));
+    /// Lays so many `stones` in turn, each of which leaves the first mover's score as near `target` as it can.
+    fn balance(&mut self, stones: u32, mut target: i64) -> Answer {
+        let mut table = self.table()?.with_to_move(Owner::Brain);
+        let rule = self.options.rule()?;
+        let limits = self.prepare()?.1.shared_by(stones);
+        let mut names = Vec::new();
+        for _ in 0..stones {
+            let position = table.position(rule)?;
+            let moves = self.open_moves(&table, &position)?;
+            let analysis =
+                self.prepare()?.0.analyze_among(&position, &moves, &limits, moves.len(), &mut |_| {});
+            let nearest = analysis.lines.iter().min_by_key(|line| target.abs_diff(line.score.into()));
+            let point = nearest.ok_or(GAME_OVER)?.mv;
+            names.push(table.name(point));
+            table.stones.push((point, Owner::Brain));
+            // The next stone is the other side's.
+            table.exchange_owners();
+            target = target.saturating_neg();
         }
-        // Until a colour is chosen, the side to move counts as the brain.
-        let mut table = Table { stones: Vec::new(), ..self.table()? };
-        for (&place, owner) in places.iter().zip([Owner::Opponent, Owner::Brain].into_iter().cycle()) {
-            table.add(place, owner)?;
+        self.finish(table.with_to_move(Owner::Opponent));
+        Ok(Some(names.join(self.options.manager.between_stones())))
+    }
+
+    /// The legal moves that are not blocked, of which there must be one.
+    fn open_moves(&self, table: &Table, position: &Position) -> Result<Vec<Point>, &'static str> {
+        let blocked: HashSet<_> = self.blocked.iter().filter_map(|&place| table.point(place).ok()).collect();
+        let open: Vec<_> = position.moves().into_iter().filter(|point| !blocked.contains(point)).collect();
+        match position.outcome() {
+            Some(Outcome::Draw) => Err("the board is full"),
+            Some(_) => Err(GAME_OVER),
+            None if open.is_empty() => Err("every move is blocked"),
+            None => Ok(open),
         }
-        let position = table.position(self.options.rule.clone()?)?;
-        let (engine, limits) = prepare(&mut self.engine, &self.options, self.asked, &self.stop)?;
-        // An opening that the opponent could foresee would be one that it could prepare for.
-        let seed = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
-        let (laid, black) = match engine.swap2(&position, &limits, &mut stream(seed, 0)) {
-            Swap2::TakeBlack => (Vec::new(), Owner::Brain),
-            Swap2::TakeWhite(best) => (vec![best], Owner::Opponent),
-            // If the opponent now takes white, it sends its move. If it takes black, it sends the board.
-            Swap2::Lay(laid) => (laid, Owner::Brain),
-        };
-        let names: Vec<_> = laid.iter().map(|&point| table.name(point)).collect();
-        let white = if black == Owner::Brain { Owner::Opponent } else { Owner::Brain };
-        let points = table.stones.iter().map(|&(point, _)| point).chain(laid);
-        table.stones = points.zip([black, white].into_iter().cycle()).collect();
+    }
+}
+
+impl<W> Brain<W> {
+    /// A copy of the stones, to be kept if the command succeeds.
+    pub(super) fn table(&self) -> Result<Table, String> {
+        Ok(self.table.clone().ok_or(NOT_STARTED)?)
+    }
+
+    /// The engine, and the limits of the search that has been asked for.
+    pub(super) fn prepare(&mut self) -> Result<(&mut Engine, Limits), String> {
+        prepare(&mut self.engine, &self.options, self.asked, &self.stop)
+    }
+
+    /// Keeps the stones as a search has left them, and takes its time off the clock.
+    pub(super) fn finish(&mut self, table: Table) {
         self.table = Some(table);
         self.options.spend(self.asked.elapsed());
-        Ok(Some(if names.is_empty() { "SWAP".into() } else { names.join(" ") }))
     }
+}
+
+/// Yixin-Board offers a setting for threads only once it has heard this.
+fn threads_offer() -> String {
+    format!("MESSAGE INFO MAX_THREAD_NUM {}", std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 /// The engine for these options, and the limits of a move that was `asked` for.
@@ -243,18 +308,4 @@ fn engine_with(slot: &mut Option<(Engine, Settings)>, settings: Settings) -> Res
         None => Engine::new(settings).map_err(|error| error.to_string())?,
     };
     Ok(&mut slot.insert((engine, settings)).0)
-}
-
-/// A `MESSAGE` for each line of an analysis.
-fn messages(Analysis { lines, depth, nodes, elapsed, .. }: &Analysis) -> String {
-    let messages = lines.iter().map(|line| {
-        let score = line.mate.map_or(format!("score {}", line.score), |plies| format!("mate {plies}"));
-        let pv: Vec<_> = line.pv.iter().map(Point::to_string).collect();
-        format!(
-            "MESSAGE depth {depth} {score} nodes {nodes} time {} pv {}",
-            elapsed.as_millis(),
-            pv.join(" ")
-        )
-    });
-    messages.collect::<Vec<_>>().join("\n")
 }

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use crate::gomoku::Position;
+use crate::gomoku::soosorv::MOST_OFFERS;
 
 /// The most bytes in a line.
 const LONGEST_LINE: usize = 4096;
@@ -18,6 +19,8 @@ pub enum Command {
     Start {
         width: i64,
         height: i64,
+        /// Whether `START` itself gave both.
+        both_sides: bool,
     },
     Restart,
     Begin,
@@ -39,8 +42,22 @@ pub enum Command {
     ShowForbidden,
     ShowInfo,
     BestMoves(i64),
-    /// A question for a database, which needs no answer.
+    /// Lay so many stones, after which the mover's score should be near `target`.
+    Balance {
+        stones: u32,
+        target: i64,
+    },
+    /// Rule these points out of the brain's moves.
+    Block(Vec<Place>),
+    Unblock(Vec<Place>),
+    UnblockAll,
+    /// A step of Yixin-Board's Swap2, with so many stones on the board.
+    Swap2Step(usize),
+    Soosorv(Soosorv, Vec<Place>),
+    /// What Yixin-Board sends unasked, and needs no answer to.
     Ignored,
+    /// What a person at Yixin-Board has asked for in vain, and why.
+    Declined(&'static str),
     Stop,
     End,
     /// A known command that is badly formed, and why.
@@ -48,10 +65,29 @@ pub enum Command {
     Unknown(String),
 }
 
+impl Command {
+    /// Whether the manager now waits for a move.
+    pub fn asks_for_a_move(&self) -> bool {
+        use Command::*;
+        matches!(self, Begin | Turn(_) | Board { then_move: true, .. } | BestMoves(_) | Balance { .. })
+    }
+}
+
+/// What the brain is to do under Soosõrv. A number is that of the fifth moves.
+#[derive(Clone, Copy)]
+pub enum Soosorv {
+    LayThree,
+    SwapAfterThree,
+    PlayFourth,
+    SwapAfterFour(usize),
+    Offer(usize),
+    KeepOffer,
+}
+
 /// The commands in a stream of lines.
 pub struct Commands<R> {
     input: R,
-    /// A line that was read as part of a board, but was not.
+    /// What was read too early, and is the next line.
     held: Option<String>,
 }
 
@@ -111,11 +147,17 @@ impl<R: BufRead> Commands<R> {
     fn command(&mut self, line: &str) -> io::Result<Result<Command, String>> {
         let (name, rest) = first_word(line);
         Ok(match name {
-            // Yixin-Board gives both sides.
-            "start" => numbers(rest)
-                .or_else(|_| numbers(rest).map(|[size]| [size; 2]))
-                .map(|[width, height]| Command::Start { width, height }),
-            "rectstart" => numbers(rest).map(|[width, height]| Command::Start { width, height }),
+            "start" => match numbers(rest) {
+                Ok([width, height]) => Ok(Command::Start { width, height, both_sides: true }),
+                Err(_) => numbers(rest).map(|[size]| Command::Start {
+                    width: size,
+                    height: size,
+                    both_sides: false,
+                }),
+            },
+            "rectstart" => {
+                numbers(rest).map(|[width, height]| Command::Start { width, height, both_sides: false })
+            }
             "restart" => Ok(Command::Restart),
             "begin" => Ok(Command::Begin),
             "turn" => numbers(rest).map(Command::Turn),
@@ -130,15 +172,101 @@ impl<R: BufRead> Commands<R> {
                 Ok(Command::Info { key: key.into(), value: value.into() })
             }
             "about" => Ok(Command::About),
+            "yxstop" | "stop" => Ok(Command::Stop),
+            "end" => Ok(Command::End),
+            _ => self.yixin_command(name, rest)?,
+        })
+    }
+
+    /// The rest of what either Yixin-Board sends. A command that is not carried out is still read to its end.
+    fn yixin_command(&mut self, name: &str, rest: &str) -> io::Result<Result<Command, String>> {
+        const NO_DATABASE: Command = Command::Declined("Dawnstone has no Yixin database");
+        let balance = |stones| numbers(rest).map(|[target]| Command::Balance { stones, target });
+        Ok(match name {
             "yxhashclear" => Ok(Command::ClearHash),
             "yxshowforbid" => Ok(Command::ShowForbidden),
             "yxshowinfo" => Ok(Command::ShowInfo),
             "yxnbest" => numbers(rest).map(|[count]| Command::BestMoves(count)),
-            "yxquerydatabaseall" => self.stones::<2>()?.map(|_| Command::Ignored),
-            "yxstop" | "stop" => Ok(Command::Stop),
-            "end" => Ok(Command::End),
+            "yxsearchdefend" => Ok(Command::BestMoves(MOST_STONES as i64)),
+            "yxbalanceone" => balance(1),
+            "yxbalancetwo" => balance(2),
+            "yxblock" => self.stones()?.map(Command::Block),
+            "yxblockundo" => self.stones()?.map(Command::Unblock),
+            "yxblockreset" => Ok(Command::UnblockAll),
+            "yxswap2step1" => Ok(Command::Swap2Step(0)),
+            "yxswap2step2" => Ok(Command::Swap2Step(3)),
+            "yxswap2step3" => Ok(Command::Swap2Step(5)),
+            "yxsoosorvstep1" => Ok(Command::Soosorv(Soosorv::LayThree, Vec::new())),
+            "yxsoosorvstep2" => self.soosorv(Ok(Soosorv::SwapAfterThree))?,
+            "yxsoosorvstep3" => self.soosorv(Ok(Soosorv::PlayFourth))?,
+            "yxsoosorvstep4" => self.soosorv(offers(rest).map(Soosorv::SwapAfterFour))?,
+            "yxsoosorvstep5" => self.soosorv(offers(rest).map(Soosorv::Offer))?,
+            "yxsoosorvstep6" => self.soosorv(Ok(Soosorv::KeepOffer))?,
+
+            "yxresign" | "yxblockpathreset" => Ok(Command::Ignored),
+            "yxquerydatabaseall" | "yxquerydatabaseallt" | "yxquerydatabasetext" => {
+                self.after_points(Command::Ignored)?
+            }
+            "yxsavedatabase" | "yxdbcheck" | "yxdbfix" => Ok(NO_DATABASE),
+            "yxquerydatabaseone"
+            | "yxeditlabeldatabase"
+            | "yxedittvddatabase"
+            | "yxdeletedatabaseone"
+            | "yxdeletedatabaseall"
+            | "yxsetbestmovedatabase"
+            | "yxclearbestmovedatabase" => self.after_points(NO_DATABASE)?,
+            "yxedittextdatabase" => {
+                self.skip_quoted(rest)?;
+                self.after_points(NO_DATABASE)?
+            }
+            "yxsetdatabase" | "yxdbtopos" | "yxdbtotxt" | "yxdbtotxtall" | "yxtxttodb" | "yxlibtodb"
+            | "yxdbtolib" | "yxdbmerge" | "yxdbsplit" => self.after_path(rest, NO_DATABASE)?,
+            "yxhashdump" | "yxhashload" => {
+                self.after_path(rest, Command::Declined("Dawnstone keeps no hash table in a file"))?
+            }
+            "yxblockpath" | "yxblockpathundo" => {
+                self.after_points(Command::Declined("Dawnstone can block points, but not paths"))?
+            }
+            "yxforbid" => Ok(Command::Declined("Dawnstone forbids only what the rule does")),
+            "yxshowhashusage" | "yxprintfeature" => Ok(Command::Declined("Dawnstone has no such report")),
+            "yxdraw" => Ok(Command::Declined("Dawnstone plays on")),
             _ => Ok(Command::Unknown(quote(name))),
         })
+    }
+
+    fn soosorv(&mut self, step: Result<Soosorv, String>) -> io::Result<Result<Command, String>> {
+        Ok(self.stones()?.and_then(|places| Ok(Command::Soosorv(step?, places))))
+    }
+
+    /// `command`, once the points up to `DONE` have been passed over.
+    fn after_points(&mut self, command: Command) -> io::Result<Result<Command, String>> {
+        Ok(self.stones::<2>()?.map(|_| command))
+    }
+
+    /// `command`, once its file has been passed over. That is the next line, unless it is the `rest` of this one.
+    fn after_path(&mut self, rest: &str, command: Command) -> io::Result<Result<Command, String>> {
+        if rest.is_empty() {
+            self.line()?;
+        }
+        Ok(Ok(command))
+    }
+
+    /// Passes over a text in quotes, which may have backslash escapes and many lines. The first point follows the
+    /// closing quote on the same line.
+    fn skip_quoted(&mut self, text: &str) -> io::Result<()> {
+        let mut line = text.strip_prefix('"').map(str::to_owned);
+        while let Some(text) = line {
+            let mut escaped = false;
+            for (index, c) in text.char_indices() {
+                if c == '"' && !escaped {
+                    self.held = Some(text[index + 1..].trim().to_owned()).filter(|rest| !rest.is_empty());
+                    return Ok(());
+                }
+                escaped = c == '\\' && !escaped;
+            }
+            line = self.line()?.and_then(Result::ok);
+        }
+        Ok(())
     }
 }
 
@@ -166,6 +294,12 @@ fn numbers<const N: usize>(text: &str) -> Result<[i64; N], String> {
     numbers
         .and_then(|numbers| numbers.try_into().ok())
         .ok_or_else(|| format!("expected {expected}, not {}", quote(text)))
+}
+
+/// A number of fifth moves.
+fn offers(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|count| (1..=MOST_OFFERS).contains(count));
+    count.ok_or_else(|| format!("expected 1 to {MOST_OFFERS} fifth moves, not {}", quote(text)))
 }
 
 pub fn quote(text: &str) -> String {

@@ -1,11 +1,14 @@
-//! The Gomocup protocol, with Swap2 and the commands that Yixin-Board adds: the engine's side.
+//! The Gomocup protocol, with Swap2 and the commands that the two Yixin-Boards add: the engine's side.
 //!
 //! One thread reads commands, so that `YXSTOP` and `END` are heard during a search. Another answers
 //! them, in order.
 
 mod brain;
 mod command;
+mod manager;
+mod openings;
 mod options;
+mod report;
 mod table;
 
 use std::io::{self, BufRead, Write};

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::command::quote;
+use super::manager::Manager;
 use crate::gomoku::Rule;
 use crate::search::{Limits, Settings};
 
@@ -27,10 +28,10 @@ const THREAD_MEGABYTES: usize = 1;
 
 /// The manager's wishes. `None` is no limit.
 pub struct Options {
-    /// The rule, or why it cannot be played.
-    pub rule: Result<Rule, String>,
-    /// Whether to report each depth of a search, and not only the last.
-    pub show_depths: bool,
+    pub manager: Manager,
+    /// What to report of a search beside its `MESSAGE` lines.
+    pub detail: u64,
+    rule: i128,
     turn_time: Option<Duration>,
     game_time: Option<Duration>,
     time_left: Option<Duration>,
@@ -46,8 +47,9 @@ pub struct Options {
 impl Options {
     pub fn new() -> Self {
         Self {
-            rule: Ok(Rule::Freestyle),
-            show_depths: false,
+            manager: Manager::default(),
+            detail: 0,
+            rule: 0,
             turn_time: None,
             game_time: None,
             time_left: None,
@@ -84,10 +86,27 @@ impl Options {
             "max_memory" => self.megabytes = limit()?.map(|bytes| clamp(bytes >> 20, usize::MAX)),
             "hash_size" => self.hash_megabytes = Some(clamp(amount()? >> 10, Settings::MAX_HASH_MEGABYTES)),
             "thread_num" => self.threads = clamp(amount()?, Settings::MAX_THREADS),
-            "rule" => self.rule = rule(number()?),
+            "rule" => self.rule = number()?,
+            "game_type" => self.manager.gave_game_type = true,
+            "show_detail" => self.detail = amount()?,
             _ => {}
         }
         Ok(())
+    }
+
+    /// The rule, or why it cannot be played. It is a set of bits: 1 for exactly five, 2 for the continuous game,
+    /// 4 for Renju and 8 for Caro.
+    pub fn rule(&self) -> Result<Rule, String> {
+        let refuse = |why| Err(format!("rule {} is not supported: {why}", self.rule));
+        match self.rule {
+            0 => Ok(Rule::Freestyle),
+            1 => Ok(Rule::Standard),
+            2 if !self.manager.has_continuous_games() => Ok(Rule::Renju),
+            4 | 5 => Ok(Rule::Renju),
+            2 | 3 | 6 | 7 => refuse("it is a continuous game"),
+            8..=15 => refuse("it is Caro"),
+            _ => refuse("expected 0, 1 or 4"),
+        }
     }
 
     /// Winds the clock back for a new game.
@@ -130,8 +149,8 @@ impl Options {
 
     /// The limits for a move, of whose time `used` is already gone.
     pub fn limits(&self, used: Duration) -> Limits {
-        let mut limits = Limits::default();
-        (limits.depth, limits.nodes) = (self.depth, self.nodes);
+        let nodes = self.nodes.map(|units| units.saturating_mul(self.manager.node_unit()));
+        let limits = Limits { depth: self.depth, nodes, ..Limits::default() };
         match self.move_time().map(|time| time.saturating_sub(used)) {
             Some(Duration::ZERO) => limits.with_nodes(FEWEST_NODES),
             Some(time) => limits.with_time(time),
@@ -145,17 +164,5 @@ impl Options {
         let turn = turn.map(|time| time.saturating_sub(OVERHEAD + time / 50));
         let share = self.time_left.map(|left| left.saturating_sub(RESERVE) / MOVES_TO_GO);
         turn.into_iter().chain(share).min()
-    }
-}
-
-/// Gomocup's rule is a set of bits. Its 2 is the continuous game, but Yixin-Board sends 2 for Renju.
-fn rule(bits: i128) -> Result<Rule, String> {
-    match bits {
-        0 => Ok(Rule::Freestyle),
-        1 => Ok(Rule::Standard),
-        2 | 4 | 5 => Ok(Rule::Renju),
-        3 | 6 | 7 => Err(format!("rule {bits} is not supported: it is a continuous game")),
-        8..=15 => Err(format!("rule {bits} is not supported: it is Caro")),
-        _ => Err(format!("rule {bits} is not supported: expected 0, 1 or 4")),
     }
 }

@@ -1,5 +1,7 @@
 //! The stones, as a manager and a brain speak of them.
 
+use std::ops::Not;
+
 use super::command::Place;
 use crate::game::Color;
 use crate::gomoku::{Point, Position, Rule};
@@ -8,6 +10,14 @@ use crate::gomoku::{Point, Position, Rule};
 pub enum Owner {
     Brain,
     Opponent,
+}
+
+impl Not for Owner {
+    type Output = Owner;
+
+    fn not(self) -> Owner {
+        if self == Owner::Brain { Owner::Opponent } else { Owner::Brain }
+    }
 }
 
 /// The stones as the manager gives them: by owner, since it never says who is black.
@@ -37,19 +47,35 @@ impl Table {
         Ok(point)
     }
 
-    /// This table, seen by whoever is to move. Yixin-Board asks for a person's forbidden points just after
-    /// the brain has answered as white.
-    pub fn for_the_next_mover(&self) -> Table {
-        let (mut table, owners) = (self.clone(), self.stones.iter().map(|&(_, owner)| owner));
-        let turns = [Owner::Opponent, Owner::Brain].repeat(self.stones.len() / 2);
-        if owners.eq(turns) {
-            table
-                .stones
-                .iter_mut()
-                .zip([Owner::Brain, Owner::Opponent].iter().cycle())
-                .for_each(|(stone, &owner)| stone.1 = owner);
+    /// Adds a stone that the brain has chosen, for whoever did not lay the last one, and names its point.
+    pub fn lay(&mut self, point: Point) -> String {
+        let owner = self.stones.last().map_or(Owner::Brain, |&(_, last)| !last);
+        self.stones.push((point, owner));
+        self.name(point)
+    }
+
+    /// A board of this size after these moves, with the brain to move.
+    pub fn with_moves(&self, places: &[Place]) -> Result<Table, String> {
+        let mut table = Table { size: self.size, stones: Vec::new() };
+        for (&place, owner) in places.iter().zip([Owner::Brain, Owner::Opponent].into_iter().cycle()) {
+            table.add(place, owner)?;
         }
-        table
+        Ok(table.with_to_move(Owner::Brain))
+    }
+
+    /// This table with `mover` to move. Stones whose owners alternate are a game in order, which says whose turn
+    /// it is, so the owners are exchanged if the last stone is the mover's. PyGomo calls black's stones the
+    /// brain's whoever has black, and Yixin-Board calls those of the side to move so.
+    pub fn with_to_move(mut self, mover: Owner) -> Table {
+        let in_turn = self.stones.windows(2).all(|pair| pair[0].1 != pair[1].1);
+        if in_turn && self.stones.last().is_some_and(|&(_, last)| last == mover) {
+            self.exchange_owners();
+        }
+        self
+    }
+
+    pub fn exchange_owners(&mut self) {
+        self.stones.iter_mut().for_each(|(_, owner)| *owner = !*owner);
     }
 
     /// The position with the brain to move. Where the counts fit a game they tell who is black;

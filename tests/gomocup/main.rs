@@ -1,5 +1,7 @@
 //! `pbrain-dawnstone`, driven as a manager drives it.
 
+mod boards;
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
