@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Write};
 use std::time::{Duration, Instant};
 
+use super::gogui;
 use super::habits::{Habits, meanwhile};
 use crate::formats::Transcript;
 use crate::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
@@ -32,6 +33,10 @@ const COMMANDS: [&str; 19] = [
     "list_games",
 ];
 const SYNTAX_ERROR: &str = "syntax error";
+
+fn commands() -> Vec<&'static str> {
+    COMMANDS.into_iter().chain(gogui::RULES.map(|(name, _)| name)).collect()
+}
 
 /// Answers the commands of `input` with `player`'s moves, until `quit` or the end of the input.
 ///
@@ -107,12 +112,15 @@ impl Session<'_, '_> {
     }
 
     fn answer(&mut self, command: &[&str]) -> Result<String, String> {
+        if let Some((_, rule)) = gogui::RULES.iter().find(|&&(name, _)| command == [name]) {
+            return Ok(rule(self.record.position()));
+        }
         match *command {
             ["protocol_version"] => return Ok("2".into()),
             ["name"] => return Ok("Dawnstone".into()),
             ["version"] => return Ok(env!("CARGO_PKG_VERSION").into()),
-            ["known_command", name] => return Ok(COMMANDS.contains(&name).to_string()),
-            ["list_commands"] => return Ok(COMMANDS.join("\n")),
+            ["known_command", name] => return Ok(commands().contains(&name).to_string()),
+            ["list_commands"] => return Ok(commands().join("\n")),
             ["list_games"] => return Ok("Othello".into()),
             ["showboard"] => return Ok(format!("\n{}", self.record.position().diagram())),
             ["final_score"] => return self.final_score(),
@@ -133,7 +141,7 @@ impl Session<'_, '_> {
                     Some(Clock { left: seconds(left)?, moves: parse(moves)?, period });
             }
             ["quit", ..] => {}
-            [name, ..] if COMMANDS.contains(&name) => return Err(SYNTAX_ERROR.into()),
+            [name, ..] if commands().contains(&name) => return Err(SYNTAX_ERROR.into()),
             _ => return Err("unknown command".into()),
         }
         Ok(String::new())

@@ -1,5 +1,6 @@
 //! The engine's side of the protocols that graphical boards and match runners speak.
 
+mod gogui;
 pub mod gomocup;
 pub mod gtp;
 mod habits;

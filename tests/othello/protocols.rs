@@ -64,6 +64,22 @@ fn gtp_lets_the_clock_end_a_search_that_nothing_else_would() {
     }
 }
 
+#[test]
+fn gogui_is_told_the_rules() {
+    let asked = ["game_id", "board_size", "side_to_move", "legal_moves", "board"];
+    let answers = gtp("f5", &asked.map(|name| format!("gogui-rules_{name}\n")).concat());
+    assert_eq!(answers[..4], ["= Othello", "= 8", "= white", "= F4 D6 F6"]);
+    let rows: Vec<_> = answers[4][2..].lines().collect();
+    assert_eq!((rows.len(), rows[3], rows[4]), (8, ". . . X X X . .", ". . . O X . . ."));
+    assert_eq!(gtp("", "list_commands\n")[0].matches("gogui-rules_").count(), 6);
+
+    assert_eq!(gtp(MUST_PASS, "gogui-rules_legal_moves\n"), ["= pass"]);
+    assert_eq!(
+        gtp(WIPE_OUT, "gogui-rules_legal_moves\ngogui-rules_final_result\n"),
+        ["=", "= Black wins by 64. The discs are 13 black and 0 white."]
+    );
+}
+
 fn nboard(moves: &str, commands: &str) -> Vec<String> {
     let game = ggf::write(&Transcript::new(moves.parse().unwrap()));
     let run = run_with_input("othello nboard", format!("nboard 2\nset depth 3\nset game {game}\n{commands}"));
