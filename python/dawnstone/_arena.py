@@ -6,7 +6,7 @@ import os
 import warnings
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -15,13 +15,16 @@ from . import _arguments, _cluster, _native
 from ._arguments import StrPath, complaint, real, whole
 from ._board import Board, Outcome, Start, like, start_of, wrap
 from ._library import Game, Library, board_of
-from ._player import AnyPlayer, name_of, source
+from ._player import AnyPlayer, names_of, source
 
 if TYPE_CHECKING:
     from distributed import Client
 
 Played: TypeAlias = tuple[int, Board | None, Outcome, str | None, int]
-"""A game's number, its board if that is wanted, its outcome, any forfeit, and a hash of its last position."""
+"""A game's number, its board if that is wanted, its outcome, any forfeit, and its ending.
+
+An ending is a key of the last position, which mirror images share.
+"""
 
 
 class MatchResult(NamedTuple):
@@ -56,7 +59,8 @@ class SelfPlayResult(NamedTuple):
 class _Series:
     """All that decides each game of a series, in a form that can be sent to a worker."""
 
-    players: tuple[AnyPlayer, ...]
+    players: tuple[AnyPlayer, ...] = field(repr=False)
+    """Dask logs a task that fails, and another program's command line may hold a secret."""
     openings: list[Board]
     random_moves: int | None
     epsilon: float
@@ -77,18 +81,23 @@ class _Series:
             1 if asked is None and any(map(callable, self.plan()["players"])) else asked, games
         )
 
-    def game(self, number: int, board: Board, outcome: Outcome, forfeit: str | None) -> Game:
-        names = name_of(self.players[0]), name_of(self.players[-1])
-        return Game(board, outcome, names[number % 2], names[1 - number % 2], forfeit=forfeit)
+    def names(self, client: Client | None) -> list[str]:
+        """What records call the players. With a cluster, other programs are there and may not be here."""
+        if client is None or not any(
+            isinstance(spec, str) and ":" in spec for spec in self.plan()["players"]
+        ):
+            return names_of(self.players)
+        [names] = _cluster.in_stretches(client, 1, lambda first, end: partial(self.names, None))
+        return names
 
     def stretch(self, first: int, end: int, with_boards: bool) -> list[Played]:
         """A worker's task."""
         played: list[Played] = []
 
-        def keep(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None) -> None:
-            played.append(
-                (number, wrap(board) if with_boards else None, outcome, forfeit, board.position_hash())
-            )
+        def keep(
+            number: int, board: _native.Board, outcome: Outcome, forfeit: str | None, ending: int
+        ) -> None:
+            played.append((number, wrap(board) if with_boards else None, outcome, forfeit, ending))
 
         _native.play_games(self.plan(), (first, end), 1, keep)
         return played
@@ -100,6 +109,11 @@ class _Series:
         with closing(stretches):
             for stretch in stretches:
                 yield from stretch
+
+
+def _game(names: list[str], number: int, board: Board, outcome: Outcome, forfeit: str | None) -> Game:
+    black, white = (names[-1], names[0]) if number % 2 else (names[0], names[-1])
+    return Game(board, outcome, black, white, forfeit=forfeit)
 
 
 def _openings(start: Board, openings: Iterable[Game | Board | str] | None) -> list[Board]:
@@ -135,13 +149,15 @@ def match(
 
     Games come in pairs from each of `openings` in turn, `a` having black in the first. `epsilon` is the
     chance that a move is made at random. `sprt` ends the match once it is clear which of two Elo leads is
-    nearer `a`'s. `each` is given every game, in order.
+    nearer `a`'s. `each` is given every game, in order. In it another program has the name that it gives
+    itself, and two players of one name have ``(1)`` and ``(2)`` after it.
 
     Your functions are called on your own thread, one at a time. If one is a player, the games are played one
     after another unless `threads` says otherwise.
 
     Players that keep to a depth or a node count give the same match for the same `seed`, on any number of
-    `threads` and on any Dask cluster that `client` leads to. It warns if many games are the same.
+    `threads` and on any Dask cluster that `client` leads to. It warns if many games are the same, or
+    mirror images.
 
     >>> match("situation", "random", 100, seed=1).score > 0.8
     True
@@ -151,14 +167,17 @@ def match(
     if sprt is not None and not (isinstance(sprt, tuple | list) and len(sprt) == 2):
         raise TypeError(complaint("sprt", sprt, "two Elo leads, such as (0, 10)"))
     tally = _native.Tally(sprt and (sprt[0], sprt[1]))
+    names = series.names(client) if each else []
 
     def count(number: int, board: Board | None, outcome: Outcome, forfeit: str | None, ending: int) -> bool:
         if each and board:
-            each(series.game(number, board, outcome, forfeit))
+            each(_game(names, number, board, outcome, forfeit))
         return tally.add(number, outcome, forfeit is not None, ending)
 
-    def count_native(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None) -> bool:
-        return count(number, each and wrap(board), outcome, forfeit, board.position_hash())
+    def count_native(
+        number: int, board: _native.Board, outcome: Outcome, forfeit: str | None, ending: int
+    ) -> bool:
+        return count(number, each and wrap(board), outcome, forfeit, ending)
 
     if client is None:
         seats = series.threads(threads, games)
@@ -201,19 +220,20 @@ def selfplay(
         random_moves = whole("random_moves", random_moves or 0, 0, 1000)
     boards = _openings(start_of(game), openings)
     series = _Series((player,), boards, random_moves, real("epsilon", epsilon, 0, 1), _arguments.seed(seed))
+    names = series.names(client)
 
     def told(number: int, board: Board, outcome: Outcome, forfeit: str | None) -> Game:
-        played = series.game(number, board, outcome, forfeit)
+        played = _game(names, number, board, outcome, forfeit)
         if each:
             each(played)
         return played
 
-    def tell(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None) -> None:
+    def tell(number: int, board: _native.Board, outcome: Outcome, forfeit: str | None, _: int) -> None:
         told(number, wrap(board), outcome, forfeit)
 
     if client is None:
         count = series.threads(threads, games)
-        added = _native.selfplay_into(series.plan(), path, name_of(player), games, count, each and tell)
+        added = _native.selfplay_into(series.plan(), path, names[0], games, count, each and tell)
     else:
         read = _native.library_of(source("player", player))
         if read is not None and os.path.exists(read) and os.path.samefile(read, path):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -90,9 +90,18 @@ def source(name: str, player: AnyPlayer) -> _Source:
 
 
 def name_of(player: AnyPlayer) -> str:
-    """What a record calls it."""
+    """Its spec as text, or else the name of its function or type."""
     if isinstance(player, Player):
         return name_of(player._spec)
     if isinstance(player, str | os.PathLike):
         return os.fspath(player)
     return getattr(player, "__name__", type(player).__name__)
+
+
+def names_of(players: Sequence[AnyPlayer]) -> list[str]:
+    """What records call one player or two. Another program is started to ask it its name."""
+    specs = [player._spec if isinstance(player, Player) else player for player in players]
+    names = [_native.record_name(spec) if isinstance(spec, str) else name_of(spec) for spec in specs]
+    if names[0] == names[-1] and specs[0] != specs[-1]:
+        return [f"{name} ({number})" for number, name in enumerate(names, 1)]
+    return names

@@ -14,3 +14,10 @@ def endings():
             board = board.play(rng.choice(board.legal_actions))
         boards.append(board)
     return boards
+
+
+@pytest.fixture
+def outside():
+    """A GTP program that only resigns, with a secret on its command line."""
+    answers = "name) echo = Quitter;; version) echo = 2;; genmove) echo = resign;; *) echo =;;"
+    return f"gtp:sh -c 'while read c rest; do case $c in {answers} esac; done' swordfish"

@@ -36,6 +36,26 @@ def test_openings_may_come_from_a_file(tmp_path):
     assert [game.board.moves[1] for game in games] == ["d6", "d6", "c3", "c3"]
 
 
+def test_mirror_images_count_as_repeated_games():
+    images = ["e6f4e3f6g5d6e7f5", "f5d6c5f6e7f4g5e6", "d3c5d6c3b4e3d2c4", "c4e3f4c3d2c5b4d3"]
+    with pytest.warns(UserWarning, match="only 2 of 8 games differ"):
+        match("engine,depth=2", "engine,depth=2", 8, openings=images)
+
+
+def test_a_program_has_the_name_that_it_gives(tmp_path, outside):
+    games = []
+    match(outside, Player("random"), 1, each=games.append)
+    selfplay(tmp_path / "games", 1, player=outside, each=games.append)
+    assert [(game.black, game.white) for game in games] == [("Quitter 2", "random"), ("Quitter 2",) * 2]
+    assert b"swordfish" not in (tmp_path / "games" / "games.log").read_bytes()
+
+
+def test_two_players_never_share_a_name():
+    games = []
+    match(lambda board: board.legal_moves[0], lambda board: board.legal_moves[-1], 1, each=games.append)
+    assert (games[0].black, games[0].white) == ("<lambda> (1)", "<lambda> (2)")
+
+
 def test_a_sequential_test_ends_the_match():
     result = match("situation", "random", 10**12, sprt=(0, 50), seed=1)
     assert result.sprt is True

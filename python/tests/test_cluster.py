@@ -176,3 +176,22 @@ def test_one_worker_gives_the_same(client):
     client.retire_workers(list(client.nthreads())[1:])
     assert Evolution("best", fitness=RIVALS).run(3, client=client) == Evolution("best", fitness=RIVALS).run(3)
     assert match("swh", "random", 99, seed=1, client=client) == match("swh", "random", 99, seed=1)
+
+
+def test_a_program_on_a_worker_has_the_name_that_it_gives(client, tmp_path, outside):
+    games = []
+    match(outside, "random", 1, each=games.append, client=client)
+    selfplay(tmp_path / "games", 1, player=outside, each=games.append, client=client)
+    assert [game.black for game in games] == ["Quitter 2"] * 2
+    assert b"swordfish" not in (tmp_path / "games" / "games.log").read_bytes()
+
+
+def test_mirror_images_from_workers_count_as_repeated_games(client):
+    with pytest.warns(UserWarning, match="only 2 of 4 games differ"):
+        match(
+            "engine,depth=2",
+            "engine,depth=2",
+            4,
+            openings=["e6f4e3f6g5d6e7f5", "f5d6c5f6e7f4g5e6"],
+            client=client,
+        )

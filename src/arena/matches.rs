@@ -93,7 +93,9 @@ fn count<G: Game>(
     scorer: &mut Scorer,
     report: &mut impl FnMut(&Played<G>, &Tally),
 ) -> ControlFlow<()> {
-    scorer.add(played.index, played.outcome, played.forfeit.is_some(), played.record.position());
+    scorer.add(played.index, played.outcome, played.forfeit.is_some(), || {
+        Scorer::ending(played.record.position())
+    });
     report(played, &scorer.tally);
     scorer.verdict().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
 }

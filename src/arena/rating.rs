@@ -103,6 +103,7 @@ impl Tally {
     }
 
     /// Why the error is not to be trusted, if the players have repeated over a quarter of their first games.
+    /// Mirror images count as one game.
     pub fn warning(&self) -> Option<String> {
         let Tally { distinct, compared, .. } = *self;
         (4 * distinct < 3 * compared)

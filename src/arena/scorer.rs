@@ -1,9 +1,13 @@
 //! Keeping a match's score as its games come in, from this machine's threads or from a cluster.
 
+use std::any::Any;
 use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::{Sprt, Tally};
-use crate::game::{Color, Outcome};
+use crate::game::{Color, Game, Outcome};
+use crate::library::canonical_key;
+use crate::{gomoku, othello};
 
 /// The first games, whose last positions are compared to find out whether the players repeat themselves.
 const GAMES_COMPARED: u64 = 1000;
@@ -11,7 +15,7 @@ const GAMES_COMPARED: u64 = 1000;
 pub(crate) struct Scorer {
     pub tally: Tally,
     sprt: Option<Sprt>,
-    endings: HashSet<(Color, String)>,
+    endings: HashSet<(Color, u64)>,
 }
 
 impl Scorer {
@@ -24,12 +28,26 @@ impl Scorer {
         if number.is_multiple_of(2) { Color::Black } else { Color::White }
     }
 
-    pub fn add(&mut self, number: u64, outcome: Outcome, forfeited: bool, last_position: &dyn ToString) {
+    /// What tells a game from others: a key of its last position, which mirror images share. Nothing is known of
+    /// the symmetries of another crate's game.
+    pub fn ending(last_position: &impl Game) -> u64 {
+        let position: &dyn Any = last_position;
+        if let Some(position) = position.downcast_ref::<othello::Position>() {
+            canonical_key(position)
+        } else if let Some(position) = position.downcast_ref::<gomoku::Position>() {
+            canonical_key(position)
+        } else {
+            BuildHasherDefault::<DefaultHasher>::new().hash_one(last_position.to_string())
+        }
+    }
+
+    /// Counts a game. Its [`ending`](Self::ending) is asked for only if it is among the first.
+    pub fn add(&mut self, number: u64, outcome: Outcome, forfeited: bool, ending: impl FnOnce() -> u64) {
         let a_color = Scorer::a_color(number);
         self.tally.count(number, a_color, outcome, forfeited);
         if self.tally.compared < GAMES_COMPARED {
             self.tally.compared += 1;
-            self.tally.distinct += u64::from(self.endings.insert((a_color, last_position.to_string())));
+            self.tally.distinct += u64::from(self.endings.insert((a_color, ending())));
         }
     }
 

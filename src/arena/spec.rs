@@ -8,10 +8,11 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::outside::Program;
 use crate::game::Player;
 use crate::gomoku::Network;
 use crate::library::{Kind, Library, LibraryPlayer, Matching, Recordable};
-use crate::search::{Level, Limits, Settings, SettingsError};
+use crate::search::{Level, Limits, Settings, SettingsError, Stop};
 
 const MAX_WEIGHTS_BYTES: u64 = 16 << 20;
 
@@ -101,6 +102,42 @@ impl Spec {
         self.library.as_deref()
     }
 
+    /// This player without its library, which may not have been made yet.
+    #[must_use]
+    pub fn without_library(&self) -> Spec {
+        Spec { library: None, ..self.clone() }
+    }
+
+    /// What a record calls the player: one of ours by its text, and another program by the name that it gives, or
+    /// else by its file's. Its command line may hold a secret, and is never part of the name.
+    ///
+    /// The program is started to ask it, and `stop` ends the wait.
+    ///
+    /// ```
+    /// use dawnstone::arena::Spec;
+    /// use dawnstone::search::Stop;
+    ///
+    /// let spec: Spec = "gtp:/no/such/client --password swordfish".parse()?;
+    /// assert_eq!(spec.record_name(&Stop::default()), "client");
+    /// # Ok::<(), dawnstone::arena::SpecError>(())
+    /// ```
+    pub fn record_name(&self, stop: &Stop) -> String {
+        Program::of(&self.name).map_or_else(|| self.text.clone(), |program| program.name(self, stop))
+    }
+
+    /// The [names](Self::record_name) of a match's players. If two different players have one name, they get
+    /// `(1)` and `(2)` after it.
+    pub fn record_names([a, b]: [&Spec; 2], stop: &Stop) -> [String; 2] {
+        let first = a.record_name(stop);
+        if a.text == b.text {
+            return [first.clone(), first];
+        }
+        match b.record_name(stop) {
+            second if second == first => [1, 2].map(|number| format!("{first} ({number})")),
+            second => [first, second],
+        }
+    }
+
     /// `player`, with the library for its memory if there is one.
     pub(super) fn remembering<G: Recordable>(
         &self,
@@ -154,7 +191,10 @@ impl Spec {
     }
 
     pub(super) fn error(&self, fault: impl ToString) -> SpecError {
-        SpecError { spec: self.text.clone(), fault: fault.to_string() }
+        // Errors end up in logs, so a program's arguments are left out.
+        let spec =
+            Program::of(self.text.trim()).map_or_else(|| self.text.clone(), |program| program.to_string());
+        SpecError { spec, fault: fault.to_string() }
     }
 
     pub(super) fn has_key(&self, key: &str) -> bool {

@@ -9,8 +9,8 @@ use pyo3::prelude::*;
 use super::board::{Board, Hosted, outcome_name, parse_outcome};
 use super::errors::invalid;
 use super::player::Source;
-use super::waiting::{Pending, with_callbacks};
-use crate::arena::{Match, Played, Recording, Scorer, SelfPlay, Series, Sprt};
+use super::waiting::{Pending, interruptibly, with_callbacks};
+use crate::arena::{Match, Played, Recording, Scorer, SelfPlay, Series, Spec, Sprt};
 use crate::environment::either;
 use crate::game::{Player, Record};
 use crate::library::Writer;
@@ -31,7 +31,7 @@ pub struct Plan {
 struct Table<'a, G: Hosted> {
     plan: &'a Plan,
     openings: Vec<Record<G>>,
-    /// Called with each game's number, board, outcome and forfeit. A true answer ends the series.
+    /// Called with each game's number, board, outcome, forfeit and [ending](Scorer::ending). A true answer ends the series.
     each: Option<Arc<Py<PyAny>>>,
     /// Whether `each` leads to a function of the user's. If not, it is spared the way to the caller's thread.
     watched: bool,
@@ -75,7 +75,8 @@ impl<G: Hosted> Table<'_, G> {
 
     fn report(&self, played: Played<G>) -> ControlFlow<()> {
         let Played { index, record, outcome, forfeit, .. } = played;
-        let arguments = (index, G::board(record), outcome_name(outcome), forfeit);
+        let ending = Scorer::ending(record.position());
+        let arguments = (index, G::board(record), outcome_name(outcome), forfeit, ending);
         let each = self.each.clone();
         let call =
             move |py: Python| each.map_or(Ok(false), |each| each.bind(py).call1(arguments)?.is_truthy());
@@ -113,8 +114,11 @@ impl<G: Hosted> Table<'_, G> {
 
     fn play_into(&self, path: &Path, name: &str, games: u64, threads: usize, stop: &Stop) -> PyResult<u64> {
         let [player] = &self.plan.players[..] else { return Err(invalid("expected one player")) };
+        let seat = || (0..threads).map(|_| self.seat(player)).collect::<PyResult<Vec<_>>>();
+        // A player that is refused leaves no library behind, unless it needs one to read.
+        let seated = player.library()?.is_none().then(seat).transpose()?;
         let mut library = Writer::try_open(path, self.openings[0].start())?;
-        let seats = (0..threads).map(|_| self.seat(player)).collect::<PyResult<_>>()?;
+        let seats = seated.map_or_else(seat, Ok)?;
         let mut recording = Recording::new(&mut library, [name; 2]);
         recording.learning = player.library()?.is_some();
         self.selfplay(games, stop).play_into(seats, &mut recording, |played| {
@@ -162,6 +166,13 @@ pub fn selfplay_into(
     })
 }
 
+/// What a record calls the player with this spec. Another program is started to ask it.
+#[pyfunction]
+pub fn record_name(py: Python, spec: &str) -> PyResult<String> {
+    let spec: Spec = spec.parse()?;
+    interruptibly(py, 1, |stop| Ok(spec.record_name(stop)))
+}
+
 /// A match's results so far, with the test that may end it.
 #[pyclass(module = "dawnstone._native")]
 pub struct Tally(Scorer);
@@ -178,9 +189,9 @@ impl Tally {
         Ok(Self(Scorer::new(sprt.map(test).transpose()?)))
     }
 
-    /// Counts a game, given a hash of its last position, and says whether the test has its answer.
-    fn add(&mut self, number: u64, outcome: &str, forfeited: bool, last_position: u64) -> PyResult<bool> {
-        self.0.add(number, parse_outcome(outcome)?, forfeited, &last_position);
+    /// Counts a game, given its ending, and says whether the test has its answer.
+    fn add(&mut self, number: u64, outcome: &str, forfeited: bool, ending: u64) -> PyResult<bool> {
+        self.0.add(number, parse_outcome(outcome)?, forfeited, || ending);
         Ok(self.verdict().is_some())
     }
 

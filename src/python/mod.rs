@@ -24,7 +24,7 @@ mod native {
 
     #[pymodule_export]
     use super::{
-        arena::{Tally, play_games, selfplay_into},
+        arena::{Tally, play_games, record_name, selfplay_into},
         batch::{Batch, Versus},
         board::Board,
         bulk::{evaluate_bitboards, examine_bitboards, examine_boards},

@@ -3,6 +3,7 @@
 
 mod analysis;
 mod matches;
+mod names;
 #[path = "../program/mod.rs"]
 mod program;
 mod protocols;

@@ -77,6 +77,17 @@ fn repeated_games_get_a_warning() {
 }
 
 #[test]
+fn mirror_images_count_as_repeated_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let openings = folder.path().join("openings.txt");
+    let nearly_over = dawnstone::formats::Transcript::<Position>::new(crate::WIPE_OUT[..16].parse().unwrap());
+    let images = dawnstone::library::images(&nearly_over);
+    fs::write(&openings, images.iter().map(|game| format!("{}\n", game.record)).collect::<String>()).unwrap();
+    let run = run(&format!("othello match engine,depth=2 engine,depth=2 --games 8 --openings {openings:?}"));
+    assert!(run.stderr.contains("only 2 of 8 games differ"), "{}", run.stderr);
+}
+
+#[test]
 fn the_sequential_test_ends_a_clear_match_early() {
     for (players, verdict) in [("situation random", "passed"), ("random situation", "failed")] {
         let summary = run(&format!("othello match {players} --seed 1 --sprt --json")).summary();

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::name::with_version;
 use super::{Conversation, DEFAULT_TIMEOUT, Outside, Protocol, failed, not_a_move};
 use crate::arena::{Spec, SpecError};
 use crate::game::{Color, Game, PlayerError, Record, Turn};
@@ -64,6 +65,20 @@ impl Protocol for Brain {
     type Game = Position;
     const FAREWELL: Option<&str> = Some("END");
 
+    fn name(program: &Conversation) -> Result<String, PlayerError> {
+        // A program may ignore `ABOUT`, and then its answer to `START` ends the wait.
+        program.say("ABOUT");
+        program.say("START 20");
+        let about = program.hear(|line| {
+            let is_last = line.eq_ignore_ascii_case("ok") || line.to_ascii_uppercase().starts_with("ERROR");
+            (is_last || field(line, "name").is_some()).then(|| line.to_owned())
+        })?;
+        Ok(with_version(
+            field(&about, "name").unwrap_or_default(),
+            field(&about, "version").unwrap_or_default(),
+        ))
+    }
+
     fn new_game(&mut self) {
         self.known = None;
     }
@@ -108,6 +123,17 @@ impl Protocol for Brain {
         self.known = after.try_play(point).ok().map(|()| after);
         Ok(point)
     }
+}
+
+/// The value of `key` in an answer to `ABOUT`, which is `key="value", key="value"` and so on.
+fn field<'a>(about: &'a str, key: &str) -> Option<&'a str> {
+    let mut parts = about.split('"');
+    while let Some((before, value)) = parts.next().zip(parts.next()) {
+        if before.trim_matches([',', '=', ' ']).eq_ignore_ascii_case(key) {
+            return Some(value);
+        }
+    }
+    None
 }
 
 /// Programs take the first stone to be black's, so a set-up position's stones alternate too.

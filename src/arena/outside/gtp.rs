@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use super::name::with_version;
 use super::{Conversation, Outside, Protocol, failed, not_a_move};
 use crate::arena::{Spec, SpecError};
 use crate::game::{Game, PlayerError, Turn};
@@ -38,6 +39,11 @@ impl Gtp {
 impl Protocol for Gtp {
     type Game = Position;
     const FAREWELL: Option<&str> = Some("quit");
+
+    fn name(program: &Conversation) -> Result<String, PlayerError> {
+        let name = require(program, "name")?;
+        Ok(with_version(&name, &require(program, "version").unwrap_or_default()))
+    }
 
     fn new_game(&mut self) {
         self.known = None;

@@ -2,6 +2,7 @@
 
 mod brain;
 mod gtp;
+mod name;
 mod nboard;
 mod process;
 
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 pub(super) use brain::Brain;
 pub(super) use gtp::Gtp;
+pub(super) use name::Program;
 pub(super) use nboard::NBoard;
 use process::{Conversation, Process};
 
@@ -27,6 +29,9 @@ pub(super) trait Protocol: Clone + Send {
     type Game: Game;
     /// The command that ends the program, if the protocol has one.
     const FAREWELL: Option<&str> = None;
+
+    /// What a program that has just started calls itself. It is asked nothing after this.
+    fn name(program: &Conversation) -> Result<String, PlayerError>;
 
     fn new_game(&mut self) {}
 
@@ -49,10 +54,8 @@ impl<P: Protocol> Outside<P> {
     /// Starts the program at once, so that a wrong command is an error and not a string of forfeits.
     fn new(spec: &Spec, command: &str, fresh: P) -> Result<Self, SpecError> {
         let command = shell_words::split(command).map_err(|fault| spec.error(fault))?;
-        let by_the_clock = spec.limits.time.map(|time| time.saturating_mul(2).saturating_add(GRACE));
-        let timeout = spec.timeout.or(by_the_clock).unwrap_or(DEFAULT_TIMEOUT);
         let process = Process::start(&command, P::FAREWELL).map_err(|fault| spec.error(fault))?;
-        Ok(Self { command, timeout, running: Some((process, fresh.clone())), fresh })
+        Ok(Self { command, timeout: timeout(spec), running: Some((process, fresh.clone())), fresh })
     }
 }
 
@@ -74,6 +77,12 @@ impl<P: Protocol> Player<P::Game> for Outside<P> {
         }
         Ok(mv)
     }
+}
+
+/// How long to wait for an answer.
+fn timeout(spec: &Spec) -> Duration {
+    let by_the_clock = spec.limits.time.map(|time| time.saturating_mul(2).saturating_add(GRACE));
+    spec.timeout.or(by_the_clock).unwrap_or(DEFAULT_TIMEOUT)
 }
 
 fn failed(what: impl Into<String>) -> PlayerError {

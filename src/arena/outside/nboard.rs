@@ -27,6 +27,16 @@ impl NBoard {
 impl Protocol for NBoard {
     type Game = Position;
 
+    fn name(program: &Conversation) -> Result<String, PlayerError> {
+        // Some programs name themselves only once they have a depth, and `pong` ends the wait for the rest.
+        program.say("nboard 2");
+        program.say(&format!("set depth {DEFAULT_DEPTH}"));
+        program.say("ping 1");
+        program.hear(|line| {
+            line.strip_prefix("set myname").or(line.starts_with("pong").then_some("")).map(Into::into)
+        })
+    }
+
     fn ask(&mut self, program: &Conversation, turn: &Turn<Position>) -> Result<Move, PlayerError> {
         let position = turn.record.position();
         if position.must_pass() {

@@ -1,13 +1,34 @@
-//! `--library`, for the commands that finish a game now and then.
+//! `--library`, for the commands that play games.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
+use dawnstone::arena::Spec;
 use dawnstone::formats::Transcript;
 use dawnstone::library::{Error, Recordable, Writer};
 
 use crate::library::try_open_writer;
 use crate::terminal::Terminal;
+
+/// Makes the players with `seat`, and then opens the `library` that their games go to, so that a player that is
+/// refused leaves none behind. If a player may read that library, the players are tried without it first.
+pub fn seat_then_open<const N: usize, Players, Opened>(
+    specs: [&Spec; N],
+    library: Option<&Path>,
+    seat: impl Fn([&Spec; N]) -> anyhow::Result<Players>,
+    open: impl FnOnce() -> anyhow::Result<Opened>,
+) -> anyhow::Result<(Players, Opened)> {
+    let needs_it = |spec: &Spec| {
+        let paths = spec.library().zip(library);
+        paths.is_some_and(|(read, written)| read.file_name() == written.file_name())
+    };
+    if !specs.into_iter().any(needs_it) {
+        return Ok((seat(specs)?, open()?));
+    }
+    seat(specs.map(|spec| if needs_it(spec) { spec.without_library() } else { spec.clone() }).each_ref())?;
+    let opened = open()?;
+    Ok((seat(specs)?, opened))
+}
 
 /// The library is held only while a game is added, so several programs can share it.
 #[derive(Args)]
@@ -18,6 +39,18 @@ pub struct LibraryFlag {
 }
 
 impl LibraryFlag {
+    /// The player that `seat` makes of `spec`, which may read the library that its games go to.
+    pub fn seat<G: Recordable, Player>(
+        &self,
+        spec: &Spec,
+        start: &G,
+        seat: impl Fn(&Spec) -> anyhow::Result<Player>,
+    ) -> anyhow::Result<Player> {
+        let library = self.library.as_deref();
+        let open = || Ok(library.map(|path| try_open_writer(path, start)).transpose()?);
+        Ok(seat_then_open([spec], library, |[spec]| seat(spec), open)?.0)
+    }
+
     /// Runs `work` with a function that adds a game. If the library is busy, the game waits for it on a thread of
     /// its own, and so does the end of this call.
     pub fn keeping<G: Recordable, T>(

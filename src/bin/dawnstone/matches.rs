@@ -13,9 +13,10 @@ use serde_json::json;
 use crate::front::Front;
 use crate::game_file::GameFile;
 use crate::input::for_each_entry;
+use crate::learning::seat_then_open;
 use crate::library::open_writer;
 use crate::options::{SeedFlag, ThreadFlag};
-use crate::terminal::Terminal;
+use crate::terminal::{Terminal, counted};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -69,20 +70,27 @@ impl Arguments {
         if let Some(path) = &self.openings {
             plan.openings = read_openings(front, terminal, &plan.stop, path)?;
         }
-        let mut library =
-            self.library.as_ref().map(|path| open_writer(path, &start, terminal)).transpose()?;
-        for opening in &plan.openings {
-            [&a, &b].into_iter().try_for_each(|spec| front.check_start(spec, opening.start()))?;
-        }
-        let pairing = |_| Ok([front.player(&a)?, front.player(&b)?]);
-        let pairings =
-            (0..games.min(self.threads.count() as u64)).map(pairing).collect::<anyhow::Result<_>>()?;
+        let names = Spec::record_names([&a, &b], &plan.stop);
+        let names = names.each_ref().map(String::as_str);
+        let seat = |[a, b]: [&Spec; 2]| {
+            for opening in &plan.openings {
+                [a, b].into_iter().try_for_each(|spec| front.check_start(spec, opening.start()))?;
+            }
+            let pairing = |_| Ok([front.player(a)?, front.player(b)?]);
+            (0..games.min(self.threads.count() as u64)).map(pairing).collect()
+        };
+        let open = || {
+            let out = self.out.as_ref().map(|path| GameFile::open(front, path)).transpose()?;
+            let library =
+                self.library.as_ref().map(|path| open_writer(path, &start, terminal)).transpose()?;
+            Ok((out, library))
+        };
+        let (pairings, (mut out, mut library)) =
+            seat_then_open([&a, &b], self.library.as_deref(), seat, open)?;
 
-        let mut out = self.out.as_ref().map(|path| GameFile::open(front, path)).transpose()?;
-        let names = [self.a.as_str(), self.b.as_str()];
         let report = |played: &Played<F::Game>, tally: &Tally| {
             if let Some(fault) = &played.forfeit {
-                let loser = if played.record.position().turn() == played.a_color { &a } else { &b };
+                let loser = names[usize::from(played.record.position().turn() != played.a_color)];
                 terminal.note(format_args!("game {}: {loser} forfeits: {fault}", played.index + 1));
             }
             if let Some(file) = &mut out
@@ -96,28 +104,35 @@ impl Arguments {
             }
             terminal.progress(|| format!("{} of {games} games: {}", tally.games(), standing(tally)));
         };
-        let tally = match &mut library {
+        let (tally, added) = match &mut library {
             Some(library) => {
                 let mut recording = Recording::new(library, names);
                 recording.learning = a.library().or(b.library()).is_some();
-                plan.play_into(pairings, &mut recording, report)?
+                (plan.play_into(pairings, &mut recording, report)?, Some(recording.added))
             }
-            None => plan.play(pairings, report),
+            None => (plan.play(pairings, report), None),
         };
         if let Some(warning) = tally.warning() {
             terminal.note(format_args!("warning: {warning}: use --openings or --epsilon"));
         }
-        Ok(self.print(terminal, &tally, plan.seed)?)
+        Ok(self.print(terminal, names, &tally, added, plan.seed)?)
     }
 
-    fn print(&self, terminal: &Terminal, tally: &Tally, seed: u64) -> std::io::Result<()> {
+    /// `added` is the number of games that were new to the library, if there is one.
+    fn print(
+        &self,
+        terminal: &Terminal,
+        [a, b]: [&str; 2],
+        tally: &Tally,
+        added: Option<u64>,
+        seed: u64,
+    ) -> std::io::Result<()> {
         let mut json = json!({
             "games": tally.games(), "wins": tally.wins(), "draws": tally.draws(), "losses": tally.losses(),
             "score": tally.score(), "elo": tally.elo(), "elo_error": tally.elo_error(),
             "forfeits": tally.forfeits(), "seed": seed,
         });
-        let mut text =
-            format!("{} v {}: {} games, seed {seed}\n{}", self.a, self.b, tally.games(), standing(tally));
+        let mut text = format!("{a} v {b}: {} games, seed {seed}\n{}", tally.games(), standing(tally));
         if tally.forfeits() > 0 {
             text += &format!(", {} forfeited", tally.forfeits());
         }
@@ -126,6 +141,10 @@ impl Arguments {
             let verdict = verdict.map_or("undecided", |higher| if higher { "passed" } else { "failed" });
             (json["sprt"], json["llr"]) = (verdict.into(), llr.into());
             text += &format!("\nSPRT {verdict}: log-likelihood ratio {llr:.2}, bounds ±{:.2}", Sprt::BOUND);
+        }
+        if let Some(added) = added {
+            json["added"] = added.into();
+            text += &format!("\n{} added to the library", counted(added, "game"));
         }
         terminal.print(json, text)
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use clap::{Args, ValueEnum};
+use dawnstone::arena::Spec;
 use dawnstone::formats::Transcript;
 use dawnstone::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
 use dawnstone::search::Stop;
@@ -51,32 +52,37 @@ enum Side {
 impl Arguments {
     pub fn run<F: Front>(mut self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
         self.opponent.extend(self.level.map(|level| format!(",level={level}")));
-        self.library.keeping(&front.start()?, terminal, |keep| self.play(front, terminal, keep))
+        let record = front.parse_record(&self.words.join(" "))?;
+        let spec: Spec = self.opponent.parse()?;
+        let start = front.start()?;
+        let stop = terminal.catch_interrupt()?;
+        let name = spec.record_name(&stop);
+        let mut opponent = self.library.seat(&spec, &start, |spec| {
+            front.check_start(spec, record.start())?;
+            front.player(spec)
+        })?;
+        let table = Table::new(front, terminal, record, stop, self.seed.get());
+        self.library.keeping(&start, terminal, |keep| self.play(table, &name, opponent.as_mut(), keep))
     }
 
     fn play<F: Front>(
         &self,
-        front: &F,
-        terminal: &Terminal,
+        mut table: Table<F>,
+        name: &str,
+        opponent: &mut dyn Player<F::Game>,
         keep: &dyn Fn(&Transcript<F::Game>),
     ) -> anyhow::Result<()> {
-        let record = front.parse_record(&self.words.join(" "))?;
         let person = if let Side::Black = self.color { Color::Black } else { Color::White };
-        let spec = self.opponent.parse()?;
-        front.check_start(&spec, record.start())?;
-        let mut opponent = front.player(&spec)?;
-        let mut table =
-            Table::new(front, terminal, record.clone(), terminal.catch_interrupt()?, self.seed.get());
-        let outcome = table.play_from(record, person, &self.opponent, opponent.as_mut())?;
+        let outcome = table.play_from(table.record.clone(), person, name, opponent)?;
         if outcome.is_some() {
             let mut game = Transcript::new(table.record.clone());
-            let name = |side| Some(if side == person { PERSON } else { &self.opponent }.into());
+            let name = |side| Some(if side == person { PERSON } else { name }.into());
             (game.black, game.white, game.outcome) = (name(Color::Black), name(Color::White), outcome);
             keep(&game);
         }
         let result = outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
         let moves = strings(table.record.moves());
-        Ok(terminal.print(
+        Ok(table.terminal.print(
             json!({ "result": result, "moves": moves }),
             format_args!("{result}: {}", moves.join(" ")),
         )?)

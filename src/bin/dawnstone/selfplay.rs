@@ -8,6 +8,7 @@ use dawnstone::arena::{Recording, SelfPlay, Spec};
 use serde_json::json;
 
 use crate::front::Front;
+use crate::learning::seat_then_open;
 use crate::library::open_writer;
 use crate::matches::{chance, read_openings};
 use crate::options::{SeedFlag, ThreadFlag};
@@ -49,20 +50,19 @@ impl Arguments {
         }
         plan.random_moves = self.random_moves.unwrap_or(plan.random_moves);
 
-        let seat = || {
-            plan.openings.iter().try_for_each(|opening| front.check_start(&spec, opening.start()))?;
-            (0..plan.games.min(self.threads.count() as u64)).map(|_| front.player(&spec)).collect()
+        let name = spec.record_name(&plan.stop);
+        let seat = |[spec]: [&Spec; 1]| {
+            plan.openings.iter().try_for_each(|opening| front.check_start(spec, opening.start()))?;
+            (0..plan.games.min(self.threads.count() as u64)).map(|_| front.player(spec)).collect()
         };
-        // A player that is refused leaves no library behind, unless it needs one to read.
-        let seated = spec.library().is_none().then(seat).transpose()?;
-        let mut library = open_writer(&self.library, &start, terminal)?;
-        let players = seated.map_or_else(seat, anyhow::Ok)?;
-        let (mut recording, mut games) = (Recording::new(&mut library, [&self.player; 2]), 0);
+        let open = || Ok(open_writer(&self.library, &start, terminal)?);
+        let (players, mut library) = seat_then_open([&spec], Some(&self.library), seat, open)?;
+        let (mut recording, mut games) = (Recording::new(&mut library, [&name; 2]), 0);
         recording.learning = spec.library().is_some();
         plan.play_into(players, &mut recording, |played| {
             games += 1;
             if let Some(fault) = &played.forfeit {
-                terminal.note(format_args!("game {}: {spec} forfeits: {fault}", played.index + 1));
+                terminal.note(format_args!("game {}: {name} forfeits: {fault}", played.index + 1));
             }
             terminal.progress(|| format!("{games} of {} games", plan.games));
         })?;

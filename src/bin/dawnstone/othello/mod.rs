@@ -106,14 +106,19 @@ impl Command {
             Command::Evolve(arguments) => arguments.run(terminal),
             Command::Selfplay(arguments) => arguments.run(&Othello, terminal),
             Command::Train(arguments) => arguments.run(terminal),
-            Command::Gtp { player, seed, habits } => habits.serve(terminal, |habits| {
-                let mut player = Othello.player(&player.parse()?)?;
-                Ok(gtp::serve(player.as_mut(), seed.get(), habits, io::stdin().lock(), io::stdout())?)
-            }),
-            Command::Nboard { engine, habits } => habits.serve(terminal, |habits| {
+            Command::Gtp { player, seed, habits } => {
+                let mut player =
+                    habits.library.seat(&player.parse()?, &Position::START, |spec| Othello.player(spec))?;
+                habits.serve(terminal, |habits| {
+                    Ok(gtp::serve(player.as_mut(), seed.get(), habits, io::stdin().lock(), io::stdout())?)
+                })
+            }
+            Command::Nboard { engine, habits } => {
                 let mut engine = Engine::new(engine.settings())?;
-                Ok(nboard::serve(&mut engine, habits, BufReader::new(io::stdin()), io::stdout())?)
-            }),
+                habits.serve(terminal, |habits| {
+                    Ok(nboard::serve(&mut engine, habits, BufReader::new(io::stdin()), io::stdout())?)
+                })
+            }
         }
     }
 }

@@ -1,0 +1,71 @@
+//! What to call another program. Its command line may hold a password, so no more of that is shown than its file.
+
+use std::fmt;
+use std::path::Path;
+
+use super::{Brain, Gtp, NBoard, Process, Protocol, timeout};
+use crate::arena::Spec;
+use crate::search::Stop;
+
+/// The most characters of a name.
+const LONGEST_NAME: usize = 64;
+
+/// The program that a player's text names.
+pub(in crate::arena) struct Program<'a> {
+    protocol: &'a str,
+    command: &'a str,
+    ask: fn(&[String], &Spec, &Stop) -> Option<String>,
+}
+
+impl<'a> Program<'a> {
+    /// `None` unless `text` is `PROTOCOL:COMMAND`.
+    pub fn of(text: &'a str) -> Option<Self> {
+        let (protocol, command) = text.split_once(':')?;
+        let ask = match protocol {
+            "gtp" => ask::<Gtp>,
+            "nboard" => ask::<NBoard>,
+            "pbrain" => ask::<Brain>,
+            _ => return None,
+        };
+        Some(Program { protocol, command, ask })
+    }
+
+    /// The name that it gives, or else its file's. A copy is started just for this, so that a program that takes
+    /// the question badly still plays.
+    pub fn name(&self, spec: &Spec, stop: &Stop) -> String {
+        let words = shell_words::split(self.command).unwrap_or_default();
+        let given = (self.ask)(&words, spec, stop);
+        let file = words.first().and_then(|path| Path::new(path).file_name()?.to_str());
+        let mut names = given.as_deref().into_iter().chain(file).map(tidy);
+        names.find(|name| !name.is_empty()).unwrap_or_else(|| self.protocol.into())
+    }
+}
+
+/// The protocol and the first word of the command.
+impl fmt::Display for Program<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut words = self.command.split_whitespace();
+        write!(f, "{}:{}", self.protocol, words.next().unwrap_or_default())?;
+        f.write_str(if words.next().is_some() { " …" } else { "" })
+    }
+}
+
+fn ask<P: Protocol>(command: &[String], spec: &Spec, stop: &Stop) -> Option<String> {
+    let process = Process::start(command, P::FAREWELL).ok()?;
+    P::name(&process.converse(timeout(spec), stop)).ok()
+}
+
+/// A name with the first word of its version, which may go on to say how the program was built and started.
+pub(super) fn with_version(name: &str, version: &str) -> String {
+    match version.split_whitespace().next() {
+        Some(version) if !name.trim().is_empty() => format!("{name} {version}"),
+        _ => name.into(),
+    }
+}
+
+/// A short line that is safe to show in a terminal.
+fn tidy(name: &str) -> String {
+    let words = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let line: String = words.collect::<Vec<_>>().join(" ").chars().take(LONGEST_NAME).collect();
+    line.trim_end().into()
+}
