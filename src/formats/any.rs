@@ -1,6 +1,5 @@
 //! Games from a file of any format, which is known by its extension or else by its first bytes.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -48,17 +47,13 @@ fn refuse<G: Game>(extension: &str, game: &str) -> Games<'static, G> {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn read_othello<'a>(path: &Path, file: impl Read + 'a) -> io::Result<Games<'a, othello::Position>> {
-    let names = |which: usize| -> Box<dyn Read> {
-        let file = wthor::name_files(path).iter().find_map(|pair| File::open(&pair[which]).ok());
-        file.map_or(Box::new(io::empty()), |file| Box::new(file))
-    };
     let line = |text: &str| {
         text.parse()
             .or_else(|fault| obf::parse(text).map(|problem| Record::new(problem.position)).map_err(|_| fault))
     };
     let (extension, _, file) = identify(path, file)?;
     Ok(match extension.as_str() {
-        "wtb" => Box::new(wthor::read(file, wthor::Names::read(names(0), names(1))?)),
+        "wtb" => Box::new(wthor::read(file, wthor::Names::beside(path)?)),
         "ggf" => Box::new(ggf::read(file)),
         "sgf" => Box::new(sgf::read_othello(file)),
         "txt" => Box::new(move_list::read::<_, othello::ParseError>(file, line)),

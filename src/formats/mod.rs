@@ -17,6 +17,7 @@
 //! ```
 
 mod any;
+mod date;
 mod export;
 pub mod ggf;
 pub mod grid;
@@ -32,10 +33,12 @@ mod sheets;
 mod tags;
 pub mod wthor;
 
+use std::borrow::Cow;
 use std::io;
 
 pub use any::{Games, read_gomoku, read_othello};
-pub use export::{Export, ExportError};
+pub(crate) use date::Date;
+pub use export::{Encoder, Export, ExportError, Losses};
 
 use crate::game::{Game, Outcome, Record};
 use crate::gomoku;
@@ -65,6 +68,9 @@ pub struct Transcript<G: Game> {
     pub date: Option<String>,
     /// How it ended: on the board, or by resignation or forfeit.
     pub outcome: Option<Outcome>,
+    /// WTHOR's numbers for black, white and the event, where its files of names were missing. They tell apart games
+    /// that have the same moves.
+    pub wthor_numbers: [Option<u16>; 3],
 }
 
 impl<G: Game> Transcript<G> {
@@ -77,7 +83,17 @@ impl<G: Game> Transcript<G> {
             white: None,
             event: None,
             date: None,
+            wthor_numbers: [None; 3],
         }
+    }
+
+    /// Black, white and the event, for a place that holds only text. WTHOR's number stands in for a missing name.
+    pub(crate) fn names_or_numbers(&self) -> [Option<Cow<'_, str>>; 3] {
+        let names = [&self.black, &self.white, &self.event];
+        std::array::from_fn(|field| {
+            let number = || self.wthor_numbers[field].map(|number| wthor::stand_in(number).into());
+            names[field].as_deref().map(Cow::from).or_else(number)
+        })
     }
 }
 

@@ -1,12 +1,13 @@
 //! One game, as the bytes of the log hold it.
 //!
 //! After a byte for the [`Kind`] and one for the outcome come six fields, each with a 16-bit length: the
-//! first position (empty for the usual start), the moves, black, white, the event and the date.
+//! first position (empty for the usual start), the moves, black, white, the event and the date. An entry
+//! that completes an earlier one ends with the offset of that game's first frame.
 
 use super::fold::{Code, mix};
 use super::games::{Recordable, Rules, replay};
 use super::{Fault, Kind};
-use crate::formats::Transcript;
+use crate::formats::{Transcript, wthor};
 use crate::game::{Color, Outcome};
 
 const MAX_TEXT_BYTES: usize = 4096;
@@ -23,7 +24,9 @@ pub struct Entry<'a> {
     start: &'a [u8],
     moves: &'a [u8],
     /// Black, white, the event and the date.
-    texts: [&'a [u8]; 4],
+    pub texts: [&'a [u8]; 4],
+    /// The origin of the stored game whose place it takes.
+    pub completes: Option<u64>,
 }
 
 /// The bytes of a move: one if the board's cells and a pass can be counted in one.
@@ -31,35 +34,35 @@ fn move_width(kind: Kind) -> usize {
     if kind.size() < 16 { 1 } else { 2 }
 }
 
-/// Adds `game` to the end of `bytes`, unless it is refused.
-pub fn encode<G: Recordable>(game: &Transcript<G>, bytes: &mut Vec<u8>) -> Result<(), Fault> {
+/// The entry for `game`, unless it is refused.
+pub fn encode<G: Recordable>(game: &Transcript<G>) -> Result<Vec<u8>, Fault> {
     let (start, moves) = (game.record.start(), game.record.moves());
-    let texts = [&game.black, &game.white, &game.event, &game.date].map(|text| text.as_deref().unwrap_or(""));
+    let [black, white, event] = game.names_or_numbers();
+    let texts = [black.as_deref(), white.as_deref(), event.as_deref(), game.date.as_deref()];
+    let texts = texts.map(|text| text.unwrap_or("").as_bytes());
     if moves.is_empty() {
         return Err(Fault::NoMoves);
     }
     if texts.iter().any(|text| text.len() > MAX_TEXT_BYTES) {
         return Err(Fault::Refused("a name, event or date is longer than the limit of 4096 bytes"));
     }
-    let (kind, outcome) = (start.kind(), game.record.position().outcome().or(game.outcome));
-    bytes.extend([kind.to_byte(), OUTCOMES.iter().position(|&known| known == outcome).unwrap_or(0) as u8]);
-    let (size, width) = (u16::from(kind.size()), move_width(kind));
+    let kind = start.kind();
+    let size = u16::from(kind.size());
     let cell = |(column, row)| u16::from(row) * size + u16::from(column);
     let cells = moves.iter().map(|&mv| G::code(mv).cell().map_or(size * size, cell));
-
-    push_text(bytes, &if start.is_usual_start() { String::new() } else { start.to_string() });
-    bytes.extend(((moves.len() * width) as u16).to_le_bytes());
-    match width {
-        1 => bytes.extend(cells.map(|cell| cell as u8)),
-        _ => bytes.extend(cells.flat_map(u16::to_le_bytes)),
-    }
-    texts.iter().for_each(|text| push_text(bytes, text));
-    Ok(())
+    let moves: Vec<u8> = match move_width(kind) {
+        1 => cells.map(|cell| cell as u8).collect(),
+        _ => cells.flat_map(u16::to_le_bytes).collect(),
+    };
+    let outcome = game.record.position().outcome().or(game.outcome);
+    let outcome = OUTCOMES.iter().position(|&known| known == outcome).unwrap_or(0);
+    let start = if start.is_usual_start() { String::new() } else { start.to_string() };
+    Ok(Entry { kind, outcome, start: start.as_bytes(), moves: &moves, texts, completes: None }.to_bytes())
 }
 
-fn push_text(bytes: &mut Vec<u8>, text: &str) {
-    bytes.extend((text.len() as u16).to_le_bytes());
-    bytes.extend(text.as_bytes());
+/// The key that games with the same moves share, in any orientation, given the key of their whole `line`.
+pub fn moves_key(line: u64) -> u64 {
+    mix(line, Code::END.0.into())
 }
 
 impl<'a> Entry<'a> {
@@ -77,7 +80,29 @@ impl<'a> Entry<'a> {
             start: field()?,
             moves: field()?,
             texts: [field()?, field()?, field()?, field()?],
+            completes: rest.first_chunk().copied().map(u64::from_le_bytes),
         })
+    }
+
+    pub fn to_bytes(self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(256);
+        bytes.extend([self.kind.to_byte(), self.outcome as u8]);
+        for field in [self.start, self.moves].into_iter().chain(self.texts) {
+            bytes.extend((field.len() as u16).to_le_bytes());
+            bytes.extend(field);
+        }
+        bytes.extend(self.completes.into_iter().flat_map(u64::to_le_bytes));
+        bytes
+    }
+
+    /// The offset of its game's first frame, if this entry is in the frame at `offset`.
+    pub fn origin(&self, offset: u64) -> u64 {
+        self.completes.unwrap_or(offset)
+    }
+
+    /// A checksum of its moves as they are stored, which a completion keeps.
+    pub fn moves_checksum(&self) -> u32 {
+        crc32fast::hash(self.moves)
     }
 
     pub fn plies(&self) -> usize {
@@ -100,18 +125,16 @@ impl<'a> Entry<'a> {
         if self.start.is_empty() { Some(usual) } else { usual.parse_like(str::from_utf8(self.start).ok()?) }
     }
 
-    /// The key that its duplicates share, given the key of its whole `line`.
-    pub fn identity(&self, line: u64) -> u64 {
-        let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        let absorb = |key, text: &&[u8]| text.chunks(8).map(word).fold(mix(key, text.len() as u64), mix);
-        self.texts[..3].iter().fold(mix(line, Code::END.0.into()), absorb)
-    }
-
     /// `None` if the moves are not legal.
     pub fn transcript<G: Rules>(&self) -> Option<Transcript<G>> {
         let mut game = Transcript::new(replay(self.start()?, self.moves())?);
         [game.black, game.white, game.event, game.date] =
             self.texts.map(|text| (!text.is_empty()).then(|| String::from_utf8_lossy(text).into()));
+        let names = [&mut game.black, &mut game.white, &mut game.event];
+        for (name, number) in names.into_iter().zip(&mut game.wthor_numbers) {
+            *number = name.as_deref().and_then(wthor::number_in);
+            name.take_if(|_| number.is_some());
+        }
         game.outcome = OUTCOMES[self.outcome];
         Some(game)
     }

@@ -6,6 +6,9 @@
 //! ```
 //!
 //! A frame is found without help from those before it, so damage costs only the games that it touches.
+//!
+//! Version 2 adds completions: frames that take the place of an earlier one. A log is of version 1 until it gets its
+//! first, so that any release can read it for as long as possible.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -15,7 +18,8 @@ use std::sync::{Mutex, PoisonError};
 use super::entry::Entry;
 use super::{Damage, Fault, Kind};
 
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
+pub const VERSION_WITHOUT_COMPLETIONS: u16 = 1;
 const MAGIC: &[u8; 8] = b"DAWNGAME";
 pub const HEADER_BYTES: u64 = 16;
 /// No UTF-8 text has the first of these, so a name cannot pass for a frame.
@@ -26,8 +30,8 @@ const MAX_FRAME_BYTES: usize = FRAME_HEAD_BYTES + u16::MAX as usize;
 const WINDOW_BYTES: usize = 1 << 20;
 const USUAL_FRAME_BYTES: usize = 256;
 
-pub fn header(kind: Kind) -> Vec<u8> {
-    let fields = [&MAGIC[..], &VERSION.to_le_bytes(), &[kind.to_byte(), 0]].concat();
+pub fn header(kind: Kind, version: u16) -> Vec<u8> {
+    let fields = [&MAGIC[..], &version.to_le_bytes(), &[kind.to_byte(), 0]].concat();
     [&fields[..], &crc32fast::hash(&fields).to_le_bytes()].concat()
 }
 
@@ -87,7 +91,7 @@ impl Log {
             head.split_last_chunk().filter(|(fields, crc)| crc32fast::hash(fields).to_le_bytes() == **crc);
         let (kind, header_damaged) = match sound.and_then(|(fields, _)| fields.strip_prefix(MAGIC)) {
             Some(&[low, high, kind, _]) => match u16::from_le_bytes([low, high]) {
-                VERSION => (Kind::from_byte(kind), false),
+                1..=VERSION => (Kind::from_byte(kind), false),
                 version => return Err(Fault::Newer(version)),
             },
             // Every game repeats the kind, so the header can be done without.
@@ -105,6 +109,11 @@ impl Log {
     pub fn in_memory(&self) -> io::Result<Log> {
         let bytes = self.source.read(0, self.len()?.try_into().unwrap_or(usize::MAX))?.into_owned();
         Ok(Log { source: Source::Memory(bytes.into()), ..*self })
+    }
+
+    /// Whether its header, as that is now, rules out completions.
+    pub fn is_without_completions(&self) -> io::Result<bool> {
+        Ok(*self.source.read(0, HEADER_BYTES as usize)? == header(self.kind, VERSION_WITHOUT_COMPLETIONS))
     }
 
     pub fn len(&self) -> io::Result<u64> {
@@ -142,8 +151,13 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    /// The offset of its game's first frame.
+    pub fn origin(&self) -> u64 {
+        self.entry.origin(self.offset)
+    }
+
     /// The frame at the front of `bytes`, if it is whole and sound.
-    fn checked(offset: u64, bytes: &[u8]) -> Option<Frame<'_>> {
+    pub fn checked(offset: u64, bytes: &[u8]) -> Option<Frame<'_>> {
         let (head, entry) = bytes.get(..frame_length(bytes)?)?.split_first_chunk()?;
         (*head == frame_head(entry)).then(|| Frame::trusted(offset, bytes))?
     }
@@ -166,6 +180,7 @@ pub enum Piece<'a> {
     Torn(Damage),
 }
 
+#[derive(Clone)]
 pub struct Scanner<'a> {
     log: &'a Log,
     offset: u64,

@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod copies;
 mod entry;
 mod error;
 mod fold;
@@ -27,10 +28,12 @@ mod folder;
 mod found;
 mod games;
 mod index;
+mod listing;
 mod log;
 mod player;
 mod reader;
 mod starter;
+mod store;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -44,4 +47,4 @@ pub use index::Repair;
 pub use player::LibraryPlayer;
 pub use reader::{Library, Matching, MatchingError, Size};
 pub use verify::{Verified, verify};
-pub use writer::Writer;
+pub use writer::{Addition, Merge, Writer};

@@ -14,8 +14,8 @@ const MOST_LOOKUPS: u32 = 10_000;
 
 /// Any player, with a library for its memory.
 ///
-/// It plays the best move with which its side has won. Where there is none, the player underneath chooses,
-/// among the moves that have not only lost. A move is also left out once it can be answered into a position
+/// It plays the library's [choice](Found::choice). Where there is none, the player underneath chooses, among
+/// the moves that have not only lost. A move is also left out once it can be answered into a position
 /// where all have. If the player can [prove](Player::prove) results, it takes a win that it sees, and is not
 /// led into a loss that it sees.
 ///
@@ -75,7 +75,7 @@ impl<G: Recordable> LibraryPlayer<G> {
             for &mv in &legal {
                 open.extend((!survey.is_closed(turn.record, &found, mv)?).then_some(mv));
             }
-            for reply in found.ranked().iter().filter(|reply| reply.wins > 0) {
+            for reply in found.winners() {
                 match open.iter().find(|&&mv| mv == reply.mv) {
                     Some(&mv) if !loses(&[mv]) => return Ok([mv].into_iter().collect()),
                     _ => {}

@@ -14,8 +14,9 @@ use super::fold::Fold;
 use super::folder::{self, INDEX, Lock};
 use super::games::{Recordable, orientations};
 use super::index::{Index, Line, Repair, Slot, Trouble};
-use super::log::{Frame, HEADER_BYTES, Log, Piece, frame_end};
-use super::{Damage, Error, Fault, Found, Kind};
+use super::listing::Games;
+use super::log::Log;
+use super::{Error, Fault, Found, Kind};
 use crate::formats::Transcript;
 use crate::game::Record;
 
@@ -151,12 +152,6 @@ pub(super) fn mend(
     lock.ok().and_then(on_disk).map_or_else(|| Index::build(log, None), Ok)
 }
 
-/// The game in a frame. One whose checksum holds but whose moves are illegal is damage too.
-pub(super) fn decode<G: Recordable>(frame: &Frame) -> Result<Transcript<G>, Damage> {
-    let damage = Damage { offset: frame.offset, bytes: frame_end(frame.offset, frame.head) - frame.offset };
-    frame.entry.transcript().ok_or(damage)
-}
-
 impl<G: Recordable> Library<G> {
     /// Opens the library at `path`, without reading its games. If nothing is there, `starter-othello` and
     /// `starter-gomoku` name the built-in books.
@@ -279,7 +274,7 @@ impl<G: Recordable> Library<G> {
             }
             while let Some((game, number)) = heads.pop().filter(|_| games.len() < wanted) {
                 heads.extend(lists[number].next().transpose()?.map(|game| (game, number)));
-                let game = index.read_game(&self.log, game, |entry| entry.transcript::<G>())?;
+                let game = index.read_game(&self.log, game, |frame| frame.entry.transcript::<G>())?;
                 let ply = ply_of(&game.record, key).ok_or(Trouble::Damaged)?;
                 games.extend(align(game, ply, record, matching).map(|game| (game, ply)));
             }
@@ -290,17 +285,8 @@ impl<G: Recordable> Library<G> {
     /// Every game, in the order in which they were added. Damage is an error item, and the games after it
     /// are still read.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<Transcript<G>, Error>>, Error> {
-        let mut scanner = Some(self.log.scan(HEADER_BYTES).map_err(|error| self.error(error))?);
-        Ok(std::iter::from_fn(move || {
-            let game = match scanner.as_mut()?.next().transpose()? {
-                Ok(Piece::Game(frame)) => decode(&frame).map_err(Fault::from),
-                Ok(Piece::Damaged(damage)) => Err(damage.into()),
-                Ok(Piece::Torn(_)) => return None,
-                Err(error) => Err(error.into()),
-            };
-            scanner.take_if(|_| matches!(game, Err(Fault::Io(_))));
-            Some(game.map_err(|fault| self.error(fault)))
-        }))
+        let games = Games::new(&self.log).map_err(|error| self.error(error))?;
+        Ok(games.map(|game| game.map_err(|fault| self.error(fault))))
     }
 
     #[inline(always)]

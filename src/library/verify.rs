@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::folder::{self, INDEX, LOST, Lock};
 use super::index::{Index, Repair};
+use super::listing::decode;
 use super::log::{HEADER_BYTES, Log, Piece};
-use super::reader::{decode, mend};
+use super::reader::mend;
 use super::{Damage, Error, Fault, Kind, Size};
 use crate::{gomoku, othello};
 

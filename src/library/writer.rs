@@ -1,22 +1,35 @@
 //! Adding games to a library.
 
-use std::collections::HashSet;
 use std::fmt;
-use std::io;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
-use super::entry::{Entry, encode};
-use super::folder::{self, LOG, Lock};
+use hashbrown::HashSet;
+
+use super::entry::encode;
 use super::games::Recordable;
-use super::index::{Index, Trouble};
-use super::log::{FRAME_HEAD_BYTES, Log, Piece, frame_head};
+use super::store::Store;
 use super::{Error, Fault, Kind, Size};
 use crate::formats::Transcript;
-use crate::storage::Appender;
 
-/// Games are written out when this much has gathered.
-const BUFFER_BYTES: usize = 1 << 18;
+/// What became of a game that was given to a library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Addition {
+    /// It was added.
+    New,
+    /// It was a copy of a stored game, and gave that one a result, a name or a fuller date.
+    Completed,
+    /// It was a copy of a stored game, and said nothing new.
+    Duplicate,
+}
+
+/// The progress of [merging](Writer::merge) one library's games into another. Begin each with `Merge::default()`.
+#[derive(Debug, Default)]
+pub struct Merge {
+    /// The stored games that stand for those merged so far.
+    matched: HashSet<u64>,
+}
 
 /// A library, open for adding games. Only one program has it at a time.
 ///
@@ -64,16 +77,35 @@ impl<G: Recordable> Writer<G> {
         Ok(Self { path: path.into(), store, game: PhantomData })
     }
 
-    /// Adds a game, and says whether it was new. A duplicate has the moves of a game that is already there,
-    /// in any orientation, and the same players and event.
+    /// Adds a game, and says whether it was new. [`insert`](Self::insert) says more.
+    pub fn add(&mut self, game: &Transcript<G>) -> Result<bool, Error> {
+        Ok(self.insert(game)? == Addition::New)
+    }
+
+    /// Adds a game, unless it is a copy of a stored one.
+    ///
+    /// A copy has the same moves, in any orientation, and differs in nothing that both record: the players, event,
+    /// date and result. `2005` agrees with `2005-03-01`. What only the copy records is added to the stored game.
     ///
     /// If the game is over, the judge's result is kept, and otherwise the transcript's.
-    pub fn add(&mut self, game: &Transcript<G>) -> Result<bool, Error> {
-        let added = match (self.store.log.kind, game.record.start().kind()) {
+    pub fn insert(&mut self, game: &Transcript<G>) -> Result<Addition, Error> {
+        Ok(self.insert_apart(game, &HashSet::new())?.0)
+    }
+
+    /// Like [`insert`](Self::insert), for a game of another library. Games that were two there stay two here, even
+    /// if one could pass for a copy of the other.
+    pub fn merge(&mut self, game: &Transcript<G>, merge: &mut Merge) -> Result<Addition, Error> {
+        let (addition, stored) = self.insert_apart(game, &merge.matched)?;
+        merge.matched.insert(stored);
+        Ok(addition)
+    }
+
+    fn insert_apart(&mut self, game: &Transcript<G>, apart: &HashSet<u64>) -> Result<(Addition, u64), Error> {
+        let inserted = match (self.store.kind(), game.record.start().kind()) {
             (held, given) if held != given => Err(Fault::OtherKind(held, given)),
-            _ => self.store.add(&|bytes| encode(game, bytes)),
+            _ => encode(game).and_then(|bytes| self.store.insert(&bytes, apart)),
         };
-        added.map_err(|fault| Error::new(&self.path, fault))
+        inserted.map_err(|fault| Error::new(&self.path, fault))
     }
 
     /// Makes the games safe on the disk. Readers do not see them yet.
@@ -84,130 +116,5 @@ impl<G: Recordable> Writer<G> {
     /// Makes the games safe on the disk, and shows them to readers.
     pub fn commit(&mut self) -> Result<Size, Error> {
         self.store.commit().map_err(|error| Error::new(&self.path, error))
-    }
-}
-
-struct Store {
-    log: Log,
-    file: Appender,
-    /// Where the log's last whole frame ends.
-    end: u64,
-    /// Frames that are not written yet.
-    buffer: Vec<u8>,
-    unsaved: bool,
-    /// Absent after a failure that may have left it half changed.
-    index: Option<Index>,
-    /// The identities of the games that the index does not have yet.
-    unindexed: HashSet<u64>,
-    lock: Lock,
-}
-
-impl Store {
-    fn open(path: &Path, kind: Kind, wait: bool) -> Result<Store, Fault> {
-        let open_log = || match folder::open_log(path)? {
-            log if log.kind == kind => Ok(log),
-            log => Err(Fault::OtherKind(log.kind, kind)),
-        };
-        let lock = loop {
-            folder::create(path, kind)?;
-            open_log()?;
-            match Lock::take(path, wait) {
-                // The writer that this one waited for has failed, and removed the library that it had made.
-                Err(Fault::Missing) if !path.join(LOG).exists() => {}
-                lock => break lock?,
-            }
-        };
-        let log = open_log()?;
-        let mut file = Appender::open(&path.join(LOG))?;
-        let index = lock.index(&log)?;
-        if let Some(Piece::Torn(tail)) = log.scan(index.state().covered())?.next()? {
-            file.cut(tail.offset)?;
-        }
-        let (end, index) = (log.len()?, Some(index));
-        Ok(Store {
-            log,
-            file,
-            end,
-            buffer: Vec::new(),
-            unsaved: false,
-            index,
-            unindexed: HashSet::new(),
-            lock,
-        })
-    }
-
-    fn add(&mut self, encode: &dyn Fn(&mut Vec<u8>) -> Result<(), Fault>) -> Result<bool, Fault> {
-        if self.buffer.len() >= BUFFER_BYTES {
-            self.write_out()?;
-        }
-        let mut bytes = Vec::with_capacity(256);
-        encode(&mut bytes)?;
-        let identity = Entry::parse(&bytes).and_then(|entry| Some(entry.identity(entry.line()?.whole().key)));
-        let identity = identity.ok_or(Fault::Refused("its first position cannot be stored"))?;
-        let is_new = !self.is_indexed(identity)? && self.unindexed.insert(identity);
-        if is_new {
-            self.buffer.reserve(FRAME_HEAD_BYTES + bytes.len());
-            self.buffer.extend(frame_head(&bytes));
-            self.buffer.extend(bytes);
-        }
-        Ok(is_new)
-    }
-
-    fn is_indexed(&mut self, identity: u64) -> io::Result<bool> {
-        match self.index.as_ref().map(|index| index.find(identity)) {
-            Some(Ok(slot)) => Ok(slot.is_some()),
-            Some(Err(Trouble::Io(error))) => Err(error),
-            _ => {
-                self.index = None;
-                self.commit()?;
-                self.is_indexed(identity)
-            }
-        }
-    }
-
-    /// After a failure the buffer is kept, and whatever part of it was written is dropped on the next try.
-    fn write_out(&mut self) -> io::Result<()> {
-        if self.buffer.is_empty() {
-            return Ok(());
-        }
-        if self.log.len()? > self.end {
-            self.file.cut(self.end)?;
-        }
-        self.file.append(&self.buffer)?;
-        self.end += self.buffer.len() as u64;
-        self.buffer.clear();
-        self.unsaved = true;
-        Ok(())
-    }
-
-    fn save(&mut self) -> io::Result<()> {
-        self.write_out()?;
-        if self.unsaved {
-            self.file.sync()?;
-            self.unsaved = false;
-        }
-        Ok(())
-    }
-
-    fn commit(&mut self) -> io::Result<Size> {
-        self.save()?;
-        let index = match self.index.take() {
-            Some(index) if self.unindexed.is_empty() => index,
-            Some(index) => self.lock.update(index, &self.log)?,
-            None => self.lock.rebuild(&self.log)?,
-        };
-        self.unindexed = HashSet::new();
-        Ok(Size::of(self.index.insert(index)))
-    }
-}
-
-impl Drop for Store {
-    fn drop(&mut self) {
-        // If this fails, whoever opens the library next makes the index again.
-        if self.index.is_some() {
-            _ = self.commit();
-        }
-        _ = self.save();
-        _ = self.index.as_mut().map(Index::finish_changes);
     }
 }

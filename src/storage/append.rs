@@ -71,6 +71,13 @@ impl Appender {
         self.file.set_len(length)
     }
 
+    /// Writes over the file's first bytes, and waits until they are on the disk.
+    pub(crate) fn rewrite_header(&mut self, header: &[u8]) -> io::Result<()> {
+        self.file.rewind()?;
+        self.file.write_all(header)?;
+        self.sync()
+    }
+
     /// Waits until all that was added is on the disk.
     pub(crate) fn sync(&mut self) -> io::Result<()> {
         self.file.sync_data()

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::paths::{has_extension, is_same_file, resolve};
 use super::read::{decode, head};
-use super::{Appender, FolderKind, Replacement, replace};
+use super::{Appender, FolderKind, Replacement, open_in_place, remove, replace};
 
 /// A path that may be written without destroying anything of another kind.
 #[derive(Clone, Debug)]
@@ -62,7 +62,7 @@ impl Output {
         match path.metadata() {
             Ok(found) if found.is_dir() => return Err(refusal("that is a folder".into())),
             Ok(found) if !found.is_file() => {}
-            Ok(found) if found.permissions().readonly() => {
+            Ok(found) if found.permissions().readonly() || open_in_place(path).is_err() => {
                 return Err(refusal("the file is read-only".into()));
             }
             Ok(found) if found.len() == 0 => {}
@@ -129,8 +129,17 @@ impl Output {
         Replacement::begin(&self.path)
     }
 
-    /// Opens the file to add to its end, and makes it if it is missing.
-    pub fn append(&self) -> io::Result<Appender> {
-        Appender::open(&self.path)
+    /// Adds `first_lines` to the end of the file, and keeps it open for more. A missing file is made, unless it
+    /// would be left empty.
+    pub fn append(&self, first_lines: &str) -> io::Result<Appender> {
+        let is_new = !self.path.exists();
+        let mut file = Appender::open(&self.path)?;
+        if let Err(error) = file.append_lines(first_lines) {
+            if is_new {
+                remove(&resolve(&self.path)?)?;
+            }
+            return Err(error);
+        }
+        Ok(file)
     }
 }

@@ -24,6 +24,14 @@ impl Replacement {
         AtomicWriteFile::open(resolve(path)?).map(Replacement::Draft)
     }
 
+    /// Gives the draft the permissions of `model`, if that exists. What is made from a private file is private.
+    pub fn take_permissions_of(&self, model: &Path) -> io::Result<()> {
+        match (self, model.metadata()) {
+            (Replacement::Draft(draft), Ok(model)) => draft.set_permissions(model.permissions()),
+            _ => Ok(()),
+        }
+    }
+
     pub fn commit(self) -> io::Result<()> {
         match self {
             Replacement::Draft(draft) => draft.commit(),

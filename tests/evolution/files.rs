@@ -196,3 +196,70 @@ fn settings_that_would_be_ignored_are_refused() {
     );
     assert_names("[fitness]\nmargin = 300".parse::<Settings>(), "in `margin = 300`");
 }
+
+#[test]
+fn a_run_is_not_resumed_once_its_opponent_or_points_have_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let [opponent, points, run] = ["corners.toml", "points.obf", "run"].map(|name| folder.path().join(name));
+    fs::write(&opponent, fixture("corners.toml")).and(fs::write(&points, fixture("points.obf"))).unwrap();
+    let text =
+        format!("fitness.opponents = [{opponent:?}]\npoints = {{ generations = 1, file = {points:?} }}");
+    drop(Run::create(&run, settings(&text)).unwrap());
+    for (path, name, changed) in [
+        (&opponent, "corners.toml", fixture("swh.player")),
+        (&points, "points.obf", fixture("points.obf") + "f5; d6:+1;\n"),
+    ] {
+        fs::write(path, changed).unwrap();
+        assert_names(Run::resume(&run, None), &format!("{name}: this file has changed"));
+        fs::remove_file(path).unwrap();
+        assert_names(Run::resume(&run, None), &format!("{name}: the run needs this file"));
+        fs::write(path, as_windows_saves(&(fixture(name) + "\n# The same again\n"))).unwrap();
+        Run::resume(&run, None).unwrap();
+    }
+}
+
+#[test]
+fn one_network_is_not_taken_for_another_as_an_opponent() {
+    let folder = tempfile::tempdir().unwrap();
+    let [opponent, run] = ["othello.network", "run"].map(|name| folder.path().join(name));
+    let mut bytes = dawnstone::othello::Network::default().to_bytes();
+    fs::write(&opponent, &bytes).unwrap();
+    let spec = format!("{},depth=1,hash=1", opponent.display());
+    drop(Run::create(&run, settings(&format!("fitness.opponents = [{spec:?}]"))).unwrap());
+    bytes.truncate(bytes.len() - 4);
+    bytes[1000] ^= 1;
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    fs::write(&opponent, bytes).unwrap();
+    assert_names(Run::resume(&run, None), "othello.network: this file has changed");
+}
+
+#[test]
+fn version_1_of_a_runs_inputs_opens() {
+    let folder = copy_of_the_version_1_run();
+    fs::write(folder.path().join("inputs.toml"), fixture("inputs.toml")).unwrap();
+    Run::resume(folder.path(), None).unwrap();
+    fs::write(folder.path().join("inputs.toml"), fixture("inputs.toml").replace("points.obf", "swh.player"))
+        .unwrap();
+    assert_names(Run::resume(folder.path(), None), "swh.player: this file has changed");
+}
+
+#[test]
+fn a_log_with_no_rows_is_not_in_a_runs_way() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("log.csv"), fixture("run/log.csv")).unwrap();
+    assert_names(Run::create(folder.path(), Settings::default()), "already holds log.csv");
+    fs::write(folder.path().join("log.csv"), "").unwrap();
+    Run::create(folder.path(), Settings::default()).unwrap();
+}
+
+#[test]
+fn weights_are_saved_only_over_other_weights() {
+    let (folder, weights) = (copy_of_the_version_1_run(), Weights::Counter(PieceCounter::swh()));
+    let path = folder.path().join("mine.toml");
+    fs::write(&path, fixture("corners.toml")).unwrap();
+    weights.save(&path).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap().parse(), Ok(weights.clone()));
+    fs::write(&path, fixture("run/settings.toml")).unwrap();
+    assert_names(weights.save(&path), "is not a dawnstone-weights file");
+    assert_names(weights.save(folder.path().join("best.toml")), "a part of a run");
+}

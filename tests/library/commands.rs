@@ -18,22 +18,22 @@ fn plays() -> String {
 }
 
 /// A scratch folder, for which `@` stands in commands.
-struct Place(TempDir);
+pub struct Place(pub TempDir);
 
 impl Place {
-    fn new() -> Place {
+    pub fn new() -> Place {
         Place(tempfile::tempdir().unwrap())
     }
 
-    fn spell(&self, arguments: &str) -> String {
+    pub fn spell(&self, arguments: &str) -> String {
         arguments.replace('@', &format!("{}/", self.0.path().display())) + " --json"
     }
 
-    fn run(&self, arguments: &str) -> Run {
+    pub fn run(&self, arguments: &str) -> Run {
         run(&self.spell(arguments))
     }
 
-    fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: &str) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
     }
@@ -147,9 +147,12 @@ fn export_then_import_keeps_the_games_in_every_format() {
             let imported = place.import(&format!("@{game}-{format} @{game}.{format} --game {game} {rule}"));
             assert_eq!(imported, (0, [12 * images, 12, 12 * images - 12, 0]), "{format}");
             assert_eq!(games(&format!("{game}-{format}")), games(game), "{format}");
-            // The games are duplicates only if their names were kept.
             let merged = place.run(&format!("library merge @{game}-{format} @{game}")).summary();
-            assert_eq!(merged["added"] == 0, !["txt", "csv", "grid"].contains(format), "{format}");
+            assert_eq!(merged["added"], 0, "{format}");
+            // What the export said that it had lost, the merge brings back.
+            let lost = exported["lost"]["players"].as_u64().unwrap() / images;
+            assert_eq!(merged["completed"], lost, "{format}");
+            assert_eq!(lost > 0, ["txt", "csv", "grid"].contains(format), "{format}");
         }
     }
     assert!(
@@ -170,6 +173,40 @@ fn a_second_wthor_file_leaves_the_first_ones_names_alone() {
     for name in ["random", "greedy"] {
         assert_eq!(place.import(&format!("@{name} @{name}.wtb")), (0, [2, 0, 2, 0]));
     }
+}
+
+#[test]
+fn a_rematch_with_the_same_moves_is_another_game() {
+    let place = Place::new();
+    assert_eq!(place.import("@club tests/fixtures/cases/rematch.pgn --game othello"), (0, [2, 2, 0, 0]));
+    let reply = &place.run("library query @club f5d6").summary()["moves"][0];
+    assert_eq!([&reply["move"], &reply["wins"], &reply["losses"]], [&json!("c3"), &json!(1), &json!(1)]);
+}
+
+#[test]
+fn an_export_says_which_names_it_changed() {
+    let place = Place::new();
+    place.import("@club tests/fixtures/cases/long-names.pgn --game othello");
+    let exported = place.run("library export @club --out @club.wtb");
+    assert_eq!(exported.summary()["renamed"].as_array().unwrap().len(), 4);
+    assert!(exported.stderr.contains("\"Aleksandrovich Konstantin B\" is written as \"Aleksandrovich (2)\""));
+    assert_eq!(place.import("@again @club.wtb --game othello"), (0, [4, 4, 0, 0]));
+}
+
+#[test]
+#[ignore = "needs DAWNSTONE_DATA"]
+fn no_wthor_game_is_lost_without_the_files_of_names() {
+    let place = Place::new();
+    let folder = std::env::var("DAWNSTONE_DATA").unwrap() + "/othello/wthor";
+    fs::create_dir(place.0.path().join("bare")).unwrap();
+    for path in fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.extension().is_some_and(|extension| extension == "wtb") {
+            fs::copy(&path, place.0.path().join("bare").join(path.file_name().unwrap())).unwrap();
+        }
+    }
+    assert_eq!(place.import("@games @bare --game othello"), (0, [21_815, 21_815, 0, 0]));
+    assert_eq!(place.import(&format!("@games {}", data("othello/wthor"))), (0, [21_815, 0, 21_815, 0]));
+    assert!(place.run("library query @games").summary()["records"][0]["black"].is_string());
 }
 
 #[test]

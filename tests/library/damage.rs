@@ -162,7 +162,7 @@ fn foreign_cut_and_newer_files_are_refused_and_left_alone() {
     let folder = stored(&othello_games(0..1));
     let log = folder.path().join("games.log");
     let newer =
-        [&b"DAWNGAME\x02\0\x08\0"[..], &crc32fast::hash(b"DAWNGAME\x02\0\x08\0").to_le_bytes()].concat();
+        [&b"DAWNGAME\x03\0\x08\0"[..], &crc32fast::hash(b"DAWNGAME\x03\0\x08\0").to_le_bytes()].concat();
     for bytes in
         [&b""[..], b"DAWNGAME\x01", &[0xff; 5000], b"some other program's log, with lines in it", &newer]
     {
@@ -176,7 +176,7 @@ fn foreign_cut_and_newer_files_are_refused_and_left_alone() {
             assert!(
                 matches!(
                     (error.fault(), bytes == newer),
-                    (Fault::Foreign(_), false) | (Fault::Newer(2), true)
+                    (Fault::Foreign(_), false) | (Fault::Newer(3), true)
                 ),
                 "{error}"
             );

@@ -193,3 +193,36 @@ fn gomoku_self_play_opens_all_over_the_board() {
         .unwrap();
     assert_eq!((firsts.len(), recording.added), (81, 3000));
 }
+
+/// A library in which f5 d6 and f5 f6 have had these wins, draws and losses for white.
+fn library_with_results(results: [[usize; 3]; 2]) -> (TempDir, Library<othello::Position>) {
+    let mut games = Vec::new();
+    for (moves, counts) in ["f5d6", "f5f6"].into_iter().zip(results) {
+        let outcomes = [Outcome::Win(Color::White), Outcome::Draw, Outcome::Win(Color::Black)];
+        for outcome in outcomes.into_iter().zip(counts).flat_map(|(outcome, count)| vec![outcome; count]) {
+            let mut game = Transcript::new(moves.parse().unwrap());
+            (game.black, game.outcome) = (Some(games.len().to_string()), Some(outcome));
+            games.push(game);
+        }
+    }
+    library_of(&games)
+}
+
+#[test]
+fn there_is_no_choice_where_a_move_that_has_not_won_has_clearly_scored_better() {
+    let record: Record<othello::Position> = "f5".parse().unwrap();
+    for (results, is_chosen) in [
+        ([[1, 0, 99], [0, 100, 0]], false),
+        ([[1, 0, 9], [0, 10, 0]], false),
+        ([[1, 0, 1], [0, 100, 0]], true),
+        ([[4, 0, 6], [0, 3, 0]], true),
+        ([[1, 0, 99], [0, 0, 100]], true),
+    ] {
+        let (folder, library) = library_with_results(results);
+        let found = library.lookup(record.position()).unwrap();
+        assert_eq!(found.choice(), is_chosen.then(|| "d6".parse().unwrap()), "{results:?}");
+        assert_eq!(found.ranked()[0].mv.to_string(), if is_chosen { "d6" } else { "f6" });
+        let played = choices(spec("random", &folder).othello().unwrap(), &record, 30);
+        assert_eq!(played, if is_chosen { &["d6"][..] } else { &["d6", "f4", "f6"] });
+    }
+}

@@ -2,9 +2,13 @@
 
 #[cfg(feature = "cli")]
 mod commands;
+mod copies;
 mod damage;
+mod exports;
 mod learning;
 mod matching;
+#[cfg(feature = "cli")]
+mod outputs;
 #[cfg(feature = "cli")]
 #[path = "../program/mod.rs"]
 mod program;

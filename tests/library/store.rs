@@ -6,34 +6,9 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
-use dawnstone::library::{Fault, Kind, images, verify};
+use dawnstone::library::{Fault, Kind, verify};
 
 use super::*;
-
-#[test]
-fn a_duplicate_has_the_same_moves_players_and_event() {
-    let (folder, game) = (tempfile::tempdir().unwrap(), random_game(&Record::new(empty(15)), 30, 1));
-    let mut writer = Writer::open(&folder, &empty(15)).unwrap();
-    assert!(writer.add(&game).unwrap());
-    for _ in 0..2 {
-        assert!(images(&game).iter().all(|image| !writer.add(image).unwrap()));
-        writer.commit().unwrap();
-    }
-    let changes: [fn(&mut Transcript<_>); 6] = [
-        |game| game.date = Some("2020".into()),
-        |game| game.outcome = None,
-        |game| game.white = game.black.take(),
-        |game| game.black = None,
-        |game| game.event = Some("Open".into()),
-        |game| _ = game.record.undo(),
-    ];
-    let added = changes.map(|change| {
-        let mut other = game.clone();
-        change(&mut other);
-        writer.add(&other).unwrap()
-    });
-    assert_eq!(added, [false, false, true, true, true, true]);
-}
 
 #[test]
 fn a_game_from_a_set_up_position_keeps_all_that_is_known() {

@@ -80,7 +80,11 @@ impl Arguments {
             (0..games.min(self.threads.count() as u64)).map(pairing).collect()
         };
         let open = || {
-            let out = self.out.as_ref().map(|path| GameFile::open(front, path)).transpose()?;
+            let out = self
+                .out
+                .as_ref()
+                .map(|path| GameFile::open(front, path, self.openings.as_deref()))
+                .transpose()?;
             let library =
                 self.library.as_ref().map(|path| open_writer(path, &start, terminal)).transpose()?;
             Ok((out, library))

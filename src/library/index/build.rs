@@ -4,7 +4,7 @@ use std::io;
 
 use super::edges::{Company, Keep};
 use super::route::{Routes, Step};
-use super::table::{BUCKET_WORDS, Slot, Visit};
+use super::table::{BUCKET_WORDS, Visit};
 use super::words::{LOW, Words};
 use super::{HEADER_WORDS, Index, Shape, State, Trouble};
 use crate::library::fold::Code;
@@ -23,7 +23,7 @@ fn with_room(count: usize) -> usize {
 fn keys_from(log: &Log, offset: u64) -> io::Result<usize> {
     let mut keys = 0;
     log.scan(offset)?.for_each_game(|frame| {
-        keys += frame.entry.plies() + 4;
+        keys += if frame.entry.completes.is_some() { 0 } else { frame.entry.plies() + 4 };
         io::Result::Ok(())
     })?;
     Ok(keys)
@@ -92,8 +92,11 @@ impl Index {
         for route in &routes.games {
             let (positions, line) =
                 (&routes.positions[route.positions.clone()], &routes.lines[route.line.clone()]);
+            if route.is_completion && self.complete(log, route, positions, line)? {
+                continue;
+            }
             positions.iter().chain(line.iter().take(LINE_AHEAD)).for_each(|&(key, _)| self.prefetch(key));
-            self.prefetch(route.identity);
+            self.prefetch(route.moves_key);
             // Once a game is alone it seldom meets another.
             let list = |&(key, code): &Step| Some((self.head(key)?, Some(code)));
             self.fetch_edges(positions.iter().map_while(list).chain(line.iter().map_while(list)));
@@ -105,7 +108,7 @@ impl Index {
                 self.state.positions += u64::from(matches!(company, Company::NewKey));
             }
             self.record_line(log, line, visit)?;
-            self.put(self.seat(route.identity)?, Slot::One(visit))?;
+            self.record_moves(route, visit)?;
             self.state.games += 1;
         }
         self.state.last_frame = routes.last_frame.unwrap_or(self.state.last_frame);

@@ -13,6 +13,7 @@
 
 use smallvec::SmallVec;
 
+use super::route::Step;
 use super::table::{Slot, Visit};
 use super::words::LOW;
 use super::{Index, Trouble};
@@ -179,8 +180,13 @@ impl Index {
     #[inline(always)]
     pub(super) fn push_word(&mut self, word: u64) -> Result<u32, Trouble> {
         let pointer = self.allot(1)?;
-        self.words.store(self.shape.heap_start() + pointer as usize, [word]);
+        self.set_word(pointer, word);
         Ok(pointer)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_word(&mut self, pointer: u32, word: u64) {
+        self.words.store(self.shape.heap_start() + pointer as usize, [word]);
     }
 
     fn push_edge(&mut self, edge: Edge) -> Result<u32, Trouble> {
@@ -203,6 +209,28 @@ impl Index {
             self.put(seat, Slot::Shared(head))?;
         }
         Ok(company)
+    }
+
+    /// Counts one game that took this step under another outcome. Returns how many games took the step.
+    pub(super) fn recount(&mut self, (key, code): Step, before: usize, after: usize) -> Result<u64, Trouble> {
+        let seat = self.seat(key)?;
+        let mut pointer = match seat.get().ok_or(Trouble::Damaged)? {
+            Slot::One(visit) => {
+                return self.put(seat, Slot::One(Visit { outcome: after, ..visit })).map(|()| 1);
+            }
+            Slot::Shared(head) => head,
+        };
+        while pointer != 0 {
+            let mut edge = self.edge(pointer)?;
+            if edge.code == code {
+                edge.results[before] = edge.results[before].saturating_sub(1);
+                edge.results[after] = edge.results[after].saturating_add(1);
+                self.words.write(self.shape.heap_start() + pointer as usize, edge.words());
+                return Ok(edge.count());
+            }
+            pointer = edge.previous;
+        }
+        Err(Trouble::Damaged)
     }
 
     /// Also returns the list's head, which is new if the move is.

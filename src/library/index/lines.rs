@@ -33,7 +33,7 @@ impl Index {
     }
 
     fn line_of(&self, log: &Log, game: u32) -> Result<(Line, usize), Trouble> {
-        self.read_game(log, game, |entry| Some((entry.line()?, entry.outcome)))
+        self.read_game(log, game, |frame| Some((frame.entry.line()?, frame.entry.outcome)))
     }
 
     /// Gives `each` the edges out of the end of the line with these `steps`.

@@ -10,6 +10,7 @@
 //! cannot be trusted, since its pages reach the disk in any order.
 
 mod build;
+mod completion;
 mod edges;
 mod lines;
 mod route;
@@ -26,13 +27,12 @@ pub use table::Slot;
 use table::{BUCKET_WORDS, SLOTS};
 use words::Words;
 
-use super::entry::Entry;
-use super::log::{HEADER_BYTES, Log, frame_end};
+use super::log::{Frame, HEADER_BYTES, Log, frame_end};
 use crate::storage;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"DAWNINDX");
 /// An index of any other version is made again, so this may change freely.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 const STATE_PLACE: usize = 8;
 const HEADER_WORDS: usize = 16;
 /// The fullest that the table gets, in hundredths. Past this, runs of full buckets grow quickly.
@@ -104,7 +104,7 @@ impl Shape {
 pub struct State {
     pub games: u64,
     pub positions: u64,
-    /// Positions, lines, and one for each game by which its duplicates are known.
+    /// Positions, lines, and one for each game by which its copies find it.
     keys: usize,
     heap_used: usize,
     /// The offset and head of the last game that is indexed, which tie the index to its log.
@@ -231,9 +231,9 @@ impl Index {
         &self,
         log: &Log,
         game: u32,
-        read: impl FnOnce(Entry) -> Option<T>,
+        read: impl FnOnce(Frame) -> Option<T>,
     ) -> Result<T, Trouble> {
         let offset = self.word(game)?.min(i64::MAX as u64 >> 20);
-        log.game_at(offset, |frame| read(frame.entry))?.ok_or(Trouble::Damaged)
+        log.game_at(offset, read)?.ok_or(Trouble::Damaged)
     }
 }

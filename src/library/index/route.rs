@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::library::Kind;
-use crate::library::entry::Entry;
+use crate::library::entry::{Entry, moves_key};
 use crate::library::fold::{Code, Fold};
 use crate::library::games::Rules;
 use crate::library::log::{Piece, Scanner};
@@ -61,7 +61,10 @@ impl Entry<'_> {
 pub struct Route {
     pub offset: u64,
     pub outcome: usize,
-    pub identity: u64,
+    pub moves_key: u64,
+    /// The offset of the game's first frame.
+    pub origin: u64,
+    pub is_completion: bool,
     /// Where its steps lie in its [`Routes`].
     pub positions: std::ops::Range<usize>,
     pub line: std::ops::Range<usize>,
@@ -106,8 +109,15 @@ impl Routes {
         };
         self.lines.extend(line?.into_steps());
         let (positions, line) = (first_position..self.positions.len(), first_line..self.lines.len());
-        let identity = entry.identity(self.lines.last()?.0);
-        self.games.push(Route { offset, outcome: entry.outcome, identity, positions, line });
+        self.games.push(Route {
+            offset,
+            outcome: entry.outcome,
+            moves_key: moves_key(self.lines.last()?.0),
+            origin: entry.origin(offset),
+            is_completion: entry.completes.is_some(),
+            positions,
+            line,
+        });
         Some(())
     }
 }

@@ -120,6 +120,14 @@ fn describe(kind: Kind, size: Size) -> (Value, String) {
     (json, format!("{kind}: {}, {positions} positions; log {log}, index {index}", counted(games, "game")))
 }
 
+/// `3 duplicates (1 completed a stored game)`.
+fn describe_duplicates(duplicates: u64, completed: u64) -> String {
+    match counted(duplicates, "duplicate") {
+        text if completed == 0 => text,
+        text => format!("{text} ({completed} completed a stored game)"),
+    }
+}
+
 fn open<G: Recordable>(path: &Path, terminal: &Terminal) -> anyhow::Result<Library<G>> {
     let library = Library::open(path)?;
     if let Some(repair) = library.repair() {

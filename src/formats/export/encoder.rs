@@ -1,0 +1,254 @@
+//! Games to the bytes of any format.
+//!
+//! Each game is read back as soon as it is written. So what is reported as lost is what a reader really misses, and
+//! no format needs a list of its own limits.
+
+use std::fmt;
+use std::path::Path;
+
+use super::names::DistinctNames;
+use super::{ExportError, Losses};
+use crate::formats::{
+    Transcript, WriteError, ggf, grid, move_list, psq, read_gomoku, read_othello, rif, sgf, wthor,
+};
+use crate::game::Game;
+use crate::{gomoku, othello};
+
+pub(super) trait Format<G: Game>: Send {
+    /// What to write for the game now.
+    fn add(&mut self, index: usize, game: &Transcript<G>) -> Result<String, WriteError>;
+
+    /// What a reader gets from a file that has only this game.
+    fn read_back(&self, game: &Transcript<G>) -> Option<Transcript<G>>;
+
+    /// The most characters of a player's name, and of an event's.
+    fn name_widths(&self) -> [usize; 2] {
+        [usize::MAX; 2]
+    }
+
+    /// Whether the games so far lose their dates by being in one file.
+    fn drops_dates(&self) -> bool {
+        false
+    }
+
+    fn finish(self: Box<Self>) -> Ending {
+        Ending::default()
+    }
+}
+
+/// What is written after the last game.
+#[derive(Default)]
+pub(in crate::formats) struct Ending {
+    pub bytes: Vec<u8>,
+    /// WTHOR's files of players and of tournaments.
+    pub name_files: Option<[Vec<u8>; 2]>,
+}
+
+type Write<G> = fn(&Transcript<G>) -> Result<String, WriteError>;
+/// Reads the first game of a text with this extension. That was written from the game given.
+type Read<G> = fn(&str, &str, &Transcript<G>) -> Option<Transcript<G>>;
+
+fn first_of_othello(
+    extension: &str,
+    text: &str,
+    _: &Transcript<othello::Position>,
+) -> Option<Transcript<othello::Position>> {
+    let path = Path::new("game").with_extension(extension);
+    Some(read_othello(&path, text.as_bytes()).ok()?.next()?.ok()?.1)
+}
+
+fn first_of_gomoku(
+    extension: &str,
+    text: &str,
+    written: &Transcript<gomoku::Position>,
+) -> Option<Transcript<gomoku::Position>> {
+    let (path, start) = (Path::new("game").with_extension(extension), written.record.start());
+    let empty = gomoku::Position::new(start.rule(), start.size()).ok()?;
+    Some(read_gomoku(&path, text.as_bytes(), empty).ok()?.next()?.ok()?.1)
+}
+
+/// A format in which games simply follow each other.
+struct Sequence<G: Game> {
+    extension: String,
+    write: Write<G>,
+    read: Read<G>,
+}
+
+impl<G: Game> Format<G> for Sequence<G> {
+    fn add(&mut self, index: usize, game: &Transcript<G>) -> Result<String, WriteError> {
+        (self.write)(game).map_err(|error| WriteError::new(index, error.reason))
+    }
+
+    fn read_back(&self, game: &Transcript<G>) -> Option<Transcript<G>> {
+        (self.read)(&self.extension, &(self.write)(game).ok()?, game)
+    }
+}
+
+impl Format<gomoku::Position> for rif::Builder {
+    fn add(&mut self, index: usize, game: &Transcript<gomoku::Position>) -> Result<String, WriteError> {
+        self.add(index, game).map(|()| String::new())
+    }
+
+    fn read_back(&self, game: &Transcript<gomoku::Position>) -> Option<Transcript<gomoku::Position>> {
+        let mut alone = rif::Builder::new();
+        alone.add(0, game).ok()?;
+        first_of_gomoku("xml", &alone.finish(), game)
+    }
+
+    fn finish(self: Box<Self>) -> Ending {
+        Ending { bytes: rif::Builder::finish(*self).into(), name_files: None }
+    }
+}
+
+struct Wthor {
+    builder: wthor::Builder,
+    /// Whether its files of names go with it.
+    has_name_files: bool,
+}
+
+impl Format<othello::Position> for Wthor {
+    fn add(&mut self, index: usize, game: &Transcript<othello::Position>) -> Result<String, WriteError> {
+        self.builder.add(index, game).map(|()| String::new())
+    }
+
+    fn read_back(&self, game: &Transcript<othello::Position>) -> Option<Transcript<othello::Position>> {
+        let mut alone = wthor::Builder::new();
+        alone.add(0, game).ok()?;
+        let files = alone.finish();
+        let names = wthor::Names::read(&files.players[..], &files.events[..]).ok()?;
+        let names = if self.has_name_files { names } else { wthor::Names::default() };
+        Some(wthor::read(&files.games[..], names).next()?.ok()?.1)
+    }
+
+    fn name_widths(&self) -> [usize; 2] {
+        wthor::NAME_CHARACTERS
+    }
+
+    fn drops_dates(&self) -> bool {
+        !self.builder.has_year()
+    }
+
+    fn finish(self: Box<Self>) -> Ending {
+        let files = self.builder.finish();
+        Ending { bytes: files.games, name_files: Some([files.players, files.events]) }
+    }
+}
+
+/// Turns games into the bytes of a file, and keeps count of what its format cannot hold. [`Export`](super::Export)
+/// puts them on the disk.
+///
+/// Two different players never get one name: a name that would read as another is given a number.
+///
+/// ```
+/// use dawnstone::formats::{Encoder, Transcript};
+///
+/// let mut game = Transcript::new("f5d6".parse()?);
+/// game.black = Some("Ann [club]".into());
+/// let mut encoder = Encoder::othello("ggf")?;
+/// let mut bytes = encoder.add(&game)?;
+/// assert_eq!(encoder.losses().renamed, [("Ann [club]".into(), "Ann (club)".into())]);
+/// bytes.extend(encoder.finish());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Encoder<G: Game> {
+    format: Box<dyn Format<G>>,
+    offered: usize,
+    dated: u64,
+    players: DistinctNames,
+    events: DistinctNames,
+    losses: Losses,
+}
+
+impl<G: Game> fmt::Debug for Encoder<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Encoder").field("offered", &self.offered).finish_non_exhaustive()
+    }
+}
+
+impl Encoder<othello::Position> {
+    /// Games of Othello, in the format with this extension: `txt`, `ggf`, `sgf`, or `wtb` without its files of names.
+    pub fn othello(extension: &str) -> Result<Self, ExportError> {
+        let extension = extension.to_lowercase();
+        let write: Write<_> = match extension.as_str() {
+            "txt" => |game| Ok(move_list::write(game) + "\n"),
+            "ggf" => |game| Ok(ggf::write(game) + "\n"),
+            "sgf" => |game| Ok(sgf::write_othello(game) + "\n"),
+            "wtb" => return Ok(Self::wthor(false)),
+            _ => return Err(ExportError::Extension(".txt, .ggf, .sgf or .wtb")),
+        };
+        Ok(Self::new(Sequence { extension, write, read: first_of_othello }))
+    }
+
+    pub(in crate::formats) fn wthor(has_name_files: bool) -> Self {
+        Self::new(Wthor { builder: wthor::Builder::new(), has_name_files })
+    }
+}
+
+impl Encoder<gomoku::Position> {
+    /// Games of Gomoku, in the format with this extension: `txt`, `sgf`, `psq`, `rif` or `xml`, `csv` or `grid`.
+    pub fn gomoku(extension: &str) -> Result<Self, ExportError> {
+        let extension = extension.to_lowercase();
+        let write: Write<_> = match extension.as_str() {
+            "txt" => |game| Ok(move_list::write(game) + "\n"),
+            "sgf" => |game| Ok(sgf::write_gomoku(game) + "\n"),
+            "psq" => psq::write,
+            "csv" => |game| Ok(grid::write(game, true)? + "\n"),
+            "grid" => |game| Ok(grid::write(game, false)? + "\n"),
+            "rif" | "xml" => return Ok(Self::new(rif::Builder::new())),
+            _ => return Err(ExportError::Extension(".txt, .sgf, .psq, .xml, .rif, .csv or .grid")),
+        };
+        Ok(Self::new(Sequence { extension, write, read: first_of_gomoku }))
+    }
+}
+
+impl<G: Game> Encoder<G> {
+    fn new(format: impl Format<G> + 'static) -> Self {
+        let (players, events, losses) = Default::default();
+        Self { format: Box::new(format), offered: 0, dated: 0, players, events, losses }
+    }
+
+    /// The bytes to write for this game. Some formats keep them all for [`finish`](Self::finish). After an error,
+    /// other games can still be added.
+    pub fn add(&mut self, game: &Transcript<G>) -> Result<Vec<u8>, WriteError> {
+        self.offered += 1;
+        let game = self.with_distinct_names(game);
+        let text = self.format.add(self.offered - 1, &game)?;
+        let read = self.format.read_back(&game);
+        self.losses.count(&game, &read.unwrap_or_else(|| Transcript::new(game.record.clone())));
+        self.dated += u64::from(game.date.is_some());
+        Ok(text.into())
+    }
+
+    fn with_distinct_names(&mut self, game: &Transcript<G>) -> Transcript<G> {
+        let [black, white, event] = game.names_or_numbers();
+        let [player_width, event_width] = self.format.name_widths();
+        let read_back = |black: Option<&str>, event: Option<&str>| {
+            let (black, event) = (black.map(String::from), event.map(String::from));
+            self.format.read_back(&Transcript { black, event, ..game.clone() })
+        };
+        let mut spell_player =
+            |name: &str| self.players.spell(name, player_width, |name| read_back(Some(name), None)?.black);
+        let (black, white) = (black.as_deref().map(&mut spell_player), white.as_deref().map(spell_player));
+        let event = event
+            .map(|name| self.events.spell(&name, event_width, |name| read_back(None, Some(name))?.event));
+        Transcript { black, white, event, wthor_numbers: [None; 3], ..game.clone() }
+    }
+
+    /// What has been lost of the games so far.
+    pub fn losses(&self) -> Losses {
+        Losses {
+            dates: if self.format.drops_dates() { self.dated } else { self.losses.dates },
+            renamed: [&self.players.changed[..], &self.events.changed].concat(),
+            ..self.losses
+        }
+    }
+
+    /// The bytes to write after the last game.
+    pub fn finish(self) -> Vec<u8> {
+        self.end().bytes
+    }
+
+    pub(in crate::formats) fn end(self) -> Ending {
+        self.format.finish()
+    }
+}

@@ -1,0 +1,134 @@
+//! Games to a file of any format, which its extension names.
+
+mod encoder;
+mod losses;
+mod names;
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+pub use encoder::Encoder;
+pub use losses::Losses;
+
+use super::{Games, Transcript, WriteError, read_gomoku, read_othello, wthor};
+use crate::game::Game;
+use crate::storage::{Existing, Output, Replacement, has_extension};
+use crate::{gomoku, othello};
+
+/// Why an [`Export`] failed, or left out a game.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    /// The extension is none of these.
+    #[error("the extension names the format: expected {0}")]
+    Extension(&'static str),
+    /// The format cannot hold a game. Others can still be added.
+    #[error(transparent)]
+    Unfit(#[from] WriteError),
+    /// Writing failed, or would have destroyed another file.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// A file of games that is being written. When it is finished, it takes the place of any file of its format at that
+/// path. Another kind of file is refused.
+///
+/// ```
+/// use dawnstone::formats::{Export, Transcript};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("games.sgf");
+/// let mut export = Export::othello(&path)?;
+/// export.add(&Transcript::new("f5d6".parse()?))?;
+/// assert_eq!(export.losses(), Default::default());
+/// export.finish()?;
+/// assert!(std::fs::read_to_string(path)?.contains("B[fe]"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Export<G: Game> {
+    output: Output,
+    /// WTHOR's files of players and of tournaments.
+    name_outputs: Option<[Output; 2]>,
+    file: BufWriter<Replacement>,
+    encoder: Encoder<G>,
+}
+
+impl<G: Game> fmt::Debug for Export<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Export").field("path", &self.output.path()).finish_non_exhaustive()
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Export<othello::Position> {
+    /// Games of Othello: move lists (`.txt`), `.ggf`, `.sgf`, or WTHOR (`.wtb`) with its two files of names.
+    pub fn othello(path: &Path) -> Result<Self, ExportError> {
+        let is_wthor = has_extension(path, "wtb");
+        Self::new(path, if is_wthor { Encoder::wthor(true) } else { Encoder::othello(&extension(path))? })
+    }
+}
+
+impl Export<gomoku::Position> {
+    /// Games of Gomoku: move lists (`.txt`), `.sgf`, `.psq`, RIF (`.xml`, `.rif`), or step grids (`.csv`, `.grid`).
+    pub fn gomoku(path: &Path) -> Result<Self, ExportError> {
+        Self::new(path, Encoder::gomoku(&extension(path))?)
+    }
+}
+
+impl<G: Game> Export<G> {
+    fn new(path: &Path, encoder: Encoder<G>) -> Result<Self, ExportError> {
+        let extension = extension(path);
+        let kind = format!("a .{extension} file of games");
+        let output = Output::new(path, &kind, |file| holds_games(file, &extension))?;
+        let name_outputs = (extension == "wtb").then(|| wthor::name_outputs(path)).transpose()?;
+        Ok(Self { file: BufWriter::new(output.begin()?), output, name_outputs, encoder })
+    }
+
+    /// Adds a game.
+    pub fn add(&mut self, game: &Transcript<G>) -> Result<(), ExportError> {
+        Ok(self.file.write_all(&self.encoder.add(game)?)?)
+    }
+
+    /// What the format could not hold of the games so far.
+    pub fn losses(&self) -> Losses {
+        self.encoder.losses()
+    }
+
+    /// Puts the file in its place.
+    pub fn finish(mut self) -> io::Result<()> {
+        let ending = self.encoder.end();
+        self.file.write_all(&ending.bytes)?;
+        // Every file is written before any is put in place, so that a full disk cannot part games from their names.
+        let mut files = vec![self.file.into_inner().map_err(io::IntoInnerError::into_error)?];
+        for (output, bytes) in self.name_outputs.iter().flatten().zip(ending.name_files.iter().flatten()) {
+            let mut file = output.begin()?;
+            if !output.path().exists() {
+                file.take_permissions_of(self.output.path())?;
+            }
+            file.write_all(bytes)?;
+            files.push(file);
+        }
+        files.into_iter().rev().try_for_each(Replacement::commit)
+    }
+}
+
+/// Whether `file` is in the format of this extension.
+fn holds_games(file: &Existing, extension: &str) -> bool {
+    fn has_game<G: Game>(games: io::Result<Games<G>>) -> bool {
+        games.is_ok_and(|games| games.take(3).flatten().any(|(_, game)| !game.record.moves().is_empty()))
+    }
+    if ["ggf", "sgf", "psq", "rif", "grid"].contains(&extension) && file.is_text_named(extension) {
+        return true;
+    }
+    let (path, open) = (Path::new("games").with_extension(extension), || File::open(file.path()));
+    let sizes = gomoku::Position::MIN_SIZE..=gomoku::Position::MAX_SIZE;
+    let starts = gomoku::Rule::ALL.into_iter().flat_map(|rule| sizes.clone().map(move |size| (rule, size)));
+    let mut starts = starts.filter_map(|(rule, size)| gomoku::Position::new(rule, size).ok());
+    has_game(open().and_then(|file| read_othello(&path, file)))
+        || starts.any(|start| has_game(open().and_then(|file| read_gomoku(&path, file, start))))
+}
