@@ -1,14 +1,20 @@
 //! `dawnstone serve`, through its API. The page has its own tests, in `web/tests`.
 #![cfg(feature = "cli")]
 
+#[path = "web/access.rs"]
+mod access;
+#[path = "web/crowds.rs"]
+mod crowds;
 #[expect(dead_code, reason = "the other test programs use the rest")]
 mod program;
+#[path = "web/runs.rs"]
+mod runs;
 #[path = "bad_input/spoil.rs"]
 mod spoil;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
@@ -23,7 +29,11 @@ const WIPEOUT: &str = "e6f4e3f6g5d6e7f5c5";
 struct Server {
     child: Child,
     address: String,
+    /// The first line that it printed.
+    first: Value,
     folder: TempDir,
+    /// Stands in for the user's home folder.
+    home: TempDir,
 }
 
 struct Reply {
@@ -66,13 +76,20 @@ impl Server {
     }
 
     fn start_in(folder: TempDir, flags: &str) -> Server {
-        let mut command = program::command(&format!("serve --port 0 --threads 1 --json {flags}"));
-        let (mut child, mut line) = (command.current_dir(&folder).spawn().unwrap(), String::new());
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let first: Value = serde_json::from_str(&line).unwrap();
-        let address =
-            first["url"].as_str().unwrap().trim_start_matches("http://").trim_end_matches('/').into();
-        Server { child, address, folder }
+        let home = tempfile::tempdir().unwrap();
+        let (child, first, address) = launch(command(flags), &folder, &home);
+        Server { child, address, first, folder, home }
+    }
+
+    /// Stops the server, and runs `command` in its folder and home.
+    fn restart(&mut self, command: Command) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+        (self.child, self.first, self.address) = launch(command, &self.folder, &self.home);
+    }
+
+    fn token(&self) -> &str {
+        self.first["token"].as_str().unwrap()
     }
 
     /// HTTP/1.0 has no chunks, and ends its answer by closing.
@@ -84,7 +101,11 @@ impl Server {
     }
 
     fn send(&self, request: &str, body: impl AsRef<[u8]>) -> Reply {
-        Reply::read(self.open(request, "Host: localhost", body.as_ref()))
+        Reply::read(self.open(
+            request,
+            &format!("Host: localhost\r\nAuthorization: token {}", self.token()),
+            body.as_ref(),
+        ))
     }
 
     fn post(&self, route: &str, body: Value) -> Reply {
@@ -98,6 +119,21 @@ impl Server {
             std::thread::sleep(Duration::from_millis(20));
         }
     }
+}
+
+fn command(flags: &str) -> Command {
+    program::command(&format!("serve --port 0 --threads 1 --json {flags}"))
+}
+
+/// The server's process, first line and address.
+fn launch(mut command: Command, folder: &TempDir, home: &TempDir) -> (Child, Value, String) {
+    command.current_dir(folder).env("XDG_STATE_HOME", home.path()).env("APPDATA", home.path());
+    let mut child = command.spawn().unwrap();
+    let mut line = String::new();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
+    let first: Value = serde_json::from_str(&line).unwrap();
+    let address = first["url"].as_str().unwrap().trim_start_matches("http://").trim_end_matches('/').into();
+    (child, first, address)
 }
 
 impl Drop for Server {
@@ -193,6 +229,9 @@ fn a_bad_request_is_refused_with_its_cause() {
         ("othello/position", json!({ "moves": ["f5", "f5"] }), "move 2: f5 is illegal"),
         ("othello/position", json!({ "postion": "f5" }), "unknown field `postion`"),
         ("othello/position", json!([]), "not a JSON object"),
+        ("othello/position", json!({ "moves": vec![[[0]]; 20_000] }), "more than 50000 values"),
+        ("othello/position", json!({ "x": format!("\"{}", ",".repeat(60_000)) }), "unknown field `x`"),
+        ("networks/run", json!({ "network": "a.".repeat(100_001), "seconds": 1 }), "too large for the page"),
         ("othello/position?rule=renju", json!({}), "one rule"),
         ("gomoku/position?size=23", json!({}), "expected 5 to 22"),
         ("gomoku/analyze", json!({ "time": 61 }), "expected 0 to 60 seconds"),
@@ -398,31 +437,4 @@ fn a_binary_file_holds_no_games() {
             .send(&format!("POST /api/{game}/read?format=bin"), bytes)
             .assert_refused(400, "not a text file");
     }
-}
-
-#[test]
-fn a_run_ends_with_the_player_that_the_command_evolves() {
-    let server = Server::start();
-    server.post("runs", json!({ "preset": "best-local", "games": 20_000, "seed": 5 })).json();
-    assert_eq!(server.post("runs/best-local-1/advance", json!({})).json()["stage"], Value::Null);
-    let mut evolve =
-        program::command("othello evolve --preset best-local --games 20000 --seed 5 --out run --json");
-    program::Run::of(evolve.current_dir(&server.folder).spawn().unwrap()).summary();
-    let best = |run: &str| std::fs::read(server.folder.path().join(run).join("best.toml")).unwrap();
-    assert_eq!(best("dawnstone-library/runs/best-local-1"), best("run"));
-}
-
-#[test]
-fn a_persons_games_are_each_counted_once_and_breed_a_generation() {
-    let server = Server::start();
-    server.post("runs", json!({ "preset": "people" })).json();
-    let generations = server.post("runs/people-1/advance", json!({})).json()["generations"].as_u64().unwrap();
-    for individual in 1..=6 {
-        let game = json!({ "position": WIPEOUT, "generations": generations, "individual": individual });
-        server.post("runs/people-1/answer", game.clone()).json();
-        server.post("runs/people-1/answer", game).assert_refused(409, "not waiting for this game");
-    }
-    let run = server.post("runs/people-1/advance", json!({})).json();
-    assert_eq!([&run["generations"], &run["last"]["score"]], [&json!(generations + 1), &json!(0.0)]);
-    assert_eq!(run["challenge"]["person"], "white");
 }

@@ -1,14 +1,23 @@
-// Measures the page's figures: `npm run bench -- [othello] [gomoku] [crowd]`, with DAWNSTONE naming the program.
+// Measures the page's figures: `npm run bench -- [othello] [gomoku] [crowd] [stalls]`, with DAWNSTONE naming the program.
 
 import { readFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launch, serve } from '../tests/program.js';
 
 const CLICKS = 30;
 const [CLIENTS, CROWD_SECONDS] = [20, 60];
 
+const [STALLED_CLIENTS, UPLOAD_BYTES] = [200, 30 << 20];
+
 const server = await serve();
 const wants = (name) => process.argv.length === 2 || process.argv.includes(name);
+
+/** The server's resident memory in MB: now, or with `VmHWM` at its peak. */
+function memory(key = 'VmRSS') {
+  const status = readFileSync(`/proc/${server.pid}/status`, 'utf8');
+  return Math.round(new RegExp(`${key}:\\s*(\\d+)`).exec(status)[1] / 1024);
+}
 
 function report(name, times) {
   times.sort((a, b) => a - b);
@@ -52,7 +61,7 @@ async function click(page, square) {
 /** Each click comes while the engine is analysing the last position on every core. */
 async function analysing(page, game) {
   const [stones, scores] = [[], []];
-  await page.goto(`${server.url}#analyse?game=${game}`);
+  await page.goto(`${server.link}#analyse?game=${game}`);
   while (stones.length < CLICKS) {
     await page.locator('#study-board [data-tone]').first().waitFor();
     const point = await page.evaluate(
@@ -73,7 +82,7 @@ async function analysing(page, game) {
 /** Each click sets the strongest level thinking, and is then taken back. */
 async function playing(page, game, point) {
   const stones = [];
-  await page.goto(`${server.url}#play?game=${game}&player=level-10`);
+  await page.goto(`${server.link}#play?game=${game}&player=level-10`);
   while (stones.length < CLICKS / 2) {
     await page.getByText('You are black.').waitFor();
     stones.push(await click(page, page.locator(`#play-board [data-point=${point}]`)));
@@ -84,7 +93,6 @@ async function playing(page, game, point) {
 
 /** Each client asks for a minute's analysis, and leaves within a second of its first scores. */
 async function crowd() {
-  const memory = () => Math.round(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1] / 1024);
   const [end, samples, errors] = [Date.now() + 1000 * CROWD_SECONDS, [], []];
   let analyses = 0;
   const client = async (_, number) => {
@@ -117,7 +125,35 @@ async function crowd() {
   console.log(`searches half a second after the last client left: ${(await server.ask('status')).searches}`);
 }
 
+/** Each client sends all of an upload but its last byte. Meanwhile another asks for a position, and sends a file. */
+async function stalls() {
+  const head = `POST /api/othello/read HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${UPLOAD_BYTES}\r\n\r\n`;
+  const nearlyAll = Buffer.alloc(UPLOAD_BYTES - 1, ' ');
+  const { hostname, port } = new URL(server.url);
+  const clients = Array.from({ length: STALLED_CLIENTS }, () => connect(port, hostname).on('error', () => {}));
+  for (const client of clients) for (const part of [head, nearlyAll]) client.write(part);
+  const time = async (route, body) => {
+    const began = performance.now();
+    const response = await fetch(`${server.url}api/othello/${route}`, { method: 'POST', body });
+    const answer = await response.text();
+    if (!response.ok) throw new Error(answer);
+    return performance.now() - began;
+  };
+  const [positions, uploads] = [[], []];
+  const file = Buffer.from('(;GM[2];B[f5])'.padEnd(UPLOAD_BYTES, '\n'));
+  while (uploads.length < 5) {
+    await sleep(1500);
+    positions.push(await time('position', '{}'));
+    uploads.push(await time('read?format=sgf', file));
+  }
+  for (const client of clients) client.destroy();
+  report(`${STALLED_CLIENTS} stalled uploads, a position`, positions);
+  report(`${STALLED_CLIENTS} stalled uploads, a whole one`, uploads);
+  console.log(`memory at its peak: ${memory('VmHWM')} MB`);
+}
+
 try {
+  if (wants('stalls')) await stalls();
   if (wants('othello') || wants('gomoku')) {
     const browser = await launch();
     for (const [game, point] of Object.entries({ othello: 'f5', gomoku: 'h8' })) {

@@ -1,8 +1,14 @@
 // Talking to the server.
 
+import { authorization } from './token.js';
+
 /** What the user is told, as opposed to a bug. */
 export class Failure extends Error {}
 
+/** The server wants its token. */
+export class Locked extends Failure {}
+
+const LOCKED = 'This needs the link that “dawnstone serve” printed. Open it in another tab, and then try again here.';
 const STOPPED = 'The server has stopped, or cannot be reached. Start “dawnstone serve” again to go on.';
 
 /**
@@ -22,7 +28,8 @@ function explain(error) {
  */
 export async function send(route, body, signal) {
   const post = body && { method: 'POST', body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(`api/${route}`, { ...post, signal }).catch(explain);
+  const response = await fetch(`api/${route}`, { ...post, headers: await authorization(), signal }).catch(explain);
+  if (response.status === 401) throw new Locked(LOCKED);
   if (!response.ok) throw new Failure((await response.json().catch(explain)).error);
   return response;
 }
@@ -35,6 +42,17 @@ export async function ask(...request) {
   const answer = await (await send(...request)).json().catch(explain);
   request[2]?.throwIfAborted();
   return answer;
+}
+
+/**
+ * Whether the server accepts the page's token. If it does not, the page says what to do.
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<boolean>}
+ */
+export async function isAuthorized(signal) {
+  const { authorized } = await ask('status', undefined, signal);
+  document.body.classList.toggle('guest', !authorized);
+  return authorized;
 }
 
 /**

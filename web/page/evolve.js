@@ -1,10 +1,11 @@
 // Evolve: start a run, watch its curve and its weights, and play its individuals as their fitness.
 
 import * as address from './address.js';
-import { ask, follow, Latest } from './api.js';
+import { ask, Failure, follow, isAuthorized, Latest, send } from './api.js';
 import { Chart } from './chart.js';
 import { field, find, html } from './dom.js';
 import { Duel } from './duel.js';
+import { notify } from './notice.js';
 import { route } from './variant.js';
 import { compact, counted, grouped } from './words.js';
 
@@ -32,14 +33,30 @@ const work = new Latest();
 /** @type {Run | undefined} */
 let run;
 let isAdvancing = false;
+/** The route of the heat map that is shown or on its way. */
+let heatMapRoute = '';
+let isFetchingHeatMap = false;
 
 /** @param {string} name */
 const routeOf = (name) => `runs/${encodeURIComponent(name)}`;
 
-/** A picture that is still on its way is not overtaken: when it has come, the newest is asked for. */
-function showHeatMap() {
-  const source = run && `api/${routeOf(run.name)}/weights.svg?generation=${run.generations}`;
-  if (source && heatMap.complete && heatMap.getAttribute('src') !== source) heatMap.src = source;
+/**
+ * The picture is fetched here, since an image's own request could not bring the token. One that is still on its way
+ * is not overtaken: when it has come, the newest is asked for.
+ */
+async function showHeatMap() {
+  const wanted = run && `${routeOf(run.name)}/weights.svg?generation=${run.generations}`;
+  if (!wanted || wanted === heatMapRoute || isFetchingHeatMap) return;
+  heatMapRoute = wanted;
+  isFetchingHeatMap = true;
+  try {
+    const picture = await (await send(wanted)).blob();
+    URL.revokeObjectURL(heatMap.src);
+    heatMap.src = URL.createObjectURL(picture);
+  } finally {
+    isFetchingHeatMap = false;
+  }
+  await showHeatMap();
 }
 
 /** @param {Run} shown */
@@ -129,6 +146,24 @@ async function settled({ position }) {
  */
 const fetchRun = async (name, advances) => open(await ask(routeOf(name), undefined, work.next()), advances);
 
+/**
+ * Shows the first of these runs that can be opened, and says what is wrong with the first that cannot.
+ * @param {Set<string>} names
+ */
+async function showFirstOf(names) {
+  let fault = '';
+  for (const name of names) {
+    try {
+      await fetchRun(name, false);
+      break;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      fault ||= error.message;
+    }
+  }
+  if (fault) notify(fault, true);
+}
+
 function describeMethod() {
   const preset = field(order, 'preset').value;
   find('method').textContent = METHODS[preset];
@@ -138,8 +173,12 @@ function describeMethod() {
 find('evolve-status').append(nextGame);
 describeMethod();
 order.onchange = describeMethod;
-heatMap.onload = showHeatMap;
-runs.onchange = () => fetchRun(runs.value, false);
+runs.onchange = () =>
+  fetchRun(runs.value, false).catch((error) => {
+    // The buttons beside the list must act on the run that is shown.
+    if (run && error instanceof Failure) runs.value = run.name;
+    throw error;
+  });
 nextGame.onclick = () => fetchRun(runs.value, true);
 find('pause').onclick = () => fetchRun(runs.value, !isAdvancing);
 
@@ -160,11 +199,12 @@ export const evolve = {
     const wanted = keys.get('run');
     // A run goes on while the user looks at the other parts.
     if (run && isAdvancing && (wanted ?? run.name) === run.name) return show(run);
+    if (!(await isAuthorized())) return;
     /** @type {string[]} */
     const names = (await ask('runs')).runs;
     runs.replaceChildren(...names.map((value) => html('option', { value }, value)));
-    const name = wanted ?? run?.name ?? names.at(-1);
-    if (name) await fetchRun(name, false);
+    const first = wanted ?? run?.name;
+    await showFirstOf(new Set([...(first ? [first] : []), ...names.toReversed()]));
   },
   leave: () => duel.stop(),
 };

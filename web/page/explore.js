@@ -1,6 +1,6 @@
 // Explore: how each next move has fared in a library, and the games themselves.
 
-import { ask, Latest } from './api.js';
+import { ask, isAuthorized, Latest, Locked } from './api.js';
 import { button, field, find, html, refill } from './dom.js';
 import { gameButton } from './moves.js';
 import { board, current, go, load, pick } from './study.js';
@@ -16,7 +16,7 @@ const LEAST_LABELLED = 0.14;
 
 const choices = find('explore-choices', HTMLFormElement);
 const lookup = new Latest();
-/** Until the user picks a library, the starter book stands in for an empty one. */
+/** Until the user picks a library, the starter book stands in for an empty one, or one that needs the token. */
 let hasPicked = false;
 
 /**
@@ -71,6 +71,13 @@ function shares({ moves, games, choice }) {
   return marks;
 }
 
+function showLocked() {
+  find('explore-summary').textContent = 'To see your library, open the link that “dawnstone serve” printed.';
+  find('records-heading').hidden = true;
+  for (const id of ['replies', 'records']) refill(find(id), []);
+  board.mark(new Map());
+}
+
 choices.onchange = () => {
   hasPicked = true;
   go(current());
@@ -90,11 +97,15 @@ export const explore = {
       return ask(route(variant, 'library/query'), question, signal);
     };
     if (!hasPicked && pickedFor !== nameOf(variant)) {
-      const standsIn = !(await query('own')).total && (await query('starter')).total;
+      const standsIn = !(await isAuthorized(signal)) || (!(await query('own')).total && (await query('starter')).total);
       field(choices, 'library').value = standsIn ? 'starter' : 'own';
       pickedFor = nameOf(variant);
     }
-    const found = await query(field(choices, 'library').value);
+    const found = await query(field(choices, 'library').value).catch((error) => {
+      if (error instanceof Locked) return undefined;
+      throw error;
+    });
+    if (!found) return showLocked();
     const byGames = found.moves.toSorted((a, b) => b.games - a.games);
     const games = found.records.map((game) =>
       gameButton(game, game.game, () => load(game.game, { ply: game.ply, occasion: game })),

@@ -1,7 +1,7 @@
 // Play: a game against a level or an evolved player, which goes into the library when it is finished.
 
 import * as address from './address.js';
-import { ask, follow, Latest } from './api.js';
+import { ask, follow, isAuthorized, Latest } from './api.js';
 import { field, find, html } from './dom.js';
 import { Duel } from './duel.js';
 import { moveLabel } from './moves.js';
@@ -53,7 +53,12 @@ function changed({ variant, position, person, opponent, remembered }) {
 async function settled({ variant, position, person, opponent }) {
   if (!position.result) return;
   const game = { position: position.position, [person]: 'person', [other(person)]: opponent.player };
-  const { added, total } = await ask(route(variant, 'library/add'), game);
+  const { added, total } = await ask(route(variant, 'library/add'), game).catch((error) => {
+    error.message = `The game is not saved. ${capital(error.message)}`;
+    throw error;
+  });
+  // The link may have been opened in another tab meanwhile.
+  await isAuthorized();
   return `The game ${added ? 'is now' : 'was already'} in your library of ${counted(total, 'game')}.`;
 }
 
@@ -129,12 +134,16 @@ export const play = {
   async enter(keys) {
     const [variant, signal] = [chosen(), entry.next()];
     const [text, kept] = [keys.get('position'), games.get(nameOf(variant))];
-    const { players } = await ask(route(variant, 'players'), undefined, signal);
+    const [{ players }, hasLibrary] = await Promise.all([
+      ask(route(variant, 'players'), undefined, signal),
+      isAuthorized(signal),
+    ]);
     const wanted = [keys.get('player'), kept?.opponent.player, opponents.value, USUAL_PLAYER];
     offer(players);
     opponents.value = wanted.find((player) => players.includes(player)) ?? '';
     field(choices, 'side').value = keys.get('side') ?? kept?.person ?? field(choices, 'side').value;
     field(choices, 'library').value = keys.get('library') ?? field(choices, 'library').value;
+    if (!hasLibrary && field(choices, 'library').value === 'own') field(choices, 'library').value = 'none';
 
     const goOn = async () => resume(kept ?? (await gameFrom('', signal)));
     if (text === null || text === kept?.position.position) return goOn();

@@ -5,3 +5,4 @@ import './study.js';
 import './address.js';
 import './learning.js';
 import './guards.js';
+import './token.js';

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { visit } from './visit.js';
 
 visit('a run draws its curve and heat map, and its best can be played', '#evolve', async (user) => {
@@ -17,6 +19,15 @@ visit('a run draws its curve and heat map, and its best can be played', '#evolve
   await user.play('f5');
   await user.says(/^White played/);
   await user.hasAddress(/player=best%40classic-1/);
+});
+
+visit('a run that cannot be opened is named, and the others are shown', '#networks', async (user) => {
+  for (const preset of ['classic', 'people']) await user.server.ask('runs', { preset });
+  writeFileSync(join(user.server.library, 'runs/people-2/checkpoint.bin'), 'spoilt');
+  await user.follow('Evolve');
+  await user.says(/people-2.checkpoint\.bin/);
+  await user.hasAddress(/run=classic-1$/);
+  await user.says('Resume');
 });
 
 visit('a game against an individual is kept move by move, and counts as its fitness', '#evolve', async (user) => {

@@ -8,21 +8,26 @@ const browser = await launch();
 after(() => browser.close());
 
 // The tests share a tab, since a new one costs more than most of them. Each has its own server, and so its own origin.
-const page = await browser.newPage({ reducedMotion: 'reduce' });
+const context = await browser.newContext({ reducedMotion: 'reduce' });
+const page = await context.newPage();
 const faults = [];
 page.setDefaultTimeout(60_000);
 page.on('pageerror', (error) => faults.push(error.message));
 page.on('console', (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
-page.on('request', (request) => new URL(request.url()).hostname !== '127.0.0.1' && faults.push(request.url()));
+page.on('request', (request) => !/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) && faults.push(request.url()));
 
-/** A test that opens `address`. It also fails on a script error, a breach of the page's policy, or an outside request. */
-export function visit(name, address, body, { viewport = { width: 1100, height: 660 }, colorScheme = 'light' } = {}) {
+/**
+ * A test that opens `address` with the printed link, or without it as a guest. It also fails on a script error, a
+ * breach of the page's policy, or an outside request.
+ */
+export function visit(name, address, body, options = {}) {
+  const { viewport = { width: 1100, height: 660 }, colorScheme = 'light', isGuest = false, flags = [] } = options;
   test(name, async () => {
-    const server = await serve('--threads', '1');
+    const server = await serve('--threads', '1', ...flags);
     try {
       await page.setViewportSize(viewport);
       await page.emulateMedia({ colorScheme });
-      await page.goto(server.url + address);
+      await page.goto((isGuest ? server.url : server.link) + address);
       await body({ page, server, ...wordsFor(page) });
       assert.deepEqual(faults.splice(0), []);
     } finally {

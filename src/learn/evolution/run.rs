@@ -117,6 +117,20 @@ impl Run {
         run.save().map(|()| run)
     }
 
+    /// The run in `folder` as of its last save, with its generations so far. Nothing is locked or written, so
+    /// another program may be running it.
+    pub fn read(folder: &Path) -> Result<(Evolution, Vec<Generation>), EvolveError> {
+        let evolution = restore(folder, Run::settings_in(folder)?)?;
+        let path = folder.join(LOG);
+        if !path.exists() {
+            return Ok((evolution, Vec::new()));
+        }
+        // The log may run ahead of the checkpoint, and end in half a line.
+        let saved = usize::try_from(evolution.generations()).unwrap_or(usize::MAX);
+        let rows = csv::Reader::from_path(&path).and_then(|mut log| log.deserialize().take(saved).collect());
+        Ok((evolution, rows.map_err(EvolveError::in_file(&path))?))
+    }
+
     /// Closes a run that has failed. One that was just created, and has played nothing, is removed, so that it is
     /// not in the way of the next try.
     pub fn abandon(self) {

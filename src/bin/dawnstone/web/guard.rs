@@ -1,4 +1,4 @@
-//! Who may ask, and what a browser may do with the answer.
+//! Which sites may ask, and what a browser may do with the answer.
 //!
 //! Any site that the user visits can send requests to loopback. Such a request gives itself away by its `Origin`
 //! or, if the site has pointed a name of its own at this machine, by its `Host`.
@@ -15,7 +15,7 @@ use axum::response::IntoResponse;
 
 use super::refusal::{Answer, Refusal};
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
                       require-trusted-types-for 'script'";
 
@@ -72,7 +72,8 @@ pub async fn admit(
     let headers = [
         (CONTENT_SECURITY_POLICY, POLICY),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (REFERRER_POLICY, "same-origin"),
+        // The page's files are asked for while its address still has the token.
+        (REFERRER_POLICY, "strict-origin"),
         (CACHE_CONTROL, "no-store"),
     ];
     Ok((headers, next.run(request).await))

@@ -5,15 +5,16 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, ensure};
-use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::{Extension, Json};
 use dawnstone::formats::Transcript;
 use dawnstone::library::{Fault, Kind, Library, Matching, Writer};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Shared;
+use super::access::Visitor;
 use super::files::Names;
 use super::refusal::{Answer, Refusal};
 use super::request::{Asked, Chosen, Game};
@@ -63,9 +64,17 @@ impl Libraries {
     }
 
     /// `None` if there is no such library for this rule and size.
-    pub fn open<F: Served>(&self, front: F, book: Book) -> Answer<Option<Library<F::Game>>> {
+    pub fn open<F: Served>(
+        &self,
+        front: F,
+        book: Book,
+        visitor: Visitor,
+    ) -> Answer<Option<Library<F::Game>>> {
         let path = match book {
-            Book::Own => self.path(front.kind()),
+            Book::Own => {
+                visitor.require_token()?;
+                self.path(front.kind())
+            }
             Book::Starter if Kind::of(F::STARTER).ok() == Some(front.kind()) => F::STARTER.into(),
             Book::Starter => return Ok(None),
         };
@@ -98,6 +107,7 @@ struct Question {
 
 pub async fn query<F: Served>(
     State(server): Shared,
+    Extension(visitor): Extension<Visitor>,
     Chosen { front, .. }: Chosen<F>,
     Asked(game): Asked<Game>,
 ) -> Answer {
@@ -112,7 +122,7 @@ pub async fn query<F: Served>(
         let library = match library {
             Book::Starter => F::starter().as_ref().ok().filter(|book| book.kind() == front.kind()),
             Book::Own => {
-                own = server.libraries.open(front, Book::Own)?;
+                own = server.libraries.open(front, Book::Own, visitor)?;
                 own.as_ref()
             }
         };

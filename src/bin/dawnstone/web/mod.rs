@@ -3,42 +3,47 @@
 //! One thread speaks HTTP. Whatever calls the library runs on another, and is stopped when its client leaves.
 //! Nothing is kept for a client: each request brings its own game or network.
 
+mod access;
+mod client;
+mod connections;
 mod files;
 mod games;
 mod guard;
 mod libraries;
+mod memory;
 mod networks;
 mod page;
 mod players;
+mod pool;
 mod refusal;
 mod request;
 mod runs;
+mod secrets;
 mod served;
 mod work;
 
-use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
 use axum::extract::State;
 use axum::routing::{get, post};
-use axum::serve::ListenerExt;
-use axum::{Json, Router, middleware};
+use axum::{Extension, Json, Router, middleware};
 use clap::Args;
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 
 use crate::gomoku::Gomoku;
 use crate::options::ThreadFlag;
 use crate::othello::Othello;
 use crate::terminal::Terminal;
+use access::{Access, Visitor};
 use guard::Hosts;
 use libraries::Libraries;
+use memory::Memory;
 use request::{MAX_BODY_BYTES, MAX_FILE_BYTES};
 use runs::Runs;
+use secrets::Secrets;
 use served::Served;
 use work::{MAX_SEARCHES, Searches};
 
@@ -55,7 +60,7 @@ pub struct Arguments {
     /// The port to listen on; 0 takes any that is free
     #[arg(long, default_value_t = 8064)]
     port: u16,
-    /// The address to listen on. Anyone who can reach it can use the server
+    /// The address to listen on. Beyond loopback, every request needs the token
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     listen: IpAddr,
     /// Also answer to this host name. May be repeated
@@ -84,23 +89,19 @@ impl Arguments {
             runs: Runs::new(self.library.join("runs"), self.threads.pool()?),
             searches: Searches::new(self.threads.count()),
         };
-        let (app, stop) =
-            (routes(server, Hosts::new(self.listen, self.allow_host)), terminal.catch_interrupt()?);
+        let stop = terminal.catch_interrupt()?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .thread_stack_size(STACK_BYTES)
             .max_blocking_threads(MAX_SEARCHES + SPARE_THREADS)
             .build()?;
         runtime.block_on(async {
-            let listener = listen(SocketAddr::new(self.listen, self.port)).await?;
-            let url = url(listener.local_addr()?);
-            terminal.print(json!({ "url": url }), &url)?;
-            let folder = self.library.display();
-            terminal.note(format_args!("Open this in a browser. Games are kept in {folder}. Ctrl-C stops."));
-
-            // A short line of scores must not wait for the next one to fill its packet.
-            let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
-            tokio::spawn(axum::serve(listener, app).into_future());
+            let listener = connections::listen(SocketAddr::new(self.listen, self.port))?;
+            let secrets = Secrets::of(&self.library)?;
+            self.announce(terminal, listener.local_addr()?, &secrets)?;
+            let access = Access { secrets, listens_on_loopback: self.listen.is_loopback() };
+            let hosts = Hosts::new(self.listen, self.allow_host);
+            tokio::spawn(connections::accept(listener, routes(server, hosts, access)));
             while !stop.is_raised() {
                 tokio::time::sleep(INTERRUPT_POLL).await;
             }
@@ -111,14 +112,22 @@ impl Arguments {
         terminal.note("The server has stopped.");
         Ok(())
     }
-}
 
-async fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
-    match TcpListener::bind(address).await {
-        Err(error) if error.kind() == ErrorKind::AddrInUse => {
-            bail!("port {} is in use: stop what has it, or choose another with --port", address.port())
+    fn announce(&self, terminal: &Terminal, address: SocketAddr, secrets: &Secrets) -> std::io::Result<()> {
+        let url = url(address);
+        let token = secrets.token.to_string();
+        let link = format!("{url}?token={token}");
+        let file = secrets.file.as_ref().ok().map(|file| file.display().to_string());
+        terminal.print(json!({ "url": url, "link": link, "token": token, "token_file": file }), &link)?;
+        let folder = self.library.display();
+        terminal.note(format_args!("Open this link in a browser. Games are kept in {folder}. Ctrl-C stops."));
+        terminal.note("Whoever has the link can read and add to your games and runs.");
+        if let Err(fault) = &secrets.file {
+            terminal.note(format_args!(
+                "The link will change at the next start, as its token cannot be kept: {fault:#}"
+            ));
         }
-        listener => listener.with_context(|| format!("cannot listen on {address}")),
+        Ok(())
     }
 }
 
@@ -129,24 +138,33 @@ fn url(mut address: SocketAddr) -> String {
     format!("http://{address}/")
 }
 
-fn routes(server: Server, hosts: Hosts) -> Router {
+fn routes(server: Server, hosts: Hosts, access: Access) -> Router {
     page::routes()
         .route("/api/status", get(status))
         .nest("/api/othello", game_routes::<Othello>())
         .nest("/api/gomoku", game_routes::<Gomoku>())
-        .route("/api/runs", get(runs::list).post(runs::create))
-        .route("/api/runs/{name}", get(runs::show))
-        .route("/api/runs/{name}/weights.svg", get(runs::heat_map))
-        .route("/api/runs/{name}/advance", post(runs::advance))
-        .route("/api/runs/{name}/answer", post(runs::answer))
+        .merge(run_routes())
         .route("/api/networks", get(networks::examples))
         .route("/api/networks/read", post(networks::read))
         .route("/api/networks/run", post(networks::run))
         .route("/api/networks/learn", post(networks::learn))
         .fallback(refusal::no_such_route)
         .method_not_allowed_fallback(refusal::wrong_method)
+        // A request passes these from the last to the first.
+        .layer(middleware::from_fn_with_state(Arc::new(Memory::new()), memory::account))
+        .layer(middleware::from_fn_with_state(Arc::new(access), access::identify))
         .layer(middleware::from_fn_with_state(Arc::new(hosts), guard::admit))
         .with_state(Arc::new(server))
+}
+
+fn run_routes() -> Router<Arc<Server>> {
+    Router::new()
+        .route("/api/runs", get(runs::list).post(runs::create))
+        .route("/api/runs/{name}", get(runs::show))
+        .route("/api/runs/{name}/weights.svg", get(runs::heat_map))
+        .route("/api/runs/{name}/advance", post(runs::advance))
+        .route("/api/runs/{name}/answer", post(runs::answer))
+        .route_layer(middleware::from_fn(access::owner_only))
 }
 
 fn game_routes<F: Served>() -> Router<Arc<Server>> {
@@ -159,12 +177,13 @@ fn game_routes<F: Served>() -> Router<Arc<Server>> {
         .route("/read", post(files::read::<F>))
         .route("/write", post(files::write::<F>))
         .route("/library/query", post(libraries::query::<F>))
-        .route("/library/add", post(libraries::add::<F>))
+        .route("/library/add", post(libraries::add::<F>).route_layer(middleware::from_fn(access::owner_only)))
 }
 
-async fn status(State(server): Shared) -> Json<Value> {
+async fn status(State(server): Shared, Extension(visitor): Extension<Visitor>) -> Json<Value> {
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
+        "authorized": visitor == Visitor::Owner,
         "searches": server.searches.running(),
         "limits": {
             "body_bytes": MAX_BODY_BYTES, "file_bytes": MAX_FILE_BYTES,

@@ -23,6 +23,8 @@ use crate::network::learn::describe;
 use crate::network::run::event_json;
 use crate::options::fresh_seed;
 
+/// Each `{`, `[` or `.` may begin a table or a list, which takes up to a kilobyte while it is parsed.
+const MAX_OPENERS: usize = 100_000;
 const MAX_EVENTS: usize = 10_000;
 const MAX_EPISODES: u64 = 1000;
 /// A trainer begins by trying each action in each situation, and cannot be stopped until it has.
@@ -45,6 +47,10 @@ pub async fn examples() -> Json<Value> {
 
 /// Text opens no other file: a node that holds one is an error.
 fn parse(text: &str) -> anyhow::Result<Network> {
+    ensure!(
+        text.matches(['{', '[', '.']).count() <= MAX_OPENERS,
+        "this network is too large for the page: use dawnstone network"
+    );
     let network: Network = text.parse().map_err(|fault: NetworkError| match fault.to_string() {
         cause if cause.ends_with("another file") => {
             anyhow!(

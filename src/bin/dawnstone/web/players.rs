@@ -3,13 +3,14 @@
 //! A request picks a player from a list. Its text never reaches a `Spec`, which could name a file or a program.
 
 use anyhow::anyhow;
-use axum::Json;
 use axum::extract::State;
+use axum::{Extension, Json};
 use dawnstone::game::{Game as _, Player, Turn};
 use dawnstone::library::{Kind, LibraryPlayer, Matching};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::access::Visitor;
 use super::libraries::Book;
 use super::refusal::Answer;
 use super::request::{Asked, Chosen, Game};
@@ -28,20 +29,38 @@ fn built_in<F: Served>() -> impl Iterator<Item = (String, String)> {
     (1..=LEVELS).map(level).chain(F::PLAYERS.iter().map(|&name| (name.into(), name.into())))
 }
 
-pub async fn list<F: Served>(State(server): Shared, Chosen { front, .. }: Chosen<F>) -> Answer {
+pub async fn list<F: Served>(
+    State(server): Shared,
+    Extension(visitor): Extension<Visitor>,
+    Chosen { front, .. }: Chosen<F>,
+) -> Answer {
     quickly(move || {
-        let runs = if front.kind() == Kind::Othello { server.runs.names() } else { Vec::new() };
+        let has_runs = front.kind() == Kind::Othello && visitor == Visitor::Owner;
+        let runs = if has_runs { server.runs.names() } else { Vec::new() };
         let names = built_in::<F>().map(|(name, _)| name).chain(runs.iter().map(|run| format!("best@{run}")));
         Ok(Json(json!({ "players": names.collect::<Vec<_>>() })))
     })
     .await
 }
 
-fn player<F: Served>(server: &Server, front: F, name: &str) -> Answer<Box<dyn Player<F::Game>>> {
-    if let Some((_, spec)) = built_in::<F>().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+fn player<F: Served>(
+    server: &Server,
+    visitor: Visitor,
+    front: F,
+    name: &str,
+    hash_megabytes: usize,
+) -> Answer<Box<dyn Player<F::Game>>> {
+    if let Some((_, mut spec)) = built_in::<F>().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        if spec.starts_with("engine,") {
+            spec += &format!(",hash={hash_megabytes}");
+        }
         return Ok(front.player(&spec.parse()?)?);
     }
-    let evolved = name.split_once('@').map(|(who, run)| server.runs.player(run, who)).transpose()?;
+    let mut evolved = None;
+    if let Some((who, run)) = name.split_once('@') {
+        visitor.require_token()?;
+        evolved = Some(server.runs.player(run, who)?);
+    }
     Ok(evolved.and_then(F::evolved).ok_or_else(|| {
         anyhow!("there is no player {name:?}: expected level-1 to level-{LEVELS}, {}", F::PLAYERS.join(", "))
     })?)
@@ -57,20 +76,24 @@ struct Opponent {
 
 pub async fn choose<F: Served>(
     State(server): Shared,
+    Extension(visitor): Extension<Visitor>,
     Chosen { front, .. }: Chosen<F>,
     Asked(game): Asked<Game>,
 ) -> Answer {
     let shared = server.clone();
+    let hash_megabytes = server.searches.settings().hash_megabytes;
     let search = server.searches.answer(move |stop| {
         let (record, Opponent { player: name, library, seed }) = game.read(&front)?;
-        let (mut player, mut found) = (player(&shared, front, &name)?, None);
-        if let Some(library) = library.map(|book| shared.libraries.open(front, book)).transpose()?.flatten() {
+        let (mut player, mut found) = (player(&shared, visitor, front, &name, hash_megabytes)?, None);
+        if let Some(library) =
+            library.map(|book| shared.libraries.open(front, book, visitor)).transpose()?.flatten()
+        {
             found = Some(library.lookup(record.position())?);
             player = Box::new(LibraryPlayer::new(library, Matching::Position, player));
         }
         let mv = player.choose(&Turn::new(&record, seed.unwrap_or_else(fresh_seed), &stop))?;
-        // The library's choice is a move that has won. Where there is only one move, nobody chose.
-        let reply = found.as_ref().and_then(|found| found.reply(mv));
+        // The library's choice is a move that has won. Without one, or with only one move, it did not choose.
+        let reply = found.as_ref().filter(|found| found.choice().is_some()).and_then(|found| found.reply(mv));
         let reply = reply.filter(|reply| reply.wins > 0 && record.position().moves().len() > 1);
         let library = reply.map(|reply| {
             json!({ "games": reply.games, "wins": reply.wins, "draws": reply.draws, "losses": reply.losses })

@@ -2,20 +2,22 @@
 
 use anyhow::{Context, anyhow};
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Query, Request};
-use axum::http::StatusCode;
+use axum::extract::{FromRequest, FromRequestParts, Query, Request};
 use axum::http::request::Parts;
 use dawnstone::game::Record;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::memory::Account;
 use super::refusal::{Answer, Refusal};
 use super::served::Served;
 use crate::front::Front;
 
 pub const MAX_BODY_BYTES: usize = 2 << 20;
 pub const MAX_FILE_BYTES: usize = 32 << 20;
+/// Once it is parsed, a value of two bytes takes hundreds.
+const MAX_JSON_VALUES: usize = 50_000;
 
 /// A body that is a file's bytes.
 pub struct Upload<const MOST: usize>(pub Bytes);
@@ -23,14 +25,8 @@ pub struct Upload<const MOST: usize>(pub Bytes);
 impl<S: Send + Sync, const MOST: usize> FromRequest<S> for Upload<MOST> {
     type Rejection = Refusal;
 
-    async fn from_request(mut request: Request, state: &S) -> Answer<Self> {
-        DefaultBodyLimit::max(MOST).apply(&mut request);
-        Bytes::from_request(request, state).await.map(Upload).map_err(|fault| match fault.status() {
-            status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                Refusal::new(status, format_args!("this is larger than the limit of {} MiB", MOST >> 20))
-            }
-            status => Refusal::new(status, fault.body_text()),
-        })
+    async fn from_request(request: Request, _: &S) -> Answer<Self> {
+        Account::current().receive(request.into_body(), MOST).await.map(Upload)
     }
 }
 
@@ -42,10 +38,29 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Asked<T> {
 
     async fn from_request(request: Request, state: &S) -> Answer<Self> {
         let Upload::<MAX_BODY_BYTES>(body) = Upload::from_request(request, state).await?;
+        if count_values(&body) > MAX_JSON_VALUES {
+            Err(anyhow!("the body has more than {MAX_JSON_VALUES} values"))?;
+        }
         let object: Map<String, Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { &body })
             .context("the body is not a JSON object")?;
         Ok(Asked(serde_json::from_value(object.into())?))
     }
+}
+
+/// How many values the lists and objects of `json` hold, found without parsing it. An empty one counts as one.
+fn count_values(json: &[u8]) -> usize {
+    let mut bytes = json.iter();
+    let mut is_quoted = false;
+    let mut count = 0;
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_quoted = !is_quoted,
+            b',' | b'[' | b'{' if !is_quoted => count += 1,
+            _ => {}
+        }
+    }
+    count
 }
 
 /// The keys that give a game, and the `rest` of the object.
@@ -84,6 +99,9 @@ struct Choices {
     size: Option<u8>,
     #[serde(default)]
     format: String,
+    /// Any route may be given the token, which has been checked by now.
+    #[serde(rename = "token")]
+    _token: Option<String>,
 }
 
 /// The game, with the rule and size that the query gives, and the format if the route reads or writes a file.
@@ -97,7 +115,7 @@ impl<S: Send + Sync, F: Served> FromRequestParts<S> for Chosen<F> {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
-        let Query(Choices { rule, size, format }) =
+        let Query(Choices { rule, size, format, .. }) =
             Query::try_from_uri(&parts.uri).map_err(|fault| anyhow!("{}", fault.body_text()))?;
         if format.len() > 16 || !format.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             Err(anyhow!("the format is {format:?}: expected an extension, such as sgf"))?;

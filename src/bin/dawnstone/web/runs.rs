@@ -1,19 +1,22 @@
 //! The routes of evolution.
 //!
-//! A run is a folder, just as `othello evolve` makes it, and goes on only while a client is watching. The one that
-//! was last asked about is kept open, and is locked for a generation at a time, so that it can be played meanwhile.
+//! A run is a folder, just as `othello evolve` makes it, and goes on only while a client is watching. The server
+//! holds it only while it advances or takes a game, so that the command can resume it at any other time.
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{anyhow, ensure};
+use anyhow::anyhow;
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use dawnstone::learn::evolution::{self, Challenge, Generation, Run, Settings, Stage};
+use dawnstone::learn::evolution::{
+    self, Challenge, Evolution, EvolveError, Generation, Run, Settings, Stage,
+};
 use dawnstone::othello::Weights;
 use dawnstone::search::Stop;
 use serde::Deserialize;
@@ -35,19 +38,48 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 pub struct Runs {
     folder: PathBuf,
     pool: rayon::ThreadPool,
-    /// This lock is fair, so a run that is advancing lets others in between its generations.
-    open: Mutex<Option<Open>>,
+    /// The runs that are held, by name. This lock is fair, so a run that is advancing lets others in between its
+    /// generations.
+    open: Mutex<HashMap<String, Open>>,
 }
 
 struct Open {
-    name: String,
     run: Run,
     history: Vec<Generation>,
+    holders: usize,
+}
+
+/// Keeps a run open, and its folder locked, until the last request that has one drops it.
+struct Hold<'a> {
+    runs: &'a Runs,
+    name: &'a str,
+}
+
+impl Hold<'_> {
+    fn with<T: Send>(&self, work: impl FnOnce(&mut Open) -> Answer<T> + Send) -> Answer<T> {
+        let mut runs = self.runs.open.blocking_lock();
+        let open = runs.get_mut(self.name).expect("a run that is held is open");
+        self.runs.pool.install(|| work(open))
+    }
+
+    fn json(&self) -> Answer<Value> {
+        self.with(|open| Ok(describe(self.name, open.run.evolution(), &open.history)))
+    }
+}
+
+impl Drop for Hold<'_> {
+    fn drop(&mut self) {
+        let mut runs = self.runs.open.blocking_lock();
+        if let Some(open) = runs.get_mut(self.name) {
+            open.holders -= 1;
+        }
+        runs.retain(|_, open| open.holders > 0);
+    }
 }
 
 impl Runs {
     pub fn new(folder: PathBuf, pool: rayon::ThreadPool) -> Runs {
-        Runs { folder, pool, open: Mutex::new(None) }
+        Runs { folder, pool, open: Mutex::default() }
     }
 
     /// The runs' names, the oldest first. A request's name becomes a path only if it is one of these.
@@ -59,27 +91,45 @@ impl Runs {
         names
     }
 
-    /// Does `work` on the run with this name.
-    fn with<T: Send>(&self, name: &str, work: impl FnOnce(&mut Open) -> Answer<T> + Send) -> Answer<T> {
-        let slot = &mut *self.open.blocking_lock();
-        self.pool.install(|| match slot {
-            Some(open) if open.name == name => work(open),
-            _ if !self.names().iter().any(|known| known == name) => {
-                Err(Refusal::new(StatusCode::NOT_FOUND, format_args!("there is no run {name:?}")))
-            }
-            _ => {
-                slot.take().map(|mut last| last.run.save()).transpose().map_err(Refusal::internal)?;
-                let run = Run::resume(&self.folder.join(name), None).map_err(Refusal::internal)?;
-                let history = run.history().map_err(Refusal::internal)?;
-                work(slot.insert(Open { name: name.into(), run, history }))
-            }
-        })
+    fn folder_of(&self, name: &str) -> Answer<PathBuf> {
+        if !self.names().iter().any(|known| known == name) {
+            return Err(Refusal::new(StatusCode::NOT_FOUND, format_args!("there is no run {name:?}")));
+        }
+        Ok(self.folder.join(name))
+    }
+
+    fn hold<'a>(&'a self, name: &'a str) -> Answer<Hold<'a>> {
+        let mut runs = self.open.blocking_lock();
+        if let Some(open) = runs.get_mut(name) {
+            open.holders += 1;
+        } else {
+            let folder = self.folder_of(name)?;
+            let run = self.pool.install(|| Run::resume(&folder, None)).map_err(Refusal::internal)?;
+            let history = run.history().map_err(Refusal::internal)?;
+            runs.insert(name.into(), Open { run, history, holders: 1 });
+        }
+        Ok(Hold { runs: self, name })
+    }
+
+    /// Shows `look` a run and its generations, without locking its folder or writing to it.
+    fn view<T>(&self, name: &str, look: impl FnOnce(&Evolution, &[Generation]) -> Answer<T>) -> Answer<T> {
+        let runs = self.open.blocking_lock();
+        if let Some(open) = runs.get(name) {
+            return look(open.run.evolution(), &open.history);
+        }
+        let folder = self.folder_of(name)?;
+        let (evolution, history) = self.pool.install(|| Run::read(&folder)).map_err(Refusal::internal)?;
+        look(&evolution, &history)
+    }
+
+    fn json(&self, name: &str) -> Answer {
+        self.view(name, |evolution, history| Ok(Json(describe(name, evolution, history))))
     }
 
     /// `who` is `best`, or the number of an individual of the present generation.
     pub fn player(&self, run: &str, who: &str) -> Answer<Weights> {
-        self.with(run, |open| {
-            let (evolution, count) = (open.run.evolution(), open.run.evolution().players().len());
+        self.view(run, |evolution, _| {
+            let count = evolution.players().len();
             let player = match who.parse::<NonZeroUsize>() {
                 Ok(number) => evolution.players().get(number.get() - 1),
                 Err(_) => (who == "best").then(|| evolution.best()),
@@ -90,21 +140,31 @@ impl Runs {
         })
     }
 
-    fn create(&self, Order { preset, games, seed }: Order) -> anyhow::Result<String> {
+    fn create(&self, Order { preset, games, seed }: Order) -> Answer<String> {
         let mut settings = Settings::preset(&preset)?;
         (settings.games, settings.seed) = (games.unwrap_or(settings.games), seed.unwrap_or_else(fresh_seed));
-        ensure!(settings.games <= MAX_GAMES, "games is {}: expected at most {MAX_GAMES}", settings.games);
+        if settings.games > MAX_GAMES {
+            Err(anyhow!("games is {}: expected at most {MAX_GAMES}", settings.games))?;
+        }
         // The lock keeps two requests from taking the same name.
         let (_lock, names) = (self.open.blocking_lock(), self.names());
-        ensure!(
-            names.len() < MAX_RUNS,
-            "there are {MAX_RUNS} runs already: delete some from {}",
-            self.folder.display()
-        );
-        let last = names.last().map_or(0, |name| number(name));
-        let name = format!("{}-{}", preset.to_ascii_lowercase(), u64::from(last) + 1);
-        self.pool.install(|| Run::create(&self.folder.join(&name), settings).map(drop))?;
-        Ok(name)
+        if names.len() >= MAX_RUNS {
+            Err(anyhow!("there are {MAX_RUNS} runs already: delete some from {}", self.folder.display()))?;
+        }
+        let mut next = u64::from(names.last().map_or(0, |name| number(name)));
+        loop {
+            next += 1;
+            let name = format!("{}-{next}", preset.to_ascii_lowercase());
+            let folder = self.folder.join(&name);
+            let was_there = folder.exists();
+            match self.pool.install(|| Run::create(&folder, settings.clone()).map(drop)) {
+                Ok(()) => return Ok(name),
+                Err(fault @ EvolveError::Invalid(_)) => return Err(fault.into()),
+                // Something that is no run has this name, such as what a crash has left of one.
+                Err(_) if was_there => {}
+                Err(fault) => return Err(Refusal::internal(fault)),
+            }
+        }
     }
 }
 
@@ -113,29 +173,29 @@ fn number(name: &str) -> u32 {
     name.rsplit('-').next().and_then(|number| number.parse().ok()).unwrap_or(0)
 }
 
-impl Open {
-    fn json(&self) -> Value {
-        let evolution = self.run.evolution();
-        let challenge = evolution.challenge().map(|Challenge { individual, person, record, games_left, .. }| {
+fn describe(name: &str, evolution: &Evolution, history: &[Generation]) -> Value {
+    let challenge =
+        evolution.challenge().map(|Challenge { individual, person, record, games_left, .. }| {
             json!({
                 "individual": individual + 1, "person": person.to_string(), "position": record.to_string(),
                 "games_left": games_left,
             })
         });
-        let curves = |stage: Stage| {
-            let rows: Vec<_> = self.history.iter().filter(|row| row.stage == stage).copied().collect();
-            let line =
-                |fitness: fn(&Generation) -> f64| curve(&rows, |row| (row.generation as f64, fitness(row)));
-            json!({ "highest": line(|row| row.highest), "mean": line(|row| row.mean) })
-        };
-        json!({
-            "name": self.name, "seed": evolution.settings().seed, "budget": evolution.settings().games,
-            "games": evolution.games(), "generations": evolution.generations(),
-            "population": evolution.players().len(), "stage": evolution.stage(), "last": self.history.last(),
-            "challenge": challenge, "curves": { "points": curves(Stage::Points), "games": curves(Stage::Games) },
-        })
-    }
+    let curves = |stage: Stage| {
+        let rows: Vec<_> = history.iter().filter(|row| row.stage == stage).copied().collect();
+        let line =
+            |fitness: fn(&Generation) -> f64| curve(&rows, |row| (row.generation as f64, fitness(row)));
+        json!({ "highest": line(|row| row.highest), "mean": line(|row| row.mean) })
+    };
+    json!({
+        "name": name, "seed": evolution.settings().seed, "budget": evolution.settings().games,
+        "games": evolution.games(), "generations": evolution.generations(),
+        "population": evolution.players().len(), "stage": evolution.stage(), "last": history.last(),
+        "challenge": challenge, "curves": { "points": curves(Stage::Points), "games": curves(Stage::Games) },
+    })
+}
 
+impl Open {
     /// Tests a generation. Says whether there was one to test.
     fn step(&mut self, stop: &Stop) -> Answer<bool> {
         let generation = self.run.step(stop).map_err(Refusal::internal)?;
@@ -158,11 +218,11 @@ pub struct Order {
 }
 
 pub async fn create(State(server): Shared, Asked(order): Asked<Order>) -> Answer {
-    quickly(move || server.runs.with(&server.runs.create(order)?, |open| Ok(Json(open.json())))).await
+    quickly(move || server.runs.json(&server.runs.create(order)?)).await
 }
 
 pub async fn show(State(server): Shared, Path(name): Path<String>) -> Answer {
-    quickly(move || server.runs.with(&name, |open| Ok(Json(open.json())))).await
+    quickly(move || server.runs.json(&name)).await
 }
 
 pub async fn heat_map(State(server): Shared, Path(name): Path<String>) -> Answer<impl IntoResponse> {
@@ -173,14 +233,19 @@ pub async fn heat_map(State(server): Shared, Path(name): Path<String>) -> Answer
 pub async fn advance(State(server): Shared, Path(name): Path<String>) -> Answer<Response> {
     let shared = server.clone();
     let search = server.searches.stream(move |out| {
-        let (runs, mut reported) = (&shared.runs, Instant::now());
-        while !out.stop.is_raised() && runs.with(&name, |open| open.step(&out.stop))? {
+        let hold = shared.runs.hold(&name)?;
+        let mut reported = Instant::now();
+        while !out.stop.is_raised() && hold.with(|open| open.step(&out.stop))? {
             if reported.elapsed() >= REPORT_INTERVAL {
-                out.send(runs.with(&name, |open| Ok(open.json()))?);
+                out.send(hold.json()?);
                 reported = Instant::now();
             }
         }
-        runs.with(&name, |open| open.run.save().map(|()| out.send(open.json())).map_err(Refusal::internal))
+        hold.with(|open| open.run.save().map_err(Refusal::internal))?;
+        let last = hold.json()?;
+        drop(hold);
+        out.send(last);
+        Ok(())
     });
     search.await
 }
@@ -196,15 +261,18 @@ struct Answered {
 pub async fn answer(State(server): Shared, Path(name): Path<String>, Asked(game): Asked<Game>) -> Answer {
     quickly(move || {
         let (record, Answered { generations, individual }) = game.read(&Othello)?;
-        server.runs.with(&name, |open| {
+        server.runs.hold(&name)?.with(|open| {
             let evolution = open.run.evolution();
             let waiting =
                 evolution.challenge().map(|challenge| (evolution.generations(), challenge.individual + 1));
             if waiting != Some((generations, individual)) {
                 return Err(Refusal::new(StatusCode::CONFLICT, "the run is not waiting for this game"));
             }
-            open.run.answer(&record)?;
-            Ok(Json(open.json()))
+            match open.run.answer(&record) {
+                Ok(()) => Ok(Json(describe(&name, open.run.evolution(), &open.history))),
+                Err(fault @ EvolveError::File(..)) => Err(Refusal::internal(fault)),
+                Err(fault) => Err(fault.into()),
+            }
         })
     })
     .await

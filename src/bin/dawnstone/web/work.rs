@@ -3,24 +3,28 @@
 //! A client's leaving drops its request's future, or its response's stream. Each of those holds a [`Leash`].
 
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use dawnstone::search::{Settings, Stop};
 use serde_json::Value;
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
+use super::memory::{Account, holding};
 use super::refusal::{Answer, Refusal};
 
 pub const MAX_SEARCHES: usize = 32;
-/// A client that leaves this many lines unread is taken to have gone.
-const MAX_UNREAD_LINES: usize = 2048;
+/// This many searches have a hash table of the usual size, and any more have a small one.
+const FULL_SIZE_SEARCHES: usize = 4;
+const SMALL_HASH_MEGABYTES: usize = 4;
+/// With this many lines unread, a search waits for its client.
+const MAX_UNREAD_LINES: usize = 4;
 
 /// Raises a stop flag when it is dropped.
 #[derive(Default)]
@@ -34,7 +38,12 @@ impl Drop for Leash {
 
 /// Does work that is too short to be worth counting or stopping.
 pub async fn quickly<T: Send + 'static>(work: impl FnOnce() -> Answer<T> + Send + 'static) -> Answer<T> {
-    spawn_blocking(work).await.map_err(Refusal::internal)?
+    let account = Account::current();
+    let held = move || {
+        let _account = account;
+        work()
+    };
+    spawn_blocking(held).await.map_err(Refusal::internal)?
 }
 
 /// The work that may take long. Only so much of it runs at once.
@@ -45,13 +54,20 @@ pub struct Searches {
 
 /// Where a search writes its answer, a line at a time.
 pub struct Lines {
-    sender: mpsc::Sender<Answer<Value>>,
+    sender: mpsc::Sender<Answer<Bytes>>,
+    /// Each line shares it, so that a search counts as running until its answer has been sent.
+    place: Arc<OwnedSemaphorePermit>,
+    /// Kept until the first line, by which time the request has been parsed.
+    account: Mutex<Option<Arc<Account>>>,
     pub stop: Stop,
 }
 
 impl Lines {
     pub fn send(&self, line: Value) {
-        if self.sender.try_send(Ok(line)).is_err() {
+        let bytes = holding(format!("{line}\n"), self.place.clone());
+        drop(line);
+        self.account.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if self.sender.blocking_send(Ok(bytes)).is_err() {
             self.stop.raise();
         }
     }
@@ -66,14 +82,20 @@ impl Searches {
         MAX_SEARCHES - self.places.available_permits()
     }
 
-    /// For a search that is about to start, with its share of the threads.
+    /// For a search that is about to start, with its share of the threads and of memory.
     pub fn settings(&self) -> Settings {
-        Settings::default().with_threads((self.threads / (self.running() + 1)).max(1))
+        let running = self.running();
+        let settings = Settings::default().with_threads((self.threads / (running + 1)).max(1));
+        if running < FULL_SIZE_SEARCHES {
+            settings
+        } else {
+            settings.with_hash_megabytes(SMALL_HASH_MEGABYTES)
+        }
     }
 
     fn start<T: Send + 'static>(
         &self,
-        work: impl FnOnce(Stop) -> T + Send + 'static,
+        work: impl FnOnce(Stop, OwnedSemaphorePermit, Arc<Account>) -> T + Send + 'static,
     ) -> Answer<(JoinHandle<T>, Leash)> {
         let place = self.places.clone().try_acquire_owned().map_err(|_| {
             let cause =
@@ -82,18 +104,15 @@ impl Searches {
         })?;
         let leash = Leash::default();
         let stop = leash.0.clone();
-        let held = move || {
-            let _place = place;
-            work(stop)
-        };
-        Ok((spawn_blocking(held), leash))
+        let account = Account::current();
+        Ok((spawn_blocking(move || work(stop, place, account)), leash))
     }
 
     pub async fn answer<T: Send + 'static>(
         &self,
         work: impl FnOnce(Stop) -> Answer<T> + Send + 'static,
     ) -> Answer<T> {
-        let (task, _leash) = self.start(work)?;
+        let (task, _leash) = self.start(|stop, _place, _account| work(stop))?;
         task.await.map_err(Refusal::internal)?
     }
 
@@ -101,16 +120,16 @@ impl Searches {
     /// own, and a later one is the last line.
     pub async fn stream(&self, work: impl FnOnce(&Lines) -> Answer<()> + Send + 'static) -> Answer<Response> {
         let (sender, mut receiver) = mpsc::channel(MAX_UNREAD_LINES);
-        let (_, leash) = self.start(move |stop| {
-            let lines = Lines { sender, stop };
+        let (_, leash) = self.start(move |stop, place, account| {
+            let lines = Lines { sender, place: Arc::new(place), account: Mutex::new(Some(account)), stop };
             if let Err(refusal) = work(&lines) {
-                _ = lines.sender.try_send(Err(refusal));
+                _ = lines.sender.blocking_send(Err(refusal));
             }
         })?;
         let first = receiver.recv().await.transpose()?;
         let lines = tokio_stream::iter(first.map(Ok)).chain(ReceiverStream::new(receiver)).map(move |line| {
             let _held = &leash;
-            Ok::<_, Infallible>(format!("{}\n", line.unwrap_or_else(|refusal| refusal.json())))
+            Ok::<_, Infallible>(line.unwrap_or_else(|refusal| format!("{}\n", refusal.json()).into()))
         });
         Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
     }
