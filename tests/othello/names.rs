@@ -79,7 +79,7 @@ fn no_command_line_is_saved_or_shown() {
 }
 
 #[test]
-fn a_command_that_is_refused_makes_no_library() {
+fn a_command_that_fails_leaves_no_library() {
     let folder = tempfile::tempdir().unwrap();
     let library = folder.path().join("games");
     let learner = format!("'engine,threads=5000,library={}'", library.display());
@@ -92,6 +92,7 @@ fn a_command_that_is_refused_makes_no_library() {
         format!("selfplay --player {learner}"),
         format!("play --opponent {learner}"),
         "play f5f5".into(),
+        format!(r#"play --color white --opponent "gtp:'{PROGRAM}' --version""#),
         "gtp --player nobody".into(),
     ] {
         assert_eq!(run(&format!("othello {command} --library {library:?}")).code, Some(1), "{command}");

@@ -44,11 +44,20 @@ impl LibraryFlag {
         &self,
         spec: &Spec,
         start: &G,
+        terminal: &Terminal,
         seat: impl Fn(&Spec) -> anyhow::Result<Player>,
     ) -> anyhow::Result<Player> {
-        let library = self.library.as_deref();
-        let open = || Ok(library.map(|path| try_open_writer(path, start)).transpose()?);
-        Ok(seat_then_open([spec], library, |[spec]| seat(spec), open)?.0)
+        let open = || self.check(start, terminal);
+        Ok(seat_then_open([spec], self.library.as_deref(), |[spec]| seat(spec), open)?.0)
+    }
+
+    /// Makes the library if it is missing. No game should be spent on one that cannot take it.
+    fn check(&self, start: &impl Recordable, terminal: &Terminal) -> anyhow::Result<()> {
+        if let Some(path) = &self.library {
+            terminal.expect_library(path);
+            try_open_writer(path, start)?;
+        }
+        Ok(())
     }
 
     /// Runs `work` with a function that adds a game. If the library is busy, the game waits for it on a thread of
@@ -60,9 +69,7 @@ impl LibraryFlag {
         work: impl FnOnce(&dyn Fn(&Transcript<G>)) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
         let Some(path) = &self.library else { return work(&|_| {}) };
-        // No game should be spent on a library that cannot take it.
-        terminal.expect_library(path);
-        try_open_writer(path, start)?;
+        self.check(start, terminal)?;
         let add = |writer: Result<Writer<G>, Error>, game: &Transcript<G>| {
             if let Err(error) = writer.and_then(|mut writer| writer.add(game).and_then(|_| writer.commit())) {
                 terminal.fail(format_args!("the game is not saved: {error}"));

@@ -57,7 +57,7 @@ impl Arguments {
         let start = front.start()?;
         let stop = terminal.catch_interrupt()?;
         let name = spec.record_name(&stop);
-        let mut opponent = self.library.seat(&spec, &start, |spec| {
+        let mut opponent = self.library.seat(&spec, &start, terminal, |spec| {
             front.check_start(spec, record.start())?;
             front.player(spec)
         })?;

@@ -108,7 +108,9 @@ impl Command {
             Command::Train(arguments) => arguments.run(terminal),
             Command::Gtp { player, seed, habits } => {
                 let mut player =
-                    habits.library.seat(&player.parse()?, &Position::START, |spec| Othello.player(spec))?;
+                    habits
+                        .library
+                        .seat(&player.parse()?, &Position::START, terminal, |spec| Othello.player(spec))?;
                 habits.serve(terminal, |habits| {
                     Ok(gtp::serve(player.as_mut(), seed.get(), habits, io::stdin().lock(), io::stdout())?)
                 })
