@@ -430,6 +430,25 @@ fn a_slip_in_a_game_of_several_lines_is_the_fault_that_is_named() {
 }
 
 #[test]
+fn a_written_game_has_its_result_and_comes_with_what_its_format_lost() {
+    let server = Server::start();
+    let game = json!({ "position": "f5d6", "black": "Zoë [club]", "result": "white wins" });
+    let losses = |reply: &Reply| -> Value {
+        let header = reply.head.lines().find_map(|line| line.strip_prefix("dawnstone-losses: ")).unwrap();
+        assert!(header.is_ascii());
+        serde_json::from_str(header).unwrap()
+    };
+    let sgf = server.post("othello/write?format=sgf", game.clone());
+    assert_eq!(losses(&sgf), json!([]));
+    assert_eq!(server.send("POST /api/othello/read", sgf.body).json()["games"][0]["result"], "white wins");
+    let ggf = server.post("othello/write?format=ggf", game);
+    assert_eq!(losses(&ggf), json!([r#"the name "Zoë [club]" is written as "Zoë (club)""#]));
+    server
+        .post("othello/write?format=sgf", json!({ "result": "1-0" }))
+        .assert_refused(400, "expected black wins");
+}
+
+#[test]
 fn a_binary_file_holds_no_games() {
     let server = Server::start();
     for (game, bytes) in [("gomoku", &b"\x89PNG\r\n\x1a\n\0\0"[..]), ("othello", b"\xfd7zXZ\0(;)\x01(;a[")] {

@@ -121,8 +121,13 @@ find('export').onclick = async () => {
   if (!end) return;
   const [{ variant, occasion }, extension] = [end.tree, format.value];
   const { black, white, event, date } = occasion;
-  const file = await send(route(variant, 'write', { format: extension }), { ...end.game, black, white, event, date });
+  const result = end === end.tree.last ? occasion.result : undefined;
+  const game = { ...end.game, black, white, event, date, result };
+  const file = await send(route(variant, 'write', { format: extension }), game);
   download(await file.blob(), `${nameOf(variant)}.${extension}`);
+  /** @type {string[]} */
+  const losses = JSON.parse(file.headers.get('dawnstone-losses') ?? '[]');
+  if (losses.length) notify(`The game is exported, but ${losses.join('; ')}.`, true);
 };
 
 find('copy-link').onclick = async () => {

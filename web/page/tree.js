@@ -91,7 +91,8 @@ export class Tree {
     this.start = game.start;
     this.occasion = occasion;
     this.root = new Ply(this);
-    this.root.after(game.moves);
+    /** The end of the game as it was loaded. Only that line has the result of its occasion. */
+    this.last = this.root.after(game.moves);
   }
 
   /**

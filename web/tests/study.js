@@ -35,6 +35,23 @@ visit('a proven win is drawn as numbered stones', '#analyse?game=gomoku&position
   assert.equal(await user.page.locator('#study-board [data-tone=black]').count(), 2);
 });
 
+visit('an export keeps a resignation, and says what its format cannot hold', '#review', async (user) => {
+  const exported = async (format) => {
+    await user.page.getByLabel('Format').selectOption(format);
+    const [file] = await Promise.all([user.page.waitForEvent('download'), user.press('Export')]);
+    return readFileSync(await file.path(), 'utf8');
+  };
+  await user.shows('f5');
+  await user.drop('game.sgf', '(;GM[2]PB[Zoë [club\\]]RE[B+R];B[f5];W[d6])');
+  await user.shows('d6, white, last move');
+  assert.match(await exported('sgf'), /RE\[B\+/);
+  await exported('ggf');
+  await user.says('the name "Zoë [club]" is written as "Zoë (club)"');
+
+  await user.play('c3');
+  assert.doesNotMatch(await exported('sgf'), /RE\[B/);
+});
+
 visit('a position is pasted, set up and exported', '#analyse', async (user) => {
   await user.stopEngine();
   await user.paste('1. F5 D6\r\n2. C3');

@@ -1,4 +1,4 @@
-//! The routes for files and pastes: `read` and `write`.
+//! The route for files and pastes: `read`.
 //!
 //! The formats go by a file's extension, and WTHOR looks for names beside its file. So each request is given a
 //! path in an empty folder, and brings only the extension.
@@ -23,9 +23,8 @@ use tempfile::TempDir;
 
 use super::Shared;
 use super::refusal::{Answer, Refusal};
-use super::request::{Asked, Chosen, Game, MAX_FILE_BYTES, Upload};
+use super::request::{Chosen, MAX_FILE_BYTES, Upload};
 use super::served::Served;
-use super::work::quickly;
 use crate::gomoku::Gomoku;
 use crate::othello::Othello;
 
@@ -62,19 +61,6 @@ fn scratch(format: &str) -> Answer<(TempDir, PathBuf)> {
 /// The text of a file, decoded as its byte-order mark says.
 pub fn decode(bytes: &[u8]) -> io::Result<String> {
     io::read_to_string(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
-}
-
-pub async fn write<F: Served>(
-    Chosen { front, format }: Chosen<F>,
-    Asked(game): Asked<Game>,
-) -> Answer<Vec<u8>> {
-    quickly(move || {
-        let ((record, names), (_folder, path)): ((_, Names), _) = (game.read(&front)?, scratch(&format)?);
-        let mut export = front.export(&path)?;
-        export.add(&names.of(record))?;
-        export.finish().and_then(|()| std::fs::read(path)).map_err(Refusal::internal)
-    })
-    .await
 }
 
 pub async fn read<F: Served>(

@@ -6,6 +6,7 @@
 mod access;
 mod client;
 mod connections;
+mod export;
 mod files;
 mod games;
 mod guard;
@@ -175,7 +176,7 @@ fn game_routes<F: Served>() -> Router<Arc<Server>> {
         .route("/players", get(players::list::<F>))
         .route("/move", post(players::choose::<F>))
         .route("/read", post(files::read::<F>))
-        .route("/write", post(files::write::<F>))
+        .route("/write", post(export::write::<F>))
         .route("/library/query", post(libraries::query::<F>))
         .route("/library/add", post(libraries::add::<F>).route_layer(middleware::from_fn(access::owner_only)))
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::ensure;
+use dawnstone::formats::{Encoder, ExportError};
 use dawnstone::game::{Color, Game, Player, Record};
 use dawnstone::gomoku::{self, Rule};
 use dawnstone::library::{self, Kind, Library};
@@ -30,6 +31,8 @@ pub trait Served: Front + Copy + Send + Sync + 'static {
     fn chosen(rule: Option<Rule>, size: Option<u8>) -> anyhow::Result<Self>;
 
     fn kind(self) -> Kind;
+
+    fn encoder(extension: &str) -> Result<Encoder<Self::Game>, ExportError>;
 
     /// The player that evolution's `weights` make, if they are for this game.
     fn evolved(_: othello::Weights) -> Option<Box<dyn Player<Self::Game>>> {
@@ -74,6 +77,10 @@ impl Served for Othello {
 
     fn kind(self) -> Kind {
         Kind::Othello
+    }
+
+    fn encoder(extension: &str) -> Result<Encoder<othello::Position>, ExportError> {
+        Encoder::othello(extension)
     }
 
     fn evolved(weights: othello::Weights) -> Option<Box<dyn Player<othello::Position>>> {
@@ -127,6 +134,10 @@ impl Served for Gomoku {
 
     fn kind(self) -> Kind {
         Kind::Gomoku(self.rule, self.size)
+    }
+
+    fn encoder(extension: &str) -> Result<Encoder<gomoku::Position>, ExportError> {
+        Encoder::gomoku(extension)
     }
 
     fn starter() -> &'static Starter<gomoku::Position> {
