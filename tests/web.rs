@@ -419,6 +419,16 @@ fn a_file_or_paste_that_says_what_it_holds_brings_its_game_and_size() {
 }
 
 #[test]
+fn reading_says_what_it_left_out_and_keeps_the_labels_of_a_paste() {
+    let server = Server::start();
+    let found = server.send("POST /api/othello/read", include_str!("fixtures/cases/comments.sgf")).json();
+    assert_eq!(found["left_out"]["text"], "1 variation, 2 comments");
+    let found =
+        server.send("POST /api/gomoku/read", include_str!("fixtures/cases/shared-with-labels.txt")).json();
+    assert_eq!([&found["game"], &found["games"][0]["black"]], ["othello", "Ann Example"]);
+}
+
+#[test]
 fn a_slip_in_a_game_of_several_lines_is_the_fault_that_is_named() {
     let server = Server::start();
     let read = |text: &str| server.send("POST /api/othello/read", text);

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -90,26 +91,35 @@ class Examples(NamedTuple):
 class _Games:
     """Not a generator, so that it can go on after a game that cannot be read."""
 
-    def __init__(self, native: _native.Games) -> None:
+    def __init__(self, native: _native.Games, path: str | None = None) -> None:
         self._native = native
+        self._unreported = path
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Game:
         if (fields := self._native.next()) is None:
+            path, self._unreported = self._unreported, None
+            if path is not None and (left_out := self._native.left_out()):
+                warnings.warn(f"{path}: left out {left_out}", stacklevel=2)
             raise StopIteration
         board, outcome, (black, white, event, date) = fields
         return Game(wrap(board), outcome, black, white, event, date)
 
 
-def read_games(path: StrPath, game: Start = "othello") -> Iterator[Game]:
+def read_games(path: StrPath, game: Start | None = None) -> Iterator[Game]:
     """The games or positions of a file, in any format that the command line imports.
 
-    One that cannot be read raises ValueError with its line. The iterator can go on after that.
+    The game, rule and size are as the file states them, and otherwise Othello, or freestyle on 15x15. `game` may name
+    the game, or be a board that gives all three.
+
+    One that cannot be read raises ValueError with its line. The iterator can go on after that. At the end a warning
+    says what was left out, such as variations, comments, or games of another rule.
     """
     os.stat(path)
-    return _Games(_native.Games.read(os.fspath(path), start_of(game)._native))
+    start = None if game is None else start_of(game)._native
+    return _Games(_native.Games.read(os.fspath(path), start, isinstance(game, Board)), os.fspath(path))
 
 
 class Library:

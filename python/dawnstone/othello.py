@@ -166,7 +166,7 @@ def _board(name: str, board: object) -> _native.Board:
 def _bitboards(positions: Positions) -> NDArray[np.uint64]:
     """The mover's discs and its opponent's, in shape (n, 2)."""
     if isinstance(positions, str | os.PathLike):
-        positions = [Board._of(game.board._native) for game in read_games(positions)]
+        positions = [Board._of(game.board._native) for game in read_games(positions, "othello")]
     if isinstance(positions, np.ndarray) and positions.dtype.kind not in "OU":
         sides = _arguments.planes("positions", positions, 8).reshape(-1, 64, 2).transpose(0, 2, 1)
         packed = np.packbits(np.ascontiguousarray(sides), axis=-1, bitorder="little")

@@ -63,6 +63,16 @@ def test_reading_goes_on_after_a_bad_line(tmp_path):
     assert [game.board.moves for game in games] == [["d3"]]
 
 
+def test_a_file_gives_its_own_rule_and_says_what_was_left_out(tmp_path):
+    (tmp_path / "game.sgf").write_text("(;GM[4]SZ[13]RU[renju]RE[B+R];B[gg](;W[hh])(;W[ff]))")
+    for game in None, "gomoku":
+        with pytest.warns(UserWarning, match="left out 1 variation"):
+            (read,) = read_games(tmp_path / "game.sgf", game)
+        assert (read.board.rule, read.board.size) == ("renju", 13)
+    with pytest.raises(ValueError, match="size is 13: expected 15"):
+        next(read_games(tmp_path / "game.sgf", gomoku.Board()))
+
+
 def test_bad_input_is_named_and_the_games_before_it_are_kept(tmp_path):
     with pytest.raises(FileNotFoundError, match="no such library"):
         Library(tmp_path / "none")

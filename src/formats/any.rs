@@ -1,45 +1,216 @@
-//! Games from a file of any format, which is known by its extension or else by its first bytes.
+//! Games from a file of any format.
 
-use std::io::{self, Read};
-use std::path::Path;
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::iter::once;
+use std::path::{Path, PathBuf};
 
-use super::{ReadError, Transcript, ggf, grid, move_list, obf, psq, renlib, rif, sgf, wthor};
+use encoding_rs::UTF_8;
+
+use super::format::{Format, has_extension, is_named_as_games};
+use super::left_out::Intake;
+use super::recorder::Recorder;
+use super::{ReadError, Reading, Stated, Transcript};
+use super::{ggf, grid, move_list, obf, psq, quest, renlib, rif, sgf, shared, sheets, wthor};
 use crate::game::{Game, Record};
 use crate::{gomoku, othello};
 
 /// The games of a file, each with its line, or its number in a file that has no lines.
 pub type Games<'a, G> = Box<dyn Iterator<Item = Result<(usize, Transcript<G>), ReadError>> + 'a>;
 
-const HEAD_BYTES: u64 = 4096;
+/// The bytes that tell a file's format. They hold any one game that is only moves.
+const HEAD_BYTES: usize = 4096;
+/// How far to look for a file's first game. renju.net's database has all its players before that.
+const MOST_PEEKED_BYTES: u64 = 32 << 20;
 
-/// The format's usual extension, the file's first text, and the whole file again.
-fn identify<R: Read>(path: &Path, mut file: R) -> io::Result<(String, String, impl Read + use<R>)> {
-    let mut head = Vec::new();
-    file.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-    let text = String::from_utf8_lossy(&head)
-        .replace(['\u{feff}', '\u{fffd}', '\0'], "")
-        .replace('\r', "\n")
-        .to_lowercase();
-    let bare: String =
-        text.lines().flat_map(|line| line.split(['#', '%']).next()).flat_map(str::split_whitespace).collect();
-    let extension = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        known if ["wtb", "ggf", "sgf", "psq", "lib", "xml"].contains(&known.as_str()) => known,
-        _ if bare.starts_with("piskvorky") => "psq".into(),
-        _ if bare.starts_with('<') => "xml".into(),
-        _ if bare.contains("(;gm[othello]") => "ggf".into(),
-        _ if bare.contains("(;") => "sgf".into(),
-        _ => "txt".into(),
-    };
-    Ok((extension, text, io::Cursor::new(head).chain(file)))
+/// A file whose format is known, and whose games are yet to be read.
+///
+/// ```
+/// use dawnstone::formats::Source;
+/// use dawnstone::gomoku::Position;
+///
+/// let file = "(;GM[4]RU[Renju]RE[B+R];B[hh]C[good](;W[ii])(;W[gg]))";
+/// let mut source = Source::new("game.sgf".as_ref(), file.as_bytes())?;
+/// let (rule, size) = source.stated().rule_and_size();
+/// let mut games = source.gomoku(Position::new(rule, size)?);
+/// assert_eq!(games.by_ref().count(), 1);
+/// assert_eq!(games.left_out().to_string(), "1 variation, 1 comment");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Source<'a> {
+    path: PathBuf,
+    format: Format,
+    /// The first bytes as text.
+    head: String,
+    /// Whether those are the whole file.
+    is_short: bool,
+    is_paste: bool,
+    file: Box<dyn Read + 'a>,
+    intake: Intake,
 }
 
-fn refuse<G: Game>(extension: &str, game: &str) -> Games<'static, G> {
-    Box::new(std::iter::once(Err(ReadError::File(format!(
-        "a .{extension} file does not hold games of {game}"
-    )))))
+impl fmt::Debug for Source<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source")
+            .field("path", &self.path)
+            .field("format", &self.format)
+            .finish_non_exhaustive()
+    }
 }
 
-/// The games of Othello in `file`, which was opened from `path`: WTHOR, GGF, SGF, move lists or OBF.
+impl<'a> Source<'a> {
+    /// Tells the format of `file`, which was opened from `path`, by its extension or else by its first bytes.
+    pub fn new(path: &Path, mut file: impl Read + 'a) -> io::Result<Source<'a>> {
+        let mut bytes = Vec::new();
+        file.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut bytes)?;
+        let head = UTF_8.decode(&bytes).0.into_owned();
+        let is_short = bytes.len() < HEAD_BYTES;
+        Ok(Source {
+            path: path.into(),
+            format: Format::of(path, &bytes, &head),
+            head,
+            is_short,
+            is_paste: false,
+            // A terminal would be asked again after its end.
+            file: Box::new(Cursor::new(bytes).chain(file.take(if is_short { 0 } else { u64::MAX }))),
+            intake: Intake::default(),
+        })
+    }
+
+    /// Text that was pasted. Its lines are one game if they can be, where a file's would be a game each.
+    pub fn pasted(text: impl Read + 'a) -> io::Result<Source<'a>> {
+        Ok(Source { is_paste: true, ..Source::new("-".as_ref(), text)? })
+    }
+
+    /// Makes a study in SGF or PGN give only its main line, as a game with a result does.
+    #[must_use]
+    pub fn with_main_lines_only(mut self) -> Self {
+        self.intake.main_lines = true;
+        self
+    }
+
+    /// Whether the file at `path`, which was found in a folder, is to be taken for games. Its extension tells, except
+    /// that JSON is looked into.
+    pub fn is_likely(path: &Path) -> bool {
+        if !has_extension(path, "json") {
+            return is_named_as_games(path);
+        }
+        let source = File::open(path).and_then(|file| Source::new(path, file));
+        source.map_or(true, |source| source.format == Format::Quest)
+    }
+
+    /// Whether each line stands for itself, so that the file may be a list of positions.
+    pub fn is_list(&self) -> bool {
+        let is_plain = |sheet: Result<(_, sheets::Sheet), _>| !sheet.is_ok_and(|(_, sheet)| sheet.is_sure());
+        match self.format {
+            Format::List if has_extension(&self.path, "pgn") => false,
+            Format::List if grid::is_grid(&self.head, gomoku::Position::MAX_SIZE) => false,
+            Format::List => sheets::read(self.head.as_bytes()).all(is_plain),
+            format => format == Format::Obf || format == Format::Binary,
+        }
+    }
+
+    /// What the numbers that come with the games count: `line` or `game`.
+    pub fn unit(&self) -> &'static str {
+        match self.format {
+            Format::Wthor | Format::Quest | Format::Rif | Format::RenLib => "game",
+            _ => "line",
+        }
+    }
+
+    /// Whether the format holds trees of moves, whose lines may run to the end of the game.
+    pub fn holds_trees(&self) -> bool {
+        matches!(self.format, Format::Sgf | Format::RenLib)
+    }
+
+    /// The game, rule and size that the file states, or its first game does. This reads ahead as far as that.
+    pub fn stated(&mut self) -> Stated {
+        let file = std::mem::replace(&mut self.file, Box::new(io::empty()));
+        let mut recorder = Recorder::new(file);
+        let ahead = recorder.by_ref().take(MOST_PEEKED_BYTES);
+        let stated = match self.format {
+            Format::Wthor | Format::Ggf | Format::Quest | Format::Obf => Stated::Othello,
+            Format::Sgf => sgf::stated(ahead),
+            Format::Psq => psq::stated(ahead),
+            Format::Rif => rif::stated(ahead),
+            Format::RenLib => renlib::STATED,
+            Format::Shared => move_list::stated(shared::read(ahead)),
+            Format::List if grid::is_grid(&self.head, gomoku::Position::MAX_SIZE) => grid::stated(&self.head),
+            Format::List => move_list::stated(sheets::read(ahead)),
+            Format::Binary => Stated::Nothing,
+        };
+        self.file = Box::new(recorder.rewind());
+        stated
+    }
+
+    /// Its games of Othello.
+    pub fn othello(self) -> Reading<'a, othello::Position> {
+        let intake = self.intake.clone();
+        Reading::new(self.all_othello().unwrap_or_else(|error| fail(error.into())), intake)
+    }
+
+    /// Its games of Gomoku under the rule and size of `start`, the empty board.
+    pub fn gomoku(self, start: gomoku::Position) -> Reading<'a, gomoku::Position> {
+        let intake = self.intake.clone();
+        Reading::new(self.all_gomoku(start), intake)
+    }
+
+    fn all_othello(self) -> io::Result<Games<'a, othello::Position>> {
+        let line = |text: &str| -> Result<_, othello::ParseError> {
+            text.parse().or_else(|fault| {
+                obf::parse(text).map(|problem| Record::new(problem.position)).map_err(|_| fault)
+            })
+        };
+        Ok(match self.format {
+            Format::Wthor => Box::new(wthor::read(self.file, wthor::Names::beside(&self.path)?)),
+            Format::Ggf => Box::new(ggf::games(self.file, self.intake)),
+            Format::Quest => Box::new(quest::read(self.file, self.intake)),
+            Format::Sgf => Box::new(sgf::othello_games(self.file, self.intake)),
+            Format::Psq | Format::Rif | Format::RenLib => refuse("Gomoku", "Othello"),
+            Format::Obf | Format::Shared | Format::List | Format::Binary => self.text(line),
+        })
+    }
+
+    fn all_gomoku(self, start: gomoku::Position) -> Games<'a, gomoku::Position> {
+        match self.format {
+            Format::Psq => Box::new(psq::games(self.file, start, self.intake)),
+            Format::Sgf => Box::new(sgf::gomoku_games(self.file, start, self.intake)),
+            Format::Rif => Box::new(rif::games(self.file, start, self.intake)),
+            Format::RenLib => Box::new(renlib::games(self.file, start, self.intake)),
+            Format::List if grid::is_grid(&self.head, start.size()) => Box::new(grid::read(self.file, start)),
+            Format::Wthor | Format::Ggf | Format::Quest | Format::Obf => refuse("Othello", "Gomoku"),
+            Format::Shared | Format::List | Format::Binary => {
+                self.text(move |line| gomoku::parse_record(line, start.rule(), start.size()))
+            }
+        }
+    }
+
+    fn text<G: Game, E: Display + 'a>(
+        self,
+        parse: impl Fn(&str) -> Result<Record<G>, E> + 'a,
+    ) -> Games<'a, G> {
+        match self.format {
+            Format::Binary => fail(ReadError::File("this is not a text file".into())),
+            Format::Shared => Box::new(move_list::games(shared::read(self.file), parse, self.intake)),
+            _ if self.is_short => {
+                Box::new(move_list::short(&self.head, parse, self.is_paste, self.intake).into_iter())
+            }
+            _ => Box::new(move_list::games(sheets::read(self.file), parse, self.intake)),
+        }
+    }
+}
+
+fn fail<G: Game>(error: ReadError) -> Games<'static, G> {
+    Box::new(once(Err(error)))
+}
+
+fn refuse<G: Game>(found: &str, wanted: &str) -> Games<'static, G> {
+    fail(ReadError::File(format!("the game is {found}: expected {wanted}")))
+}
+
+/// The games of Othello in `file`, which was opened from `path`: WTHOR, GGF, SGF, Othello Quest's JSON, move lists
+/// or OBF. A game of Gomoku is an error. [`Source`] also says what was left out.
 ///
 /// ```
 /// let games = dawnstone::formats::read_othello("-".as_ref(), "(;GM[2];B[f5];W[df])".as_bytes())?;
@@ -47,22 +218,12 @@ fn refuse<G: Game>(extension: &str, game: &str) -> Games<'static, G> {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn read_othello<'a>(path: &Path, file: impl Read + 'a) -> io::Result<Games<'a, othello::Position>> {
-    let line = |text: &str| {
-        text.parse()
-            .or_else(|fault| obf::parse(text).map(|problem| Record::new(problem.position)).map_err(|_| fault))
-    };
-    let (extension, _, file) = identify(path, file)?;
-    Ok(match extension.as_str() {
-        "wtb" => Box::new(wthor::read(file, wthor::Names::beside(path)?)),
-        "ggf" => Box::new(ggf::read(file)),
-        "sgf" => Box::new(sgf::read_othello(file)),
-        "txt" => Box::new(move_list::read::<_, othello::ParseError>(file, line)),
-        other => refuse(other, "Othello"),
-    })
+    Source::new(path, file)?.all_othello()
 }
 
 /// The games of Gomoku in `file`, which was opened from `path`: PSQ, SGF, RIF, RenLib, step grids or move
-/// lists. They are played under the rule and size of `start`, the empty board.
+/// lists. They are played under the rule and size of `start`, the empty board, and one that states others is an
+/// error. [`Source`] also tells the file's own, and what was left out.
 ///
 /// ```
 /// use dawnstone::gomoku::{Position, Rule};
@@ -77,23 +238,5 @@ pub fn read_gomoku<'a>(
     file: impl Read + 'a,
     start: gomoku::Position,
 ) -> io::Result<Games<'a, gomoku::Position>> {
-    let (extension, head, file) = identify(path, file)?;
-    // A list of offsets is numbers too, but does not have row after row of one length, mostly zeros.
-    let rows: Vec<_> = head.lines().filter_map(grid::row).filter(|row| !row.is_empty()).take(5).collect();
-    let zeros = rows.iter().flatten().filter(|&&number| number == 0).count();
-    let is_grid = rows.len() == 5
-        && rows.iter().all(|row| row.len() == rows[0].len() && row.len() >= 5)
-        && (2 * zeros > 5 * rows[0].len()
-            || rows.iter().flatten().any(|&number| number > u16::from(start.size() / 2)));
-    Ok(match extension.as_str() {
-        "psq" => Box::new(psq::read(file, start)),
-        "sgf" => Box::new(sgf::read_gomoku(file, start)),
-        "xml" => Box::new(rif::read(file, start)),
-        "lib" => Box::new(renlib::read(file, start)),
-        "txt" if is_grid => Box::new(grid::read(file, start)),
-        "txt" => Box::new(move_list::read(file, move |line| {
-            gomoku::parse_record(line, start.rule(), start.size())
-        })),
-        other => refuse(other, "Gomoku"),
-    })
+    Ok(Source::new(path, file)?.all_gomoku(start))
 }

@@ -7,12 +7,15 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::{ReadError, Transcript};
+use super::left_out::Intake;
+use super::{ReadError, Transcript, escape};
 use crate::game::{Color, Game, Outcome, Record};
 use crate::othello::{Move, Position};
 use crate::storage::Lines;
 
 const MAX_GAME_BYTES: usize = 1 << 20;
+/// What Edax gives as the result of a game that is not over.
+const UNFINISHED: f64 = -127.0;
 
 /// Each game, with the number of its first line. Text between games is skipped.
 ///
@@ -23,6 +26,13 @@ const MAX_GAME_BYTES: usize = 1 << 20;
 /// # Ok::<(), dawnstone::formats::ReadError>(())
 /// ```
 pub fn read(file: impl Read) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
+    games(file, Intake::default())
+}
+
+pub(super) fn games(
+    file: impl Read,
+    intake: Intake,
+) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
     let (mut lines, mut splitter) = (Lines::of_file(file).zip(1..), Splitter::default());
     std::iter::from_fn(move || {
         while splitter.whole.is_empty() {
@@ -34,7 +44,7 @@ pub fn read(file: impl Read) -> impl Iterator<Item = Result<(usize, Transcript<P
         }
         let (line, text) = splitter.whole.pop_front()?;
         Some(
-            text.and_then(|text| parse(&text))
+            text.and_then(|text| parse_into(&text, &intake))
                 .map(|game| (line, game))
                 .map_err(|fault| ReadError::Entry(line, fault)),
         )
@@ -93,6 +103,10 @@ pub(crate) fn properties(game: &str) -> impl Iterator<Item = (String, &str)> {
 
 /// Reads one game.
 pub(crate) fn parse(text: &str) -> Result<Transcript<Position>, String> {
+    parse_into(text, &Intake::default())
+}
+
+fn parse_into(text: &str, intake: &Intake) -> Result<Transcript<Position>, String> {
     let (mut game, mut result, mut number) = (Transcript::new(Record::new(Position::START)), None, 0);
     for (name, value) in properties(text) {
         match name.as_str() {
@@ -100,24 +114,21 @@ pub(crate) fn parse(text: &str) -> Result<Transcript<Position>, String> {
                 return Err(format!("the game is {value:?}: expected Othello"));
             }
             "TY" if value.contains(['a', 'A']) => return Err(format!("type {value:?} is anti-Othello")),
-            "PB" => game.black = known(value),
-            "PW" => game.white = known(value),
-            "PC" => game.event = known(value),
-            "DT" => game.date = known(value),
+            "PB" => game.black = escape::known(value).map(Into::into),
+            "PW" => game.white = escape::known(value).map(Into::into),
+            "PC" => game.event = escape::known(value).map(Into::into),
+            "DT" => game.date = escape::known(value).map(Into::into),
+            "C" | "CO" if !value.is_empty() => intake.left_out().comments += 1,
             // The game was adjourned.
             "RE" if value.ends_with(":l") => {}
             "RE" => result = value.split(':').next().and_then(|discs| discs.parse::<f64>().ok()),
-            "BO" => match value.split_once(char::is_whitespace) {
-                Some(("8", board)) if number == 0 => {
+            "BO" => match value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len())) {
+                ("8", board) if number == 0 && !board.is_empty() => {
                     game.record = board.parse().map_err(|fault| format!("BO: {fault}"))?
                 }
-                Some(("8", _)) => return Err("BO comes after the first move".into()),
-                other => {
-                    return Err(format!(
-                        "the board's size is {}: expected 8",
-                        other.map_or(value, |(size, _)| size)
-                    ));
-                }
+                ("8", _) if number > 0 => return Err("BO comes after the first move".into()),
+                ("8" | "", _) => return Err("BO: expected 8, the board and the side to move".into()),
+                (size, _) => return Err(format!("the board's size is {size:.12}: expected 8")),
             },
             "B" | "W" => {
                 number += 1;
@@ -127,17 +138,14 @@ pub(crate) fn parse(text: &str) -> Result<Transcript<Position>, String> {
             _ => {}
         }
     }
+    let result = result.filter(|&discs| discs != UNFINISHED);
     let declared = result.and_then(|discs| discs.partial_cmp(&0.0)).map(|sign| match sign {
         std::cmp::Ordering::Greater => Outcome::Win(Color::Black),
         std::cmp::Ordering::Less => Outcome::Win(Color::White),
         std::cmp::Ordering::Equal => Outcome::Draw,
     });
-    game.outcome = game.record.position().outcome().or(declared);
+    intake.settle(&mut game, declared);
     Ok(game)
-}
-
-fn known(value: &str) -> Option<String> {
-    (!["", "?"].contains(&value)).then(|| value.into())
 }
 
 fn play(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), Box<dyn std::error::Error>> {

@@ -2,13 +2,13 @@
 
 use std::io::Read;
 
-use super::lines::{content, is_prose};
-use super::{ReadError, Transcript, WriteError};
+use super::lines::{Titles, content, is_prose};
+use super::{ReadError, Stated, Transcript, WriteError};
 use crate::game::Record;
 use crate::gomoku::{Point, Position};
 
 /// The numbers of a row, if it has nothing else. Between two commas, semicolons or tabs, nothing is 0.
-pub(super) fn row(line: &str) -> Option<Vec<u16>> {
+fn row(line: &str) -> Option<Vec<u16>> {
     let number = |cell: &str| match cell.trim().trim_matches('"') {
         "" | "." => Some(0),
         digits => digits
@@ -24,17 +24,48 @@ pub(super) fn row(line: &str) -> Option<Vec<u16>> {
     }
 }
 
+/// The first lines of `head` that are rows of numbers, with those numbers.
+fn first_rows(head: &str) -> Vec<(String, Vec<u16>)> {
+    let lines = content(head.as_bytes()).flatten();
+    lines.filter_map(|(_, line)| row(&line).map(|numbers| (line, numbers))).take(5).collect()
+}
+
+/// Whether a file that begins with `head` is a grid, on a board no wider than `size`. A list of offsets is numbers
+/// too, but does not have row after row of one length, mostly zeros.
+pub(super) fn is_grid(head: &str, size: u8) -> bool {
+    let rows: Vec<_> = first_rows(head).into_iter().map(|(_, numbers)| numbers).collect();
+    let zeros = rows.iter().flatten().filter(|&&number| number == 0).count();
+    rows.len() == 5
+        && rows.iter().all(|row| row.len() == rows[0].len() && row.len() >= 5)
+        && (2 * zeros > 5 * rows[0].len()
+            || rows.iter().flatten().any(|&number| number > u16::from(size / 2)))
+}
+
+/// The size is the rows' length, without the empty columns that a spreadsheet may add.
+pub(super) fn stated(head: &str) -> Stated {
+    let width = |(line, _): &(String, _)| Some(row(line.trim_end_matches([',', ';', '\t']))?.len());
+    let widths: Vec<_> = first_rows(head).iter().filter_map(width).collect();
+    let size = widths.first().filter(|&first| widths.iter().all(|width| width == first));
+    let size = size.and_then(|&width| u8::try_from(width).ok());
+    Stated::Gomoku {
+        rule: None,
+        size: size.filter(|size| (Position::MIN_SIZE..=Position::MAX_SIZE).contains(size)),
+    }
+}
+
 /// Each grid, with the number of its first line. They are played from `start`, whose size they must have.
 pub fn read(
     file: impl Read,
     start: Position,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
-    let (mut lines, mut first) = (content(file).peekable(), true);
+    let (mut lines, mut titles_left) = (content(file).peekable(), Titles::MOST);
     std::iter::from_fn(move || {
-        let is_title = |(_, line): &(usize, String)| std::mem::take(&mut first) && is_prose(line);
+        let is_title = |(_, line): &(usize, String)| titles_left > 0 && is_prose(line);
         if let Some(Ok((number, _))) = lines.next_if(|line| line.as_ref().is_ok_and(is_title)) {
+            titles_left -= 1;
             return Some(Err(ReadError::Title(number, "expected a row of move numbers".into())));
         }
+        titles_left = 0;
         lines.peek()?;
         let rows: Result<Vec<_>, _> = lines.by_ref().take(start.size().into()).collect();
         Some(rows.and_then(|rows| Ok((rows[0].0, parse(&rows, &start)?))))

@@ -35,19 +35,34 @@ fn is_blank(line: &str) -> bool {
     line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
 }
 
-/// Parses each entry. A first one that fails and is prose is marked as a likely title.
-pub(super) fn parse_entries<E: AsRef<str>, T>(
-    entries: impl Iterator<Item = Result<(usize, E), ReadError>>,
-    parse: impl Fn(&E) -> Result<T, String>,
-) -> impl Iterator<Item = Result<(usize, T), ReadError>> {
-    entries.enumerate().map(move |(index, entry)| {
-        let (number, entry) = entry?;
-        match parse(&entry) {
-            Ok(parsed) => Ok((number, parsed)),
-            Err(fault) if index == 0 && is_prose(entry.as_ref()) => Err(ReadError::Title(number, fault)),
-            Err(fault) => Err(ReadError::Entry(number, fault)),
-        }
-    })
+/// The text of a file as UTF-8, decoded as its byte-order mark says.
+pub(super) fn decoded(file: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)
+}
+
+/// Tells the lines of prose that a file opens with from its bad entries.
+#[derive(Default)]
+pub(super) struct Titles {
+    entries: usize,
+    titles: usize,
+}
+
+impl Titles {
+    /// More lines of prose than this are not a file of games.
+    pub const MOST: usize = 10;
+
+    /// The next entry, `text` on line `number`, with its fault as an error.
+    pub fn check<T>(&mut self, number: usize, text: &str, parsed: Result<T, String>) -> Result<T, ReadError> {
+        let may_be_title = self.titles == self.entries && self.titles < Titles::MOST;
+        self.entries += 1;
+        parsed.map_err(|fault| {
+            if may_be_title && is_prose(text) {
+                self.titles += 1;
+                return ReadError::Title(number, fault);
+            }
+            ReadError::Entry(number, fault)
+        })
+    }
 }
 
 /// Whether `line` has a word in it, and nothing that looks like a game: a board, or moves at its start.
@@ -55,14 +70,18 @@ pub(super) fn is_prose(line: &str) -> bool {
     let line = line.to_lowercase();
     let words: Vec<&str> =
         line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let is_word = |word: &&str| {
+    let is_word = |word: &&&str| {
         word.chars().all(char::is_alphabetic)
             && word.contains(|c| !"xobw".contains(c))
-            && word.len() >= 3
-            && !["pass", "black", "white", "turn", "moves"].contains(word)
+            && !["pa", "ps", "pass", "black", "white", "turn", "moves"].contains(word)
     };
+    // A word of two letters may be a slip in a move, unless there are only words, as in a greeting.
+    let has_only_words = words.len() > 1 && !line.contains(|c: char| c.is_ascii_digit());
+    let shortest = if has_only_words { 2 } else { 3 };
     let is_moves = |word: &&str| matches!(word.as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..]);
-    let is_board = line.chars().filter(|c| "-*.xo".contains(*c)).count() >= 48;
+    let cells = line.chars().filter(|c| "-*.xo".contains(*c)).count();
+    let is_board = cells >= 48 && 5 * cells > line.len();
     let is_set_up = ["black:", "white:"].iter().any(|key| line.contains(key));
-    words.iter().any(is_word) && !words.first().is_some_and(is_moves) && !is_board && !is_set_up
+    let has_word = words.iter().filter(is_word).any(|word| word.len() >= shortest);
+    has_word && !words.first().is_some_and(is_moves) && !is_board && !is_set_up
 }

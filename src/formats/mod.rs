@@ -4,6 +4,7 @@
 //! line, and the entries after it are still read.
 //!
 //! [`read_othello`] and [`read_gomoku`] take any format, and [`Export`] writes the one that a file's name asks for.
+//! A [`Source`] also tells which game, rule and size a file states, and what reading it left out.
 //!
 //! ```
 //! use dawnstone::formats::{ggf, read_othello};
@@ -18,27 +19,41 @@
 
 mod any;
 mod date;
+mod escape;
 mod export;
+mod format;
 pub mod ggf;
 pub mod grid;
+mod left_out;
 mod lines;
 pub mod move_list;
 mod movetext;
 pub mod obf;
 pub mod psq;
+mod quest;
+mod reading;
+mod recorder;
+mod remark;
 pub mod renlib;
 pub mod rif;
+mod seats;
 pub mod sgf;
+mod shared;
 mod sheets;
+mod stated;
 mod tags;
+mod variations;
 pub mod wthor;
 
 use std::borrow::Cow;
 use std::io;
 
-pub use any::{Games, read_gomoku, read_othello};
+pub use any::{Games, Source, read_gomoku, read_othello};
 pub(crate) use date::Date;
 pub use export::{Encoder, Export, ExportError, Losses};
+pub use left_out::LeftOut;
+pub use reading::Reading;
+pub use stated::Stated;
 
 use crate::game::{Game, Outcome, Record};
 use crate::gomoku;
@@ -113,9 +128,12 @@ pub enum ReadError {
     /// The file as a whole has the fault described. Nothing follows this item.
     #[error("{0}")]
     File(String),
-    /// The first line with text, this one, is prose. Callers may take it for a title and go on.
+    /// This line, above the first entry, is prose. Callers may take it for a title and go on.
     #[error("line {0}: {1}")]
     Title(usize, String),
+    /// The game at the place described states this game, rule or size, which is not the one that is being read.
+    #[error("{0}")]
+    OtherKind(String, Stated),
 }
 
 impl ReadError {
@@ -154,4 +172,19 @@ fn empty_start<'a>(
         .is_start()
         .then_some(start)
         .ok_or_else(|| WriteError::new(index, format!("{format} holds only games from the empty board")))
+}
+
+/// `date` without the parts that stand for "unknown": `2026.??.??` is `2026`, and `0000-00-00` is no date.
+fn known_date(date: &str) -> Option<String> {
+    let is_unknown = |part: &str| part.chars().all(|c| c == '0' || c == '?');
+    let mut date = date.trim();
+    // A date with a time of day is left alone, since that may end in zeros too.
+    if date.chars().all(|c| c.is_ascii_digit() || "?.-/".contains(c)) {
+        while let Some((head, last)) = date.rsplit_once(['.', '-', '/'])
+            && is_unknown(last)
+        {
+            date = head;
+        }
+    }
+    (!is_unknown(date)).then(|| date.into())
 }

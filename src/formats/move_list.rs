@@ -4,11 +4,17 @@
 use std::fmt::Display;
 use std::io::Read;
 
-use super::lines::parse_entries;
-use super::{ReadError, Transcript, movetext, sheets, tags};
-use crate::game::{Game, Record};
+use super::left_out::Intake;
+use super::lines::Titles;
+use super::sheets::Sheet;
+use super::variations::Variations;
+use super::{ReadError, Stated, Transcript, movetext, remark, seats, sheets, tags};
+use crate::game::{Game, Outcome, Record};
 
-/// Each game and its first line's number, as `parse` reads it.
+type Entry<T> = Result<(usize, T), ReadError>;
+
+/// Each game and its first line's number, as `parse` reads it. What `parse` makes of no text shows which game,
+/// rule and size are wanted. A score sheet with variations and no result is a study, and gives each of its lines.
 ///
 /// ```
 /// use dawnstone::formats::move_list;
@@ -23,15 +29,139 @@ pub fn read<G: Game, E: Display>(
     file: impl Read,
     parse: impl Fn(&str) -> Result<Record<G>, E>,
 ) -> impl Iterator<Item = Result<(usize, Transcript<G>), ReadError>> {
-    parse_entries(sheets::read(file), move |sheet| {
-        let mut game = Transcript::new(parse(sheet.moves()?).map_err(|fault| fault.to_string())?);
-        game.outcome = game.outcome.or(sheet.score.flatten());
-        Ok(sheet.tags.describe(game))
+    games(sheets::read(file), parse, Intake::default())
+}
+
+pub(super) fn games<G: Game, E: Display>(
+    mut sheets: impl Iterator<Item = Entry<Sheet>>,
+    parse: impl Fn(&str) -> Result<Record<G>, E>,
+    intake: Intake,
+) -> impl Iterator<Item = Entry<Transcript<G>>> {
+    let wanted = parse("").map_or(Stated::Nothing, |record| Stated::of(record.start()));
+    let parse = move |text: &str| parse(text).map_err(|fault| fault.to_string());
+    let mut reader = Reader { parse, wanted, intake, titles: Titles::default(), study: None };
+    std::iter::from_fn(move || {
+        reader
+            .next_variation()
+            .or_else(|| Some(sheets.next()?.and_then(|(line, sheet)| reader.read(line, &sheet))))
     })
 }
 
+struct Reader<P> {
+    parse: P,
+    wanted: Stated,
+    intake: Intake,
+    titles: Titles,
+    study: Option<Study>,
+}
+
+/// The lines of a study that are yet to be given.
+struct Study {
+    line: usize,
+    /// The first position as text, or nothing for the usual one.
+    board: String,
+    variations: Variations,
+}
+
+impl<G: Game, P: Fn(&str) -> Result<Record<G>, String>> Reader<P> {
+    fn next_variation(&mut self) -> Option<Entry<Transcript<G>>> {
+        let Study { line, board, variations } = self.study.as_mut()?;
+        let record = (self.parse)(&format!("{board}{}", variations.next()?));
+        let record = record.map_err(|fault| ReadError::Entry(*line, format!("in a variation, {fault}")));
+        Some(record.map(|record| (*line, Transcript::new(record))))
+    }
+
+    fn read(&mut self, line: usize, sheet: &Sheet) -> Entry<Transcript<G>> {
+        sheet.stated().map_err(|fault| ReadError::Entry(line, fault))?.check(self.wanted, "line", line)?;
+        let game = self.main_line(line, sheet);
+        Ok((line, self.titles.check(line, sheet.as_ref(), game)?))
+    }
+
+    fn main_line(&mut self, line: usize, sheet: &Sheet) -> Result<Transcript<G>, String> {
+        let board = sheet.tags.board()?.map_or(String::new(), |board| board + " ");
+        let mut moves = match sheet.moves() {
+            // A set-up position needs no moves.
+            Err(_) if !board.is_empty() && sheet.is_only_tags() => String::new(),
+            moves => moves?.to_owned(),
+        };
+        let mut texts = sheet.tags.texts();
+        let mut declared = sheet.score.flatten().or(sheet.tags.outcome());
+        if let Some(remark) = &sheet.remark {
+            for (text, remarked) in texts.iter_mut().zip(&remark.texts) {
+                *text = text.take().or(remarked.clone());
+            }
+            declared = declared.or(remark.outcome);
+        }
+        if sheet.is_sheet() && moves.contains('(') {
+            let mut variations = Variations::parse(&moves)?;
+            moves = variations.next().unwrap_or_default();
+            if declared.is_some() || self.intake.main_lines {
+                self.intake.left_out().variations += variations.remaining() as u64;
+            } else {
+                self.study = Some(Study { line, board: board.clone(), variations });
+            }
+        }
+        if self.wanted != Stated::Othello
+            && sheet.is_sheet()
+            && let Some((stones, is_swapped)) = seats::untangle(&moves)
+        {
+            moves = stones;
+            if is_swapped {
+                texts.swap(0, 1);
+                if let Some(Outcome::Win(seat)) = declared {
+                    declared = Some(Outcome::Win(!seat));
+                }
+            }
+        }
+        let mut game = Transcript::new((self.parse)(&(board + &moves))?);
+        [game.black, game.white, game.event, game.date] = texts;
+        self.intake.settle(&mut game, declared);
+        self.intake.left_out().comments += sheet.comments;
+        Ok(game)
+    }
+}
+
+/// The games of a whole short file. Its bare lines are one game where they are not a game each, as in a board of
+/// eight rows. In a paste they are one game wherever they can be.
+pub(super) fn short<G: Game, E: Display>(
+    text: &str,
+    parse: impl Fn(&str) -> Result<Record<G>, E>,
+    is_paste: bool,
+    intake: Intake,
+) -> Vec<Entry<Transcript<G>>> {
+    let mut entries: Vec<_> = games(sheets::read(text.as_bytes()), &parse, intake).collect();
+    let games = entries.iter().flatten().count();
+    let faults = entries.len() - games;
+    let sheets: Vec<_> = sheets::read(text.as_bytes()).flatten().collect();
+    let is_bare = |(_, sheet): &(usize, Sheet)| !sheet.is_sheet() && sheet.remark.is_none();
+    if sheets.len() < 2 || !sheets.iter().all(is_bare) || faults == 0 && !is_paste {
+        return entries;
+    }
+    match parse(&tidy(text)) {
+        Ok(record) => {
+            let mut game = Transcript::new(record);
+            game.outcome = game.outcome.or(movetext::split_score(text.trim(), false).1.flatten());
+            return vec![Ok((sheets[0].0, game))];
+        }
+        // Where most lines are no game, the fault that matters is the whole's.
+        Err(fault) if is_paste && faults > games.max(1) => {
+            entries.retain(Result::is_ok);
+            entries.push(Err(ReadError::File(fault.to_string())));
+        }
+        Err(_) => {}
+    }
+    entries
+}
+
+/// What the first games state, below any title.
+pub(super) fn stated(sheets: impl Iterator<Item = Entry<Sheet>>) -> Stated {
+    let mut stated = sheets.take(Titles::MOST + 1).flatten().filter_map(|(_, sheet)| sheet.stated().ok());
+    stated.find(|&stated| stated != Stated::Nothing).unwrap_or_default()
+}
+
 /// Moves without what comes along when they are copied from a page: invisible characters, the full-width letters of
-/// Japanese and Chinese text, lines of tags, comments in braces, a score sheet's numbers, and a last score. [`read`]
+/// Japanese and Chinese text, lines of tags, comments in braces, marks such as `!`, a score sheet's numbers, and a last
+/// score. [`read`]
 /// does this too, but takes the names from the tags, and an unfinished game's result from the score.
 ///
 /// ```
@@ -45,22 +175,27 @@ pub fn tidy(moves: &str) -> String {
         in_comment = open;
     }
     // A brace that is never closed stays, to be refused.
-    let text = movetext::narrow(&(lines.join("\n") + if in_comment { "{" } else { "" }));
+    let text = movetext::unmarked(&movetext::narrow(&(lines.join("\n") + if in_comment { "{" } else { "" })));
     let is_sheet = movetext::begins_with_turn(&text);
     let moves = movetext::split_score(&text, is_sheet).0;
     let lines = moves.lines().map(|line| if is_sheet { movetext::unnumbered(line) } else { line.into() });
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// One line, without its end: the moves, and a comment with the players and the outcome.
+/// One line, without its end: the moves, and a comment from which [`read`] takes everything else.
+///
+/// ```
+/// use dawnstone::formats::{Transcript, move_list};
+/// use dawnstone::othello::Position;
+///
+/// let mut game = Transcript::<Position>::new("f5d6".parse()?);
+/// game.black = Some("Lee, Ann".into());
+/// assert_eq!(move_list::write(&game), "f5d6 # Othello | Lee%2C Ann v ?: unfinished");
+/// # Ok::<(), dawnstone::othello::ParseError>(())
+/// ```
 pub fn write<G: Game>(game: &Transcript<G>) -> String
 where
     Record<G>: Display,
 {
-    let name = |name: &Option<String>| name.as_deref().unwrap_or("?").replace(char::is_control, " ");
-    let outcome = game.outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
-    // Commas and tabs would let a name start a cell of its own in a spreadsheet.
-    let comment =
-        format!("{} v {}: {outcome}", name(&game.black), name(&game.white)).replace([',', ';'], " ");
-    format!("{} # {comment}", game.record)
+    format!("{} # {}", game.record, remark::write(game))
 }

@@ -6,8 +6,41 @@ use crate::game::{Color, Outcome};
 /// The most that follows a number in a score sheet.
 const TURN_BYTES: usize = 32;
 
+pub(super) fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
 pub(super) fn visible(text: &str) -> String {
-    text.replace(|c| matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'), "")
+    text.replace(is_invisible, "")
+}
+
+/// Whether `word` is one move or several, each a letter and a row, with any dashes for passes between them.
+pub(super) fn is_moves(word: &str) -> bool {
+    let mut rest = word;
+    while let Some(row) = rest.strip_prefix(|c: char| c.is_ascii_alphabetic()) {
+        let after = row.trim_start_matches(|c: char| c.is_ascii_digit());
+        if !(1..=2).contains(&(row.len() - after.len())) {
+            return false;
+        }
+        rest = after.trim_start_matches(['-', ',']);
+    }
+    rest.is_empty() && !word.is_empty()
+}
+
+/// `text` without the marks that judge a move: `!` and `?` after it, and PGN's `$1`.
+pub(super) fn unmarked(text: &str) -> String {
+    let mut kept = String::new();
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '!' | '?' if kept.ends_with(|c: char| c.is_ascii_digit()) => {}
+            '$' if characters.peek().is_some_and(char::is_ascii_digit) => {
+                while characters.next_if(char::is_ascii_digit).is_some() {}
+            }
+            _ => kept.push(character),
+        }
+    }
+    kept
 }
 
 pub(super) fn narrow(text: &str) -> String {
@@ -83,10 +116,27 @@ pub(super) fn split_score(text: &str, in_sheet: bool) -> (&str, Option<Option<Ou
 /// `None` if `text` is no score. Black's comes first, and `0-0` gives no outcome.
 pub(super) fn score(text: &str) -> Option<Option<Outcome>> {
     let points = |side: &str| match side.trim() {
-        "1/2" | "½" => Some(1),
+        "1/2" | "½" | "0.5" => Some(1),
         number => number.parse::<u8>().ok().map(|number| 2 * i32::from(number)),
     };
     let (black, white) = text.split_once(['-', '–'])?;
     let (black, white) = (points(black)?, points(white)?);
     Some((black + white > 0).then(|| Outcome::of_lead(Color::Black, black - white)))
+}
+
+/// The outcome that a field for the result gives: as a score, as SGF's `B+R`, or in words.
+pub(super) fn result(text: &str) -> Option<Outcome> {
+    let text = text.trim().to_lowercase();
+    let (head, rest) = text.split_once(['+', ' ']).unwrap_or((&text, ""));
+    let says_won = text[head.len()..].starts_with('+')
+        || rest.is_empty()
+        || rest.starts_with("win")
+        || rest.starts_with("won");
+    match head {
+        "b" | "black" | "黑胜" if says_won => Some(Outcome::Win(Color::Black)),
+        "w" | "white" | "白胜" if says_won => Some(Outcome::Win(Color::White)),
+        "draw" | "jigo" | "和棋" => Some(Outcome::Draw),
+        _ if text == "0" => Some(Outcome::Draw),
+        _ => score(&text.replace(':', "-")).flatten(),
+    }
 }

@@ -9,7 +9,7 @@
 use std::io::Read;
 
 use super::ReadError;
-use super::lines::{content, parse_entries};
+use super::lines::{Titles, content};
 use crate::game::Game;
 use crate::othello::{Move, ParseError, Position, Solution, cell_count};
 
@@ -70,7 +70,11 @@ pub fn read(file: impl Read) -> impl Iterator<Item = Result<(usize, Problem), Re
         }
         Some(entry)
     });
-    parse_entries(entries, |text| parse(text).map_err(|fault| fault.to_string()))
+    let mut titles = Titles::default();
+    entries.map(move |entry| {
+        let (number, text) = entry?;
+        Ok((number, titles.check(number, &text, parse(&text).map_err(|fault| fault.to_string()))?))
+    })
 }
 
 /// Whether `line` carries on a board of which `held` squares have been read.

@@ -5,12 +5,14 @@
 
 use std::io::{self, BufReader, Read};
 
-use super::{ReadError, Transcript};
+use super::left_out::Intake;
+use super::{ReadError, Stated, Transcript};
 use crate::game::Record;
 use crate::gomoku::{Point, Position};
 
 const SIZE: u8 = 15;
-const MAGIC: &[u8] = b"\xffRenLib\xff";
+pub(super) const STATED: Stated = Stated::Gomoku { rule: None, size: Some(SIZE) };
+pub(super) const MAGIC: &[u8] = b"\xffRenLib\xff";
 /// More than the board has points, to leave room for passes.
 const DEEPEST: usize = 1000;
 
@@ -38,7 +40,16 @@ pub fn read(
     file: impl Read,
     start: Position,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
-    let mut tree = Tree { file: BufReader::new(file), path: Vec::new(), forks: Vec::new(), begun: false };
+    games(file, start, Intake::default())
+}
+
+pub(super) fn games(
+    file: impl Read,
+    start: Position,
+    intake: Intake,
+) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
+    let mut tree =
+        Tree { file: BufReader::new(file), path: Vec::new(), forks: Vec::new(), begun: false, intake };
     let (mut fault, mut over, mut number) = (tree.read_header(&start).err(), false, 0);
     std::iter::from_fn(move || {
         let line = match fault.take() {
@@ -72,6 +83,7 @@ struct Tree<R> {
     /// The path's length at each node whose sibling is yet to come.
     forks: Vec<usize>,
     begun: bool,
+    intake: Intake,
 }
 
 impl<R: Read> Tree<R> {
@@ -98,7 +110,9 @@ impl<R: Read> Tree<R> {
         let mut fresh = false;
         while let Some([code, flags]) = self.pair()? {
             let label = flags & EXTENDED != 0 && self.pair()?.is_some_and(|[_, more]| more & 1 != 0);
-            for _ in 0..usize::from(flags & (COMMENT | OLD_COMMENT) != 0) + usize::from(label) {
+            let has_comment = flags & (COMMENT | OLD_COMMENT) != 0;
+            self.intake.left_out().comments += u64::from(has_comment);
+            for _ in 0..usize::from(has_comment) + usize::from(label) {
                 while self.pair()?.is_some_and(|pair| !pair.contains(&0)) {}
             }
             // Newer files begin with a root that is no move.

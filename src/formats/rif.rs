@@ -1,70 +1,126 @@
-//! Renju games in the XML of the Renju International Federation's database.
+//! Games in the XML of the Renju International Federation's database, at renju.net. Most are Renju, and those whose
+//! rule is of category 2 are standard Gomoku.
 //!
 //! ```xml
+//! <rules><rule id="1" name="RIF" category="1"/></rules>
 //! <players><player id="1" name="…" surname="…"/></players>
 //! <tournaments><tournament id="1" name="…" year="2020"/></tournaments>
-//! <games><game tournament="1" black="1" white="2" bresult="0.5"><move>h8 h9 …</move></game></games>
+//! <games><game tournament="1" rule="1" black="1" white="2" bresult="0.5"><move>h8 h9 …</move></game></games>
 //! ```
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader, Read, Take};
+use std::io::{BufRead, BufReader, Cursor, Read, Take};
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use quick_xml::escape::escape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{ReadError, Transcript, WriteError};
+use super::left_out::Intake;
+use super::{ReadError, Stated, Transcript, WriteError, known_date};
 use crate::game::{Color, Outcome};
 use crate::gomoku::{Position, Rule, parse_record};
 
 /// The longest tag or text.
 const MOST_BYTES: u64 = 1 << 20;
+const DECLARATION_BYTES: u64 = 128;
 const DEEPEST: usize = 100;
 const SIZE: u8 = 15;
 
 type Attributes = HashMap<String, String>;
 
-/// Each game, with its number from 1. `start` must be Renju's 15×15 board.
+/// Each game, with its number from 1. One of another rule or size than `start`'s is an error.
 pub fn read(
     file: impl Read,
     start: Position,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
-    let text =
-        DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(file);
-    let xml = Reader::from_reader(BufReader::new(text).take(MOST_BYTES));
-    let mut database = Some(Database { xml, depth: 0, players: HashMap::new(), events: HashMap::new() });
-    let mut numbers = 1..;
-    std::iter::from_fn(move || {
-        let (mut open, number) = (database.take()?, numbers.next()?);
-        if (start.rule(), start.size()) != (Rule::Renju, SIZE) {
-            let expected = format!("{} on {1}x{1}", start.rule(), start.size());
-            return Some(Err(ReadError::File(format!(
-                "these games are renju on 15x15: expected {expected}"
-            ))));
-        }
-        let game = match open.next_game() {
+    games(file, start, Intake::default())
+}
+
+pub(super) fn games(
+    file: impl Read,
+    start: Position,
+    intake: Intake,
+) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
+    let mut rest = Some(open(file, intake));
+    (1..).map_while(move |number| {
+        let mut database = match rest.take()? {
+            Ok(database) => database,
+            Err(error) => return Some(Err(error.into())),
+        };
+        let (attributes, moves) = match database.next_game() {
             Ok(game) => game?,
             Err(fault) => return Some(Err(ReadError::Game(number, format!("the XML is broken: {fault}")))),
         };
-        let transcript = open.transcript(&game.0, &game.1);
-        database = Some(open);
-        Some(transcript.map(|game| (number, game)).map_err(|fault| ReadError::Game(number, fault)))
+        let named = |fault| ReadError::Game(number, fault);
+        let game = database.rule(&attributes).map_err(named).and_then(|rule| {
+            kind(rule).check(Stated::of(&start), "game", number)?;
+            Ok((number, database.transcript(&attributes, &moves, rule).map_err(named)?))
+        });
+        rest = Some(Ok(database));
+        Some(game)
+    })
+}
+
+fn kind(rule: Rule) -> Stated {
+    Stated::Gomoku { rule: Some(rule), size: Some(SIZE) }
+}
+
+/// The rule of the first game.
+pub(super) fn stated(file: impl Read) -> Stated {
+    let first_rule = || {
+        let mut database = open(file, Intake::default()).ok()?;
+        let (attributes, _) = database.next_game().ok()??;
+        database.rule(&attributes).ok()
+    };
+    first_rule().map_or(Stated::Nothing, kind)
+}
+
+/// The file, decoded as its byte-order mark or its declaration says.
+fn open(mut file: impl Read, intake: Intake) -> std::io::Result<Database<impl BufRead>> {
+    let mut head = Vec::new();
+    file.by_ref().take(DECLARATION_BYTES).read_to_end(&mut head)?;
+    let mut encoding = UTF_8;
+    if let Ok(Event::Decl(declaration)) = Reader::from_str(&String::from_utf8_lossy(&head)).read_event()
+        && let Some(Ok(label)) = declaration.encoding()
+    {
+        encoding = Encoding::for_label(label.as_bytes()).map_or(UTF_8, Encoding::output_encoding);
+    }
+    let file = Cursor::new(head).chain(file);
+    let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(file);
+    let xml = Reader::from_reader(BufReader::new(text).take(MOST_BYTES));
+    Ok(Database {
+        xml,
+        depth: 0,
+        rules: HashMap::new(),
+        players: HashMap::new(),
+        events: HashMap::new(),
+        intake,
     })
 }
 
 struct Database<R> {
     xml: Reader<Take<R>>,
     depth: usize,
+    /// Each rule, or its name if it is neither Renju nor Gomoku.
+    rules: HashMap<String, Result<Rule, String>>,
     players: HashMap<String, String>,
-    /// Each tournament's name and date.
-    events: HashMap<String, [Option<String>; 2]>,
+    events: HashMap<String, Tournament>,
+    intake: Intake,
+}
+
+struct Tournament {
+    name: Option<String>,
+    date: Option<String>,
+    rule: Option<String>,
 }
 
 impl<R: BufRead> Database<R> {
     /// The next game's attributes and moves. The lists before it are noted on the way.
     fn next_game(&mut self) -> Result<Option<(Attributes, String)>, Box<dyn std::error::Error>> {
         let (mut buffer, mut game, mut in_moves) = (Vec::new(), None::<(Attributes, String)>, false);
+        let mut has_comment = false;
         loop {
             buffer.clear();
             self.xml.get_mut().set_limit(MOST_BYTES);
@@ -88,9 +144,11 @@ impl<R: BufRead> Database<R> {
                     }
                 }
                 Event::Text(text) if in_moves => game.iter_mut().for_each(|(_, moves)| *moves += &text),
+                Event::Text(text) if game.is_some() && !text.trim().is_empty() => has_comment = true,
                 Event::End(tag) => {
                     (self.depth, in_moves) = (self.depth.saturating_sub(1), false);
                     if tag.name().0 == "game" {
+                        self.intake.left_out().comments += u64::from(has_comment);
                         return Ok(game);
                     }
                 }
@@ -101,7 +159,7 @@ impl<R: BufRead> Database<R> {
         }
     }
 
-    /// Keeps a player or a tournament, and returns the attributes of a game.
+    /// Keeps a rule, a player or a tournament, and returns the attributes of a game.
     fn note(&mut self, tag: &BytesStart) -> Result<Option<Attributes>, quick_xml::Error> {
         let mut attributes = Attributes::new();
         for attribute in tag.attributes().with_checks(false) {
@@ -119,31 +177,68 @@ impl<R: BufRead> Database<R> {
                 )
             }
             ("tournament", Some(id)) => {
-                _ = self.events.insert(id, [text("name"), text("start").or(text("year"))])
+                let date = |key| text(key).and_then(|date| known_date(&date));
+                let month = date("month").map_or(String::new(), |month| format!("-{month:0>2}"));
+                let date = date("start").or(date("year").map(|year| year + &month));
+                self.events.insert(id, Tournament { name: text("name"), date, rule: text("rule") });
+            }
+            ("rule", Some(id)) => {
+                let name = text("name").unwrap_or_default();
+                let rule = match text("category").as_deref() {
+                    Some("2") => Ok(Rule::Standard),
+                    None if name.to_lowercase().contains("gomoku") => Ok(Rule::Standard),
+                    Some("1") | None => Ok(Rule::Renju),
+                    Some(_) => Err(name),
+                };
+                self.rules.insert(id, rule);
             }
             _ => {}
         }
         Ok(None)
     }
 
-    fn transcript(&self, attributes: &Attributes, moves: &str) -> Result<Transcript<Position>, String> {
-        let mut game =
-            Transcript::new(parse_record(moves, Rule::Renju, SIZE).map_err(|fault| fault.to_string())?);
-        [game.black, game.white] =
-            ["black", "white"].map(|side| self.players.get(attributes.get(side)?).cloned());
-        [game.event, game.date] =
-            attributes.get("tournament").and_then(|id| self.events.get(id)).cloned().unwrap_or_default();
-        game.outcome = game.outcome.or(match attributes.get("bresult").map(String::as_str) {
-            Some("1") => Some(Outcome::Win(Color::Black)),
-            Some("0") => Some(Outcome::Win(Color::White)),
-            Some("0.5") => Some(Outcome::Draw),
+    fn tournament(&self, game: &Attributes) -> Option<&Tournament> {
+        self.events.get(game.get("tournament")?)
+    }
+
+    /// A game's own rule, or else its tournament's, or else Renju.
+    fn rule(&self, game: &Attributes) -> Result<Rule, String> {
+        let ids = [game.get("rule"), self.tournament(game).and_then(|tournament| tournament.rule.as_ref())];
+        match ids.into_iter().flatten().find_map(|id| self.rules.get(id)) {
+            None => Ok(Rule::Renju),
+            Some(Ok(rule)) => Ok(*rule),
+            Some(Err(name)) => Err(format!("the rule is {name:.40?}: expected one of Renju or Gomoku")),
+        }
+    }
+
+    fn transcript(
+        &self,
+        attributes: &Attributes,
+        moves: &str,
+        rule: Rule,
+    ) -> Result<Transcript<Position>, String> {
+        let mut game = Transcript::new(parse_record(moves, rule, SIZE).map_err(|fault| fault.to_string())?);
+        [game.black, game.white] = ["black", "white"]
+            .map(|side| self.players.get(attributes.get(side)?).filter(|name| !name.is_empty()).cloned());
+        if let Some(tournament) = self.tournament(attributes) {
+            game.event = tournament.name.clone();
+            game.date = tournament.date.clone();
+        }
+        let declared = match attributes
+            .get("bresult")
+            .and_then(|points| points.trim().replace(',', ".").parse::<f32>().ok())
+        {
+            Some(1.0) => Some(Outcome::Win(Color::Black)),
+            Some(0.0) => Some(Outcome::Win(Color::White)),
+            Some(0.5) => Some(Outcome::Draw),
             _ => None,
-        });
+        };
+        self.intake.settle(&mut game, declared);
         Ok(game)
     }
 }
 
-/// Games of Renju from the empty 15×15 board, as a whole file.
+/// Games of Renju or standard Gomoku from the empty 15×15 board, as a whole file.
 ///
 /// ```
 /// use dawnstone::formats::{Transcript, rif};
@@ -160,6 +255,7 @@ pub fn write(games: &[Transcript<Position>]) -> Result<String, WriteError> {
 }
 
 pub(super) struct Builder {
+    rules: List,
     players: List,
     events: List,
     games: String,
@@ -167,14 +263,21 @@ pub(super) struct Builder {
 
 impl Builder {
     pub fn new() -> Builder {
-        Builder { players: List::new("player"), events: List::new("tournament"), games: String::new() }
+        Builder {
+            rules: List::new("rule"),
+            players: List::new("player"),
+            events: List::new("tournament"),
+            games: String::new(),
+        }
     }
 
     pub fn add(&mut self, index: usize, game: &Transcript<Position>) -> Result<(), WriteError> {
         let start = super::empty_start(index, game, "RIF")?;
-        if (start.rule(), start.size()) != (Rule::Renju, SIZE) {
-            return Err(WriteError::new(index, "RIF holds only renju on 15x15"));
-        }
+        let rule = match (start.rule(), start.size()) {
+            (Rule::Renju, SIZE) => " name=\"Renju\" category=\"1\"",
+            (Rule::Standard, SIZE) => " name=\"Gomoku\" category=\"2\"",
+            _ => return Err(WriteError::new(index, "RIF holds only renju and standard games on 15x15")),
+        };
         let result = game.outcome.map(|outcome| match outcome {
             Outcome::Win(Color::Black) => "1".into(),
             Outcome::Win(Color::White) => "0".into(),
@@ -183,6 +286,7 @@ impl Builder {
         let event = attribute("name", &game.event) + &attribute("start", &game.date);
         let attributes = [
             attribute("tournament", &self.events.id(event)),
+            attribute("rule", &self.rules.id(rule.into())),
             attribute("black", &self.players.id(attribute("surname", &game.black))),
             attribute("white", &self.players.id(attribute("surname", &game.white))),
             attribute("bresult", &result),
@@ -194,9 +298,11 @@ impl Builder {
     }
 
     pub fn finish(self) -> String {
+        let rules = self.rules.text;
         let (players, events, games) = (self.players.text, self.events.text, self.games);
         format!(
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<database>\n<players>\n{players}</players>\n\
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<database>\n<rules>\n{rules}</rules>\n\
+             <players>\n{players}</players>\n\
              <tournaments>\n{events}</tournaments>\n<games>\n{games}</games>\n</database>\n"
         )
     }

@@ -7,10 +7,11 @@
 use std::io::Read;
 use std::iter::from_fn;
 
-use super::ReadError;
 use super::lines::{is_prose, numbered, uncommented};
 use super::movetext::{self, begins_with_turn, is_turn, split_score, turn_numbers};
+use super::remark::{self, Remark};
 use super::tags::{self, Tags};
+use super::{ReadError, Stated, variations};
 use crate::game::Outcome;
 
 /// Far more than the moves of any game.
@@ -22,16 +23,21 @@ pub(super) struct Sheet {
     pub tags: Tags,
     /// What its score says, once it has one.
     pub score: Option<Option<Outcome>>,
+    /// What the comment after its moves says, if that is one of ours.
+    pub remark: Option<Remark>,
+    pub comments: u64,
+    /// The number of its first line of moves, or else of its last line.
+    pub line: usize,
     moves: String,
     fault: Option<String>,
-    /// The number of its first line of moves, or else of its last line.
-    line: usize,
     last_line: usize,
     /// The first and last turn numbers.
     turns: Option<(u16, u16)>,
     /// What the numbers rise by: 2 where they count both sides' moves.
     step: Option<u32>,
     in_comment: bool,
+    /// How many variations are open.
+    depth: usize,
 }
 
 /// Each game's line and text.
@@ -62,6 +68,19 @@ impl Sheet {
         }
     }
 
+    pub fn stated(&self) -> Result<Stated, String> {
+        Ok(self.remark.as_ref().map_or(Stated::Nothing, |remark| remark.stated).or(self.tags.stated()?))
+    }
+
+    /// Whether it has tags or numbered turns, where brackets hold variations.
+    pub fn is_sheet(&self) -> bool {
+        !self.tags.is_empty() || self.turns.is_some()
+    }
+
+    pub fn is_only_tags(&self) -> bool {
+        self.moves.is_empty() && !self.in_comment && self.fault.is_none() && self.tags.fault.is_none()
+    }
+
     fn is_empty(&self) -> bool {
         self.tags.is_empty() && !self.has_begun() && !self.in_comment
     }
@@ -70,32 +89,36 @@ impl Sheet {
         !self.moves.is_empty() || self.turns.is_some() || self.score.is_some()
     }
 
-    fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         let is_line = self.has_begun() && self.tags.is_empty() && self.turns.is_none();
         !self.in_comment && (is_line || self.score.is_some())
     }
 
     /// Whether it is surely a score sheet. One numbered turn may be a short game in a numbered list.
-    fn is_sure(&self) -> bool {
+    pub fn is_sure(&self) -> bool {
         !self.tags.is_empty() || self.turns.is_some_and(|(first, last)| last != first)
     }
 
     /// Adds `line`, unless it belongs to the next game.
-    fn take(&mut self, number: usize, line: &str) -> bool {
+    pub fn take(&mut self, number: usize, line: &str) -> bool {
         let (line, had_begun) = (movetext::visible(line), self.has_begun());
         // Tags come first, since a name may have a `#` in it, or full-width letters of its own.
         if let Some(tags) = tags::parse(&line) {
-            if had_begun || self.in_comment || !self.tags.add(tags) {
+            if had_begun || self.in_comment || !self.tags.add(&tags) {
                 return false;
             }
         } else {
             let (text, in_comment) = movetext::unbraced(&line, self.in_comment);
-            if let Some(text) = uncommented(text).map(|text| movetext::narrow(&text)) {
+            let comments = line.matches('{').count() - text.matches('{').count();
+            let remark = text.split_once('#').and_then(|(_, comment)| remark::parse(comment));
+            if let Some(text) = uncommented(text).map(|text| movetext::unmarked(&movetext::narrow(&text))) {
                 if had_begun && !self.in_comment && !self.goes_on_with(&text, number > self.last_line + 1) {
                     return false;
                 }
                 self.add(&text);
+                self.remark = remark.or(self.remark.take());
             }
+            self.comments += comments as u64;
             self.in_comment = in_comment;
         }
         (self.line, self.last_line) = (if had_begun { self.line } else { number }, number);
@@ -103,6 +126,10 @@ impl Sheet {
     }
 
     fn goes_on_with(&self, text: &str, after_blank: bool) -> bool {
+        if self.depth > 0 && !after_blank {
+            return true;
+        }
+        let text = &variations::split(text, &mut 0).1;
         match (turn_numbers(text).next(), split_score(text, true)) {
             (Some(0 | 1), _) => false,
             (Some(_), _) => self.is_sure() || begins_with_turn(text),
@@ -112,11 +139,14 @@ impl Sheet {
     }
 
     fn add(&mut self, text: &str) {
-        let in_sheet = !self.tags.is_empty() || self.turns.is_some() || begins_with_turn(text);
+        let in_sheet = self.is_sheet() || begins_with_turn(&variations::split(text, &mut 0).1);
         let (moves, score) = split_score(text, in_sheet);
         self.score = score.or(self.score);
+        let mut moves = moves.to_owned();
         if in_sheet {
-            turn_numbers(moves).for_each(|number| self.count(number));
+            let (spaced, main_line) = variations::split(&moves, &mut self.depth);
+            turn_numbers(&main_line).for_each(|number| self.count(number));
+            moves = movetext::unnumbered(&spaced);
         }
         if self.moves.len() > MAX_BYTES {
             self.fault = Some(format!("the game is longer than the limit of {MAX_BYTES} bytes"));
@@ -125,7 +155,7 @@ impl Sheet {
         if !self.moves.is_empty() {
             self.moves.push(' ');
         }
-        self.moves += &if in_sheet { movetext::unnumbered(moves) } else { moves.into() };
+        self.moves += &moves;
     }
 
     fn count(&mut self, turn: u16) {

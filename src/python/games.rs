@@ -6,8 +6,8 @@
 use std::fs::File;
 use std::path::PathBuf;
 use std::process;
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use numpy::PyArray1;
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError};
@@ -17,8 +17,9 @@ use super::board::{Board, Hosted, outcome_name};
 use super::errors::invalid;
 use super::waiting::{inside, interruptibly, receive};
 use crate::environment::{Either, Numbered, either, reward};
-use crate::formats::{self, ReadError, Transcript};
+use crate::formats::{LeftOut, ReadError, Reading, Source, Stated, Transcript};
 use crate::game::{Outcome, Record};
+use crate::gomoku;
 
 const READ_AHEAD: usize = 256;
 /// The most that one call's observations and masks may take.
@@ -37,6 +38,8 @@ impl Entry {
 pub struct Games {
     entries: Mutex<Receiver<PyResult<Entry>>>,
     process: u32,
+    /// What a file's games left out, once the last has been read.
+    left_out: Arc<OnceLock<LeftOut>>,
 }
 
 impl Games {
@@ -47,7 +50,7 @@ impl Games {
         let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
         std::thread::Builder::new()
             .spawn(move || read(&sender).unwrap_or_else(|error| _ = sender.send(Err(error))))?;
-        Ok(Games { entries: Mutex::new(receiver), process: process::id() })
+        Ok(Games { entries: Mutex::new(receiver), process: process::id(), left_out: Arc::default() })
     }
 
     /// A child of `fork` has no reader, and would wait for ever.
@@ -102,6 +105,31 @@ fn grow<T: Clone + Default>(array: &mut Vec<T>, more: usize) -> PyResult<&mut [T
     Ok(&mut array[old..])
 }
 
+/// Sends each game or fault of the file `name`, and returns what was left out.
+fn send<G: Hosted>(mut games: Reading<G>, name: &str, sender: &SyncSender<PyResult<Entry>>) -> LeftOut {
+    let mut title = None;
+    for game in games.by_ref() {
+        let entry = match game {
+            Ok((_, game)) => Ok(Entry::new(game)),
+            Err(prose @ ReadError::Title(..)) => {
+                title = Some(prose);
+                continue;
+            }
+            Err(ReadError::Io(fault)) => Err(PyOSError::new_err(format!("{name}: {fault}"))),
+            Err(fault) => Err(invalid(format!("{name}: {fault}"))),
+        };
+        title = None;
+        if sender.send(entry).is_err() {
+            break;
+        }
+    }
+    // Prose is a title only if something follows it.
+    if let Some(prose) = title {
+        _ = sender.send(Err(invalid(format!("{name}: {prose}"))));
+    }
+    games.left_out()
+}
+
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 type Columns<'py> = (
     Column<'py, i8>,
@@ -115,29 +143,36 @@ type Fields = (Board, Option<&'static str>, [Option<String>; 4]);
 
 #[pymethods]
 impl Games {
-    /// The games of a file, of the kind that is on `start`.
+    /// The games of a file. They are of the game on `start`, and of its rule and size too if it `is_exact`. The
+    /// rest is as the file states.
     #[staticmethod]
-    fn read(path: PathBuf, start: &Board) -> PyResult<Games> {
-        fn send<G: Hosted>(games: formats::Games<G>, name: &str, sender: &SyncSender<PyResult<Entry>>) {
-            let entries = games.filter_map(|game| match game {
-                Ok((_, game)) => Some(Ok(Entry::new(game))),
-                Err(ReadError::Title(..)) => None,
-                Err(ReadError::Io(fault)) => Some(Err(PyOSError::new_err(format!("{name}: {fault}")))),
-                Err(fault) => Some(Err(invalid(format!("{name}: {fault}")))),
-            });
-            _ = { entries }.try_for_each(|entry| sender.send(entry).ok());
-        }
-        let start = start.0.clone();
-        Games::spawn(move |sender| {
-            let (file, name) = (File::open(&path)?, path.display().to_string());
-            match start {
-                Either::Othello(_) => send(formats::read_othello(&path, file)?, &name, sender),
-                Either::Gomoku(start) => {
-                    send(formats::read_gomoku(&path, file, start.start().clone())?, &name, sender)
+    fn read(path: PathBuf, start: Option<&Board>, is_exact: bool) -> PyResult<Games> {
+        let wanted = match start.map(|start| &start.0) {
+            None => Stated::Nothing,
+            Some(Either::Othello(_)) => Stated::Othello,
+            Some(Either::Gomoku(record)) if is_exact => Stated::of(record.start()),
+            Some(Either::Gomoku(_)) => Stated::Gomoku { rule: None, size: None },
+        };
+        let left_out = Arc::new(OnceLock::new());
+        let noted = left_out.clone();
+        let games = Games::spawn(move |sender| {
+            let name = path.display().to_string();
+            let mut source = Source::new(&path, File::open(&path)?)?;
+            _ = noted.set(match wanted.or(source.stated()) {
+                Stated::Nothing | Stated::Othello => send(source.othello(), &name, sender),
+                kind => {
+                    let (rule, size) = kind.rule_and_size();
+                    send(source.gomoku(gomoku::Position::new(rule, size)?), &name, sender)
                 }
-            }
+            });
             Ok(())
-        })
+        })?;
+        Ok(Games { left_out, ..games })
+    }
+
+    /// What the file's games left out, in words. It is known after the last of them.
+    fn left_out(&self) -> String {
+        self.left_out.get().map(LeftOut::to_string).unwrap_or_default()
     }
 
     fn next(&mut self, py: Python) -> PyResult<Option<Fields>> {

@@ -64,6 +64,26 @@ pub const PARSERS: &[Parser] = &[
                 .into()
         },
     ),
+    parser(
+        "othello-study",
+        |bytes| othello_games("pgn", bytes),
+        || [fixture!("cases/set-up.pgn"), b"1. f5! d6 (1... f6 2. e6 (2. c4 $1)) 2. c3 *\n"].concat(),
+    ),
+    parser(
+        "shared-game",
+        |bytes| othello_games("txt", bytes),
+        || [fixture!("cases/shared-with-labels.txt"), b"\nMy game: f5 d6 c3 d3.\nA (B) 4:4 (W) B"].concat(),
+    ),
+    parser("own-moves", |bytes| gomoku_games("txt", bytes), || move_list::write(&gomoku_game()).into()),
+    parser(
+        "othello-quest",
+        |bytes| othello_games("json", bytes),
+        || fixture!("cases/othello-quest.json").into(),
+    ),
+    parser("playok", |bytes| gomoku_games("txt", bytes), || fixture!("cases/playok-swap.txt").into()),
+    parser("sgf-study", |bytes| gomoku_games("sgf", bytes), || fixture!("cases/variations.sgf").into()),
+    parser("renju-net", |bytes| gomoku_games("rif", bytes), || fixture!("cases/club.rif").into()),
+    parser("paste", paste, || "f5 d6\nc3 d3 33-31".into()),
     parser("ggf", |bytes| othello_games("ggf", bytes), || fixture!("library-v1/othello.ggf").into()),
     parser("othello-sgf", |bytes| othello_games("sgf", bytes), || sgf::write_othello(&othello_game()).into()),
     parser("wthor", wthor_games, || wthor::write(&[othello_game()]).unwrap().games),
@@ -180,6 +200,13 @@ fn gomoku_games(extension: &str, bytes: &[u8]) -> bool {
         let _ = (psq::write(game), grid::write(game, false), rif::write(std::slice::from_ref(game)));
     }
     !games.is_empty()
+}
+
+fn paste(bytes: &[u8]) -> bool {
+    let Ok(mut source) = formats::Source::pasted(bytes) else { return false };
+    let (rule, size) = source.stated().rule_and_size();
+    gomoku::Position::new(rule, size).expect("a stated size is one that can be played");
+    source.othello().flatten().count() > 0
 }
 
 fn wthor_games(bytes: &[u8]) -> bool {

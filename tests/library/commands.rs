@@ -75,16 +75,62 @@ fn import_takes_folders_names_bad_games_and_adds_nothing_twice() {
             .stderr
             .contains("it holds Othello, not freestyle")
     );
-    assert!(place.run("library import @new @in").stderr.contains("give --game"));
+    assert!(place.run("library import @new @in/a.txt").stderr.contains("give --game"));
 }
 
 #[test]
-fn an_import_under_the_wrong_rule_makes_no_library_and_names_the_flag() {
+fn an_import_takes_the_files_rule_and_refuses_a_flag_that_contradicts_it() {
     let place = Place::new();
-    place.write("a.sgf", "(;GM[4]RU[Renju];B[hh];W[ig])");
-    let run = place.run("library import @games @a.sgf --game gomoku");
-    assert!(run.code == Some(1) && run.stderr.contains("--rule"), "{}", run.stderr);
-    assert_eq!(place.import("@games @a.sgf --game gomoku --rule renju"), (0, [1, 1, 0, 0]));
+    let file = "(;GM[4]SZ[13]RU[Renju];B[hh];W[ig])";
+    place.write("a.sgf", file);
+    let run = place.run("library import @games @a.sgf --rule standard");
+    assert!(
+        run.code == Some(1) && run.stderr.contains("the rule is renju: expected standard"),
+        "{}",
+        run.stderr
+    );
+    assert_eq!(place.import("@games @a.sgf"), (0, [1, 1, 0, 0]));
+    run_with_input(&place.spell("library import @piped -"), file).summary();
+    for library in ["games", "piped"] {
+        let info = place.run(&format!("library info @{library}")).summary();
+        assert_eq!([&info["rule"], &info["size"], &info["games"]], [&json!("renju"), &json!(13), &json!(1)]);
+    }
+}
+
+#[test]
+fn an_import_whose_only_game_is_refused_leaves_no_library() {
+    let place = Place::new();
+    place.write("a.sgf", "(;GM[2])");
+    assert_eq!(place.run("library import @games @a.sgf").code, Some(1));
+    assert!(!place.0.path().join("games").exists());
+}
+
+#[test]
+fn an_import_says_what_it_skipped_and_left_out() {
+    let place = Place::new();
+    place.write("in/club.rif", include_str!("../fixtures/cases/club.rif"));
+    place.write("in/mixed.sgf", "(;GM[4]RU[0];B[aa])(;GM[4]RE[B+R];B[hh]C[good](;W[ii])(;W[gg]))");
+    place.write("in/notes.md", "not games");
+    place.write("in/settings.json", "{}");
+    let summary = place.run("library import @games @in").summary();
+    assert_eq!([&summary["added"], &summary["rejected"], &summary["skipped"]], [2, 0, 2]);
+    assert_eq!(["games", "variations", "comments"].map(|key| &summary["left_out"][key]), [1, 1, 1]);
+    let text = run(&place.spell("library import @games @in").replace(" --json", "")).stdout;
+    assert!(text.contains("skipped: 2 files"), "{text}");
+    assert!(text.contains("left out: 1 game of freestyle Gomoku on 15x15, 1 variation, 1 comment"), "{text}");
+}
+
+#[test]
+fn every_command_that_reads_games_takes_their_rule_and_size() {
+    let place = Place::new();
+    place.write("a.sgf", "(;GM[4]SZ[19]RU[Renju];B[ss](;W[rr])(;W[qq]))");
+    let review = place.run("gomoku review @a.sgf --depth 1");
+    assert!(review.json().len() == 2 && review.stderr.contains("left out 1 variation"), "{}", review.stderr);
+    assert_eq!(place.run("gomoku analyze --file @a.sgf --depth 1").json().len(), 2);
+    place.run("gomoku match random random --openings @a.sgf --games 4 --out @out.txt").summary();
+    let games = fs::read_to_string(place.0.path().join("out.txt")).unwrap();
+    assert!(games.contains("s1r2") && games.contains("s1q3") && games.contains("renju Gomoku on 19x19"));
+    assert!(place.run("gomoku review @a.sgf --size 15").stderr.contains("size is 19: expected 15"));
 }
 
 #[test]
@@ -152,7 +198,7 @@ fn export_then_import_keeps_the_games_in_every_format() {
             // What the export said that it had lost, the merge brings back.
             let lost = exported["lost"]["players"].as_u64().unwrap() / images;
             assert_eq!(merged["completed"], lost, "{format}");
-            assert_eq!(lost > 0, ["txt", "csv", "grid"].contains(format), "{format}");
+            assert_eq!(lost > 0, ["csv", "grid"].contains(format), "{format}");
         }
     }
     assert!(

@@ -75,8 +75,10 @@ export async function open(file, name, arrive) {
   const listed = games.length > 1 || faults.length > 0 ? games : [];
   find('file-games').replaceChildren();
   list(listed, show);
-  if (listed.length)
-    say(find('found'), `${from}${more ? 'the first ' : ''}${counted(games.length, 'game')}. Click one to open it.`);
+  const notes = [];
+  if (listed.length) notes.push(`${more ? 'the first ' : ''}${counted(games.length, 'game')}. Click one to open it.`);
+  if (read.left_out.text) notes.push(`Left out: ${read.left_out.text}.`);
+  if (notes.length) say(find('found'), from + notes.join(' '));
   const unshown = faults.length > SHOWN_FAULTS ? [`and ${grouped(faults.length - SHOWN_FAULTS)} more`] : [];
   if (faults.length) showFault(from + [...faults.slice(0, SHOWN_FAULTS), ...unshown].join('\n'));
   else await show(games[0]);

@@ -66,6 +66,7 @@ interface GameFile extends Variant {
   games: (Occasion & { position: string })[];
   faults: string[];
   more: boolean;
+  left_out: { text: string };
 }
 
 type Points = [number, number][];

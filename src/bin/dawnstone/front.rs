@@ -1,22 +1,22 @@
 //! What the commands that serve every game need to know about one.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::Context;
 use dawnstone::arena::{Opens, Spec, SpecError};
-use dawnstone::formats::{Export, ExportError, Games, Transcript, move_list};
+use dawnstone::formats::{Export, ExportError, Reading, Source, Stated, Transcript, move_list};
 use dawnstone::game::{Game, Player, Record};
 use dawnstone::search::Stop;
 
-use crate::input::{PositionFlags, for_each_entry, open};
+use crate::input::{Entries, PositionFlags, for_each_read, open_source};
 use crate::terminal::Terminal;
 
 pub type MoveOf<F> = <<F as Front>::Game as Game>::Move;
 
 pub type Writer<G> = fn(&Transcript<G>) -> String;
 
-pub trait Front {
+pub trait Front: Sized {
     type Game: Opens;
 
     /// A game typed as text. No text is the start.
@@ -35,13 +35,24 @@ pub trait Front {
         flags: &PositionFlags,
         terminal: &Terminal,
         stop: &Stop,
-        each: impl FnMut(Option<usize>, Record<Self::Game>) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()>;
+        mut each: impl FnMut(Option<usize>, Record<Self::Game>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let mut each = |line, game: Transcript<Self::Game>| each(line, game.record);
+        if let Some((path, source)) = flags.file_of_games() {
+            return for_each_read(terminal, stop, path, self.read(source)?, |line, game| {
+                each(Some(line), game)
+            });
+        }
+        let parse = |text: &str| self.parse_record(text).map(Transcript::new);
+        flags.for_each(terminal, stop, parse, |file| self.read_list(file), each)
+    }
+
+    /// The positions of a list, each as a game.
+    fn read_list(&self, file: Box<dyn Read>) -> Entries<Transcript<Self::Game>>;
 
     fn parse_move(&self, text: &str) -> anyhow::Result<MoveOf<Self>>;
 
-    /// The games of `file`, in the format that `path` suggests.
-    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<'static, Self::Game>>;
+    fn read<'a>(&self, source: Source<'a>) -> anyhow::Result<Reading<'a, Self::Game>>;
 
     /// How to write a game as a line of a file with this extension, which is in lower case.
     fn writer(&self, extension: &str) -> Option<Writer<Self::Game>>;
@@ -70,9 +81,10 @@ pub trait Front {
         }
     }
 
-    /// Calls `each` with the game that `words` spell, or with every game of the files that they name.
+    /// Calls `each` with the game that `words` spell, or with every game of the files that they name. `fit` gives
+    /// the front for what a file states. Of a study in SGF or PGN, the game is its main line.
     fn for_each_game(
-        &self,
+        fit: impl Fn(Stated) -> Self,
         terminal: &Terminal,
         stop: &Stop,
         words: &[String],
@@ -84,7 +96,7 @@ pub trait Front {
             let like_a_file = Path::new(&text)
                 .extension()
                 .is_some_and(|end| !end.to_string_lossy().contains(char::is_numeric));
-            return match self.parse_record(&move_list::tidy(&text)) {
+            return match fit(Stated::Nothing).parse_record(&move_list::tidy(&text)) {
                 Err(error) if like_a_file => {
                     Err(error).context(format!("there is no file {text}, and it is not a game"))
                 }
@@ -93,8 +105,10 @@ pub trait Front {
         }
         let mut number = 0;
         for path in words.iter().map(Path::new).take_while(|_| !stop.is_raised()) {
-            match self.open_games(path) {
-                Ok(games) => for_each_entry(terminal, stop, path, games, |_, game| {
+            let games = open_source(path)
+                .and_then(|mut source| fit(source.stated()).read(source.with_main_lines_only()));
+            match games {
+                Ok(games) => for_each_read(terminal, stop, path, games, |_, game| {
                     number += 1;
                     each(number, game)
                 })?,
@@ -102,9 +116,5 @@ pub trait Front {
             }
         }
         Ok(())
-    }
-
-    fn open_games(&self, path: &Path) -> anyhow::Result<Games<'static, Self::Game>> {
-        self.read_games(path, open(path)?).with_context(|| format!("cannot read {}", path.display()))
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use dawnstone::formats::Transcript;
+use dawnstone::formats::{Source, Transcript};
 use dawnstone::game::Game;
 use dawnstone::storage::{Appender, Existing, Output};
 
@@ -52,8 +52,9 @@ impl<G: Game> GameFile<G> {
 }
 
 fn takes_games(front: &impl Front, file: &Existing, extension: &str) -> bool {
-    let games = File::open(file.path())
-        .and_then(|opened| front.read_games(&Path::new("games").with_extension(extension), Box::new(opened)));
+    let source = File::open(file.path())
+        .and_then(|opened| Source::new(&Path::new("games").with_extension(extension), opened));
+    let games = source.map_err(Into::into).and_then(|source| front.read(source));
     let has_game =
         games.is_ok_and(|games| games.take(3).flatten().any(|(_, game)| !game.record.moves().is_empty()));
     has_game && !file.head().contains(&0)

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::Args;
-use dawnstone::formats::{ReadError, move_list};
+use dawnstone::formats::{LeftOut, ReadError, Reading, Source, Stated, Transcript, move_list};
+use dawnstone::game::Game;
 use dawnstone::library::Kind;
 use dawnstone::search::Stop;
+use serde_json::{Value, json};
 
 use crate::terminal::Terminal;
 
@@ -21,12 +23,19 @@ pub struct PositionFlags {
     /// The moves so far, or a board [default: the start]
     #[arg(value_name = "POSITION")]
     words: Vec<String>,
-    /// Take one position from each line of this file (- is stdin)
+    /// Take one position from each line of this file, or the last of each of its games (- is stdin)
     #[arg(long, value_name = "FILE", conflicts_with = "words")]
     pub file: Option<PathBuf>,
 }
 
 impl PositionFlags {
+    /// The file, if it holds games and is no list of positions. A pipe is not looked into, so that each of its lines
+    /// is answered at once.
+    pub fn file_of_games(&self) -> Option<(&Path, Source<'static>)> {
+        let path = self.file.as_deref()?;
+        Some((path, look_into(path).filter(|source| !source.is_list())?))
+    }
+
     /// Calls `each` with the position given, or with the line number and position of each in the file.
     pub fn for_each<T>(
         &self,
@@ -69,6 +78,45 @@ pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
         bail!("{} is a folder: expected a file{hint}", path.display());
     }
     Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
+}
+
+pub fn open_source(path: &Path) -> anyhow::Result<Source<'static>> {
+    Source::new(path, open(path)?).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The file at `path`, if it is one that can be read again afterwards.
+fn look_into(path: &Path) -> Option<Source<'static>> {
+    (path != "-" && path.is_file()).then(|| open_source(path).ok())?
+}
+
+/// What the file at `path` states of its game, rule and size, unless it is a pipe.
+pub fn stated_by(path: Option<&Path>) -> Stated {
+    path.and_then(look_into).map_or(Stated::Nothing, |mut source| source.stated())
+}
+
+/// Calls `each` with every good game, like [`for_each_entry`], and then says what was left out.
+pub fn for_each_read<G: Game>(
+    terminal: &Terminal,
+    stop: &Stop,
+    path: &Path,
+    mut games: Reading<G>,
+    each: impl FnMut(usize, Transcript<G>) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    for_each_entry(terminal, stop, path, &mut games, each)?;
+    let left_out = games.left_out();
+    if !left_out.is_empty() {
+        terminal.note(format_args!("{}: left out {left_out}", file_name(path)));
+    }
+    Ok(())
+}
+
+pub fn left_out_json(left_out: &LeftOut) -> Value {
+    let LeftOut { variations, comments, results, names, garbled, .. } = left_out;
+    let games: u64 = left_out.games.iter().map(|(_, count)| count).sum();
+    json!({
+        "games": games, "variations": variations, "comments": comments, "results": results, "names": names,
+        "garbled": garbled, "text": left_out.to_string(),
+    })
 }
 
 pub fn file_name(path: &Path) -> String {

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::front::Front;
 use crate::game_file::GameFile;
-use crate::input::for_each_entry;
+use crate::input::{for_each_read, open_source};
 use crate::learning::seat_then_open;
 use crate::library::open_writer;
 use crate::options::{SeedFlag, ThreadFlag};
@@ -29,7 +29,7 @@ pub struct Arguments {
     games: Option<NonZeroU64>,
     /// Start each pair of games from the next opening in this file
     #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
+    pub openings: Option<PathBuf>,
     /// The chance that a move is replaced by a random one
     #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = chance)]
     epsilon: f64,
@@ -160,21 +160,32 @@ fn standing(tally: &Tally) -> String {
     format!("{wins} won, {draws} drawn, {losses} lost: {percent:.1}%, Elo {elo:+.0} ± {error:.0}")
 }
 
-/// A match is not started on a file with a bad opening in it.
+/// A match is not started on a file with a bad opening in it. Each line of a study is an opening, except those that
+/// are played to the end.
 pub fn read_openings<F: Front>(
     front: &F,
     terminal: &Terminal,
     stop: &Stop,
     path: &Path,
 ) -> anyhow::Result<Vec<Record<F::Game>>> {
+    let source = open_source(path)?;
+    let is_study = source.holds_trees();
     let mut openings = Vec::new();
-    for_each_entry(terminal, stop, path, front.open_games(path)?, |line, game| {
-        if game.record.position().outcome().is_some() {
-            bail!("{}: the game at line or number {line} is over, so it is no opening", path.display());
+    let mut finished = 0;
+    for_each_read(terminal, stop, path, front.read(source)?, |line, game| {
+        match game.record.position().outcome() {
+            None => openings.push(game.record),
+            Some(_) if is_study => finished += 1,
+            Some(_) => {
+                bail!("{}: the game at line or number {line} is over, so it is no opening", path.display())
+            }
         }
-        openings.push(game.record);
         Ok(())
     })?;
+    if finished > 0 {
+        ensure!(!openings.is_empty(), "{}: each game is over, so it is no opening", path.display());
+        terminal.note(format_args!("{}: left out the lines that end the game: {finished}", path.display()));
+    }
     ensure!(!terminal.has_failed(), "no game was played");
     Ok(openings)
 }

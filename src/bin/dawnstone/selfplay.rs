@@ -27,7 +27,7 @@ pub struct Arguments {
     player: String,
     /// Start each game from the next opening in this file
     #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
+    pub openings: Option<PathBuf>,
     /// Open with this many random moves [default: 10 in Othello, 5 in Gomoku, none after --openings]
     #[arg(long, value_name = "N")]
     random_moves: Option<u32>,

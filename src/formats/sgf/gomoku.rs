@@ -1,47 +1,43 @@
-//! Gomoku in SGF: `GM[4]`, though real files also say 1 or 5.
+//! Gomoku in SGF: `GM[4]`.
 
 use std::io::Read;
 
-use super::{MainLine, coordinates, letters};
-use crate::formats::{ReadError, Transcript};
+use super::{Branch, USUAL_SIZE, coordinates, letters, replay};
+use crate::formats::left_out::Intake;
+use crate::formats::stated::board_size;
+use crate::formats::{ReadError, Stated, Transcript};
 use crate::game::{Color, Game, Record};
 use crate::gomoku::{Point, Position, Rule};
 
-/// The size of a game that gives none.
-const USUAL_SIZE: u8 = 15;
-/// Renju's opening rules, which files give in place of the rule itself.
-const RENJU_NAMES: [&str; 7] = ["renju", "rif", "soosyrv", "yamaguchi", "taraguchi", "sakata", "tarannikov"];
-
-/// Each game of Gomoku, with the number of its first line. One that names another size or rule than
-/// `start`'s is an error.
+/// Each game of Gomoku or line of a study, with the number of its first line. One that names another size or rule
+/// than `start`'s is an error.
 pub fn read_gomoku(
     file: impl Read,
     start: Position,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
-    super::read(file, move |tree| set_up(tree, start.rule(), start.size()), play)
+    games(file, start, Intake::default())
 }
 
-/// The rule that `RU` names, in words or by the Gomocup protocol's number.
-fn named_rule(name: &str) -> Option<Rule> {
-    match name.to_lowercase().as_str() {
-        "0" => Some(Rule::Freestyle),
-        "1" => Some(Rule::Standard),
-        "4" => Some(Rule::Renju),
-        name if RENJU_NAMES.iter().any(|renju| name.starts_with(renju)) => Some(Rule::Renju),
-        name => name.parse().ok(),
-    }
+pub(in crate::formats) fn games(
+    file: impl Read,
+    start: Position,
+    intake: Intake,
+) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
+    super::read(file, Stated::of(&start), intake, move |branch| {
+        let mut moves: Vec<_> = branch.by_color(["B", "W"]).collect();
+        // Renju's players agree on a draw by passing. `tt` is a pass where it is no point.
+        let is_pass = |value: &str| value.is_empty() || value == "tt" && start.size() < 20;
+        while moves.last().is_some_and(|(_, value)| is_pass(value)) {
+            moves.pop();
+        }
+        replay(set_up(branch, start.rule(), start.size())?, moves, play)
+    })
 }
 
-fn set_up(tree: &MainLine, rule: Rule, size: u8) -> Result<Position, String> {
-    if let Some(other) = tree.get("GM").filter(|game| !["4", "1", "5"].contains(game)) {
-        return Err(format!("the game is GM[{other:.12}]: expected Gomoku, GM[4]"));
-    }
-    tree.check_size(size)?;
-    if tree.get("SZ").is_none() && size != USUAL_SIZE {
-        return Err(format!("with no SZ the board's size is {USUAL_SIZE}: expected {size}"));
-    }
-    if let Some(other) = tree.get("RU").and_then(named_rule).filter(|&named| named != rule) {
-        return Err(format!("the rule is {other}: expected {rule}"));
+fn set_up(tree: &Branch, rule: Rule, size: u8) -> Result<Position, String> {
+    let given = tree.get("SZ").map_or(Ok(USUAL_SIZE), board_size)?;
+    if given != size {
+        return Err(format!("the board's size is {given}: expected {size}"));
     }
     let stone =
         |((x, y), color): ((u8, u8), Color)| Some((Point::from_top_left(x.into(), y.into(), size)?, color));

@@ -1,4 +1,7 @@
-//! Games of Othello and Gomoku in the Smart Game Format. Of each tree, the main line is the game.
+//! Games of Othello and Gomoku in the Smart Game Format.
+//!
+//! A tree with a result is a game, and gives its main line. One without is a study, and gives each line from its root
+//! to a leaf.
 
 mod gomoku;
 mod othello;
@@ -9,23 +12,36 @@ use std::io::Read;
 
 pub use gomoku::{read_gomoku, write_gomoku};
 pub use othello::{read_othello, write_othello};
-use syntax::{MainLine, Trees};
+use syntax::{Branch, Branches};
+pub(super) use {gomoku::games as gomoku_games, othello::games as othello_games};
 
-use super::{ReadError, Transcript};
+use super::left_out::Intake;
+use super::lines::decoded;
+use super::stated::{board_size, named_rule};
+use super::{ReadError, Stated, Transcript, movetext};
 use crate::game::{Color, Game, Outcome, Record};
 
 /// Enough to fill and clear the largest board several times.
 const MOST_EDITS: usize = 5000;
 
+/// The size of a game of Gomoku that gives none.
+const USUAL_SIZE: u8 = 15;
+
 /// A column and a row from 0 at the top left, and what stands there.
 type Stone = ((u8, u8), Color);
 
-impl MainLine {
+impl Branch {
+    fn find(&self, name: &str) -> Option<usize> {
+        self.properties.iter().position(|(other, value)| other == name && !value.is_empty())
+    }
+
     fn get(&self, name: &str) -> Option<&str> {
-        self.properties
-            .iter()
-            .find(|(other, value)| other == name && !value.is_empty())
-            .map(|(_, value)| value.as_str())
+        Some(&self.properties[self.find(name)?].1)
+    }
+
+    /// Whether an earlier line of the tree has had this property.
+    fn inherits(&self, name: &str) -> bool {
+        self.find(name).zip(self.shared).is_some_and(|(place, shared)| place < shared)
     }
 
     /// The values of the properties `black` and `white`, in order.
@@ -73,14 +89,44 @@ impl MainLine {
         declared.or(self.by_color(["B", "W"]).next().map(|(color, _)| color)).unwrap_or(Color::Black)
     }
 
-    fn check_size(&self, size: u8) -> Result<(), String> {
-        match self.get("SZ") {
-            Some(given) if given.split(':').any(|side| side.trim().parse() != Ok(size)) => {
-                Err(format!("the board's size is {given:.12}: expected {size}"))
+    /// Gomoku is `GM[4]`, though real files also say 1 or 5, or nothing.
+    fn stated(&self) -> Result<Stated, String> {
+        let size = self.get("SZ");
+        let is_eight = size.is_some_and(|size| board_size(size) == Ok(8));
+        match self.get("GM") {
+            Some("2") if size.is_none() || is_eight => return Ok(Stated::Othello),
+            Some("2") => {
+                return Err(format!("the board's size is {:.12}: expected 8", size.unwrap_or_default()));
             }
-            _ => Ok(()),
+            Some("4" | "1" | "5") => {}
+            Some(other) => {
+                return Err(format!(
+                    "the game is GM[{other:.12}]: expected Othello, GM[2], or Gomoku, GM[4]"
+                ));
+            }
+            None if is_eight || size.is_none() && self.may_be_othello() => return Ok(Stated::Nothing),
+            None => {}
         }
+        let rule = self.get("RU").map(named_rule).transpose()?.flatten();
+        Ok(Stated::Gomoku { rule, size: Some(size.map_or(Ok(USUAL_SIZE), board_size)?) })
     }
+
+    /// Whether it is set up, or opens as Othello can.
+    fn may_be_othello(&self) -> bool {
+        let first = self.by_color(["B", "W"]).next().and_then(|(_, value)| coordinates(value));
+        self.find("AB").is_some()
+            || first.is_none_or(|point| [(3, 2), (2, 3), (5, 4), (4, 5)].contains(&point))
+    }
+}
+
+fn branches(file: impl Read, intake: Intake) -> impl Iterator<Item = Result<Branch, ReadError>> {
+    Branches::new(decoded(file), intake)
+}
+
+/// What the first tree states.
+pub(super) fn stated(file: impl Read) -> Stated {
+    let first = branches(file, Intake::default()).next();
+    first.and_then(|branch| branch.ok()?.stated().ok()).unwrap_or_default()
 }
 
 /// A column and a row from 0 at the top left, as `fe` or as `f5`.
@@ -96,31 +142,55 @@ fn letters((x, y): (u8, u8)) -> String {
     [b'a' + x, b'a' + y].map(char::from).iter().collect()
 }
 
-/// Each tree's game: from the position that `start` finds, with each move made by `play`.
+/// Each game or line of the `wanted` kind, with the moves that `play` makes of it.
 fn read<G: Game>(
     file: impl Read,
-    start: impl Fn(&MainLine) -> Result<G, String>,
-    play: impl Fn(&mut Record<G>, Color, &str) -> Result<(), String>,
+    wanted: Stated,
+    intake: Intake,
+    play: impl Fn(&Branch) -> Result<Record<G>, String>,
 ) -> impl Iterator<Item = Result<(usize, Transcript<G>), ReadError>> {
-    Trees::new(file).map(move |tree| {
-        let tree = tree?;
-        let mut record = Record::new(start(&tree).map_err(|fault| ReadError::Entry(tree.line, fault))?);
-        for (number, (color, value)) in (1..).zip(tree.by_color(["B", "W"])) {
-            play(&mut record, color, value)
-                .map_err(|fault| ReadError::Entry(tree.line, format!("move {number}: {fault}")))?;
+    let all = branches(file, intake.clone());
+    let read = move |branch: Result<Branch, ReadError>| {
+        let branch = branch?;
+        let named = |fault| ReadError::Entry(branch.line, fault);
+        let declared = branch.get("RE").and_then(movetext::result);
+        let stated =
+            branch.stated().map_err(named).and_then(|stated| stated.check(wanted, "line", branch.line));
+        // A tree may hold several games, each with a result on a branch of its own.
+        let is_game = declared.is_some() && !branch.inherits("RE");
+        if branch.shared.is_some() && !is_game {
+            // The main line has spoken for the whole tree.
+            if stated.is_err() {
+                return Ok(None);
+            }
+            if declared.is_some() || intake.main_lines {
+                intake.left_out().variations += 1;
+                return Ok(None);
+            }
         }
-        let mut game = Transcript::new(record);
-        [game.black, game.white, game.event, game.date] =
-            ["PB", "PW", "EV", "DT"].map(|name| tree.get(name).map(Into::into));
-        game.outcome =
-            game.outcome.or(match tree.get("RE").unwrap_or_default().to_ascii_uppercase().as_bytes() {
-                [b'B', b'+', ..] => Some(Outcome::Win(Color::Black)),
-                [b'W', b'+', ..] => Some(Outcome::Win(Color::White)),
-                b"0" | b"DRAW" => Some(Outcome::Draw),
-                _ => None,
-            });
-        Ok((tree.line, game))
-    })
+        stated?;
+        let mut game = Transcript::new(play(&branch).map_err(named)?);
+        // The players did not play a study's other lines.
+        [game.black, game.white] = ["PB", "PW"]
+            .map(|name| branch.get(name).filter(|_| is_game || !branch.inherits(name)).map(Into::into));
+        [game.event, game.date] = ["EV", "DT"].map(|name| branch.get(name).map(Into::into));
+        intake.settle(&mut game, declared);
+        Ok(Some((branch.line, game)))
+    };
+    all.map(read).filter_map(Result::transpose)
+}
+
+/// The game from `start`, with each of `moves` made by `play`.
+fn replay<'a, G: Game>(
+    start: G,
+    moves: impl IntoIterator<Item = (Color, &'a str)>,
+    play: impl Fn(&mut Record<G>, Color, &str) -> Result<(), String>,
+) -> Result<Record<G>, String> {
+    let mut record = Record::new(start);
+    for (number, (color, value)) in (1..).zip(moves) {
+        play(&mut record, color, value).map_err(|fault| format!("move {number}: {fault}"))?;
+    }
+    Ok(record)
 }
 
 /// One tree on one line. `root` is the game's own properties, and `stones` are set up before the moves.

@@ -2,27 +2,33 @@
 
 use std::io::Read;
 
-use super::{MainLine, coordinates, letters};
-use crate::formats::{ReadError, Transcript};
+use super::{Branch, coordinates, letters, replay};
+use crate::formats::left_out::Intake;
+use crate::formats::{ReadError, Stated, Transcript};
 use crate::game::{Color, Record};
 use crate::othello::{Bitboard, Board, Move, Position, Square};
 
-/// Each game of Othello, with the number of its first line. A move may be `f5` or `fe`.
+/// Each game of Othello or line of a study, with the number of its first line. A move may be `f5` or `fe`.
 pub fn read_othello(
     file: impl Read,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
-    super::read(file, start, play)
+    games(file, Intake::default())
+}
+
+pub(in crate::formats) fn games(
+    file: impl Read,
+    intake: Intake,
+) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
+    super::read(file, Stated::Othello, intake, |branch| {
+        replay(start(branch)?, branch.by_color(["B", "W"]), play)
+    })
 }
 
 fn square((column, row): (u8, u8)) -> Option<Square> {
     Square::new(usize::from(row) * 8 + usize::from(column)).filter(|_| column < 8)
 }
 
-fn start(tree: &MainLine) -> Result<Position, String> {
-    if let Some(other) = tree.get("GM").filter(|&game| game != "2") {
-        return Err(format!("the game is GM[{other:.12}]: expected Othello, GM[2]"));
-    }
-    tree.check_size(8)?;
+fn start(tree: &Branch) -> Result<Position, String> {
     let (stones, turn, mut discs) = (tree.set_up()?, tree.first_turn(), [Bitboard(0); 2]);
     if stones.is_empty() {
         return Ok(Position::START);

@@ -1,4 +1,5 @@
-//! SGF's trees, read from bytes and without recursion.
+//! SGF's trees, read from bytes and without recursion. Only the way from the root to the current node is held, and it
+//! is given at each leaf.
 //!
 //! Real files name the wrong character set, and change it from one tree to the next. So the structure
 //! is found in the bytes, and only then is a value decoded: a wrong label seldom spoils more than a name.
@@ -9,38 +10,86 @@ use std::io::{self, BufReader, Bytes, Read};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use crate::formats::ReadError;
+use crate::formats::left_out::Intake;
 
 /// Variations within variations. A game has at most one for each move.
 const DEEPEST: usize = 1000;
-/// The most that a tree's main line may hold, and any one value.
+/// The longest value.
 const MOST_BYTES: usize = 1 << 20;
+/// The properties that make up a game, and the most bytes that one line may have of them.
+const KEPT: [&str; 14] = ["B", "W", "AB", "AW", "AE", "PL", "GM", "SZ", "RU", "PB", "PW", "EV", "DT", "RE"];
+const MOST_KEPT_BYTES: usize = 1 << 16;
 /// How far to look for the next property after a bracket that may be half a character.
 const LOOKAHEAD: usize = 256;
 
-/// The properties of a tree's main line, in order. A property with several values is there for each.
-pub(super) struct MainLine {
+/// A line of a tree, from its root to a leaf.
+pub(super) struct Branch {
+    /// The line of the file where it leaves the branch before it.
     pub line: usize,
+    /// Its properties in order. One with several values is there for each.
     pub properties: Vec<(String, String)>,
+    /// How many of them it shares with the branch before it. `None` for a tree's main line.
+    pub shared: Option<usize>,
 }
 
-pub(super) struct Trees<R> {
+pub(super) struct Branches<R> {
     bytes: Option<Bytes<BufReader<R>>>,
     ahead: VecDeque<u8>,
     line: usize,
+    tree: Tree,
+    intake: Intake,
 }
 
-impl<R: Read> Iterator for Trees<R> {
-    type Item = Result<MainLine, ReadError>;
+/// The way from the root to the node that is being read.
+#[derive(Default)]
+struct Tree {
+    line: usize,
+    properties: Vec<(String, Vec<u8>)>,
+    kept_bytes: usize,
+    /// The number of properties, and their bytes, before each open bracket.
+    forks: Vec<(usize, usize)>,
+    shared: Option<usize>,
+    encoding: Option<&'static Encoding>,
+}
 
-    /// After a fault in the syntax, nothing more can be trusted.
-    fn next(&mut self) -> Option<Self::Item> {
-        self.next_tree().inspect_err(|_| (self.bytes, self.ahead) = (None, VecDeque::new())).transpose()
+impl Tree {
+    fn branch(&self, line: usize) -> Branch {
+        let decode = |(name, value): &(String, Vec<u8>)| {
+            // The standard's default is Latin-1, but most programs that name none write UTF-8.
+            let encoding =
+                self.encoding.unwrap_or(if str::from_utf8(value).is_ok() { UTF_8 } else { WINDOWS_1252 });
+            (name.clone(), encoding.decode_without_bom_handling(value).0.trim().into())
+        };
+        Branch { line, properties: self.properties.iter().map(decode).collect(), shared: self.shared }
+    }
+
+    fn close(&mut self) {
+        let (count, kept_bytes) = self.forks.pop().unwrap_or_default();
+        self.properties.truncate(count);
+        self.kept_bytes = kept_bytes;
+        self.shared = Some(count);
     }
 }
 
-impl<R: Read> Trees<R> {
-    pub fn new(file: R) -> Self {
-        Self { bytes: Some(BufReader::new(file).bytes()), ahead: VecDeque::new(), line: 1 }
+impl<R: Read> Iterator for Branches<R> {
+    type Item = Result<Branch, ReadError>;
+
+    /// After a fault in the syntax, nothing more can be trusted.
+    fn next(&mut self) -> Option<Self::Item> {
+        let branch = self.next_branch();
+        if branch.is_err() {
+            self.bytes = None;
+            self.ahead.clear();
+            self.tree = Tree::default();
+        }
+        branch.transpose()
+    }
+}
+
+impl<R: Read> Branches<R> {
+    pub fn new(file: R, intake: Intake) -> Self {
+        let bytes = Some(BufReader::new(file).bytes());
+        Self { bytes, ahead: VecDeque::new(), line: 1, tree: Tree::default(), intake }
     }
 
     fn peek(&mut self, distance: usize) -> io::Result<Option<u8>> {
@@ -76,38 +125,47 @@ impl<R: Read> Trees<R> {
         Ok(self.peek(next)?.is_none_or(|byte| byte == b'[' || end == start && b";()".contains(&byte)))
     }
 
-    fn next_tree(&mut self) -> Result<Option<MainLine>, ReadError> {
-        // Text before a tree is skipped.
-        loop {
-            match self.take_byte()? {
-                None => return Ok(None),
-                Some(b'(') if self.skip_space(0).and_then(|next| self.peek(next))? == Some(b';') => break,
-                Some(_) => {}
+    /// Skips any text before the next tree, and says whether there is one.
+    fn find_tree(&mut self) -> io::Result<bool> {
+        while let Some(byte) = self.take_byte()? {
+            if byte == b'(' && self.skip_space(0).and_then(|next| self.peek(next))? == Some(b';') {
+                self.tree = Tree { line: self.line, forks: vec![(0, 0)], ..Tree::default() };
+                return Ok(true);
             }
         }
-        let (line, mut depth, mut on_main_line, mut held) = (self.line, 1, true, 0);
-        let (mut properties, mut name, mut named, mut encoding) = (Vec::new(), String::new(), false, None);
-        while depth > 0 {
-            match self
-                .take_byte()?
-                .ok_or_else(|| ReadError::entry(line, "the game has no end: expected )"))?
-            {
-                b'(' if depth == DEEPEST => {
-                    return Err(ReadError::entry(
-                        self.line,
-                        format!("variations nest past the limit of {DEEPEST}"),
-                    ));
+        Ok(false)
+    }
+
+    fn next_branch(&mut self) -> Result<Option<Branch>, ReadError> {
+        let mut name = String::new();
+        let mut named = false;
+        // The line where the branch began, once it has.
+        let mut begun = None;
+        loop {
+            if self.tree.forks.is_empty() {
+                if !self.find_tree()? {
+                    return Ok(None);
                 }
-                b'(' => depth += 1,
-                // The main line takes the first variation each time, so it ends where any first ends.
-                b')' => (depth, on_main_line) = (depth - 1, false),
-                b'[' => {
-                    let value = self.value(encoding.is_some_and(has_two_byte_characters))?;
-                    if name == "CA" {
-                        encoding = Encoding::for_label(&value).map(Encoding::output_encoding);
+                begun = Some(self.line);
+            }
+            let unclosed = |line| ReadError::entry(line, "the game has no end: expected )");
+            match self.take_byte()?.ok_or_else(|| unclosed(self.tree.line))? {
+                b'(' if self.tree.forks.len() == DEEPEST => {
+                    let fault = format!("variations nest past the limit of {DEEPEST}");
+                    return Err(ReadError::Entry(self.line, fault));
+                }
+                b'(' => self.tree.forks.push((self.tree.properties.len(), self.tree.kept_bytes)),
+                b')' => {
+                    let branch = begun.map(|line| self.tree.branch(line));
+                    self.tree.close();
+                    if branch.is_some() {
+                        return Ok(branch);
                     }
-                    held += if on_main_line { value.len() + 4 } else { 0 };
-                    properties.extend(on_main_line.then(|| (name.clone(), value)));
+                }
+                b'[' => {
+                    if self.read_property(&name)? {
+                        begun.get_or_insert(self.line);
+                    }
                     named = true;
                 }
                 // Old files spell names out, with the capitals for the name: `White` for `W`.
@@ -117,20 +175,28 @@ impl<R: Read> Trees<R> {
                 }
                 _ => {}
             }
-            if held > MOST_BYTES {
-                return Err(ReadError::entry(
-                    line,
-                    format!("the game is longer than the limit of {MOST_BYTES} bytes"),
-                ));
-            }
         }
-        let decode = |(name, value): (String, Vec<u8>)| {
-            // The standard's default is Latin-1, but most programs that name none write UTF-8.
-            let encoding =
-                encoding.unwrap_or(if str::from_utf8(&value).is_ok() { UTF_8 } else { WINDOWS_1252 });
-            (name, encoding.decode_without_bom_handling(&value).0.trim().into())
-        };
-        Ok(Some(MainLine { line, properties: properties.into_iter().map(decode).collect() }))
+    }
+
+    /// Reads a value of the property `name`, and says whether it is kept.
+    fn read_property(&mut self, name: &str) -> Result<bool, ReadError> {
+        let value = self.value(self.tree.encoding.is_some_and(has_two_byte_characters))?;
+        match name {
+            "CA" => self.tree.encoding = Encoding::for_label(&value).map(Encoding::output_encoding),
+            "C" | "GC" if !value.trim_ascii().is_empty() => self.intake.left_out().comments += 1,
+            _ if KEPT.contains(&name) => {
+                self.tree.kept_bytes += value.len() + 4;
+                if self.tree.kept_bytes > MOST_KEPT_BYTES {
+                    let fault =
+                        format!("the moves and names are longer than the limit of {MOST_KEPT_BYTES} bytes");
+                    return Err(ReadError::Entry(self.tree.line, fault));
+                }
+                self.tree.properties.push((name.into(), value));
+                return Ok(true);
+            }
+            _ => {}
+        }
+        Ok(false)
     }
 
     /// A value, without its escapes. In GBK, Big5 and Shift JIS, `]` and `\` can be the second byte of a

@@ -16,7 +16,7 @@ use crate::terminal::{Terminal, depth_row, effort, strings};
 #[command(after_help = "Example:\n  dawnstone gomoku analyze h8i9j8 --rule renju --lines 3")]
 pub struct Arguments {
     #[command(flatten)]
-    flags: AnalyzeFlags,
+    pub flags: AnalyzeFlags,
     #[command(flatten)]
     network: NetworkFlag,
 }

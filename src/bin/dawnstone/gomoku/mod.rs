@@ -7,21 +7,20 @@ pub mod review;
 mod solve;
 mod train;
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use dawnstone::arena::{Spec, SpecError};
-use dawnstone::formats::{Export, ExportError, Games, Transcript, move_list, read_gomoku, sgf};
-use dawnstone::game::{Player, Record};
+use dawnstone::formats::{Export, ExportError, Reading, Source, Stated, Transcript, move_list, sgf};
+use dawnstone::game::{Game, Player, Record};
 use dawnstone::gomoku::{Point, Position, Rule, parse_record};
-use dawnstone::search::Stop;
 use serde_json::{Value, json};
 
 use crate::front::{Front, Writer};
-use crate::input::PositionFlags;
+use crate::input::{Entries, PositionFlags, stated_by};
 use crate::terminal::{Terminal, strings};
 use crate::{matches, play, selfplay};
 
@@ -35,10 +34,10 @@ pub struct Arguments {
 
 #[derive(Args, Clone, Copy)]
 struct GameFlags {
-    /// Freestyle wins with five or more, and standard with exactly five [default: freestyle]
+    /// Freestyle wins with five or more, and standard with exactly five [default: the file's, or freestyle]
     #[arg(long, global = true, value_parser = rule_parser(), ignore_case = true, display_order = 800)]
     rule: Option<Rule>,
-    /// The board's width, from 5 to 22 [default: 15]
+    /// The board's width, from 5 to 22 [default: the file's, or 15]
     #[arg(long, global = true, value_name = "N", value_parser = size_parser(), display_order = 800)]
     size: Option<u8>,
 }
@@ -46,6 +45,12 @@ struct GameFlags {
 impl GameFlags {
     fn or(self, usual: Gomoku) -> Gomoku {
         Gomoku { rule: self.rule.unwrap_or(usual.rule), size: self.size.unwrap_or(usual.size) }
+    }
+
+    /// The flags, with what they leave open as a file has `stated`.
+    fn or_stated(self, stated: Stated) -> Gomoku {
+        let (rule, size) = stated.rule_and_size();
+        self.or(Gomoku { rule, size })
     }
 }
 
@@ -75,16 +80,34 @@ enum Command {
     Train(train::Arguments),
 }
 
+impl Command {
+    /// The file of positions or openings that it reads.
+    fn file(&self) -> Option<&Path> {
+        match self {
+            Command::Analyze(arguments) => arguments.flags.positions.file.as_deref(),
+            Command::Solve(arguments) => arguments.positions.file.as_deref(),
+            Command::Forbidden(positions) => positions.file.as_deref(),
+            Command::Match(arguments) => arguments.openings.as_deref(),
+            Command::Selfplay(arguments) => arguments.openings.as_deref(),
+            Command::Review(_) | Command::Play(_) | Command::Openings(_) | Command::Train(_) => None,
+        }
+    }
+}
+
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
-        let game = self.game.or(Gomoku::USUAL);
+        let game = self.game.or_stated(stated_by(self.command.file()));
         match self.command {
             Command::Analyze(arguments) => arguments.run(game, terminal),
             Command::Solve(arguments) => arguments.run(game, terminal),
             Command::Forbidden(positions) => {
-                list_forbidden(Gomoku { rule: Rule::Renju, ..game }, &positions, terminal)
+                // A file that states another rule is read under it.
+                let stated = stated_by(positions.file.as_deref());
+                let rule =
+                    if let Stated::Gomoku { rule: Some(rule), .. } = stated { rule } else { Rule::Renju };
+                list_forbidden(Gomoku { rule, ..game }, &positions, terminal)
             }
-            Command::Review(arguments) => arguments.run(game, terminal),
+            Command::Review(arguments) => arguments.run(self.game, terminal),
             Command::Play(arguments) => arguments.run(&game, terminal),
             Command::Match(arguments) => arguments.run(&game, terminal),
             Command::Selfplay(arguments) => arguments.run(&game, terminal),
@@ -96,7 +119,12 @@ impl Arguments {
 
 fn list_forbidden(game: Gomoku, positions: &PositionFlags, terminal: &Terminal) -> anyhow::Result<()> {
     game.for_each_position(positions, terminal, &terminal.catch_interrupt()?, |line, record| {
-        let mut points = strings(&record.position().forbidden_points());
+        let played = record.position();
+        let position = match played.rule() {
+            Rule::Renju => played.clone(),
+            _ => Position::set_up(Rule::Renju, game.size, played.stones(), played.turn())?,
+        };
+        let mut points = strings(&position.forbidden_points());
         points.sort();
         let before = line.map_or_else(|| game.diagram(&record) + "\n", |line| format!("line {line}: "));
         let list = if points.is_empty() { "none".into() } else { points.join(" ") };
@@ -140,22 +168,9 @@ impl Front for Gomoku {
         record.to_string()
     }
 
-    fn for_each_position(
-        &self,
-        flags: &PositionFlags,
-        terminal: &Terminal,
-        stop: &Stop,
-        mut each: impl FnMut(Option<usize>, Record<Position>) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
+    fn read_list(&self, file: Box<dyn Read>) -> Entries<Transcript<Position>> {
         let game = *self;
-        let parse = |text: &str| self.parse_record(text).map(Transcript::new);
-        flags.for_each(
-            terminal,
-            stop,
-            parse,
-            |file| Box::new(move_list::read(file, move |line| game.parse_record(line))),
-            |line, read| each(line, read.record),
-        )
+        Box::new(move_list::read(file, move |line| game.parse_record(line)))
     }
 
     fn parse_move(&self, text: &str) -> anyhow::Result<Point> {
@@ -163,8 +178,8 @@ impl Front for Gomoku {
         text.parse().ok().with_context(|| format!("{text:.12?} is not a point: expected a1 to {last}"))
     }
 
-    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<'static, Position>> {
-        read_gomoku(path, file, Position::new(self.rule, self.size).map_err(io::Error::other)?)
+    fn read<'a>(&self, source: Source<'a>) -> anyhow::Result<Reading<'a, Position>> {
+        Ok(source.gomoku(self.start()?))
     }
 
     fn writer(&self, extension: &str) -> Option<Writer<Position>> {

@@ -5,8 +5,8 @@ use dawnstone::game::{Color, Game};
 use dawnstone::gomoku::{Reviewed, win_rate};
 use serde_json::{Value, json};
 
-use super::Gomoku;
 use super::network::NetworkFlag;
+use super::{GameFlags, Gomoku};
 use crate::front::Front;
 use crate::options::{EngineFlags, LimitFlags};
 use crate::terminal::{Terminal, strings};
@@ -18,7 +18,7 @@ const DEFAULT_SECONDS: f64 = 0.2;
 #[command(after_help = "Example:\n  dawnstone gomoku review h8g8i8a1j8a2k8a3l8")]
 pub struct Arguments {
     /// A game's moves, or files of games: move lists, PSQ, SGF, RIF, RenLib or step grids (- is stdin).
-    /// They must be of the --rule and --size given
+    /// A file's own rule and size are taken, where it states them
     #[arg(value_name = "GAME-OR-FILE", required = true)]
     words: Vec<String>,
     #[command(flatten)]
@@ -30,24 +30,38 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, front: Gomoku, terminal: &Terminal) -> anyhow::Result<()> {
+    pub(super) fn run(self, flags: GameFlags, terminal: &Terminal) -> anyhow::Result<()> {
         let stop = terminal.catch_interrupt()?;
-        let mut engine = self.network.engine(front.rule, self.engine.settings())?;
+        let mut engine = None;
         let limits = self.limits.limits_or_time(&stop, DEFAULT_SECONDS);
-        front.for_each_game(terminal, &stop, &self.words, |number, game| {
-            terminal.heading(front.title(number, &game))?;
-            terminal.heading("ply  side   move  best    loss  win rate")?;
-            for (ply, reviewed) in (1..).zip(engine.review_each(&game.record, &limits)) {
-                terminal.print(move_json(number, ply, &reviewed), move_text(ply, &reviewed))?;
-            }
-            if let Some((before, mv)) = game.record.steps().last()
-                && before.turn() == Color::Black
-                && before.is_forbidden(mv)
-            {
-                terminal.heading(format_args!("black loses, since {mv} is forbidden"))?;
-            }
-            Ok(())
-        })
+        Gomoku::for_each_game(
+            |stated| flags.or_stated(stated),
+            terminal,
+            &stop,
+            &self.words,
+            |number, game| {
+                let start = game.record.start();
+                let front = Gomoku { rule: start.rule(), size: start.size() };
+                let (_, engine) = match engine.take() {
+                    Some((rule, kept)) if rule == front.rule => engine.insert((rule, kept)),
+                    _ => {
+                        engine.insert((front.rule, self.network.engine(front.rule, self.engine.settings())?))
+                    }
+                };
+                terminal.heading(front.title(number, &game))?;
+                terminal.heading("ply  side   move  best    loss  win rate")?;
+                for (ply, reviewed) in (1..).zip(engine.review_each(&game.record, &limits)) {
+                    terminal.print(move_json(number, ply, &reviewed), move_text(ply, &reviewed))?;
+                }
+                if let Some((before, mv)) = game.record.steps().last()
+                    && before.turn() == Color::Black
+                    && before.is_forbidden(mv)
+                {
+                    terminal.heading(format_args!("black loses, since {mv} is forbidden"))?;
+                }
+                Ok(())
+            },
+        )
     }
 }
 

@@ -20,7 +20,7 @@ use crate::terminal::{Terminal, effort, strings};
 #[command(after_help = "Example:\n  dawnstone gomoku solve \"black:f8,g8,h9,h10 white:a1 turn:black\"")]
 pub struct Arguments {
     #[command(flatten)]
-    positions: PositionFlags,
+    pub positions: PositionFlags,
     /// Use fours alone
     #[arg(long)]
     vcf: bool,

@@ -1,5 +1,7 @@
 //! `library import`.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
@@ -7,46 +9,50 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use clap::{Args, ValueEnum};
-use dawnstone::formats::ReadError;
+use dawnstone::formats::{LeftOut, ReadError, Source, Stated};
 use dawnstone::gomoku::Rule;
-use dawnstone::library::{Fault, Kind, Recordable, Writer};
+use dawnstone::library::{Addition, Fault, Kind, Recordable, Writer};
 use dawnstone::search::Stop;
 use serde_json::json;
-use walkdir::WalkDir;
 
-use super::{ForGame, open_writer};
+use super::walk::Walk;
+use super::{ForGame, describe_duplicates, open_writer};
 use crate::front::Front;
-use crate::gomoku::{Gomoku, rule_parser, size_parser};
-use crate::input::{file_name, for_each_entry};
+use crate::gomoku::{rule_parser, size_parser};
+use crate::input::{file_name, for_each_entry, left_out_json, open_source};
 use crate::terminal::{Terminal, counted};
 
-/// The files that are taken from a folder.
-const EXTENSIONS: [&str; 10] = ["txt", "pgn", "wtb", "ggf", "sgf", "psq", "xml", "lib", "csv", "grid"];
-/// WTHOR's names, which are read with their games.
-const NAME_FILES: [&str; 2] = ["jou", "trn"];
+/// How many files are asked for the rule and size of a new library.
+const MOST_ASKED: usize = 100;
 
 const UNFINISHED: &str = "the import is unfinished; run it again, and it adds only what is missing";
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Add the games of files and folders to a library, which is made if it is missing
 #[derive(Args)]
-#[command(after_help = "Formats: move lists, PGN, WTHOR, GGF, SGF, PSQ, RIF XML, RenLib, step grids\n\n\
-                        Example:\n  dawnstone library import games wthor/ --game othello")]
+#[command(
+    after_help = "Formats: move lists, PGN, games shared by apps, WTHOR, GGF, Othello Quest's JSON, SGF, PSQ, RIF, \
+                        RenLib, step grids\n\n\
+                        Example:\n  dawnstone library import games wthor/"
+)]
 pub struct Arguments {
     /// The library's folder
     library: PathBuf,
     /// Files of games, or folders of them (- is stdin)
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The game [default: the library's]
+    /// The game [default: the library's, or the files']
     #[arg(long, value_enum, ignore_case = true)]
     game: Option<GameName>,
-    /// Gomoku's rule [default: the library's, or freestyle]
+    /// Gomoku's rule [default: the library's, the files', or freestyle]
     #[arg(long, value_parser = rule_parser(), ignore_case = true)]
     rule: Option<Rule>,
-    /// Gomoku's board's width [default: the library's, or 15]
+    /// Gomoku's board's width [default: the library's, the files', or 15]
     #[arg(long, value_name = "N", value_parser = size_parser())]
     size: Option<u8>,
+    /// The pipes that have been looked into, which cannot be opened again.
+    #[arg(skip)]
+    pipes: RefCell<HashMap<PathBuf, Source<'static>>>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,56 +61,72 @@ enum GameName {
     Gomoku,
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
-}
-
 impl Arguments {
-    /// What the flags say and, where they are silent, what the library holds.
+    /// What the flags say and, where they are silent, what the library holds or else what the files state.
     pub fn kind(&self) -> anyhow::Result<Kind> {
-        let held = Kind::of(&self.library);
-        let Gomoku { rule, size } = match held {
-            Ok(Kind::Gomoku(rule, size)) => Gomoku { rule, size },
-            _ => Gomoku::USUAL,
-        };
-        let gomoku = Kind::Gomoku(self.rule.unwrap_or(rule), self.size.unwrap_or(size));
-        Ok(match (self.game, self.rule, self.size, held) {
-            (Some(GameName::Othello), None, None | Some(8), _) => Kind::Othello,
+        ensure!(
+            self.files.iter().any(|path| path == "-" || path.exists()),
+            "there is no file {}; to type or paste moves, give - for the file",
+            self.files[0].display()
+        );
+        let Arguments { game, rule, size, .. } = *self;
+        let mut wanted = match (game, rule, size) {
+            (Some(GameName::Othello), None, None | Some(8)) => Stated::Othello,
             (Some(GameName::Othello), ..) => {
                 bail!("Othello has one rule and one size: --rule and --size are for Gomoku")
             }
-            (None, None, None, Ok(held)) | (None, None, Some(8), Ok(held @ Kind::Othello)) => held,
-            (None, None, _, Err(error)) => {
-                bail!("{error}; to make a new one, give --game othello or --game gomoku")
+            (None, None, None | Some(8)) => Stated::Nothing,
+            _ => Stated::Gomoku { rule, size },
+        };
+        let held = Kind::of(&self.library);
+        match held {
+            Ok(Kind::Othello) => wanted = wanted.or(Stated::Othello),
+            Ok(Kind::Gomoku(held_rule, held_size)) if wanted != Stated::Othello => {
+                return Ok(Kind::Gomoku(rule.unwrap_or(held_rule), size.unwrap_or(held_size)));
             }
-            _ => gomoku,
-        })
+            Ok(_) => {}
+            Err(_) => wanted = self.complete_from_files(wanted),
+        }
+        match (wanted, held) {
+            (Stated::Othello, _) => Ok(Kind::Othello),
+            (Stated::Nothing, Err(error)) => {
+                bail!("{error}; the files do not state their game, so give --game othello or --game gomoku")
+            }
+            _ => {
+                let (rule, stated_size) = wanted.rule_and_size();
+                Ok(Kind::Gomoku(rule, size.unwrap_or(stated_size)))
+            }
+        }
     }
 
-    /// Each file that is named, and each file of games under a folder that is named, in order of name.
-    fn paths<'a>(&'a self, terminal: &'a Terminal) -> impl Iterator<Item = PathBuf> + 'a {
-        let walk = move |root: &PathBuf| {
-            let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-            let entries = entries.filter_entry(|entry| {
-                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-            });
-            let entries = entries.filter_map(move |entry| entry.map_err(|error| terminal.fail(error)).ok());
-            let mut games = entries
-                .filter(|entry| entry.file_type().is_file() && has_extension(entry.path(), &EXTENSIONS))
-                .peekable();
-            if games.peek().is_none() {
-                let hint = if Kind::of(root).is_ok() { "; it is a library, which merge takes" } else { "" };
-                terminal.fail(format_args!("{} holds no file of games{hint}", root.display()));
+    /// `wanted`, with what it leaves open taken from the first files that agree with it. Faults wait for the import.
+    fn complete_from_files(&self, mut wanted: Stated) -> Stated {
+        let mut statements = Vec::new();
+        for path in Walk::new(&self.files).flatten().take(MOST_ASKED) {
+            if wanted.is_complete() {
+                break;
             }
-            games.map(walkdir::DirEntry::into_path)
-        };
-        self.files.iter().flat_map(move |path| {
-            let (folder, file) = (path.is_dir().then(|| walk(path)), (!path.is_dir()).then(|| path.clone()));
-            folder
-                .into_iter()
-                .flatten()
-                .chain(file.filter(|path| !(has_extension(path, &NAME_FILES) && path.exists())))
-        })
+            if let Ok(mut source) = self.source(&path) {
+                let stated = source.stated();
+                wanted = wanted.or(stated);
+                statements.extend((stated != Stated::Nothing).then_some(stated));
+                if path == Path::new("-") || !path.is_file() {
+                    self.pipes.borrow_mut().insert(path, source);
+                }
+            }
+        }
+        // If they all contradict a flag, the rest is as the first states, so that the error names that flag's part.
+        if let (Stated::Gomoku { rule, size }, Some(first)) = (wanted, statements.first())
+            && !statements.iter().any(|stated| stated.agrees_with(wanted))
+        {
+            let (first_rule, first_size) = first.rule_and_size();
+            return Stated::Gomoku { rule: rule.or(Some(first_rule)), size: size.or(Some(first_size)) };
+        }
+        wanted
+    }
+
+    fn source(&self, path: &Path) -> anyhow::Result<Source<'static>> {
+        self.pipes.borrow_mut().remove(path).map_or_else(|| open_source(path), Ok)
     }
 }
 
@@ -112,7 +134,10 @@ impl Arguments {
 struct Counts {
     added: u64,
     duplicates: u64,
+    /// The duplicates that told a stored game something new.
+    completed: u64,
     rejected: u64,
+    left_out: LeftOut,
 }
 
 impl Counts {
@@ -123,19 +148,17 @@ impl Counts {
 
 impl ForGame for Arguments {
     fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
-        ensure!(
-            self.files.iter().any(|path| path == "-" || path.exists()),
-            "there is no file {}; to type or paste moves, give - for the file",
-            self.files[0].display()
-        );
         let stop = terminal.catch_interrupt()?;
         // A new library waits for its first game, so that a wrong flag leaves none of the wrong kind behind.
         let exists = self.library.exists() || Kind::of(&self.library).is_ok();
         let writer = exists.then(|| self.open(front, terminal)).transpose()?;
         let (writer, mut counts) = (Mutex::new(writer), Counts::default());
+        let mut walk = Walk::new(&self.files);
         let import = || {
-            for path in self.paths(terminal).take_while(|_| !stop.is_raised()) {
-                match self.import_file(front, terminal, &stop, &path, &writer, &mut counts) {
+            for path in walk.by_ref().take_while(|_| !stop.is_raised()) {
+                match path
+                    .and_then(|path| self.import_file(front, terminal, &stop, &path, &writer, &mut counts))
+                {
                     Err(error) if error.is::<dawnstone::library::Error>() => return Err(error),
                     Err(error) => terminal.fail(format_args!("{error:#}")),
                     Ok(()) => {}
@@ -145,30 +168,36 @@ impl ForGame for Arguments {
         };
         saving_meanwhile(&writer, import).context(UNFINISHED)?;
         let Some(mut writer) = writer.into_inner().unwrap_or_else(PoisonError::into_inner) else {
-            let kind = self.kind()?;
+            let kind = front.start()?.kind();
+            omissions(&walk, &counts.left_out).for_each(|line| terminal.note(line));
             bail!("no library is made, since no game of {kind} was read: see --game, --rule and --size");
         };
         writer.save().context(UNFINISHED)?;
         terminal.progress(|| format!("indexing {} games", counts.added));
-        let (size, read, Counts { added, duplicates, rejected }) =
-            (writer.commit().context("the games are saved, but not indexed yet")?, counts.read(), counts);
+        let size = writer.commit().context("the games are saved, but not indexed yet")?;
+        let Counts { added, duplicates, completed, rejected, ref left_out } = counts;
+        let read = counts.read();
         let json = json!({
             "read": read, "added": added, "duplicates": duplicates, "rejected": rejected,
             "games": size.games, "positions": size.positions,
+            "completed": completed, "skipped": walk.skipped(), "left_out": left_out_json(left_out),
         });
-        let text = format!(
-            "games read: {read}; {added} added, {}, {rejected} rejected",
-            counted(duplicates, "duplicate")
-        );
-        Ok(terminal.print(
-            json,
-            format_args!(
-                "{text}\nthe library has {} and {} positions",
-                counted(size.games, "game"),
-                size.positions
-            ),
-        )?)
+        let duplicates = describe_duplicates(duplicates, completed);
+        let mut lines = vec![format!("games read: {read}; {added} added, {duplicates}, {rejected} rejected")];
+        lines.extend(omissions(&walk, left_out));
+        lines.push(format!(
+            "the library has {} and {} positions",
+            counted(size.games, "game"),
+            size.positions
+        ));
+        Ok(terminal.print(json, lines.join("\n"))?)
     }
+}
+
+/// The summary's lines on what was not imported.
+fn omissions(walk: &Walk, left_out: &LeftOut) -> impl Iterator<Item = String> {
+    let left_out = (!left_out.is_empty()).then(|| format!("left out: {left_out}"));
+    walk.describe_skipped().into_iter().chain(left_out)
 }
 
 /// Saves once a second while `work` runs, since a pipe may keep that waiting past Ctrl-C.
@@ -200,21 +229,29 @@ impl Arguments {
         counts: &mut Counts,
     ) -> anyhow::Result<()> {
         let (name, mut unreadable) = (file_name(path), 0);
-        let games = front.open_games(path)?.inspect(|game| {
+        let source = self.source(path)?;
+        let place = source.unit();
+        let mut reading = front.read(source)?;
+        let games = reading.by_ref().inspect(|game| {
             unreadable += u64::from(matches!(
                 game,
-                Err(ReadError::Entry(..) | ReadError::Game(..) | ReadError::File(_))
+                Err(ReadError::Entry(..)
+                    | ReadError::Game(..)
+                    | ReadError::File(_)
+                    | ReadError::OtherKind(..))
             ));
         });
-        let place = if has_extension(path, &["wtb", "xml", "lib"]) { "game" } else { "line" };
         let result = for_each_entry(terminal, stop, path, games, |number, game| {
             let added = match &mut *writer.lock().unwrap_or_else(PoisonError::into_inner) {
-                Some(writer) => writer.add(&game),
-                none => none.insert(self.open(front, terminal)?).add(&game),
+                Some(writer) => writer.insert(&game),
+                none => none.insert(self.open(front, terminal)?).insert(&game),
             };
             match added {
-                Ok(true) => counts.added += 1,
-                Ok(false) => counts.duplicates += 1,
+                Ok(Addition::New) => counts.added += 1,
+                Ok(copy) => {
+                    counts.duplicates += 1;
+                    counts.completed += u64::from(copy == Addition::Completed);
+                }
                 Err(error) if matches!(error.fault(), Fault::NoMoves | Fault::Refused(_)) => {
                     counts.rejected += 1;
                     terminal.fail(format_args!("{name}: {place} {number}: {}", error.fault()));
@@ -225,6 +262,7 @@ impl Arguments {
             Ok(())
         });
         counts.rejected += unreadable;
+        counts.left_out.add(&reading.left_out());
         result
     }
 }

@@ -4,6 +4,7 @@ mod bench;
 mod import;
 pub mod query;
 mod transfer;
+mod walk;
 
 use std::path::{Path, PathBuf};
 

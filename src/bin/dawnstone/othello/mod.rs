@@ -15,7 +15,9 @@ use std::path::Path;
 use anyhow::bail;
 use clap::{Args, Subcommand};
 use dawnstone::arena::{Spec, SpecError};
-use dawnstone::formats::{Export, ExportError, Games, Transcript, ggf, move_list, obf, read_othello, sgf};
+use dawnstone::formats::{
+    Export, ExportError, Reading, Source, Transcript, ggf, move_list, obf, read_othello, sgf,
+};
 use dawnstone::game::{Player, Record};
 use dawnstone::othello::{Engine, Line, Move, Position, Score};
 use dawnstone::protocol::{Habits, gtp, nboard};
@@ -23,7 +25,7 @@ use dawnstone::search::Stop;
 use serde_json::{Value, json};
 
 use crate::front::{Front, Writer};
-use crate::input::{Entries, PositionFlags};
+use crate::input::{Entries, PositionFlags, for_each_read};
 use crate::learning::LibraryFlag;
 use crate::options::{EngineFlags, SeedFlag};
 use crate::terminal::{Terminal, strings};
@@ -144,25 +146,16 @@ impl Front for Othello {
         record.to_string()
     }
 
-    fn for_each_position(
-        &self,
-        flags: &PositionFlags,
-        terminal: &Terminal,
-        stop: &Stop,
-        mut each: impl FnMut(Option<usize>, Record<Position>) -> anyhow::Result<()>,
-    ) -> anyhow::Result<()> {
-        let parse = |text: &str| self.parse_record(text).map(Transcript::new);
-        let read =
-            |file| read_othello("-".as_ref(), file).unwrap_or_else(|error| Box::new(once(Err(error.into()))));
-        flags.for_each(terminal, stop, parse, read, |line, game| each(line, game.record))
+    fn read_list(&self, file: Box<dyn Read>) -> Entries<Transcript<Position>> {
+        read_othello("-".as_ref(), file).unwrap_or_else(|error| Box::new(once(Err(error.into()))))
     }
 
     fn parse_move(&self, text: &str) -> anyhow::Result<Move> {
         Ok(text.parse()?)
     }
 
-    fn read_games(&self, path: &Path, file: Box<dyn Read>) -> io::Result<Games<'static, Position>> {
-        read_othello(path, file)
+    fn read<'a>(&self, source: Source<'a>) -> anyhow::Result<Reading<'a, Position>> {
+        Ok(source.othello())
     }
 
     fn writer(&self, extension: &str) -> Option<Writer<Position>> {
@@ -198,21 +191,17 @@ fn for_each_problem(
     flags: &PositionFlags,
     terminal: &Terminal,
     stop: &Stop,
-    each: impl FnMut(Option<usize>, obf::Problem) -> anyhow::Result<()>,
+    mut each: impl FnMut(Option<usize>, obf::Problem) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
+    if let Some((path, source)) = flags.file_of_games() {
+        let each = |line, game: Transcript<Position>| each(Some(line), (*game.record.position()).into());
+        return for_each_read(terminal, stop, path, source.othello(), each);
+    }
     let parse = |text: &str| {
         let from_ggf = text.contains("(;").then(|| Othello.parse_record(text)).transpose()?;
         Ok(obf::parse(&from_ggf.map_or(text.into(), |record| record.position().to_string()))?)
     };
-    let extension = flags.file.as_ref().and_then(|path| path.extension());
-    let read = |file| -> Entries<obf::Problem> {
-        if !extension.is_some_and(|extension| extension.eq_ignore_ascii_case("pgn")) {
-            return Box::new(obf::read(file));
-        }
-        let games = move_list::read::<Position, _>(file, str::parse);
-        Box::new(games.map(|game| game.map(|(line, game)| (line, (*game.record.position()).into()))))
-    };
-    flags.for_each(terminal, stop, parse, read, each)
+    flags.for_each(terminal, stop, parse, |file| Box::new(obf::read(file)), each)
 }
 
 /// A proven score is a whole number of discs, and is written as one.

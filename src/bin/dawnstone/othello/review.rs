@@ -59,13 +59,19 @@ impl Arguments {
         let (stop, settings) = (terminal.catch_interrupt()?, self.engine.settings());
         let graph = Picture::new(self.graph.as_deref(), &self.words)?;
         let (mut waiting, mut team) = (Vec::new(), None);
-        let read = Othello.for_each_game(terminal, &stop, &self.words, |number, game| {
-            waiting.push((number, game));
-            if waiting.len() < BATCH * settings.threads {
-                return Ok(());
-            }
-            self.review_together(terminal, &graph, &stop, &mut team, std::mem::take(&mut waiting))
-        });
+        let read = Othello::for_each_game(
+            |_| Othello,
+            terminal,
+            &stop,
+            &self.words,
+            |number, game| {
+                waiting.push((number, game));
+                if waiting.len() < BATCH * settings.threads {
+                    return Ok(());
+                }
+                self.review_together(terminal, &graph, &stop, &mut team, std::mem::take(&mut waiting))
+            },
+        );
         match &waiting[..] {
             [] => {}
             // A lone game has all the threads to itself.

@@ -1,5 +1,8 @@
 //! Games to and from files.
 
+mod programs;
+mod studies;
+
 use std::fs::{self, File};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -41,6 +44,47 @@ where
 {
     assert_eq!(faults, [""; 0]);
     games.iter().map(|game| game.record.to_string()).collect()
+}
+
+/// The moves, black, white, the event, the date and the outcome.
+fn described<G: Game>(game: &Transcript<G>) -> String
+where
+    Record<G>: std::fmt::Display,
+{
+    let (moves, outcome) = (Some(game.record.to_string()), game.outcome.map(|outcome| outcome.to_string()));
+    let fields = [&moves, &game.black, &game.white, &game.event, &game.date, &outcome];
+    fields.map(|field| field.as_deref().unwrap_or("?")).join(", ")
+}
+
+fn case(name: &str) -> Vec<u8> {
+    fs::read(Path::new("tests/fixtures/cases").join(name)).unwrap()
+}
+
+fn stated(name: &str, bytes: impl AsRef<[u8]>) -> Stated {
+    Source::new(name.as_ref(), bytes.as_ref()).unwrap().stated()
+}
+
+/// Each game or fault of a file that is read as it states, or else as Othello; and then what was left out, if anything.
+fn summary(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
+    fn all<G: Game>(mut games: Reading<G>) -> Vec<String>
+    where
+        Record<G>: std::fmt::Display,
+    {
+        let spell = |game: Result<_, ReadError>| {
+            game.map_or_else(|fault| fault.to_string(), |(_, game)| described(&game))
+        };
+        let mut lines: Vec<_> = games.by_ref().map(spell).collect();
+        lines.extend(Some(games.left_out().to_string()).filter(|text| !text.is_empty()));
+        lines
+    }
+    let mut source = Source::new(name.as_ref(), bytes.as_ref()).unwrap();
+    match source.stated() {
+        Stated::Nothing | Stated::Othello => all(source.othello()),
+        stated => {
+            let (rule, size) = stated.rule_and_size();
+            all(source.gomoku(gomoku::Position::new(rule, size).unwrap()))
+        }
+    }
 }
 
 fn random_games<G: Game>(start: G, name: &str) -> Vec<Transcript<G>> {
@@ -107,6 +151,73 @@ fn gomoku_games_read_back_as_they_were_written() {
     );
 }
 
+/// Unfinished games with every outcome, and with `name` in each field in turn.
+fn games_naming<G: Game>(record: &Record<G>, name: &str) -> Vec<Transcript<G>> {
+    let outcomes =
+        [None, Some(Outcome::Win(Color::Black)), Some(Outcome::Win(Color::White)), Some(Outcome::Draw)];
+    let game = |(field, outcome)| {
+        let mut game = Transcript::new(record.clone());
+        [game.black, game.white, game.event, game.date] =
+            [0, 1, 2, 3].map(|other| (other == field).then(|| name.into()));
+        game.outcome = outcome;
+        game
+    };
+    (0..4).flat_map(|field| outcomes.map(|outcome| (field, outcome))).map(game).collect()
+}
+
+const NAMES: [&str; 16] = [
+    AWKWARD,
+    "?",
+    "v",
+    "A v B",
+    "Lee, Ann;\t=1",
+    "a | b",
+    "50%2C #1",
+    " x ",
+    "x\r\ny",
+    "x: draw",
+    "李\u{200b}昌镐 {Ｃ}",
+    "Piskvorky 15x15",
+    "15",
+    "Standard",
+    "'t Hart",
+    "(B) (W) (;GM[Othello]",
+];
+
+#[test]
+fn a_move_list_reads_back_whole_whatever_its_names() {
+    let stones = gomoku::parse_record("black:a1 white:b2 turn:white moves:c3", Rule::Renju, 13).unwrap();
+    for name in NAMES {
+        let games = games_naming(&"f5d6".parse().unwrap(), name);
+        let text = lines(&games, move_list::write);
+        assert!(text.lines().count() == games.len() && !text.contains([',', ';', '\t', '"']), "{text}");
+        assert_eq!(obf::read(text.as_bytes()).flatten().count(), games.len());
+        assert_eq!(as_othello("games.txt", text), (games, vec![]));
+
+        let games = games_naming(&stones, name);
+        let text = lines(&games, move_list::write);
+        assert_eq!(stated("games.txt", &text), Stated::of(stones.start()));
+        assert_eq!(as_gomoku("games.txt", text, Rule::Renju, 13), (games, vec![]));
+    }
+}
+
+#[test]
+fn a_comment_with_only_the_players_and_outcome_gives_those() {
+    let (games, _) = as_othello("games.txt", "f5d6 # 100%25 v ?: white wins\nf5f6 # the diagonal: good");
+    assert_eq!(described(&games[0]), "f5d6, 100%25, ?, ?, ?, white wins");
+    assert_eq!(described(&games[1]), "f5f6, ?, ?, ?, ?, ?");
+}
+
+#[test]
+fn psq_keeps_the_names_and_any_result() {
+    for name in NAMES {
+        let mut games = games_naming(&gomoku::parse_record("h8i9", Rule::Renju, 15).unwrap(), name);
+        games.retain(|game| game.date.is_none());
+        let text = lines(&games, |game| psq::write(game).unwrap());
+        assert_eq!(as_gomoku("games.psq", text, Rule::Renju, 15), (games, vec![]));
+    }
+}
+
 #[test]
 fn a_name_cannot_pass_for_a_move_or_a_formula() {
     for name in ["1,1,0", "=cmd()", "x\r\n2,2,0", "Piskvorky 15x15"] {
@@ -122,7 +233,7 @@ fn a_wrong_character_set_never_spoils_an_sgf_move() {
     // In GBK these two characters end in the bytes of `]` and `\`.
     for name in [&b"\x81\x5d x"[..], b"\x81\x5c", "中".as_bytes()] {
         let file = [b"(;GM[1]CA[gb2312]PB[", name, b"]B[hh]W[ig](;B[aa])(;B[bb]))"].concat();
-        assert_eq!(moves(as_gomoku("-", file, Rule::Freestyle, 15)), ["h8i9a15"]);
+        assert_eq!(moves(as_gomoku("-", file, Rule::Freestyle, 15)), ["h8i9a15", "h8i9b14"]);
     }
     let named = as_gomoku("-", &b"(;CA[gb2312]PB[\xd6\xd0];B[hh])"[..], Rule::Freestyle, 15);
     assert_eq!(named.0[0].black.as_deref(), Some("中"));
@@ -132,7 +243,7 @@ fn a_wrong_character_set_never_spoils_an_sgf_move() {
 fn a_move_list_is_read_without_what_was_copied_along_with_it() {
     let copied = "f5\u{200b}d6\n\u{200b}\n\u{feff}Ｆ５\u{3000}ｄ６\nf5d6 33-31\n";
     assert_eq!(moves(as_othello("games.txt", copied)), ["f5d6"; 3]);
-    assert_eq!(as_othello("games.txt", "f5d6\n 33-31").1.len(), 1);
+    assert_eq!(as_othello("games.txt", "f5d6\nf5f6\n 33-31").1.len(), 1);
 }
 
 #[test]
@@ -234,7 +345,7 @@ fn a_bad_game_is_named_and_the_rest_are_read() {
         "line 1: the board's size is 20",
         "line 2: the rule is renju",
         "line 3: move 2: h8",
-        "line 4: the game is GM[2]",
+        "line 4: the game is Othello",
     ];
     assert!(
         faults.len() == 4 && faults.iter().zip(expected).all(|(fault, start)| fault.starts_with(start)),
@@ -404,7 +515,7 @@ fn public_sgf_and_renlib_files_are_read() {
             .filter(|game| !game.is_empty())
             .count();
     }
-    assert_eq!(count, 17);
+    assert_eq!(count, 12_642);
     for path in public_files("gomoku/renlib", "lib") {
         let (games, faults) = as_gomoku(&path, fs::read(&path).unwrap(), Rule::Renju, 15);
         assert!(
@@ -434,10 +545,10 @@ fn sgfs_escapes_hold_in_every_character_set_and_later_set_ups_overwrite() {
 }
 
 #[test]
-fn an_adjourned_game_has_no_result_and_seconds_are_no_year() {
+fn an_adjourned_game_has_no_result_and_seconds_give_their_year() {
     let game = |text: &str| ggf::read(text.as_bytes()).next().unwrap().unwrap().1;
     assert_eq!(game("(;GM[Othello]RE[+0.00:l]B[f5];)").outcome, None);
     let year =
         |date| wthor::write(&[game(&format!("(;DT[{date}]RE[+2]B[f5];)"))]).unwrap().games[10..12].to_vec();
-    assert_eq!([year("940607137"), year("15/12/2003")], [0, 2003].map(u16::to_le_bytes));
+    assert_eq!([year("940607137"), year("15/12/2003")], [1999, 2003].map(u16::to_le_bytes));
 }

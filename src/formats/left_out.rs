@@ -1,0 +1,94 @@
+//! What a file holds that its games do not, counted so that nothing goes without a word.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::{Stated, Transcript};
+use crate::game::{Game, Outcome};
+
+/// What was read past. It is displayed as a list, such as `1 variation, 2 comments`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LeftOut {
+    /// The lines beside a game's main line.
+    pub variations: u64,
+    /// Comments on moves, notes, and lines of prose.
+    pub comments: u64,
+    /// The games of each other game, rule or size.
+    pub games: Vec<(Stated, u64)>,
+    /// Results that differ from how the game ended on the board.
+    pub results: u64,
+    /// Players' names that the file gives no colour.
+    pub names: u64,
+    /// Names and events that are kept without the bytes that their file's character set does not have.
+    pub garbled: u64,
+}
+
+impl LeftOut {
+    /// Whether nothing was left out.
+    pub fn is_empty(&self) -> bool {
+        *self == LeftOut::default()
+    }
+
+    /// Adds the counts of another file.
+    pub fn add(&mut self, other: &LeftOut) {
+        self.variations += other.variations;
+        self.comments += other.comments;
+        self.results += other.results;
+        self.names += other.names;
+        self.garbled += other.garbled;
+        for &(kind, count) in &other.games {
+            self.add_games(kind, count);
+        }
+    }
+
+    pub(super) fn add_games(&mut self, kind: Stated, count: u64) {
+        match self.games.iter_mut().find(|(known, _)| *known == kind) {
+            Some((_, total)) => *total += count,
+            None => self.games.push((kind, count)),
+        }
+    }
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut parts = Vec::new();
+        let mut list = |count: u64, before: &str, noun: &str, after: &str| {
+            if count > 0 {
+                parts.push(format!("{before}{count} {noun}{}{after}", if count == 1 { "" } else { "s" }));
+            }
+        };
+        for (kind, count) in &self.games {
+            list(*count, "", "game", &format!(" of {kind}"));
+        }
+        list(self.variations, "", "variation", "");
+        list(self.comments, "", "comment", "");
+        list(self.results, "", "result", " that the board contradicts");
+        list(self.names, "", "name", " with no known colour");
+        list(self.garbled, "the unreadable characters of ", "name", "");
+        f.write_str(&parts.join(", "))
+    }
+}
+
+/// What a format's reader shares with its caller: which lines to give, and the count of what it leaves out.
+#[derive(Clone, Default)]
+pub(super) struct Intake {
+    /// Whether a study gives only its main line, as a game with a result does.
+    pub main_lines: bool,
+    left_out: Arc<Mutex<LeftOut>>,
+}
+
+impl Intake {
+    pub fn left_out(&self) -> MutexGuard<'_, LeftOut> {
+        self.left_out.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Gives `game` the result that its file `declared`, unless the board has decided it.
+    pub fn settle<G: Game>(&self, game: &mut Transcript<G>, declared: Option<Outcome>) {
+        let judged = game.record.position().outcome();
+        if judged.is_some() && declared.is_some() && judged != declared {
+            self.left_out().results += 1;
+        }
+        game.outcome = judged.or(declared);
+    }
+}
