@@ -18,8 +18,8 @@ const FILES: &[(&str, &str, &str)] = files! {
     "text/javascript; charset=utf-8":
         "address.js", "analysis.js", "api.js", "board.js", "chart.js", "dom.js", "duel.js", "evolve.js",
         "explore.js", "graph.js", "main.js", "moves.js", "networks.js", "notice.js", "play.js", "review.js",
-        "scores.js", "setup.js", "study.js", "theme.js", "token.js", "transfer.js", "tree.js", "variant.js",
-        "words.js";
+        "scores.js", "setup.js", "store.js", "study.js", "theme.js", "token.js", "transfer.js", "tree.js",
+        "variant.js", "words.js";
 };
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
