@@ -132,9 +132,12 @@ pub(super) fn short<G: Game, E: Display>(
     let mut entries: Vec<_> = games(sheets::read(text.as_bytes()), &parse, intake).collect();
     let games = entries.iter().flatten().count();
     let faults = entries.len() - games;
+    if faults == 0 && !is_paste {
+        return entries;
+    }
     let sheets: Vec<_> = sheets::read(text.as_bytes()).flatten().collect();
     let is_bare = |(_, sheet): &(usize, Sheet)| !sheet.is_sheet() && sheet.remark.is_none();
-    if sheets.len() < 2 || !sheets.iter().all(is_bare) || faults == 0 && !is_paste {
+    if sheets.len() < 2 || !sheets.iter().all(is_bare) {
         return entries;
     }
     match parse(&tidy(text)) {

@@ -406,6 +406,6 @@ fn every_public_file_of_games_is_imported() {
     place.run("library export @renju --out @renju.psq").summary();
     assert_eq!(place.import("@renju @renju.psq").1, [150, 0, 150, 0]);
     assert_eq!(import("large", "gomoku/psq/freestyle-20", "--game gomoku --size 20"), [30, 29, 0, 1]);
-    assert_eq!(import("renju", "gomoku/sgf", ""), [17, 11, 2, 4]);
+    assert_eq!(import("renju", "gomoku/sgf", ""), [12_639, 12_635, 3, 1]);
     assert!(import("renju", "gomoku/renlib", "")[1] > 20);
 }

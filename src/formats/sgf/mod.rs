@@ -119,7 +119,7 @@ impl Branch {
     }
 }
 
-fn branches(file: impl Read, intake: Intake) -> impl Iterator<Item = Result<Branch, ReadError>> {
+fn branches(file: impl Read, intake: Intake) -> Branches<impl Read> {
     Branches::new(decoded(file), intake)
 }
 
@@ -149,35 +149,36 @@ fn read<G: Game>(
     intake: Intake,
     play: impl Fn(&Branch) -> Result<Record<G>, String>,
 ) -> impl Iterator<Item = Result<(usize, Transcript<G>), ReadError>> {
-    let all = branches(file, intake.clone());
-    let read = move |branch: Result<Branch, ReadError>| {
-        let branch = branch?;
-        let named = |fault| ReadError::Entry(branch.line, fault);
-        let declared = branch.get("RE").and_then(movetext::result);
-        let stated =
-            branch.stated().map_err(named).and_then(|stated| stated.check(wanted, "line", branch.line));
-        // A tree may hold several games, each with a result on a branch of its own.
-        let is_game = declared.is_some() && !branch.inherits("RE");
-        if branch.shared.is_some() && !is_game {
-            // The main line has spoken for the whole tree.
-            if stated.is_err() {
-                return Ok(None);
+    let mut all = branches(file, intake.clone());
+    let mut next = move || {
+        while let Some(branch) = all.next().transpose()? {
+            let named = |fault| ReadError::Entry(branch.line, fault);
+            let stated = branch.stated().map_err(named);
+            stated
+                .and_then(|stated| stated.check(wanted, "line", branch.line))
+                .inspect_err(|_| all.skip_tree())?;
+
+            // A tree may hold several games, each with a result on a branch of its own.
+            let declared = branch.get("RE").and_then(movetext::result);
+            match branch.find("RE") {
+                Some(place) if declared.is_some() => all.end_game(place),
+                _ if intake.main_lines && branch.shared.is_some() => {
+                    intake.left_out().variations += 1;
+                    continue;
+                }
+                _ => {}
             }
-            if declared.is_some() || intake.main_lines {
-                intake.left_out().variations += 1;
-                return Ok(None);
-            }
+            let mut game = Transcript::new(play(&branch).map_err(named)?);
+            // The players did not play a study's other lines.
+            let player = |name| branch.get(name).filter(|_| declared.is_some() || !branch.inherits(name));
+            [game.black, game.white] = ["PB", "PW"].map(|name| player(name).map(Into::into));
+            [game.event, game.date] = ["EV", "DT"].map(|name| branch.get(name).map(Into::into));
+            intake.settle(&mut game, declared);
+            return Ok(Some((branch.line, game)));
         }
-        stated?;
-        let mut game = Transcript::new(play(&branch).map_err(named)?);
-        // The players did not play a study's other lines.
-        [game.black, game.white] = ["PB", "PW"]
-            .map(|name| branch.get(name).filter(|_| is_game || !branch.inherits(name)).map(Into::into));
-        [game.event, game.date] = ["EV", "DT"].map(|name| branch.get(name).map(Into::into));
-        intake.settle(&mut game, declared);
-        Ok(Some((branch.line, game)))
+        Ok(None)
     };
-    all.map(read).filter_map(Result::transpose)
+    std::iter::from_fn(move || next().transpose())
 }
 
 /// The game from `start`, with each of `moves` made by `play`.

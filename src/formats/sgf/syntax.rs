@@ -49,6 +49,10 @@ struct Tree {
     /// The number of properties, and their bytes, before each open bracket.
     forks: Vec<(usize, usize)>,
     shared: Option<usize>,
+    /// The place of a result. The lines that share it are only counted.
+    result: Option<usize>,
+    /// Whether its other lines are passed over.
+    is_refused: bool,
     encoding: Option<&'static Encoding>,
 }
 
@@ -68,6 +72,7 @@ impl Tree {
         self.properties.truncate(count);
         self.kept_bytes = kept_bytes;
         self.shared = Some(count);
+        self.result = self.result.filter(|&place| place < count);
     }
 }
 
@@ -90,6 +95,16 @@ impl<R: Read> Branches<R> {
     pub fn new(file: R, intake: Intake) -> Self {
         let bytes = Some(BufReader::new(file).bytes());
         Self { bytes, ahead: VecDeque::new(), line: 1, tree: Tree::default(), intake }
+    }
+
+    /// Counts as variations, and does not give, the lines that share the last one's result, the property at `place`.
+    pub fn end_game(&mut self, place: usize) {
+        self.tree.result = Some(place).filter(|&place| place < self.tree.properties.len());
+    }
+
+    /// Gives no more lines of the last one's tree.
+    pub fn skip_tree(&mut self) {
+        self.tree.is_refused = true;
     }
 
     fn peek(&mut self, distance: usize) -> io::Result<Option<u8>> {
@@ -156,7 +171,11 @@ impl<R: Read> Branches<R> {
                 }
                 b'(' => self.tree.forks.push((self.tree.properties.len(), self.tree.kept_bytes)),
                 b')' => {
-                    let branch = begun.map(|line| self.tree.branch(line));
+                    let mut leaf = begun.take().filter(|_| !self.tree.is_refused);
+                    if self.tree.result.is_some() && leaf.take().is_some() {
+                        self.intake.left_out().variations += 1;
+                    }
+                    let branch = leaf.map(|line| self.tree.branch(line));
                     self.tree.close();
                     if branch.is_some() {
                         return Ok(branch);
