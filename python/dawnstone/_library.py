@@ -7,7 +7,7 @@ import time
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -34,10 +34,13 @@ class Game:
     date: str | None = None
     forfeit: str | None = None
     """What the loser did, if it forfeited a game that was just played. A library does not keep this."""
+    wthor_numbers: tuple[int | None, ...] = field(default=(None, None, None), repr=False)
+    """WTHOR's numbers for black, white and the event, where its files of names were missing."""
 
     def _key(self) -> tuple[object, ...]:
         # Equal boards may have been reached by different games.
-        return repr(self.board), self.outcome, self.black, self.white, self.event, self.date, self.forfeit
+        names = self.black, self.white, self.event, self.wthor_numbers
+        return repr(self.board), self.outcome, names, self.date, self.forfeit
 
     def __eq__(self, other: object) -> bool:
         return self._key() == other._key() if isinstance(other, Game) else NotImplemented
@@ -68,7 +71,7 @@ class Found(NamedTuple):
     replies: list[Reply]
     """The moves that were played in it, the best first."""
     choice: str | None
-    """The best move that has won, if any has."""
+    """The best move that has won, unless none has or another has clearly scored better."""
 
 
 class Examples(NamedTuple):
@@ -104,8 +107,8 @@ class _Games:
             if path is not None and (left_out := self._native.left_out()):
                 warnings.warn(f"{path}: left out {left_out}", stacklevel=2)
             raise StopIteration
-        board, outcome, (black, white, event, date) = fields
-        return Game(wrap(board), outcome, black, white, event, date)
+        board, outcome, (black, white, event, date), numbers = fields
+        return Game(wrap(board), outcome, black, white, event, date, wthor_numbers=tuple(numbers))
 
 
 def read_games(path: StrPath, game: Start | None = None) -> Iterator[Game]:
@@ -142,7 +145,7 @@ class Library:
     @classmethod
     def create(cls, path: StrPath, game: Start = "othello") -> Self:
         """Opens the library at `path`, making an empty one if there is none."""
-        _native.Writer(os.fspath(path), start_of(game)._native).close()
+        _native.Writer(os.fspath(path), start_of(game)._native, False).close()
         return cls(path)
 
     @property
@@ -159,6 +162,7 @@ class Library:
     def add(self, games: Iterable[Game | Board | str]) -> int:
         """Adds games, such as another library's or `read_games`', and says how many were new.
 
+        A copy of a stored game is not new, but gives that game any result, name or date that it lacked.
         Those before an error are kept. OSError is raised if another program is writing to the library.
         """
         if isinstance(games, str) or not isinstance(games, Iterable):
@@ -169,7 +173,7 @@ class Library:
             )
         added, saved = 0, time.monotonic()
         try:
-            with closing(_native.Writer(self.path, self.start._native)) as writer:
+            with closing(_native.Writer(self.path, self.start._native, isinstance(games, Library))) as writer:
                 for number, game in enumerate(games):
                     added += self._write(writer, number, game)
                     if time.monotonic() > saved + SAVE_SECONDS:
@@ -183,7 +187,8 @@ class Library:
         board = like(f"game {number}", board_of(game), self.start)
         game = game if isinstance(game, Game) else Game(board)
         try:
-            return writer.add(board._native, game.outcome, (game.black, game.white, game.event, game.date))
+            texts = game.black, game.white, game.event, game.date
+            return writer.add(board._native, game.outcome, texts, game.wthor_numbers)
         except ValueError as error:
             raise ValueError(f"game {number}: {error}") from None
 

@@ -1,8 +1,12 @@
 import pickle
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 from dawnstone import Game, Library, gomoku, othello, read_games, selfplay
+from dawnstone.evolution import Evolution
+from dawnstone.semantic import Network
 
 WIPE_OUT = "e6f4e3f6g5d6e7f5c5"
 
@@ -89,3 +93,31 @@ def test_bad_input_is_named_and_the_games_before_it_are_kept(tmp_path):
 def test_a_game_of_another_kind_is_named_once(tmp_path):
     with pytest.raises(ValueError, match=r"^game 1 is a board of freestyle"):
         Library.create(tmp_path).add(["f5", gomoku.Board()])
+
+
+def test_a_copy_completes_a_stored_game_and_numbers_tell_games_apart(tmp_path):
+    board = othello.Board("f5 d6")
+    twins = [Game(board, date="2005", wthor_numbers=(number, 9, None)) for number in (1, 2)]
+    library = Library.create(tmp_path)
+    assert library.add(twins) == 2
+    assert library.add([Game(board, "white", date="2005-03-01", wthor_numbers=(2, 9, None))]) == 0
+    assert list(library) == [twins[0], Game(board, "white", date="2005-03-01", wthor_numbers=(2, 9, None))]
+
+
+def test_games_that_are_two_in_one_library_stay_two_in_another(tmp_path):
+    shutil.copytree(Path(__file__).parents[2] / "tests/fixtures/library-v1/look-alikes", tmp_path / "old")
+    assert Library.create(tmp_path / "new").add(Library(tmp_path / "old")) == 2
+
+
+def test_a_selfplay_that_fails_leaves_no_library(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        selfplay(tmp_path / "new" / "games", 2, player=lambda board: 1 // 0)
+    assert not (tmp_path / "new").exists()
+
+
+def test_saving_never_destroys_a_library(tmp_path):
+    selfplay(tmp_path, 2, player="random", seed=1)
+    for saved in Evolution("best").best, Network(["a"], []):
+        with pytest.raises((FileExistsError, ValueError), match="a part of a library"):
+            saved.save(tmp_path / "games.log")
+    assert len(Library(tmp_path)) == 2

@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 
-use super::format::{Format, has_extension, is_named_as_games};
+use super::format::{Format, is_named_as_games};
 use super::left_out::Intake;
 use super::recorder::Recorder;
 use super::{ReadError, Reading, Stated, Transcript};
 use super::{ggf, grid, move_list, obf, psq, quest, renlib, rif, sgf, shared, sheets, wthor};
 use crate::game::{Game, Record};
+use crate::storage::has_extension;
 use crate::{gomoku, othello};
 
 /// The games of a file, each with its line, or its number in a file that has no lines.
@@ -40,7 +41,7 @@ const MOST_PEEKED_BYTES: u64 = 32 << 20;
 /// ```
 pub struct Source<'a> {
     path: PathBuf,
-    format: Format,
+    pub(super) format: Format,
     /// The first bytes as text.
     head: String,
     /// Whether those are the whole file.

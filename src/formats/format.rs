@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{renlib, shared};
+use crate::storage::has_extension;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
@@ -37,10 +38,6 @@ const EXTENSIONS: [(&str, Option<Format>); 13] = [
     ("grid", None),
     ("json", None),
 ];
-
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
 
 pub(super) fn is_named_as_games(path: &Path) -> bool {
     EXTENSIONS.iter().any(|(extension, _)| has_extension(path, extension))

@@ -20,6 +20,7 @@
 mod any;
 mod date;
 mod escape;
+mod existing;
 mod export;
 mod format;
 pub mod ggf;
@@ -50,6 +51,7 @@ use std::io;
 
 pub use any::{Games, Source, read_gomoku, read_othello};
 pub(crate) use date::Date;
+pub use existing::can_be_extended;
 pub use export::{Encoder, Export, ExportError, Losses};
 pub use left_out::LeftOut;
 pub use reading::Reading;

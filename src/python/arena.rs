@@ -13,6 +13,7 @@ use super::waiting::{Pending, interruptibly, with_callbacks};
 use crate::arena::{Match, Played, Recording, Scorer, SelfPlay, Series, Spec, Sprt};
 use crate::environment::either;
 use crate::game::{Player, Record};
+use crate::library::NewLibrary;
 use crate::library::Writer;
 use crate::search::Stop;
 
@@ -159,11 +160,13 @@ pub fn selfplay_into(
     threads: usize,
     each: Option<Py<PyAny>>,
 ) -> PyResult<u64> {
-    either!(&plan.first_opening()?.0, like => {
+    let new_library = NewLibrary::at(&path);
+    let added = either!(&plan.first_opening()?.0, like => {
         with_callbacks(py, threads, |stop, pending| {
             plan.table(like.position(), each, true, pending)?.play_into(&path, name, games, threads, stop)
         })
-    })
+    });
+    added.inspect_err(|_| new_library.into_iter().for_each(NewLibrary::remove_if_empty))
 }
 
 /// What a record calls the player with this spec. Another program is started to ask it.

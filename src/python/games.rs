@@ -25,12 +25,17 @@ const READ_AHEAD: usize = 256;
 /// The most that one call's observations and masks may take.
 const MAX_ARRAY_BYTES: usize = 4 << 30;
 
-/// A game's board and outcome, and its black player, white player, event and date.
-pub struct Entry(Board, Option<Outcome>, [Option<String>; 4]);
+/// A game's board and outcome, its black player, white player, event and date, and WTHOR's numbers.
+pub struct Entry(Board, Option<Outcome>, [Option<String>; 4], [Option<u16>; 3]);
 
 impl Entry {
     pub(super) fn new<G: Hosted>(game: Transcript<G>) -> Entry {
-        Entry(G::board(game.record), game.outcome, [game.black, game.white, game.event, game.date])
+        Entry(
+            G::board(game.record),
+            game.outcome,
+            [game.black, game.white, game.event, game.date],
+            game.wthor_numbers,
+        )
     }
 }
 
@@ -139,7 +144,7 @@ type Columns<'py> = (
     Column<'py, i8>,
     Column<'py, i64>,
 );
-type Fields = (Board, Option<&'static str>, [Option<String>; 4]);
+type Fields = (Board, Option<&'static str>, [Option<String>; 4], [Option<u16>; 3]);
 
 #[pymethods]
 impl Games {
@@ -177,7 +182,8 @@ impl Games {
 
     fn next(&mut self, py: Python) -> PyResult<Option<Fields>> {
         let entry = py.detach(|| receive(self.entries()?))?.transpose()?;
-        Ok(entry.map(|Entry(board, outcome, texts)| (board, outcome.map(outcome_name), texts)))
+        Ok(entry
+            .map(|Entry(board, outcome, texts, numbers)| (board, outcome.map(outcome_name), texts, numbers)))
     }
 
     /// The moves of the next `games` games, which are numbered from `first`.
@@ -186,7 +192,7 @@ impl Games {
             let mut rows = Rows::default();
             let entries = self.entries()?.iter().take(games).take_while(|_| !stop.is_raised());
             for (entry, number) in entries.zip(first..) {
-                let Entry(board, outcome, _) = entry?;
+                let Entry(board, outcome, ..) = entry?;
                 either!(&board.0, record => rows.add(number, record, outcome))?;
             }
             Ok(rows)

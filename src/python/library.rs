@@ -10,8 +10,8 @@ use super::errors::invalid;
 use super::games::{Entry, Games};
 use crate::environment::{Either, either};
 use crate::formats::Transcript;
-use crate::game::{Outcome, Record};
-use crate::library::{self, Kind, Reply};
+use crate::game::Record;
+use crate::library::{self, Addition, Kind, Merge, Reply};
 use crate::{gomoku, othello};
 
 #[pyclass(frozen, module = "dawnstone._native")]
@@ -72,44 +72,57 @@ impl Library {
     }
 }
 
-/// Empty once it is closed.
 #[pyclass(module = "dawnstone._native")]
-pub struct Writer(Option<Either<library::Writer<othello::Position>, library::Writer<gomoku::Position>>>);
-
-fn add<G: Hosted>(
-    writer: &mut library::Writer<G>,
-    board: &Board,
-    outcome: Option<Outcome>,
-    [black, white, event, date]: [Option<String>; 4],
-) -> PyResult<bool> {
-    Ok(writer.add(&Transcript { record: G::record(board)?.clone(), black, white, event, date, outcome })?)
+pub struct Writer {
+    /// Empty once it is closed.
+    open: Option<Either<library::Writer<othello::Position>, library::Writer<gomoku::Position>>>,
+    /// Present if the games are another library's.
+    merge: Option<Merge>,
 }
 
 #[pymethods]
 impl Writer {
     #[new]
-    fn new(py: Python, path: PathBuf, start: &Board) -> PyResult<Self> {
+    fn new(py: Python, path: PathBuf, start: &Board, is_merging: bool) -> PyResult<Self> {
         py.detach(|| {
-            Ok(Self(Some(match &start.0 {
+            let open = match &start.0 {
                 Either::Othello(start) => Either::Othello(library::Writer::try_open(path, start.position())?),
                 Either::Gomoku(start) => Either::Gomoku(library::Writer::try_open(path, start.position())?),
-            })))
+            };
+            Ok(Self { open: Some(open), merge: is_merging.then(Merge::default) })
         })
     }
 
-    fn add(&mut self, board: &Board, outcome: Option<&str>, texts: [Option<String>; 4]) -> PyResult<bool> {
-        let (writer, outcome) = (self.0.as_mut(), outcome.map(parse_outcome).transpose()?);
-        either!(writer.ok_or_else(|| invalid("the writer is closed"))?, writer => add(writer, board, outcome, texts))
+    fn add(
+        &mut self,
+        board: &Board,
+        outcome: Option<&str>,
+        texts: [Option<String>; 4],
+        wthor_numbers: [Option<u16>; 3],
+    ) -> PyResult<bool> {
+        let outcome = outcome.map(parse_outcome).transpose()?;
+        let [black, white, event, date] = texts;
+        let addition = either!(self.open.as_mut().ok_or_else(|| invalid("the writer is closed"))?, writer => {
+            let record = Record::clone(Hosted::record(board)?);
+            let game = Transcript { record, black, white, event, date, outcome, wthor_numbers };
+            match &mut self.merge {
+                Some(merge) => writer.merge(&game, merge)?,
+                None => writer.insert(&game)?,
+            }
+        });
+        Ok(addition == Addition::New)
     }
 
     /// Makes the games safe on the disk.
     fn save(&mut self, py: Python) -> PyResult<()> {
-        Ok(py.detach(|| self.0.iter_mut().try_for_each(|writer| either!(writer, writer => writer.save())))?)
+        Ok(py.detach(|| {
+            self.open.iter_mut().try_for_each(|writer| either!(writer, writer => writer.save()))
+        })?)
     }
 
     /// Shows the games to readers, and lets go of the library.
     fn close(&mut self, py: Python) -> PyResult<()> {
         let commit = |mut writer| either!(&mut writer, writer => library::Writer::commit(writer).map(drop));
-        Ok(py.detach(|| self.0.take().map_or(Ok(()), commit))?)
+        Ok(py.detach(|| self.open.take().map_or(Ok(()), commit))?)
     }
 }

@@ -197,6 +197,7 @@ fn export_then_import_keeps_the_games_in_every_format() {
             assert_eq!(merged["added"], 0, "{format}");
             // What the export said that it had lost, the merge brings back.
             let lost = exported["lost"]["players"].as_u64().unwrap() / images;
+            assert_eq!(exported["lost"]["rules"] != 0, ["psq", "csv", "grid"].contains(format), "{format}");
             assert_eq!(merged["completed"], lost, "{format}");
             assert_eq!(lost > 0, ["csv", "grid"].contains(format), "{format}");
         }

@@ -49,7 +49,7 @@ fn two_players_never_become_one_and_each_changed_name_is_told() {
         "??? (1)",
     ];
     let games = names.map(|name| between(name, "2005"));
-    for extension in ["wtb", "ggf", "sgf"] {
+    for extension in ["wtb", "ggf", "sgf", "txt"] {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("games").with_extension(extension);
         let renamed = export(&path, &games).unwrap().renamed;

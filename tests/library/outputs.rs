@@ -47,6 +47,8 @@ fn an_output_that_would_destroy_another_file_is_refused_before_any_work() {
     place.write("gomoku.txt", "h8i9j8\n");
     place.write("gomoku.sgf", "(;GM[4]SZ[15];B[hh];W[ig])\n");
     place.write("games", "f5d6\n");
+    place.write("othello.txt", "f5d6c3d3c4f4\n");
+    place.write("ggf.txt", "(;GM[Othello]B[F5];)\n");
 
     let before = place.contents();
     for (command, cause) in [
@@ -68,6 +70,8 @@ fn an_output_that_would_destroy_another_file_is_refused_before_any_work() {
         ("othello match random random --out @notes.txt", "so it is kept"),
         ("othello match random random --out @gomoku.txt", "so it is kept"),
         ("othello match random random --out @gomoku.sgf", "so it is kept"),
+        ("othello match random random --out @ggf.txt", "so it is kept"),
+        ("gomoku match random random --out @othello.txt", "so it is kept"),
         ("gomoku match random random --size 9 --out @gomoku.sgf", "so it is kept"),
         (
             "othello match random random --openings @openings.txt --out @openings.txt",
@@ -91,6 +95,7 @@ fn an_output_that_would_destroy_another_file_is_refused_before_any_work() {
 fn a_command_can_be_repeated_over_its_own_output() {
     let place = Place::with_library();
     place.run("gomoku selfplay --library @R --rule renju --games 3 --player random --seed 1").summary();
+    place.write("games.log", "# My match\n");
     let mut commands = vec![
         "network learn examples/networks/dog.toml --episodes 3 --out @dog.toml --curve @curve".to_owned(),
         "network run @dog.toml --save @dog.toml --graph @graph.svg".into(),
@@ -109,7 +114,7 @@ fn a_command_can_be_repeated_over_its_own_output() {
         let ran = place.run(command);
         assert_eq!(ran.code, Some(0), "{command}: {}", ran.stderr);
     }
-    assert_eq!(place.read("games.log").lines().count(), 4);
+    assert_eq!(place.read("games.log").lines().count(), 5);
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! A file that finished games are added to.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use dawnstone::formats::{Source, Transcript};
+use dawnstone::formats::{Stated, Transcript, can_be_extended};
 use dawnstone::game::Game;
-use dawnstone::storage::{Appender, Existing, Output};
+use dawnstone::storage::{Appender, Output};
 
 use crate::front::{Front, Writer};
 use crate::output::cannot_write;
@@ -36,8 +35,9 @@ impl<G: Game> GameFile<G> {
             )
         })?;
         ensure!(path != "-", "stdout is for the result: give --out a file");
-        let kind = "games like these, in this format and in UTF-8 rather than UTF-16";
-        let output = Output::new(path, kind, |file| takes_games(front, file, &extension));
+        let kind = "a list of games like these (the same game, rule, size and format, and not UTF-16)";
+        let wanted = Stated::of(&front.start()?);
+        let output = Output::new(path, kind, |file| can_be_extended(file, &extension, wanted));
         let output = output.and_then(|output| output.apart_from(openings));
         Ok(Self { output: output.with_context(|| cannot_write(path))?, file: None, write })
     }
@@ -49,13 +49,4 @@ impl<G: Game> GameFile<G> {
             None => self.output.append(&lines).map(|file| self.file = Some(file)),
         }
     }
-}
-
-fn takes_games(front: &impl Front, file: &Existing, extension: &str) -> bool {
-    let source = File::open(file.path())
-        .and_then(|opened| Source::new(&Path::new("games").with_extension(extension), opened));
-    let games = source.map_err(Into::into).and_then(|source| front.read(source));
-    let has_game =
-        games.is_ok_and(|games| games.take(3).flatten().any(|(_, game)| !game.record.moves().is_empty()));
-    has_game && !file.head().contains(&0)
 }

@@ -9,7 +9,8 @@ use std::path::Path;
 use super::names::DistinctNames;
 use super::{ExportError, Losses};
 use crate::formats::{
-    Transcript, WriteError, ggf, grid, move_list, psq, read_gomoku, read_othello, rif, sgf, wthor,
+    Source, Stated, Transcript, WriteError, ggf, grid, move_list, psq, read_gomoku, read_othello, rif, sgf,
+    wthor,
 };
 use crate::game::Game;
 use crate::{gomoku, othello};
@@ -20,6 +21,11 @@ pub(super) trait Format<G: Game>: Send {
 
     /// What a reader gets from a file that has only this game.
     fn read_back(&self, game: &Transcript<G>) -> Option<Transcript<G>>;
+
+    /// Whether a file that has only this game would be read under another rule.
+    fn loses_rule(&self, _: &Transcript<G>) -> bool {
+        false
+    }
 
     /// The most characters of a player's name, and of an event's.
     fn name_widths(&self) -> [usize; 2] {
@@ -81,6 +87,15 @@ impl<G: Game> Format<G> for Sequence<G> {
 
     fn read_back(&self, game: &Transcript<G>) -> Option<Transcript<G>> {
         (self.read)(&self.extension, &(self.write)(game).ok()?, game)
+    }
+
+    fn loses_rule(&self, game: &Transcript<G>) -> bool {
+        let rule = Stated::of(game.record.start()).rule_and_size().0;
+        let stated_rule = || {
+            let (path, text) = (Path::new("game").with_extension(&self.extension), (self.write)(game).ok()?);
+            Some(Source::new(&path, text.as_bytes()).ok()?.stated().rule_and_size().0)
+        };
+        rule != gomoku::Rule::Freestyle && stated_rule() != Some(rule)
     }
 }
 
@@ -215,6 +230,7 @@ impl<G: Game> Encoder<G> {
         let text = self.format.add(self.offered - 1, &game)?;
         let read = self.format.read_back(&game);
         self.losses.count(&game, &read.unwrap_or_else(|| Transcript::new(game.record.clone())));
+        self.losses.rules += u64::from(self.format.loses_rule(&game));
         self.dated += u64::from(game.date.is_some());
         Ok(text.into())
     }

@@ -15,6 +15,8 @@ pub struct Losses {
     pub dates: u64,
     /// Those that lost their result.
     pub results: u64,
+    /// Those of standard Gomoku or Renju that lost their rule, and would be read as freestyle.
+    pub rules: u64,
     /// Each name of a player or event that was changed, and what it became.
     pub renamed: Vec<(String, String)>,
 }
@@ -38,6 +40,7 @@ impl Losses {
             (self.events, "the event"),
             (self.dates, "the full date"),
             (self.results, "the result"),
+            (self.rules, "the rule"),
         ];
         let mut sentences = Vec::new();
         for (games, what) in counts.into_iter().filter(|&(games, _)| games > 0) {

@@ -5,16 +5,15 @@ mod losses;
 mod names;
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 pub use encoder::Encoder;
 pub use losses::Losses;
 
-use super::{Games, Transcript, WriteError, read_gomoku, read_othello, wthor};
+use super::{Transcript, WriteError, existing, wthor};
 use crate::game::Game;
-use crate::storage::{Existing, Output, Replacement, has_extension};
+use crate::storage::{Output, Replacement, has_extension};
 use crate::{gomoku, othello};
 
 /// Why an [`Export`] failed, or left out a game.
@@ -84,7 +83,7 @@ impl<G: Game> Export<G> {
     fn new(path: &Path, encoder: Encoder<G>) -> Result<Self, ExportError> {
         let extension = extension(path);
         let kind = format!("a .{extension} file of games");
-        let output = Output::new(path, &kind, |file| holds_games(file, &extension))?;
+        let output = Output::new(path, &kind, |file| existing::can_be_replaced(file, &extension))?;
         let name_outputs = (extension == "wtb").then(|| wthor::name_outputs(path)).transpose()?;
         Ok(Self { file: BufWriter::new(output.begin()?), output, name_outputs, encoder })
     }
@@ -115,20 +114,4 @@ impl<G: Game> Export<G> {
         }
         files.into_iter().rev().try_for_each(Replacement::commit)
     }
-}
-
-/// Whether `file` is in the format of this extension.
-fn holds_games(file: &Existing, extension: &str) -> bool {
-    fn has_game<G: Game>(games: io::Result<Games<G>>) -> bool {
-        games.is_ok_and(|games| games.take(3).flatten().any(|(_, game)| !game.record.moves().is_empty()))
-    }
-    if ["ggf", "sgf", "psq", "rif", "grid"].contains(&extension) && file.is_text_named(extension) {
-        return true;
-    }
-    let (path, open) = (Path::new("games").with_extension(extension), || File::open(file.path()));
-    let sizes = gomoku::Position::MIN_SIZE..=gomoku::Position::MAX_SIZE;
-    let starts = gomoku::Rule::ALL.into_iter().flat_map(|rule| sizes.clone().map(move |size| (rule, size)));
-    let mut starts = starts.filter_map(|(rule, size)| gomoku::Position::new(rule, size).ok());
-    has_game(open().and_then(|file| read_othello(&path, file)))
-        || starts.any(|start| has_game(open().and_then(|file| read_gomoku(&path, file, start))))
 }

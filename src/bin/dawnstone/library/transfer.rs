@@ -61,11 +61,11 @@ impl ForGame for Export {
         for loss in losses.describe(MOST_LISTED) {
             terminal.note(format_args!("{name}: {loss}"));
         }
-        let Losses { players, events, dates, results, renamed, .. } = losses;
+        let Losses { players, events, dates, results, rules, renamed, .. } = losses;
         let renamed: Vec<_> = renamed.iter().map(|(from, to)| json!({ "from": from, "to": to })).collect();
         let json = json!({
             "games": written, "positions": library.size().positions, "left_out": left_out,
-            "lost": { "players": players, "events": events, "dates": dates, "results": results },
+            "lost": { "players": players, "events": events, "dates": dates, "results": results, "rules": rules },
             "renamed": renamed,
         });
         Ok(terminal.print(json, format_args!("{} written to {name}", counted(written, "game")))?)
