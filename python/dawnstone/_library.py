@@ -114,11 +114,11 @@ class _Games:
 def read_games(path: StrPath, game: Start | None = None) -> Iterator[Game]:
     """The games or positions of a file, in any format that the command line imports.
 
-    The game, rule and size are as the file states them, and otherwise Othello, or freestyle on 15x15. `game` may name
-    the game, or be a board that gives all three.
+    The game, rule and size are as the file states them, and otherwise Othello, or freestyle on 15x15. `game`
+    may name the game, or be a board that gives all three.
 
-    One that cannot be read raises ValueError with its line. The iterator can go on after that. At the end a warning
-    says what was left out, such as variations, comments, or games of another rule.
+    One that cannot be read raises ValueError with its line. The iterator can go on after that. At the end a
+    warning says what was left out, such as variations, comments, or games of another rule.
     """
     os.stat(path)
     start = None if game is None else start_of(game)._native

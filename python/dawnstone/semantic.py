@@ -93,7 +93,11 @@ class Network:
         return self._native.text()
 
     def save(self, path: StrPath) -> None:
-        """Writes `to_toml` to a file. One that is there is replaced."""
+        """Writes `to_toml` to a file.
+
+        A network that was saved there before is replaced. Any other file raises ValueError, and so does a
+        network that was written by hand, whose comments would be lost.
+        """
         self._native.save(os.fspath(path))
 
     @property
