@@ -42,12 +42,15 @@ pub(super) fn parse(comment: &str) -> Option<Remark> {
     // A spreadsheet may have put the line in quotes, and empty cells after it.
     let comment = comment.trim_end_matches([',', ';', '"', ' ']);
     let fields: Vec<_> = comment.trim_start().split(" | ").collect();
-    let mut fields = fields.into_iter();
-    let (Some(stated), Some(players)) = (fields.next().and_then(Stated::parse), fields.next_back()) else {
+    let Some(stated) = Stated::parse(fields[0]) else {
         return parse_players(comment, |name| escape::known(name).map(Into::into));
     };
-    let mut remark = Remark { stated, ..parse_players(players, escape::decode)? };
-    for field in fields {
+    // Someone may have added a note of their own at the end.
+    let players =
+        (1..fields.len()).rev().find_map(|at| Some((at, parse_players(fields[at], escape::decode)?)));
+    let (end, mut remark) = players.unwrap_or((fields.len(), Remark::default()));
+    remark.stated = stated;
+    for field in &fields[1..end] {
         match field.split_once(':') {
             Some(("event", event)) => remark.texts[2] = escape::decode(event),
             Some(("date", date)) => remark.texts[3] = escape::decode(date),
@@ -57,11 +60,17 @@ pub(super) fn parse(comment: &str) -> Option<Remark> {
     Some(remark)
 }
 
+/// Reads `Ann v Bob: draw`, and ignores any words after it.
 fn parse_players(text: &str, name: fn(&str) -> Option<String>) -> Option<Remark> {
-    let (players, ending) = text.rsplit_once(": ")?;
-    let (black, white) = players.split_once(" v ")?;
     let outcomes =
         [None, Some(Outcome::Win(Color::Black)), Some(Outcome::Win(Color::White)), Some(Outcome::Draw)];
-    let outcome = outcomes.into_iter().find(|&outcome| spell(outcome).eq_ignore_ascii_case(ending.trim()))?;
+    let lower = text.to_ascii_lowercase();
+    let place = |outcome| {
+        let ending = format!(": {}", spell(outcome));
+        let at = lower.rfind(&ending)?;
+        (!lower[at + ending.len()..].starts_with(char::is_alphanumeric)).then_some((at, outcome))
+    };
+    let (end, outcome) = outcomes.into_iter().filter_map(place).max_by_key(|&(at, _)| at)?;
+    let (black, white) = text[..end].split_once(" v ")?;
     Some(Remark { texts: [name(black), name(white), None, None], outcome, stated: Stated::Nothing })
 }

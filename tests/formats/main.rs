@@ -209,6 +209,14 @@ fn a_comment_with_only_the_players_and_outcome_gives_those() {
 }
 
 #[test]
+fn a_note_added_to_one_of_our_lines_spoils_nothing() {
+    for note in [" on time", ", note: good", " | seen twice"] {
+        let line = format!("f5d6 # Othello | event: E | A v B: black wins{note}");
+        assert_eq!(summary("-", line), ["f5d6, A, B, E, ?, black wins"]);
+    }
+}
+
+#[test]
 fn psq_keeps_the_names_and_any_result() {
     for name in NAMES {
         let mut games = games_naming(&gomoku::parse_record("h8i9", Rule::Renju, 15).unwrap(), name);
