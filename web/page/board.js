@@ -9,6 +9,8 @@ import { capital } from './words.js';
 
 /** @type {Record<string, [number, number]>} */
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** A finger often misses a point that is narrower than this, so its first touch there only aims. */
+const FINGER_PIXELS = 44;
 
 /**
  * The names of a board's points, row by row from the top. Gomoku counts its rows from the bottom.
@@ -79,6 +81,13 @@ export class Board {
   #variant;
   /** @type {Shown} */
   #shown = { black: [], white: [], turn: 'black' };
+  /** @type {Map<string, Mark>} */
+  #marks = new Map();
+  /** @type {Record<string, string>} */
+  #labels = {};
+  /** The point that a second touch would play. */
+  #aim = '';
+  #isTouched = false;
   /** What each button shows. @type {WeakMap<HTMLElement, string>} */
   #looks = new WeakMap();
   #pick;
@@ -95,17 +104,21 @@ export class Board {
       event.preventDefault();
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     };
+    // Safari says that every click is a mouse's.
+    this.#frame.onpointerdown = (event) => (this.#isTouched = event.pointerType === 'touch');
   }
 
   /**
-   * Shows a position, with no marks.
+   * Shows a position, with no marks or labels.
    * @param {Variant} variant
    * @param {Shown} shown
    * @param {Occasion} names
    */
   show(variant, shown, names = {}) {
     if (variant.game !== this.#variant?.game || variant.size !== this.#variant.size) this.#build(variant);
+    if (shown.position !== this.#shown.position || !shown.legal?.length) this.#aim = '';
     this.#shown = shown;
+    this.#labels = {};
     this.#frame.dataset.turn = shown.legal?.length ? shown.turn : '';
     const side = (/** @type {Color} */ color) =>
       html(
@@ -121,21 +134,41 @@ export class Board {
 
   /** @param {Map<string, Mark>} marks */
   mark(marks) {
+    this.#marks = marks;
+    this.#draw();
+  }
+
+  /**
+   * Shows an annotator's labels, by their points, until the next position. Marks come and go beside them.
+   * @param {Record<string, string>} labels
+   */
+  label(labels = {}) {
+    this.#labels = labels;
+    this.#draw();
+  }
+
+  #draw() {
     const shown = this.#shown;
+    set(this.#frame, { 'data-aim': this.#aim || false });
     // Gomoku has too many legal moves to be worth marking.
     const dotted = this.#variant?.game === 'othello' ? shown.legal : [];
-    const [black, white, legal, forbidden] = [shown.black, shown.white, dotted, shown.forbidden].map(
+    const [black, white, legal, forbidden, five] = [shown.black, shown.white, dotted, shown.forbidden, shown.five].map(
       (points) => new Set(points),
     );
     const last = shown.moves?.findLast((move) => move !== 'pass');
     for (const [point, button] of this.#buttons) {
-      const [stone, mark] = [black.has(point) ? 'black' : white.has(point) && 'white', marks.get(point)];
+      const stone = black.has(point) ? 'black' : white.has(point) && 'white';
+      const mark = this.#marks.get(point);
+      const tag = this.#labels[point] ?? '';
       const facts = [
         point,
         stone || 'empty',
         point === last && 'last move',
         legal.has(point) && 'legal move',
         forbidden.has(point) && 'forbidden',
+        five.has(point) && 'winning line',
+        point === this.#aim && 'touch again to play',
+        tag && `label ${tag}`,
         mark?.label,
       ];
       const label = facts.filter(Boolean).join(', ');
@@ -150,21 +183,40 @@ export class Board {
         'data-last': point === last,
         'data-legal': legal.has(point),
         'data-forbidden': forbidden.has(point),
+        'data-five': five.has(point),
+        'data-aimed': point === this.#aim,
         'data-tone': mark?.tone,
       });
-      /** @type {Element} */ (button.lastChild).textContent = mark?.text ?? '';
+      const [, markText, tagText] = button.children;
+      markText.textContent = mark?.text ?? '';
+      tagText.textContent = tag;
     }
+  }
+
+  /**
+   * @param {string} point
+   * @param {boolean} isImprecise whether the press may have been meant for a neighbour
+   */
+  #press(point, isImprecise) {
+    const isMove = this.#variant?.game === 'gomoku' && this.#shown.legal?.includes(point);
+    this.#aim = isMove && isImprecise && point !== this.#aim ? point : '';
+    this.#draw();
+    if (!this.#aim) this.#pick(point);
   }
 
   /** @param {Variant} variant */
   #build(variant) {
     this.#variant = variant;
+    this.#aim = '';
     this.#buttons.clear();
     const [rows, middle] = [rowsOf(variant), Math.floor(variant.size / 2)];
     const cell = (/** @type {string} */ point, /** @type {number} */ x, /** @type {number} */ y) => {
       const attributes = { type: 'button', tabindex: x === middle && y === middle ? 0 : -1, 'data-point': point };
-      const button = html('button', attributes, html('span', { class: 'stone' }), html('span', { class: 'mark' }));
-      button.onclick = () => this.#pick(point);
+      const layers = ['stone', 'mark', 'tag'].map((name) => html('span', { class: name }));
+      const button = html('button', attributes, ...layers);
+      // A click that comes from the keyboard or a screen reader has a `detail` of 0.
+      button.onclick = ({ detail }) =>
+        this.#press(point, detail > 0 && this.#isTouched && button.offsetWidth < FINGER_PIXELS);
       button.onkeydown = (event) => {
         const step = STEPS[event.key];
         if (!step || event.altKey) return;

@@ -12,6 +12,7 @@ interface Position {
   turn: Color;
   legal: string[];
   forbidden: string[];
+  five?: string[];
   result: string | null;
 }
 
