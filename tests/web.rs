@@ -459,6 +459,24 @@ fn a_written_game_has_its_result_and_comes_with_what_its_format_lost() {
 }
 
 #[test]
+fn a_game_that_is_refused_leaves_no_library() {
+    let server = Server::start();
+    let game = json!({ "position": WIPEOUT, "black": "a".repeat(5000) });
+    server.post("othello/library/add", game).assert_refused(400, "limit of 4096 bytes");
+    assert_eq!(std::fs::read_dir(&server.folder).unwrap().count(), 0);
+}
+
+#[test]
+fn a_file_whose_games_repeat_a_huge_name_is_read_only_in_part() {
+    let rules = r#"<rules><rule id="1" name="Renju" category="1"/></rules>"#;
+    let players = format!(r#"<players><player id="1" surname="{}"/></players>"#, "a".repeat(4000));
+    let games = r#"<game id="1" rule="1" black="1"><move>h8 i9</move></game>"#.repeat(3000);
+    let file = format!("<database>{rules}{players}<games>{games}</games></database>");
+    let found = Server::start().send("POST /api/gomoku/read?format=xml&rule=renju", file).json();
+    assert_eq!((found["games"].as_array().unwrap().len(), &found["more"]), (2098, &json!(true)));
+}
+
+#[test]
 fn a_binary_file_holds_no_games() {
     let server = Server::start();
     for (game, bytes) in [("gomoku", &b"\x89PNG\r\n\x1a\n\0\0"[..]), ("othello", b"\xfd7zXZ\0(;)\x01(;a[")] {

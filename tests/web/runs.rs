@@ -77,7 +77,7 @@ fn a_half_made_or_damaged_run_is_in_the_way_of_no_other() {
 
 #[cfg(unix)]
 #[test]
-fn a_preset_can_be_started_again_after_a_full_disk() {
+fn a_full_disk_leaves_no_run_or_library_in_the_way() {
     use std::process::{Command, Stdio};
     let mut server = Server::start();
     // With the signal ignored, a write past the limit fails as it would on a full disk.
@@ -86,6 +86,8 @@ fn a_preset_can_be_started_again_after_a_full_disk() {
     cramped.args(["-c", script, program::PROGRAM]).stdout(Stdio::piped()).stderr(Stdio::piped());
     server.restart(cramped);
     server.post("runs", json!({ "preset": "classic" })).assert_refused(500, "too large");
+    let game = json!({ "position": WIPEOUT, "black": "a".repeat(2000) });
+    server.post("othello/library/add", game).assert_refused(500, "too large");
     assert_eq!(fs::read_dir(&server.folder).unwrap().count(), 0);
     server.restart(super::command(""));
     assert_eq!(server.post("runs", json!({ "preset": "classic" })).json()["name"], "classic-1");

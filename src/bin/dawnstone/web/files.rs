@@ -30,6 +30,8 @@ use crate::othello::Othello;
 /// Reading ends after this many games, or faults.
 const MAX_GAMES: usize = 20_000;
 const MAX_FAULTS: usize = 100;
+/// It also ends after this much of names, events and dates. A RIF file gives a name once for any number of games.
+const MAX_NAME_BYTES: usize = 8 << 20;
 
 /// The players of a game that is saved.
 #[derive(Deserialize)]
@@ -104,12 +106,19 @@ impl File<'_> {
     fn games<F: Served>(&self, front: F) -> anyhow::Result<Found> {
         let mut found = Found::nothing(front);
         let mut title = None;
+        let mut name_bytes = 0;
         let mut reading = front.read(self.source()?)?;
         for entry in reading.by_ref() {
-            found.more = found.games.len() == MAX_GAMES || found.faults.len() == MAX_FAULTS;
+            found.more = found.games.len() == MAX_GAMES
+                || found.faults.len() == MAX_FAULTS
+                || name_bytes > MAX_NAME_BYTES;
             match entry {
                 _ if found.more || self.stop.is_raised() => break,
-                Ok((_, game)) => found.games.push(describe(front, &game)),
+                Ok((_, game)) => {
+                    let names = [&game.black, &game.white, &game.event, &game.date];
+                    name_bytes += names.into_iter().flatten().map(String::len).sum::<usize>();
+                    found.games.push(describe(front, &game));
+                }
                 Err(prose @ ReadError::Title(..)) => _ = title.get_or_insert(prose.to_string()),
                 Err(fault) => found.faults.push(fault.to_string()),
             }

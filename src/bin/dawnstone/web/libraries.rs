@@ -9,7 +9,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use dawnstone::formats::Transcript;
-use dawnstone::library::{Fault, Kind, Library, Matching, Writer};
+use dawnstone::library::{Fault, Kind, Library, Matching, NewLibrary, Writer};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -84,6 +84,12 @@ impl Libraries {
         }
     }
 
+    fn add<F: Served>(&self, front: F, game: &Transcript<F::Game>) -> Answer {
+        let mut writer = self.writer(front)?;
+        let added = writer.add(game)?;
+        Ok(Json(json!({ "added": added, "total": writer.commit().map_err(Refusal::internal)?.games })))
+    }
+
     fn writer<F: Served>(&self, front: F) -> Answer<Writer<F::Game>> {
         let (path, start, began) = (self.path(front.kind()), front.start()?, Instant::now());
         while began.elapsed() < PATIENCE {
@@ -145,9 +151,12 @@ pub async fn add<F: Served>(
         let (record, names): (_, Names) = game.read(&front)?;
         let game: Transcript<_> = names.of(record);
         game.outcome.ok_or(anyhow!("the game is not over: only a finished one is kept"))?;
-        let mut writer = server.libraries.writer(front)?;
-        let added = writer.add(&game)?;
-        Ok(Json(json!({ "added": added, "total": writer.commit().map_err(Refusal::internal)?.games })))
+        let new = NewLibrary::at(server.libraries.path(front.kind()));
+        let answer = server.libraries.add(front, &game);
+        if let (Some(new), Err(_)) = (new, &answer) {
+            new.remove_if_empty();
+        }
+        answer
     })
     .await
 }

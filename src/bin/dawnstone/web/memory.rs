@@ -15,6 +15,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 use tokio_stream::StreamExt;
 
+use super::STACK_BYTES;
 use super::client::{Client, MAX_SILENCE};
 use super::pool::Pool;
 use super::refusal::{Answer, Refusal};
@@ -24,28 +25,29 @@ const UNCOUNTED_BYTES: usize = 32 << 10;
 const BODY_POOL_BYTES: usize = 128 << 20;
 const ANSWER_POOL_BYTES: usize = 32 << 20;
 
-/// Requests with a body of up to this size are small, and this many of them are worked on at once.
+/// Requests with a body of up to this size are small, and this many of them are worked on at once. Any other is
+/// worked on alone, since what is parsed can be hundreds of times its text: three bytes of a file can be a game.
 const SMALL_BYTES: usize = 4 << 10;
 const SMALL_AT_ONCE: usize = 64;
-/// Larger bodies are worked on up to this many bytes at once, or else alone. It is so few because what is parsed
-/// can be hundreds of times its text: three bytes of a file can be a game.
-const LARGE_BYTES_AT_ONCE: usize = 128 << 10;
 
 pub struct Memory {
     bodies: Pool,
     answers: Pool,
     small_work: Arc<Semaphore>,
     large_work: Arc<Semaphore>,
+    /// The allocator keeps what a thread frees for that thread, so large work always runs on the same one.
+    large_thread: rayon::ThreadPool,
 }
 
 impl Memory {
-    pub fn new() -> Memory {
-        Memory {
+    pub fn new() -> anyhow::Result<Memory> {
+        Ok(Memory {
             bodies: Pool::new(BODY_POOL_BYTES),
             answers: Pool::new(ANSWER_POOL_BYTES),
             small_work: Arc::new(Semaphore::new(SMALL_AT_ONCE)),
-            large_work: Arc::new(Semaphore::new(LARGE_BYTES_AT_ONCE)),
-        }
+            large_work: Arc::new(Semaphore::new(1)),
+            large_thread: rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build()?,
+        })
     }
 }
 
@@ -53,7 +55,13 @@ impl Memory {
 pub struct Account {
     memory: Arc<Memory>,
     client: Arc<Client>,
-    work: OnceLock<OwnedSemaphorePermit>,
+    turn: OnceLock<Turn>,
+}
+
+/// A request's turn to be worked on.
+struct Turn {
+    is_large: bool,
+    _permit: OwnedSemaphorePermit,
 }
 
 tokio::task_local! {
@@ -70,17 +78,17 @@ impl Account {
     pub async fn receive(&self, body: Body, most: usize) -> Answer<Bytes> {
         let bytes = self.read(body, most).await?;
         self.client.end_transfer();
-        let permit = if bytes.len() <= SMALL_BYTES {
-            self.memory.small_work.clone().acquire_owned().await
-        } else {
-            self.memory
-                .large_work
-                .clone()
-                .acquire_many_owned(bytes.len().min(LARGE_BYTES_AT_ONCE) as u32)
-                .await
-        };
-        _ = self.work.set(permit.map_err(Refusal::internal)?);
+        let is_large = bytes.len() > SMALL_BYTES;
+        let queue = if is_large { &self.memory.large_work } else { &self.memory.small_work };
+        let permit = queue.clone().acquire_owned().await.map_err(Refusal::internal)?;
+        _ = self.turn.set(Turn { is_large, _permit: permit });
         Ok(bytes)
+    }
+
+    /// Does `work` in the request's turn. This blocks, so it is not for the server's own thread.
+    pub fn run<T: Send>(self: Arc<Self>, work: impl FnOnce() -> T + Send) -> T {
+        let is_large = self.turn.get().is_some_and(|turn| turn.is_large);
+        if is_large { self.memory.large_thread.install(work) } else { work() }
     }
 
     async fn read(&self, body: Body, most: usize) -> Answer<Bytes> {
@@ -157,7 +165,7 @@ pub async fn account(
     next: Next,
 ) -> Answer<Response> {
     client.end_transfer();
-    let account = Arc::new(Account { memory, client, work: OnceLock::new() });
+    let account = Arc::new(Account { memory, client, turn: OnceLock::new() });
     let (head, body) = ACCOUNT.scope(account.clone(), next.run(request)).await.into_parts();
     Ok(Response::from_parts(head, account.send(body).await?))
 }

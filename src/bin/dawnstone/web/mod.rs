@@ -90,6 +90,7 @@ impl Arguments {
             runs: Runs::new(self.library.join("runs"), self.threads.pool()?),
             searches: Searches::new(self.threads.count()),
         };
+        let memory = Memory::new()?;
         let stop = terminal.catch_interrupt()?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -102,7 +103,7 @@ impl Arguments {
             self.announce(terminal, listener.local_addr()?, &secrets)?;
             let access = Access { secrets, listens_on_loopback: self.listen.is_loopback() };
             let hosts = Hosts::new(self.listen, self.allow_host);
-            tokio::spawn(connections::accept(listener, routes(server, hosts, access)));
+            tokio::spawn(connections::accept(listener, routes(server, hosts, access, memory)));
             while !stop.is_raised() {
                 tokio::time::sleep(INTERRUPT_POLL).await;
             }
@@ -139,7 +140,7 @@ fn url(mut address: SocketAddr) -> String {
     format!("http://{address}/")
 }
 
-fn routes(server: Server, hosts: Hosts, access: Access) -> Router {
+fn routes(server: Server, hosts: Hosts, access: Access, memory: Memory) -> Router {
     page::routes()
         .route("/api/status", get(status))
         .nest("/api/othello", game_routes::<Othello>())
@@ -152,7 +153,7 @@ fn routes(server: Server, hosts: Hosts, access: Access) -> Router {
         .fallback(refusal::no_such_route)
         .method_not_allowed_fallback(refusal::wrong_method)
         // A request passes these from the last to the first.
-        .layer(middleware::from_fn_with_state(Arc::new(Memory::new()), memory::account))
+        .layer(middleware::from_fn_with_state(Arc::new(memory), memory::account))
         .layer(middleware::from_fn_with_state(Arc::new(access), access::identify))
         .layer(middleware::from_fn_with_state(Arc::new(hosts), guard::admit))
         .with_state(Arc::new(server))

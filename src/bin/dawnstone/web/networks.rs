@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use super::Shared;
 use super::files::decode;
 use super::games::{MAX_SECONDS, seconds};
+use super::memory::Account;
 use super::refusal::Answer;
 use super::request::{Asked, MAX_BODY_BYTES, Upload};
 use super::work::quickly;
@@ -163,12 +164,13 @@ fn check_world(network: &mut Network) -> anyhow::Result<()> {
 }
 
 pub async fn learn(State(server): Shared, Asked(asked): Asked<Teaching>) -> Answer<Response> {
+    let account = Account::current();
     let search = server.searches.stream(move |out| {
         let (Teaching { network, episodes, seed }, began) = (asked, Instant::now());
         if episodes > MAX_EPISODES {
             Err(anyhow!("episodes is {episodes}: expected at most {MAX_EPISODES}"))?;
         }
-        let mut network = parse(&network)?;
+        let mut network = account.run(|| parse(&network))?;
         check_world(&mut network)?;
         let mut trainer = Trainer::new(network, seed.unwrap_or_else(fresh_seed))?;
         let goes_on = |_: &u64| !out.stop.is_raised() && began.elapsed().as_secs_f64() < MAX_SECONDS;

@@ -39,11 +39,7 @@ impl Drop for Leash {
 /// Does work that is too short to be worth counting or stopping.
 pub async fn quickly<T: Send + 'static>(work: impl FnOnce() -> Answer<T> + Send + 'static) -> Answer<T> {
     let account = Account::current();
-    let held = move || {
-        let _account = account;
-        work()
-    };
-    spawn_blocking(held).await.map_err(Refusal::internal)?
+    spawn_blocking(move || account.run(work)).await.map_err(Refusal::internal)?
 }
 
 /// The work that may take long. Only so much of it runs at once.
@@ -112,7 +108,7 @@ impl Searches {
         &self,
         work: impl FnOnce(Stop) -> Answer<T> + Send + 'static,
     ) -> Answer<T> {
-        let (task, _leash) = self.start(|stop, _place, _account| work(stop))?;
+        let (task, _leash) = self.start(|stop, _place, account| account.run(|| work(stop)))?;
         task.await.map_err(Refusal::internal)?
     }
 
