@@ -197,7 +197,7 @@ fn a_position_gives_its_stones_moves_and_result() {
     let answer = server.post("othello/position", json!({ "position": "F5", "moves": ["d6"] })).json();
     let expected = json!({
         "position": "f5d6", "start": "", "moves": ["f5", "d6"], "black": ["e4", "e5", "f5"],
-        "white": ["d4", "d5", "d6"], "turn": "black", "legal": ["c3", "c4", "c5", "c6", "c7"], "forbidden": [],
+        "white": ["d4", "d5", "d6"], "turn": "black", "legal": ["c3", "c4", "c5", "c6", "c7"], "forbidden": [], "five": [],
         "result": null,
     });
     assert_eq!(answer, expected);

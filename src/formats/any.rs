@@ -11,9 +11,10 @@ use encoding_rs::UTF_8;
 use super::format::{Format, is_named_as_games};
 use super::left_out::Intake;
 use super::recorder::Recorder;
-use super::{ReadError, Reading, Stated, Transcript};
-use super::{ggf, grid, move_list, obf, psq, quest, renlib, rif, sgf, shared, sheets, wthor};
-use crate::game::{Game, Record};
+use super::trees::Trees;
+use super::{ReadError, Reading, Stated, Transcript, TreeReading};
+use super::{ggf, grid, move_list, obf, pgn, psq, quest, renlib, rif, sgf, shared, sheets, wthor};
+use crate::game::{Game, Record, Tree};
 use crate::storage::has_extension;
 use crate::{gomoku, othello};
 
@@ -49,6 +50,7 @@ pub struct Source<'a> {
     is_paste: bool,
     file: Box<dyn Read + 'a>,
     intake: Intake,
+    wthor_names: Option<wthor::Names>,
 }
 
 impl fmt::Debug for Source<'_> {
@@ -76,6 +78,7 @@ impl<'a> Source<'a> {
             // A terminal would be asked again after its end.
             file: Box::new(Cursor::new(bytes).chain(file.take(if is_short { 0 } else { u64::MAX }))),
             intake: Intake::default(),
+            wthor_names: None,
         })
     }
 
@@ -89,6 +92,19 @@ impl<'a> Source<'a> {
     pub fn with_main_lines_only(mut self) -> Self {
         self.intake.main_lines = true;
         self
+    }
+
+    /// Refuses a tree with more than this many moves, which is [`MAX_TREE_MOVES`](crate::game::MAX_TREE_MOVES) at most.
+    #[must_use]
+    pub fn with_most_moves(mut self, moves: usize) -> Self {
+        self.intake.most_moves = self.intake.most_moves.min(moves);
+        self
+    }
+
+    /// Gives WTHOR's games these names, in place of those in the files beside it.
+    #[must_use]
+    pub fn with_wthor_names(self, names: wthor::Names) -> Self {
+        Source { wthor_names: Some(names), ..self }
     }
 
     /// Whether the file at `path`, which was found in a folder, is to be taken for games. Its extension tells, except
@@ -157,19 +173,62 @@ impl<'a> Source<'a> {
         Reading::new(self.all_gomoku(start), intake)
     }
 
-    fn all_othello(self) -> io::Result<Games<'a, othello::Position>> {
-        let line = |text: &str| -> Result<_, othello::ParseError> {
-            text.parse().or_else(|fault| {
-                obf::parse(text).map(|problem| Record::new(problem.position)).map_err(|_| fault)
-            })
+    /// Its trees of Othello. A format of single games gives each as a tree of one line.
+    ///
+    /// ```
+    /// let source = dawnstone::formats::Source::pasted("1. f5 d6 (1... f6! {diagonal}) *".as_bytes())?;
+    /// let (_, tree) = source.othello_trees().next().unwrap()?;
+    /// assert_eq!((tree.move_count(), tree.variation_count()), (3, 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn othello_trees(self) -> TreeReading<'a, othello::Position> {
+        let intake = self.intake.clone();
+        let trees = match self.format {
+            Format::Sgf => Box::new(sgf::trees(self.file, othello::Position::START, self.intake)),
+            Format::List => self.sheet_trees(parse_othello),
+            _ => as_trees(self.all_othello().unwrap_or_else(|error| fail(error.into()))),
         };
+        TreeReading::new(trees, intake)
+    }
+
+    /// Its trees of Gomoku under the rule and size of `start`, the empty board.
+    pub fn gomoku_trees(self, start: gomoku::Position) -> TreeReading<'a, gomoku::Position> {
+        let intake = self.intake.clone();
+        let trees = match self.format {
+            Format::Sgf => Box::new(sgf::trees(self.file, start, self.intake)),
+            Format::RenLib => renlib::trees(self.file, start, &self.intake),
+            Format::List if !grid::is_grid(&self.head, start.size()) => {
+                self.sheet_trees(move |line| gomoku::parse_record(line, start.rule(), start.size()))
+            }
+            _ => as_trees(self.all_gomoku(start)),
+        };
+        TreeReading::new(trees, intake)
+    }
+
+    fn sheet_trees<G: pgn::Dialect, E: Display + 'a>(
+        self,
+        parse: impl Fn(&str) -> Result<Record<G>, E> + 'a,
+    ) -> Trees<'a, G> {
+        if !self.is_short {
+            return Box::new(move_list::trees(sheets::read(self.file), parse, self.intake));
+        }
+        let trees = move_list::trees(sheets::read(self.head.as_bytes()), &parse, self.intake).collect();
+        Box::new(
+            move_list::short(&self.head, trees, parse, self.is_paste, |game| Tree::from(&game)).into_iter(),
+        )
+    }
+
+    fn all_othello(self) -> io::Result<Games<'a, othello::Position>> {
         Ok(match self.format {
-            Format::Wthor => Box::new(wthor::read(self.file, wthor::Names::beside(&self.path)?)),
+            Format::Wthor => {
+                let names = self.wthor_names.map_or_else(|| wthor::Names::beside(&self.path), Ok)?;
+                Box::new(wthor::read(self.file, names))
+            }
             Format::Ggf => Box::new(ggf::games(self.file, self.intake)),
             Format::Quest => Box::new(quest::read(self.file, self.intake)),
             Format::Sgf => Box::new(sgf::othello_games(self.file, self.intake)),
             Format::Psq | Format::Rif | Format::RenLib => refuse("Gomoku", "Othello"),
-            Format::Obf | Format::Shared | Format::List | Format::Binary => self.text(line),
+            Format::Obf | Format::Shared | Format::List | Format::Binary => self.text(parse_othello),
         })
     }
 
@@ -195,11 +254,23 @@ impl<'a> Source<'a> {
             Format::Binary => fail(ReadError::File("this is not a text file".into())),
             Format::Shared => Box::new(move_list::games(shared::read(self.file), parse, self.intake)),
             _ if self.is_short => {
-                Box::new(move_list::short(&self.head, parse, self.is_paste, self.intake).into_iter())
+                let games =
+                    move_list::games(sheets::read(self.head.as_bytes()), &parse, self.intake).collect();
+                Box::new(move_list::short(&self.head, games, parse, self.is_paste, |game| game).into_iter())
             }
             _ => Box::new(move_list::games(sheets::read(self.file), parse, self.intake)),
         }
     }
+}
+
+/// Moves, a board, or a line of OBF.
+fn parse_othello(text: &str) -> Result<Record<othello::Position>, othello::ParseError> {
+    text.parse()
+        .or_else(|fault| obf::parse(text).map(|problem| Record::new(problem.position)).map_err(|_| fault))
+}
+
+fn as_trees<G: Game>(games: Games<'_, G>) -> Trees<'_, G> {
+    Box::new(games.map(|entry| entry.map(|(number, game)| (number, Tree::from(&game)))))
 }
 
 fn fail<G: Game>(error: ReadError) -> Games<'static, G> {

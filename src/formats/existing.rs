@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use super::format::Format;
-use super::{Reading, Source, Stated, grid};
+use super::{Reading, Source, Stated, grid, renlib};
 use crate::game::Game;
 use crate::gomoku::{Position, Rule};
 use crate::storage::Existing;
@@ -39,6 +39,9 @@ fn has_gomoku(file: &Existing, extension: &str, rule: Rule, size: u8) -> bool {
 pub(super) fn can_be_replaced(file: &Existing, extension: &str) -> bool {
     if TELLING_EXTENSIONS.contains(&extension) && file.is_text_named(extension) {
         return true;
+    }
+    if extension == "lib" {
+        return file.head().starts_with(renlib::MAGIC);
     }
     let Some(mut source) = open(file, extension) else { return false };
     // Any game of Gomoku can be played to its end under the standard rule, on the largest board.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Stated, Transcript};
-use crate::game::{Game, Outcome};
+use crate::game::{Game, MAX_TREE_MOVES, Outcome};
 
 /// What was read past. It is displayed as a list, such as `1 variation, 2 comments`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,12 @@ pub struct LeftOut {
     pub names: u64,
     /// Names and events that are kept without the bytes that their file's character set does not have.
     pub garbled: u64,
+    /// The moves of a tree that cannot be played, and those that follow them.
+    pub moves: u64,
+    /// Where the first of those is, and what is wrong with it.
+    pub first_fault: Option<String>,
+    /// A tree's labels on such moves, off the board, or on a point that has one already.
+    pub labels: u64,
 }
 
 impl LeftOut {
@@ -37,6 +43,9 @@ impl LeftOut {
         self.results += other.results;
         self.names += other.names;
         self.garbled += other.garbled;
+        self.moves += other.moves;
+        self.first_fault = self.first_fault.take().or(other.first_fault.clone());
+        self.labels += other.labels;
         for &(kind, count) in &other.games {
             self.add_games(kind, count);
         }
@@ -62,7 +71,10 @@ impl fmt::Display for LeftOut {
             list(*count, "", "game", &format!(" of {kind}"));
         }
         list(self.variations, "", "variation", "");
+        let fault = self.first_fault.as_ref().map_or(String::new(), |fault| format!(" ({fault})"));
+        list(self.moves, "", "move", &format!(" that cannot be played{fault}"));
         list(self.comments, "", "comment", "");
+        list(self.labels, "", "label", "");
         list(self.results, "", "result", " that the board contradicts");
         list(self.names, "", "name", " with no known colour");
         list(self.garbled, "the unreadable characters of ", "name", "");
@@ -71,11 +83,19 @@ impl fmt::Display for LeftOut {
 }
 
 /// What a format's reader shares with its caller: which lines to give, and the count of what it leaves out.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Intake {
     /// Whether a study gives only its main line, as a game with a result does.
     pub main_lines: bool,
+    /// The most moves that a tree may have.
+    pub most_moves: usize,
     left_out: Arc<Mutex<LeftOut>>,
+}
+
+impl Default for Intake {
+    fn default() -> Intake {
+        Intake { main_lines: false, most_moves: MAX_TREE_MOVES, left_out: Arc::default() }
+    }
 }
 
 impl Intake {

@@ -4,7 +4,8 @@
 //! line, and the entries after it are still read.
 //!
 //! [`read_othello`] and [`read_gomoku`] take any format, and [`Export`] writes the one that a file's name asks for.
-//! A [`Source`] also tells which game, rule and size a file states, and what reading it left out.
+//! A [`Source`] also tells which game, rule and size a file states, and what reading it left out. It gives
+//! either games, or whole [trees](crate::game::Tree) with their variations and comments.
 //!
 //! ```
 //! use dawnstone::formats::{ggf, read_othello};
@@ -18,10 +19,12 @@
 //! ```
 
 mod any;
+mod charset;
 mod date;
 mod escape;
 mod existing;
 mod export;
+pub mod flat;
 mod format;
 pub mod ggf;
 pub mod grid;
@@ -30,6 +33,7 @@ mod lines;
 pub mod move_list;
 mod movetext;
 pub mod obf;
+mod pgn;
 pub mod psq;
 mod quest;
 mod reading;
@@ -43,6 +47,7 @@ mod shared;
 mod sheets;
 mod stated;
 mod tags;
+mod trees;
 mod variations;
 pub mod wthor;
 
@@ -54,7 +59,7 @@ pub(crate) use date::Date;
 pub use existing::can_be_extended;
 pub use export::{Encoder, Export, ExportError, Losses};
 pub use left_out::LeftOut;
-pub use reading::Reading;
+pub use reading::{Reading, TreeReading};
 pub use stated::Stated;
 
 use crate::game::{Game, Outcome, Record};

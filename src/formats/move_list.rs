@@ -8,8 +8,8 @@ use super::left_out::Intake;
 use super::lines::Titles;
 use super::sheets::Sheet;
 use super::variations::Variations;
-use super::{ReadError, Stated, Transcript, movetext, remark, seats, sheets, tags};
-use crate::game::{Game, Outcome, Record};
+use super::{ReadError, Stated, Transcript, movetext, pgn, remark, seats, sheets, tags};
+use crate::game::{Game, Outcome, Record, Tree};
 
 type Entry<T> = Result<(usize, T), ReadError>;
 
@@ -37,14 +37,39 @@ pub(super) fn games<G: Game, E: Display>(
     parse: impl Fn(&str) -> Result<Record<G>, E>,
     intake: Intake,
 ) -> impl Iterator<Item = Entry<Transcript<G>>> {
-    let wanted = parse("").map_or(Stated::Nothing, |record| Stated::of(record.start()));
-    let parse = move |text: &str| parse(text).map_err(|fault| fault.to_string());
-    let mut reader = Reader { parse, wanted, intake, titles: Titles::default(), study: None };
+    let mut reader = reader(parse, intake);
     std::iter::from_fn(move || {
         reader
             .next_variation()
             .or_else(|| Some(sheets.next()?.and_then(|(line, sheet)| reader.read(line, &sheet))))
     })
+}
+
+/// Each game as a tree, with the variations, comments and marks that it has.
+pub(super) fn trees<G: pgn::Dialect, E: Display>(
+    sheets: impl Iterator<Item = Entry<Sheet>>,
+    parse: impl Fn(&str) -> Result<Record<G>, E>,
+    intake: Intake,
+) -> impl Iterator<Item = Entry<Tree<G>>> {
+    // What the main line leaves out is not lost, so it is counted apart.
+    let mut reader = reader(parse, Intake::default());
+    reader.intake.main_lines = true;
+    sheets.map(move |entry| {
+        let (line, sheet) = entry?;
+        let game = reader.read(line, &sheet)?.1;
+        let left_out = std::mem::take(&mut *reader.intake.left_out());
+        let tree = pgn::tree(&sheet, &game, left_out, &intake);
+        Ok((line, tree.map_err(|fault| ReadError::Entry(line, fault))?))
+    })
+}
+
+fn reader<G: Game, E: Display>(
+    parse: impl Fn(&str) -> Result<Record<G>, E>,
+    intake: Intake,
+) -> Reader<impl Fn(&str) -> Result<Record<G>, String>> {
+    let wanted = parse("").map_or(Stated::Nothing, |record| Stated::of(record.start()));
+    let parse = move |text: &str| parse(text).map_err(|fault| fault.to_string());
+    Reader { parse, wanted, intake, titles: Titles::default(), study: None }
 }
 
 struct Reader<P> {
@@ -121,15 +146,15 @@ impl<G: Game, P: Fn(&str) -> Result<Record<G>, String>> Reader<P> {
     }
 }
 
-/// The games of a whole short file. Its bare lines are one game where they are not a game each, as in a board of
-/// eight rows. In a paste they are one game wherever they can be.
-pub(super) fn short<G: Game, E: Display>(
+/// Corrects the `entries` of a whole short file. Its bare lines are one game where they are not a game each, as in a
+/// board of eight rows. In a paste they are one game wherever they can be.
+pub(super) fn short<G: Game, E: Display, T>(
     text: &str,
+    mut entries: Vec<Entry<T>>,
     parse: impl Fn(&str) -> Result<Record<G>, E>,
     is_paste: bool,
-    intake: Intake,
-) -> Vec<Entry<Transcript<G>>> {
-    let mut entries: Vec<_> = games(sheets::read(text.as_bytes()), &parse, intake).collect();
+    from_game: fn(Transcript<G>) -> T,
+) -> Vec<Entry<T>> {
     let games = entries.iter().flatten().count();
     let faults = entries.len() - games;
     if faults == 0 && !is_paste {
@@ -144,7 +169,7 @@ pub(super) fn short<G: Game, E: Display>(
         Ok(record) => {
             let mut game = Transcript::new(record);
             game.outcome = game.outcome.or(movetext::split_score(text.trim(), false).1.flatten());
-            return vec![Ok((sheets[0].0, game))];
+            return vec![Ok((sheets[0].0, from_game(game)))];
         }
         // Where most lines are no game, the fault that matters is the whole's.
         Err(fault) if is_paste && faults > games.max(1) => {

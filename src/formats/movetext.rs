@@ -27,20 +27,31 @@ pub(super) fn is_moves(word: &str) -> bool {
     rest.is_empty() && !word.is_empty()
 }
 
-/// `text` without the marks that judge a move: `!` and `?` after it, and PGN's `$1`.
-pub(super) fn unmarked(text: &str) -> String {
-    let mut kept = String::new();
-    let mut characters = text.chars().peekable();
-    while let Some(character) = characters.next() {
-        match character {
-            '!' | '?' if kept.ends_with(|c: char| c.is_ascii_digit()) => {}
-            '$' if characters.peek().is_some_and(char::is_ascii_digit) => {
-                while characters.next_if(char::is_ascii_digit).is_some() {}
+/// Each stretch of `text` with the mark that follows it, if any: `!` and `?` after a move, or PGN's `$1`.
+pub(super) fn split_marks(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let bytes = rest.as_bytes();
+        let run = |from: usize, belongs: fn(&u8) -> bool| {
+            bytes[from..].iter().take_while(|byte| belongs(byte)).count()
+        };
+        let mark_at = |at: usize| match bytes[at] {
+            b'!' | b'?' if at > 0 && bytes[at - 1].is_ascii_digit() => {
+                Some(at..at + run(at, |byte| b"!?".contains(byte)))
             }
-            _ => kept.push(character),
-        }
-    }
-    kept
+            b'$' if run(at + 1, u8::is_ascii_digit) > 0 => Some(at..at + 1 + run(at + 1, u8::is_ascii_digit)),
+            _ => None,
+        };
+        let mark = (0..bytes.len()).find_map(mark_at).unwrap_or(bytes.len()..bytes.len());
+        let stretch = (&rest[..mark.start], &rest[mark.clone()]);
+        rest = &rest[mark.end..];
+        (mark.end > 0).then_some(stretch)
+    })
+}
+
+/// `text` without its marks.
+pub(super) fn unmarked(text: &str) -> String {
+    split_marks(text).map(|(stretch, _)| stretch).collect()
 }
 
 pub(super) fn narrow(text: &str) -> String {
@@ -51,22 +62,39 @@ pub(super) fn narrow(text: &str) -> String {
     text.trim().chars().filter_map(narrow).collect()
 }
 
-/// `line` without its comments in braces, and whether the last is still open, as the one before it may be.
-pub(super) fn unbraced(line: &str, mut open: bool) -> (String, bool) {
+/// The pieces of `line`, which are in turn outside braces and inside them. The first is inside if a comment is `open`.
+pub(super) fn split_braces(line: &str, mut open: bool) -> Vec<&str> {
     let is_json = line.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
     if is_json && !open {
-        return (line.into(), false);
+        return vec![line];
     }
-    let mut kept = String::new();
+    let mut pieces = Vec::new();
+    let mut from = 0;
     for (at, character) in line.char_indices() {
         match (open, character) {
-            (false, '%' | '#') => return (kept + &line[at..], false),
+            (false, '%' | '#') => break,
             (false, '{') | (true, '}') => {
                 open = !open;
-                kept.push(' ');
+                pieces.push(&line[from..at]);
+                from = at + 1;
             }
-            (false, _) => kept.push(character),
-            (true, _) => {}
+            _ => {}
+        }
+    }
+    pieces.push(&line[from..]);
+    pieces
+}
+
+/// `line` without its comments in braces, and whether the last is still open, as the one before it may be.
+pub(super) fn unbraced(line: &str, mut open: bool) -> (String, bool) {
+    let mut kept = String::new();
+    for (index, piece) in split_braces(line, open).into_iter().enumerate() {
+        if index > 0 {
+            open = !open;
+            kept.push(' ');
+        }
+        if !open {
+            kept += piece;
         }
     }
     (kept, open)

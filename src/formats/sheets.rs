@@ -9,6 +9,7 @@ use std::iter::from_fn;
 
 use super::lines::{is_prose, numbered, uncommented};
 use super::movetext::{self, begins_with_turn, is_turn, split_score, turn_numbers};
+use super::pgn::Annotations;
 use super::remark::{self, Remark};
 use super::tags::{self, Tags};
 use super::{ReadError, Stated, variations};
@@ -26,6 +27,7 @@ pub(super) struct Sheet {
     /// What the comment after its moves says, if that is one of ours.
     pub remark: Option<Remark>,
     pub comments: u64,
+    pub annotations: Annotations,
     /// The number of its first line of moves, or else of its last line.
     pub line: usize,
     moves: String,
@@ -111,6 +113,7 @@ impl Sheet {
             let (text, in_comment) = movetext::unbraced(&line, self.in_comment);
             let comments = line.matches('{').count() - text.matches('{').count();
             let remark = text.split_once('#').and_then(|(_, comment)| remark::parse(comment));
+            let (moves_before, depth_before) = (self.moves.len(), self.depth);
             if let Some(text) = uncommented(text).map(|text| movetext::unmarked(&movetext::narrow(&text))) {
                 if had_begun && !self.in_comment && !self.goes_on_with(&text, number > self.last_line + 1) {
                     return false;
@@ -118,6 +121,8 @@ impl Sheet {
                 self.add(&text);
                 self.remark = remark.or(self.remark.take());
             }
+            let line_ends = self.in_comment.then(|| number - self.last_line);
+            self.annotations.take(&line, line_ends, depth_before, &self.moves[moves_before..]);
             self.comments += comments as u64;
             self.in_comment = in_comment;
         }

@@ -6,8 +6,19 @@ use super::{Stated, known_date};
 use crate::game::{Color, Outcome};
 
 /// The tags that are kept.
-const NAMES: [&str; 10] =
-    ["black", "white", "event", "date", "result", "black discs", "fen", "gametype", "rule", "size"];
+const NAMES: [&str; 11] = [
+    "black",
+    "white",
+    "event",
+    "date",
+    "result",
+    "black discs",
+    "fen",
+    "gametype",
+    "rule",
+    "size",
+    "variant",
+];
 
 /// PlayOK's number for Gomoku, which `GameType` gives before the board's size.
 const PLAYOK_GOMOKU: &str = "61";
@@ -90,7 +101,10 @@ impl Tags {
     }
 
     pub fn stated(&self) -> Result<Stated, String> {
-        if self.get("fen").or(self.get("black discs")).is_some() {
+        let variant = self.get("variant").unwrap_or_default().to_lowercase();
+        if self.get("fen").or(self.get("black discs")).is_some()
+            || ["othello", "reversi"].contains(&&*variant)
+        {
             return Ok(Stated::Othello);
         }
         let mut game_type = self.get("gametype").unwrap_or_default().split(',');

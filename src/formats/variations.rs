@@ -29,24 +29,30 @@ pub(super) fn split(text: &str, depth: &mut usize) -> (String, String) {
     (spaced, outside)
 }
 
-struct Node {
-    word: String,
-    parent: Option<usize>,
+/// A word of the moves, which is one move or several.
+pub(super) struct Word {
+    pub text: String,
+    /// The word before it in its line.
+    pub parent: Option<usize>,
     /// The bytes of the line that ends here.
     length: usize,
 }
 
-/// The text of each line, the main line first.
+/// The words of a score sheet as a tree. It iterates over the text of each line, the main line first.
 pub(super) struct Variations {
-    nodes: Vec<Node>,
-    /// Each line's last move.
+    pub words: Vec<Word>,
+    /// For each word and bracket, the bytes before it without spaces, and the word that a note after it is about.
+    subjects: Vec<(usize, Option<usize>)>,
+    /// Each line's last word.
     leaves: std::vec::IntoIter<Option<usize>>,
 }
 
 impl Variations {
     /// `text` is moves and brackets, with spaces between them.
     pub fn parse(text: &str) -> Result<Variations, String> {
-        let (mut nodes, mut leaves, mut forks) = (Vec::<Node>::new(), Vec::new(), Vec::new());
+        let (mut words, mut leaves, mut forks) = (Vec::<Word>::new(), Vec::new(), Vec::new());
+        let mut subjects = Vec::new();
+        let mut offset = 0;
         let mut last: Option<usize> = None;
         let mut is_fresh = false;
         for word in text.split_whitespace() {
@@ -54,7 +60,7 @@ impl Variations {
                 "(" => {
                     let replaced = last.ok_or("expected a move before the variation")?;
                     forks.push((replaced, is_fresh));
-                    last = nodes[replaced].parent;
+                    last = words[replaced].parent;
                     is_fresh = false;
                 }
                 ")" => {
@@ -63,25 +69,34 @@ impl Variations {
                     (last, is_fresh) = (Some(fork.0), fork.1);
                 }
                 _ => {
-                    let length = last.map_or(0, |last| nodes[last].length) + word.len() + 1;
+                    let length = last.map_or(0, |last| words[last].length) + word.len() + 1;
                     if length > LONGEST_LINE {
                         return Err(format!("a variation is longer than the limit of {LONGEST_LINE} bytes"));
                     }
-                    nodes.push(Node { word: word.into(), parent: last, length });
-                    last = Some(nodes.len() - 1);
+                    words.push(Word { text: word.into(), parent: last, length });
+                    last = Some(words.len() - 1);
                     is_fresh = true;
                 }
             }
+            // A comment that opens a variation is about its first move.
+            subjects.push((offset, if word == "(" { Some(words.len()) } else { last }));
+            offset += word.len();
         }
         if !forks.is_empty() {
             return Err("a variation is not closed: expected )".into());
         }
         leaves.insert(0, last);
-        Ok(Variations { nodes, leaves: leaves.into_iter() })
+        Ok(Variations { words, subjects, leaves: leaves.into_iter() })
     }
 
     pub fn remaining(&self) -> usize {
         self.leaves.len()
+    }
+
+    /// The word that a note is about, if it follows this many bytes that are not spaces. `None` before the first.
+    pub fn subject(&self, offset: usize) -> Option<usize> {
+        let before = self.subjects.partition_point(|&(start, _)| start < offset);
+        self.subjects[..before].last()?.1.filter(|&word| word < self.words.len())
     }
 }
 
@@ -89,8 +104,8 @@ impl Iterator for Variations {
     type Item = String;
 
     fn next(&mut self) -> Option<String> {
-        let path = successors(self.leaves.next()?, |&node| self.nodes[node].parent);
-        let mut words: Vec<&str> = path.map(|node| self.nodes[node].word.as_str()).collect();
+        let path = successors(self.leaves.next()?, |&word| self.words[word].parent);
+        let mut words: Vec<&str> = path.map(|word| self.words[word].text.as_str()).collect();
         words.reverse();
         Some(words.join(" "))
     }

@@ -1,11 +1,12 @@
-//! What every game shares: its rules as a trait, colours, outcomes, records, players and the eight
-//! symmetries of a square board.
+//! What every game shares: its rules as a trait, colours, outcomes, records, game trees, players and the
+//! eight symmetries of a square board.
 
 pub(crate) mod limits;
 mod moves;
 mod player;
 mod record;
 mod symmetry;
+mod tree;
 
 use std::borrow::Cow;
 use std::fmt::{self, Debug, Display};
@@ -16,6 +17,9 @@ pub use moves::{IntoMoves, Moves};
 pub use player::{Player, PlayerError, RandomPlayer, Turn};
 pub use record::Record;
 pub use symmetry::Symmetry;
+pub use tree::{
+    GameInfo, MAX_TREE_DEPTH, MAX_TREE_MOVES, Mark, Node, NodeId, Notes, Tree, TreeError, UnknownMark,
+};
 
 /// The random number generator that players and playouts draw from.
 pub(crate) type Rng = rand_xoshiro::Xoshiro256PlusPlus;

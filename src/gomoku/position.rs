@@ -137,6 +137,28 @@ impl Position {
         self.stones.empties().iter().filter(|&point| self.is_forbidden(point)).collect()
     }
 
+    /// The stones of the line that has won, or of several, from the bottom left along the rows. A win by a foul has none.
+    pub fn winning_stones(&self) -> Vec<Point> {
+        let Some(winner) = self.winner else { return Vec::new() };
+        let size = self.size();
+        let run = |point: Point, (right, down): (i64, i64)| {
+            let (x, y) = point.to_top_left(size);
+            let along =
+                |step| Point::from_top_left(i64::from(x) + step * right, i64::from(y) + step * down, size);
+            (1..).take_while(|&step| along(step).and_then(|point| self.stone(point)) == Some(winner)).count()
+        };
+        let wins = |point: Point| {
+            [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().any(|(right, down)| {
+                let length = 1 + run(point, (right, down)) + run(point, (-right, -down));
+                length == 5 || length > 5 && !self.rule().needs_exactly_five(winner)
+            })
+        };
+        self.stones()
+            .filter(|&(point, color)| color == winner && wins(point))
+            .map(|(point, _)| point)
+            .collect()
+    }
+
     /// Plays a move that is known to be one of [`Game::moves`], and notes whether it makes five.
     /// After any other move the position is meaningless until that move is undone.
     #[inline(always)]

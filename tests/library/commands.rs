@@ -206,7 +206,7 @@ fn export_then_import_keeps_the_games_in_every_format() {
         place
             .run("library export @othello --out @a.psq")
             .stderr
-            .contains("expected .txt, .ggf, .sgf or .wtb")
+            .contains("expected .txt, .pgn, .ggf, .sgf or .wtb")
     );
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use dawnstone::arena::{Opens, Spec, SpecError};
-use dawnstone::formats::{Export, ExportError, Reading, Source, Stated, Transcript, move_list};
+use dawnstone::formats::{Export, ExportError, Reading, Source, Stated, Transcript, TreeReading, move_list};
 use dawnstone::game::{Game, Player, Record};
 use dawnstone::search::Stop;
 
@@ -53,6 +53,8 @@ pub trait Front: Sized {
     fn parse_move(&self, text: &str) -> anyhow::Result<MoveOf<Self>>;
 
     fn read<'a>(&self, source: Source<'a>) -> anyhow::Result<Reading<'a, Self::Game>>;
+
+    fn read_trees<'a>(&self, source: Source<'a>) -> anyhow::Result<TreeReading<'a, Self::Game>>;
 
     /// How to write a game as a line of a file with this extension, which is in lower case.
     fn writer(&self, extension: &str) -> Option<Writer<Self::Game>>;

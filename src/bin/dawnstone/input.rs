@@ -6,9 +6,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use dawnstone::formats::{LeftOut, ReadError, Reading, Source, Stated, Transcript, move_list};
 use dawnstone::game::Game;
+use dawnstone::gomoku::Rule;
 use dawnstone::library::Kind;
 use dawnstone::search::Stop;
 use serde_json::{Value, json};
@@ -89,6 +90,28 @@ fn look_into(path: &Path) -> Option<Source<'static>> {
     (path != "-" && path.is_file()).then(|| open_source(path).ok())?
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GameName {
+    Othello,
+    Gomoku,
+}
+
+/// What `--game`, `--rule` and `--size` say.
+pub fn stated_by_flags(
+    game: Option<GameName>,
+    rule: Option<Rule>,
+    size: Option<u8>,
+) -> anyhow::Result<Stated> {
+    Ok(match (game, rule, size) {
+        (Some(GameName::Othello), None, None | Some(8)) => Stated::Othello,
+        (Some(GameName::Othello), ..) => {
+            bail!("Othello has one rule and one size: --rule and --size are for Gomoku")
+        }
+        (None, None, None | Some(8)) => Stated::Nothing,
+        _ => Stated::Gomoku { rule, size },
+    })
+}
+
 /// What the file at `path` states of its game, rule and size, unless it is a pipe.
 pub fn stated_by(path: Option<&Path>) -> Stated {
     path.and_then(look_into).map_or(Stated::Nothing, |mut source| source.stated())
@@ -111,11 +134,11 @@ pub fn for_each_read<G: Game>(
 }
 
 pub fn left_out_json(left_out: &LeftOut) -> Value {
-    let LeftOut { variations, comments, results, names, garbled, .. } = left_out;
+    let LeftOut { variations, comments, results, names, garbled, moves, labels, .. } = left_out;
     let games: u64 = left_out.games.iter().map(|(_, count)| count).sum();
     json!({
         "games": games, "variations": variations, "comments": comments, "results": results, "names": names,
-        "garbled": garbled, "text": left_out.to_string(),
+        "garbled": garbled, "moves": moves, "labels": labels, "text": left_out.to_string(),
     })
 }
 

@@ -2,6 +2,8 @@
 
 mod bench;
 mod chart;
+mod convert;
+mod exporting;
 mod front;
 mod game_file;
 mod gomoku;
@@ -54,6 +56,7 @@ enum Command {
     /// Keep recorded games, and look positions up in them
     #[command(subcommand, after_help = "Example:\n  dawnstone library query starter-othello f5d6")]
     Library(library::Command),
+    Convert(convert::Arguments),
     /// Solve puzzles by state-space search
     #[command(subcommand, after_help = "Example:\n  dawnstone puzzle bridge 10 5 2 1")]
     Puzzle(puzzle::Command),
@@ -87,6 +90,7 @@ fn main() -> ExitCode {
         Command::Othello(command) => command.run(&terminal),
         Command::Gomoku(arguments) => arguments.run(&terminal),
         Command::Library(command) => command.run(&terminal),
+        Command::Convert(arguments) => arguments.run(&terminal),
         Command::Puzzle(command) => command.run(&terminal),
         Command::Network(command) => command.run(&terminal),
         Command::Serve(arguments) => arguments.run(&terminal),

@@ -7,12 +7,12 @@ use std::fmt;
 use std::path::Path;
 
 use super::names::DistinctNames;
+use super::trees::{Library, TreeSequence, first_gomoku_tree, first_othello_tree};
 use super::{ExportError, Losses};
 use crate::formats::{
-    Source, Stated, Transcript, WriteError, ggf, grid, move_list, psq, read_gomoku, read_othello, rif, sgf,
-    wthor,
+    Source, Stated, Transcript, WriteError, ggf, grid, move_list, psq, read_gomoku, read_othello, rif, wthor,
 };
-use crate::game::Game;
+use crate::game::{Game, Record, Tree};
 use crate::{gomoku, othello};
 
 pub(super) trait Format<G: Game>: Send {
@@ -26,6 +26,21 @@ pub(super) trait Format<G: Game>: Send {
     fn loses_rule(&self, _: &Transcript<G>) -> bool {
         false
     }
+
+    /// Whether [`add_tree`](Self::add_tree) writes every line.
+    fn holds_trees(&self) -> bool {
+        false
+    }
+
+    /// What to write for the tree now, and what a reader gets from a file that has only this tree.
+    fn add_tree(&mut self, index: usize, tree: &Tree<G>) -> Result<(String, Tree<G>), WriteError> {
+        let game = Transcript::from(tree);
+        let text = self.add(index, &game)?;
+        Ok((text, self.read_back(&game).map_or_else(|| Tree::from(&game.record), |read| Tree::from(&read))))
+    }
+
+    /// Adds what the games so far lose by being in one file.
+    fn count_shared_losses(&self, _: &mut Losses) {}
 
     /// The most characters of a player's name, and of an event's.
     fn name_widths(&self) -> [usize; 2] {
@@ -181,15 +196,17 @@ impl<G: Game> fmt::Debug for Encoder<G> {
 }
 
 impl Encoder<othello::Position> {
-    /// Games of Othello, in the format with this extension: `txt`, `ggf`, `sgf`, or `wtb` without its files of names.
+    /// Games of Othello, in the format with this extension: `txt`, `pgn`, `ggf`, `sgf`, or `wtb` without its files of
+    /// names.
     pub fn othello(extension: &str) -> Result<Self, ExportError> {
         let extension = extension.to_lowercase();
         let write: Write<_> = match extension.as_str() {
             "txt" => |game| Ok(move_list::write(game) + "\n"),
             "ggf" => |game| Ok(ggf::write(game) + "\n"),
-            "sgf" => |game| Ok(sgf::write_othello(game) + "\n"),
+            "sgf" => return Ok(Self::new(TreeSequence::sgf(first_othello_tree))),
+            "pgn" => return Ok(Self::new(TreeSequence::pgn(first_othello_tree))),
             "wtb" => return Ok(Self::wthor(false)),
-            _ => return Err(ExportError::Extension(".txt, .ggf, .sgf or .wtb")),
+            _ => return Err(ExportError::Extension(".txt, .pgn, .ggf, .sgf or .wtb")),
         };
         Ok(Self::new(Sequence { extension, write, read: first_of_othello }))
     }
@@ -200,17 +217,24 @@ impl Encoder<othello::Position> {
 }
 
 impl Encoder<gomoku::Position> {
-    /// Games of Gomoku, in the format with this extension: `txt`, `sgf`, `psq`, `rif` or `xml`, `csv` or `grid`.
+    /// Games of Gomoku, in the format with this extension: `txt`, `pgn`, `sgf`, `lib`, `psq`, `rif` or `xml`, `csv` or
+    /// `grid`.
     pub fn gomoku(extension: &str) -> Result<Self, ExportError> {
         let extension = extension.to_lowercase();
         let write: Write<_> = match extension.as_str() {
             "txt" => |game| Ok(move_list::write(game) + "\n"),
-            "sgf" => |game| Ok(sgf::write_gomoku(game) + "\n"),
+            "sgf" => return Ok(Self::new(TreeSequence::sgf(first_gomoku_tree))),
+            "pgn" => return Ok(Self::new(TreeSequence::pgn(first_gomoku_tree))),
+            "lib" => return Ok(Self::new(Library::default())),
             "psq" => psq::write,
             "csv" => |game| Ok(grid::write(game, true)? + "\n"),
             "grid" => |game| Ok(grid::write(game, false)? + "\n"),
             "rif" | "xml" => return Ok(Self::new(rif::Builder::new())),
-            _ => return Err(ExportError::Extension(".txt, .sgf, .psq, .xml, .rif, .csv or .grid")),
+            _ => {
+                return Err(ExportError::Extension(
+                    ".txt, .pgn, .sgf, .lib, .psq, .xml, .rif, .csv or .grid",
+                ));
+            }
         };
         Ok(Self::new(Sequence { extension, write, read: first_of_gomoku }))
     }
@@ -229,10 +253,39 @@ impl<G: Game> Encoder<G> {
         let game = self.with_distinct_names(game);
         let text = self.format.add(self.offered - 1, &game)?;
         let read = self.format.read_back(&game);
-        self.losses.count(&game, &read.unwrap_or_else(|| Transcript::new(game.record.clone())));
-        self.losses.rules += u64::from(self.format.loses_rule(&game));
-        self.dated += u64::from(game.date.is_some());
+        self.count(&game, &read.unwrap_or_else(|| Transcript::new(game.record.clone())));
         Ok(text.into())
+    }
+
+    /// The bytes to write for this tree. A format of single games gets its main line.
+    pub fn add_tree(&mut self, tree: &Tree<G>) -> Result<Vec<u8>, WriteError> {
+        self.offered += 1;
+        let game = self.with_distinct_names(&Transcript::from(tree));
+        let mut named = tree.clone();
+        let info = &mut named.info;
+        [info.black, info.white, info.event] = [game.black, game.white, game.event];
+        let (text, read) = self.format.add_tree(self.offered - 1, &named)?;
+        self.count(&Transcript::from(&named), &Transcript::from(&read));
+        self.losses.count_notes(tree, &read);
+        Ok(text.into())
+    }
+
+    pub(super) fn holds_trees(&self) -> bool {
+        self.format.holds_trees()
+    }
+
+    /// Adds, as a game of its own, a line that [`add_tree`](Self::add_tree) has counted as lost.
+    pub(super) fn add_variation(&mut self, line: Record<G>) -> Result<Vec<u8>, WriteError> {
+        let bytes = self.add(&Transcript::new(line));
+        self.offered -= 1;
+        self.losses.variations -= u64::from(bytes.is_ok());
+        bytes
+    }
+
+    fn count(&mut self, written: &Transcript<G>, read: &Transcript<G>) {
+        self.losses.count(written, read);
+        self.losses.rules += u64::from(self.format.loses_rule(written));
+        self.dated += u64::from(written.date.is_some());
     }
 
     fn with_distinct_names(&mut self, game: &Transcript<G>) -> Transcript<G> {
@@ -252,11 +305,13 @@ impl<G: Game> Encoder<G> {
 
     /// What has been lost of the games so far.
     pub fn losses(&self) -> Losses {
-        Losses {
+        let mut losses = Losses {
             dates: if self.format.drops_dates() { self.dated } else { self.losses.dates },
             renamed: [&self.players.changed[..], &self.events.changed].concat(),
             ..self.losses
-        }
+        };
+        self.format.count_shared_losses(&mut losses);
+        losses
     }
 
     /// The bytes to write after the last game.

@@ -3,6 +3,7 @@
 mod encoder;
 mod losses;
 mod names;
+mod trees;
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};
@@ -12,7 +13,7 @@ pub use encoder::Encoder;
 pub use losses::Losses;
 
 use super::{Transcript, WriteError, existing, wthor};
-use crate::game::Game;
+use crate::game::{Game, Tree};
 use crate::storage::{Output, Replacement, has_extension};
 use crate::{gomoku, othello};
 
@@ -65,7 +66,7 @@ fn extension(path: &Path) -> String {
 }
 
 impl Export<othello::Position> {
-    /// Games of Othello: move lists (`.txt`), `.ggf`, `.sgf`, or WTHOR (`.wtb`) with its two files of names.
+    /// Games of Othello: move lists (`.txt`), `.pgn`, `.ggf`, `.sgf`, or WTHOR (`.wtb`) with its two files of names.
     pub fn othello(path: &Path) -> Result<Self, ExportError> {
         let is_wthor = has_extension(path, "wtb");
         Self::new(path, if is_wthor { Encoder::wthor(true) } else { Encoder::othello(&extension(path))? })
@@ -73,7 +74,8 @@ impl Export<othello::Position> {
 }
 
 impl Export<gomoku::Position> {
-    /// Games of Gomoku: move lists (`.txt`), `.sgf`, `.psq`, RIF (`.xml`, `.rif`), or step grids (`.csv`, `.grid`).
+    /// Games of Gomoku: move lists (`.txt`), `.pgn`, `.sgf`, RenLib (`.lib`), `.psq`, RIF (`.xml`, `.rif`), or
+    /// step grids (`.csv`, `.grid`).
     pub fn gomoku(path: &Path) -> Result<Self, ExportError> {
         Self::new(path, Encoder::gomoku(&extension(path))?)
     }
@@ -91,6 +93,28 @@ impl<G: Game> Export<G> {
     /// Adds a game.
     pub fn add(&mut self, game: &Transcript<G>) -> Result<(), ExportError> {
         Ok(self.file.write_all(&self.encoder.add(game)?)?)
+    }
+
+    /// Adds a tree, and says how many games that makes. In a format of single games, a tree with a result gives its
+    /// main line. One without is a study, and gives each of its lines, of which only the first has the players' names.
+    pub fn add_tree(&mut self, tree: &Tree<G>) -> Result<u64, ExportError> {
+        self.file.write_all(&self.encoder.add_tree(tree)?)?;
+        let mut games = 1;
+        if !self.encoder.holds_trees() && tree.info.outcome.is_none() {
+            for line in tree.lines().skip(1) {
+                // A line that the format cannot hold stays among the losses.
+                if let Ok(bytes) = self.encoder.add_variation(line) {
+                    self.file.write_all(&bytes)?;
+                    games += 1;
+                }
+            }
+        }
+        Ok(games)
+    }
+
+    /// Checks that it does not write over `input`.
+    pub fn apart_from(self, input: &Path) -> io::Result<Self> {
+        Ok(Self { output: self.output.apart_from([input])?, ..self })
     }
 
     /// What the format could not hold of the games so far.

@@ -2,12 +2,12 @@
 
 use std::io::Read;
 
-use super::{Branch, USUAL_SIZE, coordinates, letters, replay};
+use super::write::write_game;
+use super::{Dialect, Stone, coordinates, replay};
 use crate::formats::left_out::Intake;
-use crate::formats::stated::board_size;
 use crate::formats::{ReadError, Stated, Transcript};
 use crate::game::{Color, Game, Record};
-use crate::gomoku::{Point, Position, Rule};
+use crate::gomoku::{Point, Position};
 
 /// Each game of Gomoku or line of a study, with the number of its first line. One that names another size or rule
 /// than `start`'s is an error.
@@ -30,33 +30,41 @@ pub(in crate::formats) fn games(
         while moves.last().is_some_and(|(_, value)| is_pass(value)) {
             moves.pop();
         }
-        replay(set_up(branch, start.rule(), start.size())?, moves, play)
+        replay(super::start(&start, branch)?, moves)
     })
 }
 
-fn set_up(tree: &Branch, rule: Rule, size: u8) -> Result<Position, String> {
-    let given = tree.get("SZ").map_or(Ok(USUAL_SIZE), board_size)?;
-    if given != size {
-        return Err(format!("the board's size is {given}: expected {size}"));
+impl Dialect for Position {
+    fn root(&self) -> String {
+        format!("GM[4]SZ[{}]", self.size())
     }
-    let stone =
-        |((x, y), color): ((u8, u8), Color)| Some((Point::from_top_left(x.into(), y.into(), size)?, color));
-    let stones: Vec<_> = tree
-        .set_up()?
-        .into_iter()
-        .map(stone)
-        .collect::<Option<_>>()
-        .ok_or("a stone is set up off the board")?;
-    Position::set_up(rule, size, stones, tree.first_turn()).map_err(|fault| fault.to_string())
-}
 
-fn play(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), String> {
-    let (turn, size) = (record.position().turn(), record.position().size());
-    let at = coordinates(value).filter(|_| !value.contains(|c: char| c.is_ascii_digit()));
-    match at.and_then(|(x, y)| Point::from_top_left(x.into(), y.into(), size)) {
-        _ if color != turn => Err(format!("it is {turn}'s turn")),
-        None => Err(format!("{value:.12?} is not a point of the board, and there are no passes")),
-        Some(point) => record.try_play(point).map_err(|fault| fault.to_string()),
+    fn set_up_stones(&self) -> Vec<Stone> {
+        self.stones().map(|(point, color)| (point.to_top_left(self.size()), color)).collect()
+    }
+
+    fn with_stones(&self, stones: Vec<Stone>, turn: Color) -> Result<Position, String> {
+        let stones = stones.into_iter().map(|(at, color)| Some((self.point(at)?, color)));
+        let stones: Vec<_> = stones.collect::<Option<_>>().ok_or("a stone is set up off the board")?;
+        Position::set_up(self.rule(), self.size(), stones, turn).map_err(|fault| fault.to_string())
+    }
+
+    fn point(&self, (x, y): (u8, u8)) -> Option<Point> {
+        Point::from_top_left(x.into(), y.into(), self.size())
+    }
+
+    fn place(&self, point: Point) -> Option<(u8, u8)> {
+        (point.column().max(point.row()) < self.size()).then(|| point.to_top_left(self.size()))
+    }
+
+    fn play_value(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), String> {
+        let turn = record.position().turn();
+        let at = coordinates(value).filter(|_| !value.contains(|c: char| c.is_ascii_digit()));
+        match at.and_then(|at| record.position().point(at)) {
+            _ if color != turn => Err(format!("it is {turn}'s turn")),
+            None => Err(format!("{value:.12?} is not a point of the board, and there are no passes")),
+            Some(point) => record.try_play(point).map_err(|fault| fault.to_string()),
+        }
     }
 }
 
@@ -71,9 +79,5 @@ fn play(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), 
 /// # Ok::<(), dawnstone::gomoku::PositionError>(())
 /// ```
 pub fn write_gomoku(game: &Transcript<Position>) -> String {
-    let (start, size) = (game.record.start(), game.record.start().size());
-    let stones: Vec<_> = start.stones().map(|(point, color)| (point.to_top_left(size), color)).collect();
-    super::write(game, &format!("GM[4]SZ[{size}]RU[{}]", start.rule()), &stones, |point| {
-        letters(point.to_top_left(size))
-    })
+    write_game(game)
 }

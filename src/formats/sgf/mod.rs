@@ -1,122 +1,69 @@
 //! Games of Othello and Gomoku in the Smart Game Format.
 //!
-//! A tree with a result is a game, and gives its main line. One without is a study, and gives each line from its root
-//! to a leaf.
+//! Read as games, a tree with a result gives its main line. One without is a study, and gives each line from its root
+//! to a leaf. A [`Source`](super::Source) also reads the trees whole.
 
+mod branch;
 mod gomoku;
 mod othello;
 mod syntax;
+mod tree;
+mod write;
 
-use std::collections::BTreeMap;
 use std::io::Read;
 
+use branch::{Branch, Branches};
 pub use gomoku::{read_gomoku, write_gomoku};
 pub use othello::{read_othello, write_othello};
-use syntax::{Branch, Branches};
 pub(super) use {gomoku::games as gomoku_games, othello::games as othello_games};
+pub(super) use {tree::trees, write::write_tree};
 
 use super::left_out::Intake;
 use super::lines::decoded;
-use super::stated::{board_size, named_rule};
+use super::stated::board_size;
 use super::{ReadError, Stated, Transcript, movetext};
-use crate::game::{Color, Game, Outcome, Record};
+use crate::game::{Color, Game, Mark, Record};
 
-/// Enough to fill and clear the largest board several times.
-const MOST_EDITS: usize = 5000;
+/// The property and the value of each mark, in the order of [`Mark::ALL`].
+const MARKS: [(&str, &str); Mark::ALL.len()] =
+    [("TE", "1"), ("BM", "1"), ("TE", "2"), ("BM", "2"), ("IT", ""), ("DO", "")];
 
 /// The size of a game of Gomoku that gives none.
 const USUAL_SIZE: u8 = 15;
 
 /// A column and a row from 0 at the top left, and what stands there.
-type Stone = ((u8, u8), Color);
+pub(super) type Stone = ((u8, u8), Color);
 
-impl Branch {
-    fn find(&self, name: &str) -> Option<usize> {
-        self.properties.iter().position(|(other, value)| other == name && !value.is_empty())
-    }
+/// What differs between the games. `self` is a position of the rule and size in question.
+pub(super) trait Dialect: Game {
+    /// The game's own properties.
+    fn root(&self) -> String;
 
-    fn get(&self, name: &str) -> Option<&str> {
-        Some(&self.properties[self.find(name)?].1)
-    }
+    /// The stones that must be set up to give this position.
+    fn set_up_stones(&self) -> Vec<Stone>;
 
-    /// Whether an earlier line of the tree has had this property.
-    fn inherits(&self, name: &str) -> bool {
-        self.find(name).zip(self.shared).is_some_and(|(place, shared)| place < shared)
-    }
+    /// The position that `stones` give, with `turn` to move.
+    fn with_stones(&self, stones: Vec<Stone>, turn: Color) -> Result<Self, String>;
 
-    /// The values of the properties `black` and `white`, in order.
-    fn by_color<'a>(&'a self, [black, white]: [&'a str; 2]) -> impl Iterator<Item = (Color, &'a str)> {
-        let color = move |name: &str| {
-            (name == black).then_some(Color::Black).or((name == white).then_some(Color::White))
-        };
-        self.properties.iter().filter_map(move |(name, value)| Some((color(name)?, value.as_str())))
-    }
+    /// The point in this column and row from the top left, if the board has it.
+    fn point(&self, at: (u8, u8)) -> Option<Self::Move>;
 
-    /// The stones that `AB`, `AW` and `AE` leave, as columns and rows, with rectangles such as `aa:cc` filled in.
-    fn set_up(&self) -> Result<Vec<Stone>, String> {
-        let names = self.properties.iter().map(|(name, _)| name.as_str());
-        if names.skip_while(|name| !["B", "W"].contains(name)).any(|name| ["AB", "AW", "AE"].contains(&name))
-        {
-            return Err("the board is edited after the first move".into());
+    /// The inverse of [`point`](Self::point).
+    fn place(&self, mv: Self::Move) -> Option<(u8, u8)>;
+
+    /// Plays the `value` of a `B` or a `W`.
+    fn play_value(record: &mut Record<Self>, color: Color, value: &str) -> Result<(), String>;
+}
+
+/// The position before the first move of `branch`, under the rule and size of `usual`.
+fn start<G: Dialect>(usual: &G, branch: &Branch) -> Result<G, String> {
+    if let Stated::Gomoku { size: Some(size), .. } = Stated::of(usual) {
+        let given = branch.get("SZ").map_or(Ok(USUAL_SIZE), board_size)?;
+        if given != size {
+            return Err(format!("the board's size is {given}: expected {size}"));
         }
-        let mut edits = Vec::new();
-        for (name, value) in &self.properties {
-            let color = match name.as_str() {
-                "AB" => Some(Color::Black),
-                "AW" => Some(Color::White),
-                "AE" => None,
-                _ => continue,
-            };
-            let (from, to) = value.split_once(':').unwrap_or((value, value));
-            let (from, to) = coordinates(from)
-                .zip(coordinates(to))
-                .ok_or_else(|| format!("{value:.12?} is not a point"))?;
-            edits.extend((from.0..=to.0).flat_map(|x| (from.1..=to.1).map(move |y| ((x, y), color))));
-            if edits.len() > MOST_EDITS {
-                return Err(format!("the board is set up in more than the limit of {MOST_EDITS} changes"));
-            }
-        }
-        let mut points = BTreeMap::new();
-        points.extend(edits);
-        Ok(points.into_iter().filter_map(|(point, color)| Some((point, color?))).collect())
     }
-
-    fn first_turn(&self) -> Color {
-        let before_moves = self.properties.iter().take_while(|(name, _)| name != "B" && name != "W");
-        let declared = before_moves.filter(|(name, side)| name == "PL" && !side.is_empty()).last();
-        let declared = declared
-            .map(|(_, side)| if side.eq_ignore_ascii_case("w") { Color::White } else { Color::Black });
-        declared.or(self.by_color(["B", "W"]).next().map(|(color, _)| color)).unwrap_or(Color::Black)
-    }
-
-    /// Gomoku is `GM[4]`, though real files also say 1 or 5, or nothing.
-    fn stated(&self) -> Result<Stated, String> {
-        let size = self.get("SZ");
-        let is_eight = size.is_some_and(|size| board_size(size) == Ok(8));
-        match self.get("GM") {
-            Some("2") if size.is_none() || is_eight => return Ok(Stated::Othello),
-            Some("2") => {
-                return Err(format!("the board's size is {:.12}: expected 8", size.unwrap_or_default()));
-            }
-            Some("4" | "1" | "5") => {}
-            Some(other) => {
-                return Err(format!(
-                    "the game is GM[{other:.12}]: expected Othello, GM[2], or Gomoku, GM[4]"
-                ));
-            }
-            None if is_eight || size.is_none() && self.may_be_othello() => return Ok(Stated::Nothing),
-            None => {}
-        }
-        let rule = self.get("RU").map(named_rule).transpose()?.flatten();
-        Ok(Stated::Gomoku { rule, size: Some(size.map_or(Ok(USUAL_SIZE), board_size)?) })
-    }
-
-    /// Whether it is set up, or opens as Othello can.
-    fn may_be_othello(&self) -> bool {
-        let first = self.by_color(["B", "W"]).next().and_then(|(_, value)| coordinates(value));
-        self.find("AB").is_some()
-            || first.is_none_or(|point| [(3, 2), (2, 3), (5, 4), (4, 5)].contains(&point))
-    }
+    usual.with_stones(branch.set_up()?, branch.first_turn())
 }
 
 fn branches(file: impl Read, intake: Intake) -> Branches<impl Read> {
@@ -181,50 +128,14 @@ fn read<G: Game>(
     std::iter::from_fn(move || next().transpose())
 }
 
-/// The game from `start`, with each of `moves` made by `play`.
-fn replay<'a, G: Game>(
+/// The game from `start` with these `moves`.
+fn replay<'a, G: Dialect>(
     start: G,
     moves: impl IntoIterator<Item = (Color, &'a str)>,
-    play: impl Fn(&mut Record<G>, Color, &str) -> Result<(), String>,
 ) -> Result<Record<G>, String> {
     let mut record = Record::new(start);
     for (number, (color, value)) in (1..).zip(moves) {
-        play(&mut record, color, value).map_err(|fault| format!("move {number}: {fault}"))?;
+        G::play_value(&mut record, color, value).map_err(|fault| format!("move {number}: {fault}"))?;
     }
     Ok(record)
-}
-
-/// One tree on one line. `root` is the game's own properties, and `stones` are set up before the moves.
-fn write<G: Game>(
-    game: &Transcript<G>,
-    root: &str,
-    stones: &[Stone],
-    spell: impl Fn(G::Move) -> String,
-) -> String {
-    let letter = |color| if color == Color::Black { 'B' } else { 'W' };
-    let result = game.outcome.map(|outcome| match outcome {
-        Outcome::Win(color) => format!("{}+", letter(color)),
-        Outcome::Draw => "0".into(),
-    });
-    let mut text = format!("(;FF[4]CA[UTF-8]{root}");
-    for (name, value) in
-        [("PB", &game.black), ("PW", &game.white), ("EV", &game.event), ("DT", &game.date), ("RE", &result)]
-    {
-        let escaped =
-            |value: &String| value.replace('\\', "\\\\").replace(']', "\\]").replace(char::is_control, " ");
-        text.extend(value.as_ref().map(|value| format!("{name}[{}]", escaped(value))));
-    }
-    for side in [Color::Black, Color::White] {
-        let values: String = stones
-            .iter()
-            .filter(|stone| stone.1 == side)
-            .map(|stone| format!("[{}]", letters(stone.0)))
-            .collect();
-        text.extend((!values.is_empty()).then(|| format!("A{}{values}", letter(side))));
-    }
-    text.extend((game.record.start().turn() == Color::White).then_some("PL[W]"));
-    text.extend(
-        game.record.moves_with_sides().map(|(mv, color)| format!(";{}[{}]", letter(color), spell(mv))),
-    );
-    text + ")"
 }

@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use super::{Branch, coordinates, letters, replay};
+use super::write::write_game;
+use super::{Dialect, Stone, coordinates, replay};
 use crate::formats::left_out::Intake;
 use crate::formats::{ReadError, Stated, Transcript};
 use crate::game::{Color, Record};
@@ -20,7 +21,7 @@ pub(in crate::formats) fn games(
     intake: Intake,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
     super::read(file, Stated::Othello, intake, |branch| {
-        replay(start(branch)?, branch.by_color(["B", "W"]), play)
+        replay(super::start(&Position::START, branch)?, branch.by_color(["B", "W"]))
     })
 }
 
@@ -28,26 +29,45 @@ fn square((column, row): (u8, u8)) -> Option<Square> {
     Square::new(usize::from(row) * 8 + usize::from(column)).filter(|_| column < 8)
 }
 
-fn start(tree: &Branch) -> Result<Position, String> {
-    let (stones, turn, mut discs) = (tree.set_up()?, tree.first_turn(), [Bitboard(0); 2]);
-    if stones.is_empty() {
-        return Ok(Position::START);
+impl Dialect for Position {
+    fn root(&self) -> String {
+        "GM[2]SZ[8]".into()
     }
-    for (at, color) in stones {
-        discs[color as usize].0 |= Bitboard::from(square(at).ok_or("a disc is set up off the board")?).0;
-    }
-    let board = Board::new(discs[turn as usize], discs[!turn as usize])
-        .ok_or("a square is set up with both colours")?;
-    Ok(Position::new(board, turn))
-}
 
-fn play(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), String> {
-    let mv = match coordinates(value).and_then(square) {
-        Some(square) => square.into(),
-        None if value.is_empty() || value == "tt" => Move::Pass,
-        None => value.parse::<Move>().map_err(|fault| fault.to_string())?,
-    };
-    record.try_play_as(color, mv).map_err(|fault| fault.to_string())
+    fn set_up_stones(&self) -> Vec<Stone> {
+        let squares = (!Bitboard(0)).iter().filter(|_| *self != Position::START);
+        squares.filter_map(|square| Some(((square.column(), square.row()), self.disc(square)?))).collect()
+    }
+
+    fn with_stones(&self, stones: Vec<Stone>, turn: Color) -> Result<Position, String> {
+        if stones.is_empty() {
+            return Ok(Position::START);
+        }
+        let mut discs = [Bitboard(0); 2];
+        for (at, color) in stones {
+            discs[color as usize].0 |= Bitboard::from(square(at).ok_or("a disc is set up off the board")?).0;
+        }
+        let board = Board::new(discs[turn as usize], discs[!turn as usize])
+            .ok_or("a square is set up with both colours")?;
+        Ok(Position::new(board, turn))
+    }
+
+    fn point(&self, at: (u8, u8)) -> Option<Move> {
+        square(at).map(Move::Place)
+    }
+
+    fn place(&self, mv: Move) -> Option<(u8, u8)> {
+        if let Move::Place(square) = mv { Some((square.column(), square.row())) } else { None }
+    }
+
+    fn play_value(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), String> {
+        let mv = match coordinates(value).and_then(square) {
+            Some(square) => square.into(),
+            None if value.is_empty() || value == "tt" => Move::Pass,
+            None => value.parse::<Move>().map_err(|fault| fault.to_string())?,
+        };
+        record.try_play_as(color, mv).map_err(|fault| fault.to_string())
+    }
 }
 
 /// One game, on one line without its end.
@@ -59,10 +79,5 @@ fn play(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), 
 /// # Ok::<(), dawnstone::othello::ParseError>(())
 /// ```
 pub fn write_othello(game: &Transcript<Position>) -> String {
-    let (start, at) = (game.record.start(), |square: Square| (square.column(), square.row()));
-    let discs = (!Bitboard(0)).iter().filter_map(|square| Some((at(square), start.disc(square)?)));
-    let stones: Vec<_> = discs.filter(|_| *start != Position::START).collect();
-    super::write(game, "GM[2]SZ[8]", &stones, |mv| {
-        if let Move::Place(square) = mv { letters(at(square)) } else { String::new() }
-    })
+    write_game(game)
 }

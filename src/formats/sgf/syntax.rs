@@ -1,5 +1,4 @@
-//! SGF's trees, read from bytes and without recursion. Only the way from the root to the current node is held, and it
-//! is given at each leaf.
+//! SGF's brackets, nodes and properties, read from bytes one at a time.
 //!
 //! Real files name the wrong character set, and change it from one tree to the next. So the structure
 //! is found in the bytes, and only then is a value decoded: a wrong label seldom spoils more than a name.
@@ -7,104 +6,64 @@
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Bytes, Read};
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::formats::ReadError;
-use crate::formats::left_out::Intake;
+use crate::game::MAX_TREE_DEPTH;
 
-/// Variations within variations. A game has at most one for each move.
-const DEEPEST: usize = 1000;
+/// The most letters that are kept of a property's name.
+pub(super) const LONGEST_NAME: usize = 32;
 /// The longest value.
 const MOST_BYTES: usize = 1 << 20;
-/// The properties that make up a game, and the most bytes that one line may have of them.
-const KEPT: [&str; 14] = ["B", "W", "AB", "AW", "AE", "PL", "GM", "SZ", "RU", "PB", "PW", "EV", "DT", "RE"];
-const MOST_KEPT_BYTES: usize = 1 << 16;
 /// How far to look for the next property after a bracket that may be half a character.
 const LOOKAHEAD: usize = 256;
 
-/// A line of a tree, from its root to a leaf.
-pub(super) struct Branch {
-    /// The line of the file where it leaves the branch before it.
-    pub line: usize,
-    /// Its properties in order. One with several values is there for each.
-    pub properties: Vec<(String, String)>,
-    /// How many of them it shares with the branch before it. `None` for a tree's main line.
-    pub shared: Option<usize>,
+pub(super) enum Token {
+    /// A tree or a variation begins.
+    Open,
+    /// A node begins.
+    Node,
+    /// A value of the property that [`Tokens::name`] gives.
+    Value(Vec<u8>),
+    Close,
 }
 
-pub(super) struct Branches<R> {
+pub(super) struct Tokens<R> {
     bytes: Option<Bytes<BufReader<R>>>,
     ahead: VecDeque<u8>,
-    line: usize,
-    tree: Tree,
-    intake: Intake,
+    /// The line of the last token.
+    pub line: usize,
+    /// The line where the current tree begins.
+    pub tree_line: usize,
+    /// The number of open brackets.
+    pub depth: usize,
+    /// The character set that the current tree has declared.
+    pub encoding: Option<&'static Encoding>,
+    /// The last property's name.
+    pub name: String,
+    /// Whether that has had a value, so that a letter begins the next name.
+    is_named: bool,
 }
 
-/// The way from the root to the node that is being read.
-#[derive(Default)]
-struct Tree {
-    line: usize,
-    properties: Vec<(String, Vec<u8>)>,
-    kept_bytes: usize,
-    /// The number of properties, and their bytes, before each open bracket.
-    forks: Vec<(usize, usize)>,
-    shared: Option<usize>,
-    /// The place of a result. The lines that share it are only counted.
-    result: Option<usize>,
-    /// Whether its other lines are passed over.
-    is_refused: bool,
-    encoding: Option<&'static Encoding>,
-}
-
-impl Tree {
-    fn branch(&self, line: usize) -> Branch {
-        let decode = |(name, value): &(String, Vec<u8>)| {
-            // The standard's default is Latin-1, but most programs that name none write UTF-8.
-            let encoding =
-                self.encoding.unwrap_or(if str::from_utf8(value).is_ok() { UTF_8 } else { WINDOWS_1252 });
-            (name.clone(), encoding.decode_without_bom_handling(value).0.trim().into())
-        };
-        Branch { line, properties: self.properties.iter().map(decode).collect(), shared: self.shared }
-    }
-
-    fn close(&mut self) {
-        let (count, kept_bytes) = self.forks.pop().unwrap_or_default();
-        self.properties.truncate(count);
-        self.kept_bytes = kept_bytes;
-        self.shared = Some(count);
-        self.result = self.result.filter(|&place| place < count);
-    }
-}
-
-impl<R: Read> Iterator for Branches<R> {
-    type Item = Result<Branch, ReadError>;
-
-    /// After a fault in the syntax, nothing more can be trusted.
-    fn next(&mut self) -> Option<Self::Item> {
-        let branch = self.next_branch();
-        if branch.is_err() {
-            self.bytes = None;
-            self.ahead.clear();
-            self.tree = Tree::default();
+impl<R: Read> Tokens<R> {
+    pub fn new(file: R) -> Self {
+        Self {
+            bytes: Some(BufReader::new(file).bytes()),
+            ahead: VecDeque::new(),
+            line: 1,
+            tree_line: 1,
+            depth: 0,
+            encoding: None,
+            name: String::new(),
+            is_named: false,
         }
-        branch.transpose()
-    }
-}
-
-impl<R: Read> Branches<R> {
-    pub fn new(file: R, intake: Intake) -> Self {
-        let bytes = Some(BufReader::new(file).bytes());
-        Self { bytes, ahead: VecDeque::new(), line: 1, tree: Tree::default(), intake }
     }
 
-    /// Counts as variations, and does not give, the lines that share the last one's result, the property at `place`.
-    pub fn end_game(&mut self, place: usize) {
-        self.tree.result = Some(place).filter(|&place| place < self.tree.properties.len());
-    }
-
-    /// Gives no more lines of the last one's tree.
-    pub fn skip_tree(&mut self) {
-        self.tree.is_refused = true;
+    /// Ends the file here. After a fault in the syntax, nothing more can be trusted.
+    pub fn give_up(&mut self) {
+        self.bytes = None;
+        self.ahead.clear();
+        self.depth = 0;
     }
 
     fn peek(&mut self, distance: usize) -> io::Result<Option<u8>> {
@@ -144,78 +103,54 @@ impl<R: Read> Branches<R> {
     fn find_tree(&mut self) -> io::Result<bool> {
         while let Some(byte) = self.take_byte()? {
             if byte == b'(' && self.skip_space(0).and_then(|next| self.peek(next))? == Some(b';') {
-                self.tree = Tree { line: self.line, forks: vec![(0, 0)], ..Tree::default() };
+                self.tree_line = self.line;
+                self.depth = 1;
+                self.encoding = None;
+                self.name.clear();
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn next_branch(&mut self) -> Result<Option<Branch>, ReadError> {
-        let mut name = String::new();
-        let mut named = false;
-        // The line where the branch began, once it has.
-        let mut begun = None;
+    /// `None` after the last tree.
+    pub fn next(&mut self) -> Result<Option<Token>, ReadError> {
+        if self.depth == 0 {
+            return Ok(self.find_tree()?.then_some(Token::Open));
+        }
+        let unclosed = |line| ReadError::entry(line, "the game has no end: expected )");
         loop {
-            if self.tree.forks.is_empty() {
-                if !self.find_tree()? {
-                    return Ok(None);
-                }
-                begun = Some(self.line);
-            }
-            let unclosed = |line| ReadError::entry(line, "the game has no end: expected )");
-            match self.take_byte()?.ok_or_else(|| unclosed(self.tree.line))? {
-                b'(' if self.tree.forks.len() == DEEPEST => {
-                    let fault = format!("variations nest past the limit of {DEEPEST}");
+            match self.take_byte()?.ok_or_else(|| unclosed(self.tree_line))? {
+                // A game has at most one variation within another for each move.
+                b'(' if self.depth == MAX_TREE_DEPTH => {
+                    let fault = format!("variations nest past the limit of {MAX_TREE_DEPTH}");
                     return Err(ReadError::Entry(self.line, fault));
                 }
-                b'(' => self.tree.forks.push((self.tree.properties.len(), self.tree.kept_bytes)),
-                b')' => {
-                    let mut leaf = begun.take().filter(|_| !self.tree.is_refused);
-                    if self.tree.result.is_some() && leaf.take().is_some() {
-                        self.intake.left_out().variations += 1;
-                    }
-                    let branch = leaf.map(|line| self.tree.branch(line));
-                    self.tree.close();
-                    if branch.is_some() {
-                        return Ok(branch);
-                    }
+                b'(' => {
+                    self.depth += 1;
+                    return Ok(Some(Token::Open));
                 }
+                b')' => {
+                    self.depth -= 1;
+                    return Ok(Some(Token::Close));
+                }
+                b';' => return Ok(Some(Token::Node)),
                 b'[' => {
-                    if self.read_property(&name)? {
-                        begun.get_or_insert(self.line);
+                    let value = self.value(self.encoding.is_some_and(has_two_byte_characters))?;
+                    if self.name == "CA" {
+                        self.encoding = Encoding::for_label(&value).map(Encoding::output_encoding);
                     }
-                    named = true;
+                    self.is_named = true;
+                    return Ok(Some(Token::Value(value)));
                 }
                 // Old files spell names out, with the capitals for the name: `White` for `W`.
                 letter @ b'A'..=b'Z' => {
-                    name.truncate(if std::mem::take(&mut named) { 0 } else { 8 });
-                    name.push(letter.into());
+                    self.name.truncate(if std::mem::take(&mut self.is_named) { 0 } else { LONGEST_NAME - 1 });
+                    self.name.push(letter.into());
                 }
                 _ => {}
             }
         }
-    }
-
-    /// Reads a value of the property `name`, and says whether it is kept.
-    fn read_property(&mut self, name: &str) -> Result<bool, ReadError> {
-        let value = self.value(self.tree.encoding.is_some_and(has_two_byte_characters))?;
-        match name {
-            "CA" => self.tree.encoding = Encoding::for_label(&value).map(Encoding::output_encoding),
-            "C" | "GC" if !value.trim_ascii().is_empty() => self.intake.left_out().comments += 1,
-            _ if KEPT.contains(&name) => {
-                self.tree.kept_bytes += value.len() + 4;
-                if self.tree.kept_bytes > MOST_KEPT_BYTES {
-                    let fault =
-                        format!("the moves and names are longer than the limit of {MOST_KEPT_BYTES} bytes");
-                    return Err(ReadError::Entry(self.tree.line, fault));
-                }
-                self.tree.properties.push((name.into(), value));
-                return Ok(true);
-            }
-            _ => {}
-        }
-        Ok(false)
     }
 
     /// A value, without its escapes. In GBK, Big5 and Shift JIS, `]` and `\` can be the second byte of a

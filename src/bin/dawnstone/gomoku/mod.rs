@@ -14,7 +14,9 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use dawnstone::arena::{Spec, SpecError};
-use dawnstone::formats::{Export, ExportError, Reading, Source, Stated, Transcript, move_list, sgf};
+use dawnstone::formats::{
+    Export, ExportError, Reading, Source, Stated, Transcript, TreeReading, move_list, sgf,
+};
 use dawnstone::game::{Game, Player, Record};
 use dawnstone::gomoku::{Point, Position, Rule, parse_record};
 use serde_json::{Value, json};
@@ -180,6 +182,10 @@ impl Front for Gomoku {
 
     fn read<'a>(&self, source: Source<'a>) -> anyhow::Result<Reading<'a, Position>> {
         Ok(source.gomoku(self.start()?))
+    }
+
+    fn read_trees<'a>(&self, source: Source<'a>) -> anyhow::Result<TreeReading<'a, Position>> {
+        Ok(source.gomoku_trees(self.start()?))
     }
 
     fn writer(&self, extension: &str) -> Option<Writer<Position>> {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use dawnstone::formats::{LeftOut, ReadError, Source, Stated};
 use dawnstone::gomoku::Rule;
 use dawnstone::library::{Addition, Fault, Kind, Recordable, Writer};
@@ -19,7 +19,7 @@ use super::walk::Walk;
 use super::{ForGame, describe_duplicates, open_writer};
 use crate::front::Front;
 use crate::gomoku::{rule_parser, size_parser};
-use crate::input::{file_name, for_each_entry, left_out_json, open_source};
+use crate::input::{GameName, file_name, for_each_entry, left_out_json, open_source, stated_by_flags};
 use crate::terminal::{Terminal, counted};
 
 /// How many files are asked for the rule and size of a new library.
@@ -55,12 +55,6 @@ pub struct Arguments {
     pipes: RefCell<HashMap<PathBuf, Source<'static>>>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum GameName {
-    Othello,
-    Gomoku,
-}
-
 impl Arguments {
     /// What the flags say and, where they are silent, what the library holds or else what the files state.
     pub fn kind(&self) -> anyhow::Result<Kind> {
@@ -70,14 +64,7 @@ impl Arguments {
             self.files[0].display()
         );
         let Arguments { game, rule, size, .. } = *self;
-        let mut wanted = match (game, rule, size) {
-            (Some(GameName::Othello), None, None | Some(8)) => Stated::Othello,
-            (Some(GameName::Othello), ..) => {
-                bail!("Othello has one rule and one size: --rule and --size are for Gomoku")
-            }
-            (None, None, None | Some(8)) => Stated::Nothing,
-            _ => Stated::Gomoku { rule, size },
-        };
+        let mut wanted = stated_by_flags(game, rule, size)?;
         let held = Kind::of(&self.library);
         match held {
             Ok(Kind::Othello) => wanted = wanted.or(Stated::Othello),

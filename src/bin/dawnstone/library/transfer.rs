@@ -4,17 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use dawnstone::formats::{ExportError, Losses, Transcript};
+use dawnstone::formats::Transcript;
 use dawnstone::library::{self, Addition, Fault, Kind, Library, Recordable, Size, images};
 use dawnstone::search::Stop;
 use serde_json::json;
 
 use super::{ForGame, describe_duplicates, open, open_writer};
+use crate::exporting::Exporting;
 use crate::front::Front;
+use crate::output::cannot_write;
 use crate::terminal::{Terminal, counted};
-
-/// The most games that an export names as left out, and the most names that it lists as changed.
-const MOST_LISTED: usize = 20;
 
 /// Write a library's games to a file
 #[derive(Args)]
@@ -22,7 +21,8 @@ const MOST_LISTED: usize = 20;
 pub struct Export {
     /// The library's folder, or starter-othello or starter-gomoku
     pub library: PathBuf,
-    /// The file to write or replace. Othello: .txt .ggf .sgf .wtb; Gomoku: .txt .sgf .psq .xml .rif .csv .grid
+    /// The file to write or replace. Othello: .txt .pgn .ggf .sgf .wtb; Gomoku: .txt .pgn .sgf .lib .psq .xml .rif
+    /// .csv .grid
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Write every distinct turn and mirror image of each game
@@ -32,43 +32,15 @@ pub struct Export {
 
 impl ForGame for Export {
     fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
-        let (library, stop, name) =
-            (open(&self.library, terminal)?, terminal.catch_interrupt()?, self.out.display());
-        let context = || format!("cannot write {name}");
-        let mut export = front.export(&self.out).with_context(context)?;
-        let (mut written, mut left_out) = (0, 0);
+        let library = open(&self.library, terminal)?;
+        let stop = terminal.catch_interrupt()?;
+        let export = front.export(&self.out).with_context(|| cannot_write(&self.out))?;
+        let mut export = Exporting::new(export, &self.out, terminal);
         for_each_game(&library, terminal, &stop, |game| {
-            for game in if self.expand { images(&game) } else { vec![game] } {
-                match export.add(&game) {
-                    Ok(()) => written += 1,
-                    Err(ExportError::Unfit(error)) => {
-                        left_out += 1;
-                        if left_out <= MOST_LISTED {
-                            terminal.fail(format_args!("{error}, so it is left out"));
-                        }
-                    }
-                    Err(error) => return Err(error).with_context(context),
-                }
-            }
-            Ok(())
+            let games = if self.expand { images(&game) } else { vec![game] };
+            games.iter().try_for_each(|game| export.add(game))
         })?;
-        if left_out > 0 {
-            terminal.note(format_args!("{name}: {} left out", counted(left_out as u64, "game")));
-        }
-        ensure!(!stop.is_raised() && (written > 0 || !terminal.has_failed()), "{name} is not written");
-        let losses = export.losses();
-        export.finish().with_context(context)?;
-        for loss in losses.describe(MOST_LISTED) {
-            terminal.note(format_args!("{name}: {loss}"));
-        }
-        let Losses { players, events, dates, results, rules, renamed, .. } = losses;
-        let renamed: Vec<_> = renamed.iter().map(|(from, to)| json!({ "from": from, "to": to })).collect();
-        let json = json!({
-            "games": written, "positions": library.size().positions, "left_out": left_out,
-            "lost": { "players": players, "events": events, "dates": dates, "results": results, "rules": rules },
-            "renamed": renamed,
-        });
-        Ok(terminal.print(json, format_args!("{} written to {name}", counted(written, "game")))?)
+        export.finish(&stop, ("positions", library.size().positions.into()))
     }
 }
 

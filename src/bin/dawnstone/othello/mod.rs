@@ -16,7 +16,7 @@ use anyhow::bail;
 use clap::{Args, Subcommand};
 use dawnstone::arena::{Spec, SpecError};
 use dawnstone::formats::{
-    Export, ExportError, Reading, Source, Transcript, ggf, move_list, obf, read_othello, sgf,
+    Export, ExportError, Reading, Source, Transcript, TreeReading, ggf, move_list, obf, read_othello, sgf,
 };
 use dawnstone::game::{Player, Record};
 use dawnstone::othello::{Engine, Line, Move, Position, Score};
@@ -156,6 +156,10 @@ impl Front for Othello {
 
     fn read<'a>(&self, source: Source<'a>) -> anyhow::Result<Reading<'a, Position>> {
         Ok(source.othello())
+    }
+
+    fn read_trees<'a>(&self, source: Source<'a>) -> anyhow::Result<TreeReading<'a, Position>> {
+        Ok(source.othello_trees())
     }
 
     fn writer(&self, extension: &str) -> Option<Writer<Position>> {

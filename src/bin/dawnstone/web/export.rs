@@ -1,36 +1,82 @@
-//! The route `write`: a game as a file to download, with what its format could not hold.
+//! The route `write`: a game or a tree as a file to download, with what its format could not hold.
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use axum::response::IntoResponse;
-use dawnstone::game::{Color, Outcome};
-use serde_json::{Map, Value, json};
+use dawnstone::formats::flat;
+use dawnstone::game::{Color, Game, Outcome, Tree, TreeError};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::files::Names;
+use super::files::MAX_TREE_MOVES;
 use super::refusal::Answer;
-use super::request::{Asked, Chosen, Game};
+use super::request::{Chosen, MAX_FILE_BYTES, Upload, check_values, play};
 use super::served::Served;
 use super::work::quickly;
 
+/// Enough for the largest tree, with a note on every move.
+const MAX_VALUES: usize = 8 * MAX_TREE_MOVES;
 const LOSSES_HEADER: &str = "dawnstone-losses";
 /// A game has two players and an event.
 const NAMES: usize = 3;
 /// A loss may quote a name, and clients take only short headers.
 const LONGEST_LOSS: usize = 200;
 
+/// It is parsed straight from the body, since a tree is many times larger as JSON values.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    position: String,
+    moves: Vec<String>,
+    nodes: Option<Vec<flat::Node>>,
+    black: Option<String>,
+    white: Option<String>,
+    event: Option<String>,
+    date: Option<String>,
+    result: Option<String>,
+}
+
+impl Written {
+    fn parse(body: &[u8]) -> anyhow::Result<Written> {
+        check_values(body, MAX_VALUES)?;
+        ensure!(
+            body.is_empty() || body.trim_ascii_start().starts_with(b"{"),
+            "the body is not a JSON object"
+        );
+        Ok(if body.is_empty() { Written::default() } else { serde_json::from_slice(body)? })
+    }
+
+    fn into_tree<F: Served>(self, front: F) -> anyhow::Result<Tree<F::Game>> {
+        let record = play(&front, &self.position, &self.moves)?;
+        let mut tree = match self.nodes {
+            Some(nodes) => {
+                ensure!(
+                    record.moves().is_empty(),
+                    "with nodes, the position is the first board: expected no moves"
+                );
+                ensure!(nodes.len() <= MAX_TREE_MOVES + 1, TreeError::TooLarge(MAX_TREE_MOVES));
+                flat::to_tree(record.start().clone(), nodes, |text| front.parse_move(text))?
+            }
+            None => Tree::from(&record),
+        };
+        let declared = self.result.as_deref().map(parse_outcome).transpose()?;
+        // A study stays one, even if its main line ends the game.
+        if declared.is_some() || tree.variation_count() == 0 {
+            tree.info.outcome = tree.main_line().position().outcome().or(declared);
+        }
+        let info = &mut tree.info;
+        [info.black, info.white, info.event, info.date] = [self.black, self.white, self.event, self.date];
+        Ok(tree)
+    }
+}
+
 pub async fn write<F: Served>(
-    Chosen { front, format }: Chosen<F>,
-    Asked(game): Asked<Game>,
+    Chosen { front, format, .. }: Chosen<F>,
+    Upload(body): Upload<MAX_FILE_BYTES>,
 ) -> Answer<impl IntoResponse> {
     quickly(move || {
-        let (record, mut keys): (_, Map<String, Value>) = game.read(&front)?;
-        let result = keys.remove("result").filter(|result| !result.is_null());
-        let result = result.map(parse_outcome).transpose()?;
-        let names: Names = serde_json::from_value(keys.into())?;
-        let mut game = names.of(record);
-        game.outcome = game.outcome.or(result);
-
+        let tree = Written::parse(&body)?.into_tree(front)?;
         let mut encoder = F::encoder(&format)?;
-        let mut bytes = encoder.add(&game)?;
+        let mut bytes = encoder.add_tree(&tree)?;
         let losses = encoder.losses().describe(NAMES);
         let losses: Vec<_> = losses.iter().map(|loss| format!("{loss:.LONGEST_LOSS$}")).collect();
         bytes.extend(encoder.finish());
@@ -39,10 +85,10 @@ pub async fn write<F: Served>(
     .await
 }
 
-fn parse_outcome(text: Value) -> anyhow::Result<Outcome> {
+fn parse_outcome(text: &str) -> anyhow::Result<Outcome> {
     let outcomes = [Outcome::Win(Color::Black), Outcome::Win(Color::White), Outcome::Draw];
     let outcome = outcomes.into_iter().find(|outcome| text == outcome.to_string());
-    outcome.with_context(|| format!("result is {text}: expected black wins, white wins or draw"))
+    outcome.with_context(|| format!("result is {text:.40?}: expected black wins, white wins or draw"))
 }
 
 /// The JSON with an escape for each character that a header cannot hold.

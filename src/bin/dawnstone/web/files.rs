@@ -1,28 +1,24 @@
 //! The route for files and pastes: `read`.
-//!
-//! The formats go by a file's extension, and WTHOR looks for names beside its file. So each request is given a
-//! path in an empty folder, and brings only the extension.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use axum::Json;
-use axum::body::Bytes;
 use axum::extract::State;
-use dawnstone::formats::{LeftOut, ReadError, Source, Stated, Transcript};
-use dawnstone::game::Record;
-use dawnstone::library::Kind;
+use dawnstone::formats::{ReadError, Source, Stated, Transcript, flat, wthor};
+use dawnstone::game::{Record, Tree};
+use dawnstone::gomoku;
 use dawnstone::search::Stop;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Shared;
-use super::refusal::{Answer, Refusal};
+use super::refusal::Answer;
 use super::request::{Chosen, MAX_FILE_BYTES, Upload};
 use super::served::Served;
+use crate::front::Front;
 use crate::gomoku::Gomoku;
 use crate::input::left_out_json;
 use crate::othello::Othello;
@@ -32,6 +28,8 @@ const MAX_GAMES: usize = 20_000;
 const MAX_FAULTS: usize = 100;
 /// It also ends after this much of names, events and dates. A RIF file gives a name once for any number of games.
 const MAX_NAME_BYTES: usize = 8 << 20;
+/// The most moves in a tree. Reading also ends once the trees so far have more nodes than this.
+pub const MAX_TREE_MOVES: usize = 200_000;
 
 /// The players of a game that is saved.
 #[derive(Deserialize)]
@@ -51,12 +49,6 @@ impl Names {
     }
 }
 
-fn scratch(format: &str) -> Answer<(TempDir, PathBuf)> {
-    let folder = tempfile::tempdir().map_err(Refusal::internal)?;
-    let path = folder.path().join("game").with_extension(format);
-    Ok((folder, path))
-}
-
 /// The text of a file, decoded as its byte-order mark says.
 pub fn decode(bytes: &[u8]) -> io::Result<String> {
     io::read_to_string(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
@@ -64,29 +56,52 @@ pub fn decode(bytes: &[u8]) -> io::Result<String> {
 
 pub async fn read<F: Served>(
     State(server): Shared,
-    Chosen { front, format }: Chosen<F>,
+    Chosen { front, format, trees, name_bytes }: Chosen<F>,
     Upload(bytes): Upload<MAX_FILE_BYTES>,
-) -> Answer {
+) -> Answer<Json<Found>> {
     let work = server.searches.answer(move |stop| {
-        let (_folder, path) = scratch(&format)?;
-        File { path: &path, bytes, is_paste: format.is_empty(), stop }.read(front)?.into_answer()
+        // The path only tells the format. Nothing is looked for on the disk.
+        let path = Path::new("game").with_extension(&format);
+        let (bytes, names) = split_names(&bytes, name_bytes)?;
+        let found =
+            File { path: &path, bytes, names, is_paste: format.is_empty(), trees, stop }.read(front)?;
+        if found.games.is_empty() {
+            Err(anyhow!(
+                "{}",
+                found.faults.first().map_or("there is no position or game in it", String::as_str)
+            ))?;
+        }
+        Ok(Json(found))
     });
     work.await
 }
 
+/// The file of games, and the names in WTHOR's two files after it.
+fn split_names(body: &[u8], [players, events]: [usize; 2]) -> anyhow::Result<(&[u8], wthor::Names)> {
+    let games = body.len().checked_sub(players.saturating_add(events));
+    let (games, names) =
+        body.split_at(games.context("players_bytes and events_bytes are more than the body has")?);
+    let (players, events) = names.split_at(players);
+    Ok((games, wthor::Names::read(players, events)?))
+}
+
 struct File<'a> {
     path: &'a Path,
-    bytes: Bytes,
+    bytes: &'a [u8],
+    names: wthor::Names,
     is_paste: bool,
+    trees: bool,
     stop: Stop,
 }
 
 impl File<'_> {
     fn source(&self) -> io::Result<Source<'_>> {
-        if self.is_paste { Source::pasted(&self.bytes[..]) } else { Source::new(self.path, &self.bytes[..]) }
+        let source =
+            if self.is_paste { Source::pasted(self.bytes) } else { Source::new(self.path, self.bytes) };
+        Ok(source?.with_wthor_names(self.names.clone()).with_most_moves(MAX_TREE_MOVES))
     }
 
-    /// The games of the kind that was asked for or, if there are none, of the kind that the file states.
+    /// The games of the kind that was asked for or, if there are none, of the kind that the file states or fits.
     fn read<F: Served>(&self, front: F) -> anyhow::Result<Found> {
         let found = self.games(front)?;
         if !found.games.is_empty() {
@@ -99,25 +114,54 @@ impl File<'_> {
                 let (asked_rule, asked_size) = asked.rule_and_size();
                 self.games(Gomoku { rule: rule.unwrap_or(asked_rule), size: size.unwrap_or(asked_size) })
             }
+            Stated::Nothing => {
+                let other =
+                    if asked == Stated::Othello { self.games(Gomoku::USUAL)? } else { self.games(Othello)? };
+                let fits = other.faults.is_empty() && !other.games.is_empty();
+                let is_slip = asked == Stated::Othello && other.games.iter().any(Described::may_be_othello);
+                Ok(if fits && !is_slip { other } else { found })
+            }
             _ => Ok(found),
         }
     }
 
     fn games<F: Served>(&self, front: F) -> anyhow::Result<Found> {
-        let mut found = Found::nothing(front);
+        if self.trees {
+            let mut reading = front.read_trees(self.source()?)?;
+            let found = self.collect(front, &mut reading, |tree| Described::tree(front, tree));
+            Ok(Found { left_out: left_out_json(&reading.left_out()), ..found })
+        } else {
+            let mut reading = front.read(self.source()?)?;
+            let found = self.collect(front, &mut reading, |game| Described::game(front, game));
+            Ok(Found { left_out: left_out_json(&reading.left_out()), ..found })
+        }
+    }
+
+    fn collect<T>(
+        &self,
+        front: impl Served,
+        entries: impl Iterator<Item = Result<(usize, T), ReadError>>,
+        describe: impl Fn(T) -> Described,
+    ) -> Found {
+        let (game, rule, size) = crate::library::parts_of(front.kind());
+        let (games, faults, more, left_out) = Default::default();
+        let mut found = Found { game, rule, size, games, faults, more, left_out };
         let mut title = None;
         let mut name_bytes = 0;
-        let mut reading = front.read(self.source()?)?;
-        for entry in reading.by_ref() {
+        let mut nodes = 0;
+        for entry in entries {
             found.more = found.games.len() == MAX_GAMES
                 || found.faults.len() == MAX_FAULTS
-                || name_bytes > MAX_NAME_BYTES;
+                || name_bytes > MAX_NAME_BYTES
+                || nodes > MAX_TREE_MOVES;
             match entry {
                 _ if found.more || self.stop.is_raised() => break,
                 Ok((_, game)) => {
+                    let game = describe(game);
                     let names = [&game.black, &game.white, &game.event, &game.date];
                     name_bytes += names.into_iter().flatten().map(String::len).sum::<usize>();
-                    found.games.push(describe(front, &game));
+                    nodes += game.nodes.len();
+                    found.games.push(game);
                 }
                 Err(prose @ ReadError::Title(..)) => _ = title.get_or_insert(prose.to_string()),
                 Err(fault) => found.faults.push(fault.to_string()),
@@ -125,47 +169,68 @@ impl File<'_> {
         }
         // Prose is a title only if a game follows it.
         found.faults.splice(..0, title.filter(|_| found.games.is_empty()));
-        found.left_out = reading.left_out();
-        Ok(found)
+        found
     }
 }
 
-struct Found {
-    kind: Kind,
-    games: Vec<Value>,
+#[derive(Serialize)]
+pub struct Found {
+    game: &'static str,
+    rule: Option<String>,
+    size: u8,
+    games: Vec<Described>,
     faults: Vec<String>,
     /// Whether reading ended at a limit.
     more: bool,
-    left_out: LeftOut,
+    left_out: Value,
 }
 
-impl Found {
-    fn nothing(front: impl Served) -> Found {
-        Found {
-            kind: front.kind(),
-            games: Vec::new(),
-            faults: Vec::new(),
-            more: false,
-            left_out: LeftOut::default(),
+#[derive(Serialize)]
+struct Described {
+    position: String,
+    black: Option<String>,
+    white: Option<String>,
+    event: Option<String>,
+    date: Option<String>,
+    result: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    nodes: Vec<flat::Node>,
+}
+
+impl Described {
+    fn game<F: Served>(front: F, game: Transcript<F::Game>) -> Described {
+        let Transcript { record, black, white, event, date, outcome, .. } = game;
+        let result = outcome.map(|outcome| outcome.to_string());
+        Described {
+            position: front.spell(&record),
+            black,
+            white,
+            event,
+            date,
+            result,
+            start: None,
+            nodes: Vec::new(),
         }
     }
 
-    fn into_answer(self) -> Answer {
-        let Found { kind, games, faults, more, left_out } = self;
-        if games.is_empty() {
-            Err(anyhow!("{}", faults.first().map_or("there is no position or game in it", String::as_str)))?;
+    fn tree<F: Served>(front: F, tree: Tree<F::Game>) -> Described {
+        let mut described = Described::game(front, Transcript::from(&tree));
+        if !tree.is_plain() {
+            described.result = tree.info.outcome.map(|outcome| outcome.to_string());
+            described.start = Some(front.spell(&Record::new(tree.start().clone())));
+            described.nodes = flat::nodes(&tree);
         }
-        let (game, rule, size) = crate::library::parts_of(kind);
-        Ok(Json(json!({
-            "game": game, "rule": rule, "size": size, "games": games, "faults": faults, "more": more,
-            "left_out": left_out_json(&left_out),
-        })))
+        described
     }
-}
 
-fn describe<F: Served>(front: F, game: &Transcript<F::Game>) -> Value {
-    json!({
-        "position": front.spell(&game.record), "black": game.black, "white": game.white, "event": game.event,
-        "date": game.date, "result": game.outcome.map(|outcome| outcome.to_string()),
-    })
+    /// Whether this game of Gomoku is as likely one of Othello with a slip, which nearly always makes one of Gomoku:
+    /// it keeps to Othello's board, and does not open at the centre of its own.
+    fn may_be_othello(&self) -> bool {
+        let Ok(record) = Gomoku::USUAL.parse_record(&self.position) else { return false };
+        let is_square = |point: &gomoku::Point| point.column() < 8 && point.row() < 8;
+        !self.position.starts_with("h8") && record.moves().iter().all(is_square)
+            || self.position.get(..2).is_some_and(|first| Othello.parse_record(first).is_ok())
+    }
 }

@@ -35,6 +35,7 @@ pub async fn position<F: Served>(Chosen { front, .. }: Chosen<F>, Asked(game): A
             "turn": position.turn().to_string(),
             "legal": strings(&position.moves()),
             "forbidden": F::forbidden(position),
+            "five": F::five(position),
             "result": position.outcome().map(|outcome| outcome.to_string()),
         })))
     })

@@ -1,6 +1,6 @@
 //! The parts of a request, each read within its limit or refused with a cause.
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Query, Request};
 use axum::http::request::Parts;
@@ -38,13 +38,17 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Asked<T> {
 
     async fn from_request(request: Request, state: &S) -> Answer<Self> {
         let Upload::<MAX_BODY_BYTES>(body) = Upload::from_request(request, state).await?;
-        if count_values(&body) > MAX_JSON_VALUES {
-            Err(anyhow!("the body has more than {MAX_JSON_VALUES} values"))?;
-        }
+        check_values(&body, MAX_JSON_VALUES)?;
         let object: Map<String, Value> = serde_json::from_slice(if body.is_empty() { b"{}" } else { &body })
             .context("the body is not a JSON object")?;
         Ok(Asked(serde_json::from_value(object.into())?))
     }
+}
+
+/// Refuses JSON with more than `most` values, before it is parsed.
+pub fn check_values(json: &[u8], most: usize) -> anyhow::Result<()> {
+    ensure!(count_values(json) <= most, "the body has more than {most} values");
+    Ok(())
 }
 
 /// How many values the lists and objects of `json` hold, found without parsing it. An empty one counts as one.
@@ -82,13 +86,18 @@ pub struct Nothing {}
 
 impl Game {
     pub fn read<F: Front, T: DeserializeOwned>(self, front: &F) -> anyhow::Result<(Record<F::Game>, T)> {
-        let mut record = front.parse_record(&self.position)?;
-        for (text, number) in self.moves.iter().zip(1..) {
-            let played = front.parse_move(text).and_then(|mv| Ok(record.try_play(mv)?));
-            played.with_context(|| format!("move {number}"))?;
-        }
-        Ok((record, serde_json::from_value(self.rest.into())?))
+        Ok((play(front, &self.position, &self.moves)?, serde_json::from_value(self.rest.into())?))
     }
+}
+
+/// The game that `position` spells, and then `moves`.
+pub fn play<F: Front>(front: &F, position: &str, moves: &[String]) -> anyhow::Result<Record<F::Game>> {
+    let mut record = front.parse_record(position)?;
+    for (text, number) in moves.iter().zip(1..) {
+        let played = front.parse_move(text).and_then(|mv| Ok(record.try_play(mv)?));
+        played.with_context(|| format!("move {number}"))?;
+    }
+    Ok(record)
 }
 
 /// The query of a game's route.
@@ -99,6 +108,12 @@ struct Choices {
     size: Option<u8>,
     #[serde(default)]
     format: String,
+    #[serde(default)]
+    trees: bool,
+    #[serde(default)]
+    players_bytes: usize,
+    #[serde(default)]
+    events_bytes: usize,
     /// Any route may be given the token, which has been checked by now.
     #[serde(rename = "token")]
     _token: Option<String>,
@@ -109,18 +124,27 @@ pub struct Chosen<F> {
     pub front: F,
     /// In lower case, and safe in a file's name.
     pub format: String,
+    /// Whether a file is to be read as whole trees.
+    pub trees: bool,
+    /// The lengths of WTHOR's files of players and of events, which end the body.
+    pub name_bytes: [usize; 2],
 }
 
 impl<S: Send + Sync, F: Served> FromRequestParts<S> for Chosen<F> {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
-        let Query(Choices { rule, size, format, .. }) =
+        let Query(Choices { rule, size, format, trees, players_bytes, events_bytes, .. }) =
             Query::try_from_uri(&parts.uri).map_err(|fault| anyhow!("{}", fault.body_text()))?;
         if format.len() > 16 || !format.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             Err(anyhow!("the format is {format:?}: expected an extension, such as sgf"))?;
         }
         let front = F::chosen(rule.map(|rule| rule.parse()).transpose()?, size)?;
-        Ok(Chosen { front, format: format.to_ascii_lowercase() })
+        Ok(Chosen {
+            front,
+            format: format.to_ascii_lowercase(),
+            trees,
+            name_bytes: [players_bytes, events_bytes],
+        })
     }
 }

@@ -49,6 +49,11 @@ pub trait Served: Front + Copy + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// The stones that have won the game.
+    fn five(_: &Self::Game) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Calls `report` as each depth is finished, and returns the last word.
     fn analyze(
         record: &Record<Self::Game>,
@@ -147,6 +152,10 @@ impl Served for Gomoku {
 
     fn stones(position: &gomoku::Position, color: Color) -> Vec<String> {
         position.stones().filter(|stone| stone.1 == color).map(|stone| stone.0.to_string()).collect()
+    }
+
+    fn five(position: &gomoku::Position) -> Vec<String> {
+        strings(&position.winning_stones())
     }
 
     fn forbidden(position: &gomoku::Position) -> Vec<String> {

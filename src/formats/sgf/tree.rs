@@ -1,0 +1,236 @@
+//! SGF's trees, read whole.
+//!
+//! A tree's properties are gathered first, since its character set and its first position are known only from
+//! several of them.
+
+use std::io::Read;
+use std::iter::from_fn;
+
+use encoding_rs::Encoding;
+
+use super::branch::{Branch, KEPT};
+use super::syntax::{Token, Tokens};
+use super::write::spell_result;
+use super::{Dialect, MARKS, coordinates};
+use crate::formats::left_out::Intake;
+use crate::formats::lines::decoded;
+use crate::formats::trees::{Growing, MOST_TEXT_BYTES, too_much_text};
+use crate::formats::{ReadError, Stated, charset, movetext};
+use crate::game::{Color, Mark, NodeId, Tree, TreeError};
+
+/// The most values that a tree may have for each move that it may have.
+const VALUES_PER_MOVE: usize = 4;
+
+/// A node as the file has it.
+struct FileNode {
+    parent: Option<usize>,
+    /// Whether no variation has begun before it.
+    is_in_trunk: bool,
+    properties: Vec<(String, Vec<u8>)>,
+}
+
+fn color_of(name: &str) -> Option<Color> {
+    match name {
+        "B" => Some(Color::Black),
+        "W" => Some(Color::White),
+        _ => None,
+    }
+}
+
+impl FileNode {
+    fn mv(&self) -> Option<(Color, &[u8])> {
+        self.properties.iter().find_map(|(name, value)| Some((color_of(name)?, &value[..])))
+    }
+
+    fn sets_up(&self) -> bool {
+        self.properties.iter().any(|(name, _)| ["AB", "AW", "AE"].contains(&name.as_str()))
+    }
+}
+
+/// Each tree with the rule and size of `usual`, and the number of its first line.
+pub(in crate::formats) fn trees<G: Dialect>(
+    file: impl Read,
+    usual: G,
+    intake: Intake,
+) -> impl Iterator<Item = Result<(usize, Tree<G>), ReadError>> {
+    let mut tokens = Tokens::new(decoded(file));
+    from_fn(move || {
+        let nodes = gather(&mut tokens, intake.most_moves).inspect_err(|_| tokens.give_up()).transpose()?;
+        let line = tokens.tree_line;
+        Some(nodes.and_then(|nodes| {
+            let file = FileTree { encoding: encoding_of(&nodes, tokens.encoding), nodes, line };
+            Ok((line, file.read(&usual, &intake)?))
+        }))
+    })
+}
+
+/// The nodes of the next tree that have a property, in pre-order.
+fn gather(tokens: &mut Tokens<impl Read>, most_moves: usize) -> Result<Option<Vec<FileNode>>, ReadError> {
+    let mut nodes = vec![FileNode { parent: None, is_in_trunk: true, properties: Vec::new() }];
+    let mut forks = Vec::new();
+    let mut last = 0;
+    let mut is_node_open = true;
+    let mut has_move = false;
+    let (mut moves, mut values, mut bytes) = (0, 0, 0);
+    while let Some(token) = tokens.next()? {
+        let value = match token {
+            Token::Close if tokens.depth == 0 => return Ok(Some(nodes)),
+            Token::Value(value) => value,
+            _ => {
+                match token {
+                    Token::Open => forks.push(last),
+                    Token::Close => last = forks.pop().unwrap_or_default(),
+                    _ => {}
+                }
+                is_node_open = false;
+                continue;
+            }
+        };
+        let is_move = color_of(&tokens.name).is_some();
+        // Some programs put no `;` between moves. What stands before their first is about the game.
+        if !is_node_open || is_move && (has_move || nodes.len() == 2) {
+            let is_in_trunk = nodes[last].is_in_trunk && tokens.depth == 1;
+            nodes.push(FileNode { parent: Some(last), is_in_trunk, properties: Vec::new() });
+            last = nodes.len() - 1;
+            is_node_open = true;
+            has_move = false;
+        }
+        has_move |= is_move;
+        moves += usize::from(is_move);
+        values += 1;
+        bytes += value.len();
+        let most_values = VALUES_PER_MOVE * most_moves;
+        let fault = match () {
+            () if moves > most_moves => TreeError::TooLarge(most_moves).to_string(),
+            () if values > most_values => format!("the tree has more than the limit of {most_values} values"),
+            () if bytes > MOST_TEXT_BYTES => too_much_text(),
+            () => {
+                nodes[last].properties.reserve_exact(usize::from(is_move));
+                nodes[last].properties.push((tokens.name.clone(), value));
+                continue;
+            }
+        };
+        return Err(ReadError::Entry(tokens.tree_line, fault));
+    }
+    Ok(None)
+}
+
+/// The `declared` character set, unless most of the texts that need one are not in it.
+fn encoding_of(nodes: &[FileNode], declared: Option<&'static Encoding>) -> &'static Encoding {
+    let texts = nodes.iter().flat_map(|node| &node.properties).map(|(_, value)| &value[..]);
+    let texts: Vec<_> = texts.filter(|text| !text.is_ascii()).collect();
+    let fits = |encoding: &&'static Encoding| {
+        2 * texts.iter().filter(|text| encoding.decode_without_bom_handling(text).1).count() <= texts.len()
+    };
+    declared.filter(fits).unwrap_or_else(|| charset::detect(texts.iter().copied()))
+}
+
+struct FileTree {
+    nodes: Vec<FileNode>,
+    encoding: &'static Encoding,
+    line: usize,
+}
+
+impl FileTree {
+    /// The nodes of the main line, as far as its first move.
+    fn head(&self) -> &[FileNode] {
+        let leads_on = |index: usize| {
+            self.nodes[index].mv().is_none()
+                && self.nodes.get(index + 1).is_some_and(|next| next.parent == Some(index))
+        };
+        &self.nodes[..=(0..).take_while(|&index| leads_on(index)).count()]
+    }
+
+    fn read<G: Dialect>(&self, usual: &G, intake: &Intake) -> Result<Tree<G>, ReadError> {
+        let line = self.line;
+        let named = |fault| ReadError::Entry(line, fault);
+        let properties = self.head().iter().flat_map(|node| &node.properties);
+        let properties = properties.filter(|(name, _)| KEPT.contains(&name.as_str()));
+        let decode = |(name, value): &(String, Vec<u8>)| (name.clone(), self.decode(value).trim().into());
+        let head = Branch { line, properties: properties.map(decode).collect(), shared: None };
+        head.stated().map_err(named)?.check(Stated::of(usual), "line", line)?;
+
+        let mut growing = Growing::new(super::start(usual, &head).map_err(named)?, intake);
+        self.grow(&mut growing).map_err(|fault| named(fault.to_string()))?;
+        let declared = growing.tree.info.outcome.take();
+        growing.finish(declared, &format!("line {line}")).map_err(named)
+    }
+
+    fn decode(&self, value: &[u8]) -> String {
+        charset::decode(self.encoding, value)
+    }
+
+    fn grow<G: Dialect>(&self, growing: &mut Growing<G>) -> Result<(), TreeError> {
+        let head = self.head();
+        let last_set_up = head.iter().rposition(FileNode::sets_up).unwrap_or_default();
+        // Where each node of the file is in the tree. One with no move adds its notes to the move before it.
+        let mut places: Vec<Option<NodeId>> = Vec::with_capacity(self.nodes.len());
+        for (index, node) in self.nodes.iter().enumerate() {
+            let mut place = node.parent.map_or(Some(NodeId::ROOT), |parent| places[parent]);
+            let has_other_board = node.sets_up() || node.parent.is_some_and(|parent| parent < last_set_up);
+            if index >= head.len() && has_other_board && place.take().is_some() {
+                growing.note_fault("the board is edited after the first move, or in a variation".into());
+            }
+            if let Some((color, value)) = node.mv() {
+                place =
+                    growing.grow(place, |record| G::play_value(record, color, self.decode(value).trim()))?;
+            }
+            for (name, value) in node.properties.iter().filter(|(name, _)| color_of(name).is_none()) {
+                let text = self.decode(value);
+                if !(node.is_in_trunk && take_info(&mut growing.tree, name, text.trim())) {
+                    annotate(growing, place, name, text)?;
+                }
+            }
+            places.push(place);
+        }
+        Ok(())
+    }
+}
+
+/// Takes a property that is about the whole game, and says whether there is nothing more to keep of it.
+fn take_info<G: Dialect>(tree: &mut Tree<G>, name: &str, text: &str) -> bool {
+    if let Stated::Gomoku { rule: Some(rule), .. } = Stated::of(tree.start())
+        && name == "RU"
+    {
+        return text == rule.to_string();
+    }
+    let info = &mut tree.info;
+    let field = match name {
+        "PB" => &mut info.black,
+        "PW" => &mut info.white,
+        "EV" => &mut info.event,
+        "DT" => &mut info.date,
+        "RE" if info.outcome.is_none() => {
+            info.outcome = movetext::result(text);
+            return text == info.outcome.map_or("", spell_result);
+        }
+        _ => return false,
+    };
+    if field.is_none() && !text.is_empty() {
+        *field = Some(text.into());
+    }
+    text.is_empty() || field.as_deref() == Some(text)
+}
+
+fn annotate<G: Dialect>(
+    growing: &mut Growing<G>,
+    place: Option<NodeId>,
+    name: &str,
+    text: String,
+) -> Result<(), TreeError> {
+    // A mark with no emphasis is an ordinary one.
+    let is_mark = |&(own, value): &(&str, &str)| own == name && (text == value || text.is_empty());
+    let mark = MARKS.iter().position(is_mark).map(|index| Mark::ALL[index]);
+    match (name, mark.zip(place.filter(|&node| node != NodeId::ROOT))) {
+        (_, Some((mark, node))) => growing.tree.notes_mut(node)?.mark = Some(mark),
+        ("C", _) => growing.comment(place, &text),
+        ("LB", _) => {
+            let (at, label) = text.split_once(':').unwrap_or(("", &text));
+            let point = coordinates(at.trim()).and_then(|at| growing.tree.start().point(at));
+            growing.label(place, point, label);
+        }
+        _ if super::write::is_free(name) => growing.property(place, name, text),
+        _ => {}
+    }
+    Ok(())
+}
