@@ -1,4 +1,5 @@
-// Measures the page's figures: `npm run bench -- [othello] [gomoku] [crowd] [stalls]`, with DAWNSTONE naming the program.
+// Measures the page's figures: `npm run bench -- [othello] [gomoku] [tree] [crowd] [stalls]`, with DAWNSTONE naming
+// the program. TREE may name an SGF file of Gomoku, to be opened in place of a made-up tree.
 
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -6,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { launch, serve } from '../tests/program.js';
 
 const CLICKS = 30;
+const TREE_MOVES = 30_000;
 const [CLIENTS, CROWD_SECONDS] = [20, 60];
 
 const [STALLED_CLIENTS, UPLOAD_BYTES] = [200, 30 << 20];
@@ -91,6 +93,59 @@ async function playing(page, game, point) {
   report(`${game}, playing, click to stone`, stones);
 }
 
+/** A tree in which three replies follow each move, as far as `TREE_MOVES` go, and every tenth has a comment. */
+function madeUpTree() {
+  const [letters, texts] = ['abcdefghijklmno', []];
+  for (let index = TREE_MOVES; index > 0; index--) {
+    const depth = Math.floor(Math.log(2 * index + 1) / Math.log(3) + 1e-9);
+    const point = letters[depth] + letters[(index % 3) + 6 * (depth % 2)];
+    const replies = [1, 2, 3].map((reply) => texts[3 * index + reply] ?? '').join('');
+    texts[index] = `(;${depth % 2 ? 'B' : 'W'}[${point}]${index % 10 ? '' : `C[Comment ${index}]`}${replies})`;
+  }
+  return `(;GM[4]SZ[15]${texts.slice(1, 4).join('')})`;
+}
+
+/** In the page: the time from the next such event to the painting of the next change to the list of moves. */
+function timeNext(type) {
+  const began = new Promise((resolve) => addEventListener(type, resolve, { once: true, capture: true }));
+  window.time = began.then(async ({ timeStamp }) => {
+    await new Promise((resolve) => {
+      const observer = new MutationObserver(() => resolve(observer.disconnect()));
+      observer.observe(document.getElementById('study-moves'), { childList: true });
+    });
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    return performance.now() - timeStamp;
+  });
+}
+
+/** Opens a large tree, steps through it and comments on it, with the engine off. */
+async function tree(page) {
+  const buffer = process.env.TREE ? readFileSync(process.env.TREE) : Buffer.from(madeUpTree());
+  const timed = async (count, type, act) => {
+    const times = [];
+    while (times.length < count) {
+      await sleep(300);
+      await page.evaluate(timeNext, type);
+      await act(times.length);
+      times.push(await page.evaluate(() => window.time));
+    }
+    return times;
+  };
+  await page.goto(`${server.link}#analyse?game=gomoku&position=h8`);
+  await page.getByRole('switch').uncheck();
+  const open = () => page.getByLabel('Open file').setInputFiles({ name: 'tree.sgf', mimeType: 'text/plain', buffer });
+  report('tree, file to moves', await timed(5, 'change', open));
+  await page.keyboard.press('Home');
+  const step = (done) => page.keyboard.press(done % 10 < 5 ? 'ArrowRight' : 'ArrowLeft');
+  report('tree, key to moves', await timed(CLICKS, 'keydown', step));
+  await page.keyboard.press('ArrowRight');
+  await page.getByLabel('Comment', { exact: true }).focus();
+  report('tree, a letter of a comment', await timed(10, 'keydown', () => page.keyboard.press('x')));
+  await page.reload();
+  await page.locator('#study-moves button').first().waitFor();
+  report('tree, reload', [await page.evaluate(() => performance.now())]);
+}
+
 /** Each client asks for a minute's analysis, and leaves within a second of its first scores. */
 async function crowd() {
   const [end, samples, errors] = [Date.now() + 1000 * CROWD_SECONDS, [], []];
@@ -163,6 +218,11 @@ try {
         await page.close();
       }
     }
+    await browser.close();
+  }
+  if (wants('tree')) {
+    const browser = await launch();
+    await tree(await browser.newPage({ viewport: { width: 1280, height: 800 } }));
     await browser.close();
   }
   if (wants('crowd')) await crowd();

@@ -80,7 +80,8 @@ function showAnalysis(isThinking) {
   const { variant, position, analysis } = shown;
   find('analyse').ariaBusy = `${isThinking}`;
   find('score').textContent = analysis?.best ? scoreText(variant, analysis) : '–';
-  find('leader').textContent = analysis ? verdict(position, analysis) : isThinking ? 'Thinking…' : 'The engine is off';
+  const silence = isThinking ? 'Thinking…' : engine.checked ? 'The engine has not answered' : 'The engine is off';
+  find('leader').textContent = analysis ? verdict(position, analysis) : silence;
   const depth = analysis && (isProven(analysis) ? 'Proven' : `Depth ${analysis.depth}`);
   const effort = analysis?.best && `${depth} · ${compact(analysis.nodes)} nodes${isThinking ? '…' : ''}`;
   find('effort').textContent = effort || '';

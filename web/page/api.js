@@ -8,6 +8,9 @@ export class Failure extends Error {}
 /** The server wants its token. */
 export class Locked extends Failure {}
 
+/** The server does not answer. */
+export class Unreachable extends Failure {}
+
 const LOCKED = 'This needs the link that “dawnstone serve” printed. Open it in another tab, and then try again here.';
 const STOPPED = 'The server has stopped, or cannot be reached. Start “dawnstone serve” again to go on.';
 
@@ -17,7 +20,7 @@ const STOPPED = 'The server has stopped, or cannot be reached. Start “dawnston
  * @returns {never}
  */
 function explain(error) {
-  throw error instanceof TypeError ? new Failure(STOPPED) : error;
+  throw error instanceof TypeError ? new Unreachable(STOPPED) : error;
 }
 
 /**
@@ -30,8 +33,10 @@ export async function send(route, body, signal) {
   const post = body && { method: 'POST', body: body instanceof Blob ? body : JSON.stringify(body) };
   const response = await fetch(`api/${route}`, { ...post, headers: await authorization(), signal }).catch(explain);
   if (response.status === 401) throw new Locked(LOCKED);
-  if (!response.ok) throw new Failure((await response.json().catch(explain)).error);
-  return response;
+  if (response.ok) return response;
+  // A proxy answers for a server that has stopped, in words of its own.
+  const refusal = await response.json().catch(() => undefined);
+  throw refusal?.error ? new Failure(refusal.error) : new Unreachable(STOPPED);
 }
 
 /**

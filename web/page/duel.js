@@ -9,16 +9,66 @@ import { capital, counted } from './words.js';
 
 /** The least time between two moves, so that the first can be seen. */
 const BEAT_MILLISECONDS = 350;
+const PASS_MILLISECONDS = 1200;
+
+/** @typedef {{player: string, name: string}} Player */
+
+/** @type {Player} */
+const PERSON = { player: 'person', name: 'You' };
 
 /**
  * @typedef {object} Game
  * @property {Variant} variant
  * @property {Position} position
  * @property {Color} person
- * @property {{player: string, name: string, library?: string}} opponent
+ * @property {Player & {library?: string}} opponent
  * @property {Map<number, Tally>} remembered the moves that came from a library, by their number
+ * @property {(Player | null)[]} [movers] who made each move, where the seats can change: null for one that was given
  * @property {boolean} [isUnreported] whether moves have been made that `settled` has yet to hear of
  */
+
+/**
+ * Whose move it was.
+ * @param {Position} position
+ * @param {number} index
+ */
+const colorAt = ({ moves, turn }, index) => ((moves.length - index) % 2 ? other(turn) : turn);
+
+/**
+ * Who has the colour now.
+ * @param {Game} game
+ * @param {Color} color
+ * @returns {Player}
+ */
+const seated = ({ person, opponent: { player, name } }, color) => (color === person ? PERSON : { player, name });
+
+/**
+ * Those who have made a colour's moves.
+ * @param {Game} game
+ * @param {Color} color
+ */
+export function playersOf(game, color) {
+  if (!game.movers) return [seated(game, color)];
+  /** @type {Map<string, Player>} */
+  const players = new Map();
+  for (const [index, mover] of game.movers.entries()) {
+    if (mover && colorAt(game.position, index) === color) players.set(mover.player, mover);
+  }
+  return [...players.values()];
+}
+
+/**
+ * Takes a game one move on, or any number back.
+ * @param {Game} game
+ * @param {Position} position
+ */
+export function reach(game, position) {
+  const { length } = position.moves;
+  game.movers &&= [...game.movers, seated(game, game.position.turn)].slice(0, length);
+  for (const number of game.remembered.keys()) if (number > length) game.remembered.delete(number);
+  game.position = position;
+  game.isUnreported = true;
+}
 
 export class Duel {
   /** @type {Game | undefined} */
@@ -34,7 +84,7 @@ export class Duel {
   /**
    * @param {HTMLElement} root
    * @param {HTMLElement} card
-   * @param {{changed?(game: Game): void, settled(game: Game): Promise<string | void>}} listener
+   * @param {{moved?(): void, changed?(game: Game): void, settled(game: Game): Promise<string | void>}} listener
    *   `settled` is called when the opponent has answered or the game is over, and may have something to say
    */
   constructor(root, card, listener) {
@@ -60,19 +110,12 @@ export class Duel {
   /** How many moves there were before the last that the person chose; -1 if there is none. */
   get undoPoint() {
     if (!this.game) return -1;
-    const {
-      person,
-      position: { moves, turn },
-    } = this.game;
-    const mover = (/** @type {number} */ index) => ((moves.length - index) % 2 ? other(turn) : turn);
-    return moves.findLastIndex((move, index) => move !== 'pass' && mover(index) === person);
+    const { person, position } = this.game;
+    return position.moves.findLastIndex((move, index) => move !== 'pass' && colorAt(position, index) === person);
   }
 
   undo() {
-    const [game, length] = [this.game, this.undoPoint];
-    if (!game || length < 0) return;
-    for (const number of game.remembered.keys()) if (number > length) game.remembered.delete(number);
-    return this.#advance(game.position.moves.slice(0, length));
+    if (this.game && this.undoPoint >= 0) return this.#advance(this.game.position.moves.slice(0, this.undoPoint));
   }
 
   /** @param {string} point */
@@ -92,13 +135,14 @@ export class Duel {
     if (!game) return;
     const call = (/** @type {string} */ verb, /** @type {object} */ keys) =>
       ask(route(game.variant, verb), { position: game.position.start, ...keys }, signal);
-    const reach = async (/** @type {string[]} */ moves) => {
-      game.position = await call('position', { moves });
-      game.isUnreported = true;
+    const play = async (/** @type {string[]} */ moves, /** @type {Tally | null} */ tally = null) => {
+      reach(game, await call('position', { moves }));
+      if (tally) game.remembered.set(moves.length, tally);
+      this.#listener.moved?.();
     };
     this.#isBusy = this.#retry.hidden = true;
     try {
-      if (moves) await reach(moves);
+      if (moves) await play(moves);
       for (this.#show(game); !game.position.result; this.#show(game)) {
         const { turn, legal, moves } = game.position;
         if (turn === game.person && legal[0] !== 'pass') break;
@@ -106,9 +150,8 @@ export class Duel {
         await painted();
         const { player, library } = game.opponent;
         const choice = turn === game.person ? { move: 'pass' } : call('move', { moves, player, library });
-        const [reply] = await Promise.all([choice, pause(BEAT_MILLISECONDS)]);
-        await reach([...moves, reply.move]);
-        if (reply.library) game.remembered.set(moves.length + 1, reply.library);
+        const [reply] = await Promise.all([choice, pause(legal[0] === 'pass' ? PASS_MILLISECONDS : BEAT_MILLISECONDS)]);
+        await play([...moves, reply.move], reply.library);
       }
       this.#isBusy = false;
       const remark = game.isUnreported && (await this.#listener.settled(game));
@@ -126,9 +169,11 @@ export class Duel {
 
   /** @param {Game} game */
   #show(game) {
-    const { variant, position, person, opponent } = game;
+    const { variant, position, person } = game;
     const isWaiting = position.turn !== person && !position.result;
-    const names = { [person]: 'You', [other(person)]: opponent.name };
+    const nameOf = (/** @type {Color} */ color) =>
+      (position.result ? playersOf(game, color) : [seated(game, color)]).map(({ name }) => name).join(' + ');
+    const names = { black: nameOf('black'), white: nameOf('white') };
     this.board.show(variant, isWaiting ? { ...position, legal: [] } : position, names);
     this.#status.classList.toggle('thinking', isWaiting);
     this.#headline.textContent = headline(game);
@@ -139,17 +184,41 @@ export class Duel {
 }
 
 /** @param {Game} game */
-function headline({ position: { result, turn, legal }, person, opponent }) {
+function headline(game) {
+  const { result, turn, legal } = game.position;
+  const { person, opponent } = game;
   if (result === 'draw') return 'A draw';
-  if (result) return result.startsWith(person) ? 'You win' : `${opponent.name} wins`;
-  if (turn !== person) return `${opponent.name} is thinking…`;
+  if (result) {
+    const winners = playersOf(game, result.startsWith('black') ? 'black' : 'white');
+    if (winners.length !== 1) return capital(result);
+    return winners[0].player === PERSON.player ? 'You win' : `${winners[0].name} wins`;
+  }
+  if (turn !== person) return `${opponent.name} ${legal[0] === 'pass' ? 'has to pass' : 'is thinking…'}`;
   return legal[0] === 'pass' ? 'You have to pass' : 'Your move';
 }
 
+/**
+ * The person's forced passes since their last choice, with the opponent's moves around them. It stays in sight until
+ * they move again.
+ * @param {Game} game
+ */
+function passes({ position, person }) {
+  const { moves } = position;
+  const isOwn = (/** @type {number} */ index) => colorAt(position, index) === person;
+  const since = moves.findLastIndex((move, index) => move !== 'pass' && isOwn(index));
+  const count = moves.filter((_, index) => index > since && isOwn(index)).length;
+  const replies = moves.filter((_, index) => index > since && !isOwn(index));
+  const times = count > 1 ? ` ${count} times` : '';
+  return count ? `You had to pass${times}. ${capital(other(person))} played ${replies.join(', then ')}.` : '';
+}
+
 /** @param {Game} game */
-function detail({ variant, position: { moves, turn, result, black, white }, person, remembered }) {
+function detail(game) {
+  const { variant, person, remembered } = game;
+  const { moves, turn, result, black, white } = game.position;
   const [last, mover, tally] = [moves.at(-1), capital(other(turn)), remembered.get(moves.length)];
   if (result) return `${capital(result)}${variant.game === 'othello' ? `, ${black.length}–${white.length}` : ''}.`;
+  if (passes(game)) return passes(game);
   if (tally)
     return `${mover} played ${last} from the library, where it has won ${tally.wins} of ${counted(tally.games, 'game')}.`;
   if (last) return last === 'pass' ? `${mover} had to pass.` : `${mover} played ${last}.`;

@@ -1,6 +1,6 @@
 // Explore: how each next move has fared in a library, and the games themselves.
 
-import { ask, isAuthorized, Latest, Locked } from './api.js';
+import { ask, Failure, isAuthorized, Latest, Locked } from './api.js';
 import { button, field, find, html, refill } from './dom.js';
 import { gameButton } from './moves.js';
 import { board, current, go, load, pick } from './study.js';
@@ -9,6 +9,7 @@ import { counted, grouped, percent } from './words.js';
 
 /** @import { Mark } from './board.js' */
 /** @import { Panel } from './study.js' */
+/** @import { Ply } from './tree.js' */
 
 const LISTED_GAMES = 30;
 /** A narrower part of a bar has no room for its figure. */
@@ -71,8 +72,9 @@ function shares({ moves, games, choice }) {
   return marks;
 }
 
-function showLocked() {
-  find('explore-summary').textContent = 'To see your library, open the link that “dawnstone serve” printed.';
+/** @param {string} text why there is nothing to show */
+function showNothing(text) {
+  find('explore-summary').textContent = text;
   find('records-heading').hidden = true;
   for (const id of ['replies', 'records']) refill(find(id), []);
   board.mark(new Map());
@@ -86,26 +88,37 @@ choices.onchange = () => {
 /** The variant for which the library was last picked on the user's behalf. */
 let pickedFor = '';
 
+/**
+ * @param {Ply} ply
+ * @param {AbortSignal} signal
+ */
+async function lookUp({ tree: { variant }, game }, signal) {
+  /** @type {(library: string) => Promise<Found>} */
+  const query = (library) => {
+    const question = { ...game, library, match: field(choices, 'match').value, games: LISTED_GAMES };
+    return ask(route(variant, 'library/query'), question, signal);
+  };
+  if (!hasPicked && pickedFor !== nameOf(variant)) {
+    const standsIn = !(await isAuthorized(signal)) || (!(await query('own')).total && (await query('starter')).total);
+    field(choices, 'library').value = standsIn ? 'starter' : 'own';
+    pickedFor = nameOf(variant);
+  }
+  return query(field(choices, 'library').value);
+}
+
 /** @type {Panel} */
 export const explore = {
   name: 'explore',
   async show(ply, { turn }) {
-    const [{ variant }, signal] = [ply.tree, lookup.next()];
-    /** @type {(library: string) => Promise<Found>} */
-    const query = (library) => {
-      const question = { ...ply.game, library, match: field(choices, 'match').value, games: LISTED_GAMES };
-      return ask(route(variant, 'library/query'), question, signal);
-    };
-    if (!hasPicked && pickedFor !== nameOf(variant)) {
-      const standsIn = !(await isAuthorized(signal)) || (!(await query('own')).total && (await query('starter')).total);
-      field(choices, 'library').value = standsIn ? 'starter' : 'own';
-      pickedFor = nameOf(variant);
-    }
-    const found = await query(field(choices, 'library').value).catch((error) => {
-      if (error instanceof Locked) return undefined;
+    let found;
+    try {
+      found = await lookUp(ply, lookup.next());
+    } catch (error) {
+      if (error instanceof Locked)
+        return showNothing('To see your library, open the link that “dawnstone serve” printed.');
+      if (error instanceof Failure) showNothing('The library has not answered.');
       throw error;
-    });
-    if (!found) return showLocked();
+    }
     const byGames = found.moves.toSorted((a, b) => b.games - a.games);
     const games = found.records.map((game) =>
       gameButton(game, game.game, () => load(game.game, { ply: game.ply, occasion: game })),

@@ -1,38 +1,42 @@
 // The page: shows the part that the address names, and hands it what is pasted or dropped.
 
+import './editing.js';
 import './notice.js';
 import './setup.js';
 import * as address from './address.js';
 import { analysis } from './analysis.js';
+import { Unreachable } from './api.js';
 import { find, set } from './dom.js';
 import { evolve } from './evolve.js';
 import { explore } from './explore.js';
 import { load as loadNetwork, networks } from './networks.js';
-import { play, played } from './play.js';
+import { play } from './play.js';
 import { review } from './review.js';
 import { partWith } from './study.js';
-import { offerFormats, open, paste } from './transfer.js';
-import { choose, chosen, whenChanged } from './variant.js';
+import { openFiles, paste } from './transfer.js';
+import { choose, chosen, lastChosen, whenChanged } from './variant.js';
 import { capital } from './words.js';
 
 /** Each part, and the section that it shows. */
 const PARTS = new Map([
   ['play', { section: 'play', part: play }],
   ...[analysis, review, explore].map(
-    (panel) => /** @type {const} */ ([panel.name, { section: 'study', part: partWith(panel, played) }]),
+    (panel) => /** @type {const} */ ([panel.name, { section: 'study', part: partWith(panel) }]),
   ),
   ['evolve', { section: 'evolve', part: evolve }],
   ['networks', { section: 'networks', part: networks }],
 ]);
 
 const { dataset, classList } = document.body;
+/** How many times a part has been entered. Only the last may report a fault. */
+let entries = 0;
 const shown = () => PARTS.get(dataset.part ?? '');
 
 /**
  * @param {string} name
  * @param {URLSearchParams} keys
  */
-function enter(name, keys = new URLSearchParams()) {
+async function enter(name, keys = new URLSearchParams(), isNewVariant = false) {
   shown()?.part.leave();
   dataset.part = PARTS.has(name) ? name : 'play';
   document.title = `${capital(dataset.part)} · Dawnstone`;
@@ -40,16 +44,26 @@ function enter(name, keys = new URLSearchParams()) {
   for (const tab of find('tabs').querySelectorAll('a'))
     set(tab, { 'aria-current': tab.hash === `#${dataset.part}` && 'page' });
   find('variant').hidden = find('play').hidden && find('study').hidden;
-  offerFormats();
-  find('fault').hidden = true;
-  return shown()?.part.enter(keys);
+  find('fault').hidden = find('stuck').hidden = true;
+  const entry = ++entries;
+  try {
+    await shown()?.part.enter(keys, isNewVariant);
+  } catch (error) {
+    if (entry !== entries) return;
+    if (!(error instanceof Unreachable) || find('variant').hidden) throw error;
+    // The board still has the game that was left, which is not the one that the header and the address name.
+    find('play').hidden = find('study').hidden = true;
+    find('stuck').hidden = false;
+    find('stuck-fault').textContent = error.message;
+    find('stuck-retry').onclick = () => enter(name, keys, isNewVariant);
+  }
 }
 
 async function followAddress() {
   const { part, keys } = address.read();
   const game = keys.get('game')?.toLowerCase();
   try {
-    choose(game ? { game, rule: keys.get('rule'), size: keys.get('size') } : chosen());
+    choose(game ? { game, rule: keys.get('rule'), size: keys.get('size') } : lastChosen());
   } catch (error) {
     enter(part);
     throw error;
@@ -63,28 +77,26 @@ async function followAddress() {
  * @param {string} name
  */
 async function turnTo(name) {
-  if (shown()?.section === PARTS.get(name)?.section) return;
-  history.pushState(null, '', `#${name}`);
+  if (shown()?.section === PARTS.get(name)?.section && find('stuck').hidden) return;
+  address.advance(`#${name}`);
   await enter(name);
 }
 
-/** A game that is being studied stays on the board when only the rule changes: most files and pastes name none. */
 function followVariant() {
-  const [{ keys }, { game, size }] = [address.read(), chosen()];
-  const isSameBoard = keys.get('game') === game && keys.get('size') === `${size}`;
-  const stays = shown()?.section === 'study' && isSameBoard && keys.get('position');
-  if (stays) address.keep();
-  return enter(dataset.part ?? '', stays ? keys : undefined);
+  const part = dataset.part ?? '';
+  address.advance(address.link(part, chosen(), {}));
+  return enter(part, undefined, true);
 }
 
-addEventListener('hashchange', followAddress);
+// Two entries of the history may have the same address and different works, which is no `hashchange`.
+addEventListener('popstate', followAddress);
 whenChanged(followVariant);
 
 addEventListener('paste', async ({ target, clipboardData }) => {
   const text = clipboardData?.getData('text');
   if (
     !text ||
-    target instanceof HTMLTextAreaElement ||
+    (target instanceof Element && target.matches('textarea, [type=search]')) ||
     find('variant').hidden ||
     document.querySelector('dialog[open]')
   )
@@ -101,10 +113,11 @@ addEventListener('dragleave', ({ relatedTarget }) => relatedTarget || classList.
 
 addEventListener('drop', async (event) => {
   classList.remove('dropping');
-  const file = event.dataTransfer?.files[0];
+  const files = [...(event.dataTransfer?.files ?? [])];
+  const [file] = files;
   if (!file) return;
   event.preventDefault();
-  if (!/\.toml$/i.test(file.name)) return open(file, file.name, () => turnTo('analyse'));
+  if (!/\.toml$/i.test(file.name)) return openFiles(files, () => turnTo('analyse'));
   await turnTo('networks');
   await loadNetwork(file, file.name);
 });

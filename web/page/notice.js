@@ -24,7 +24,7 @@ export function notify(text, isBad = false) {
 }
 
 addEventListener('click', (event) => event.target !== find('notice-text') && dismiss(), { capture: true });
-for (const change of ['change', 'hashchange']) addEventListener(change, dismiss, { capture: true });
+for (const change of ['change', 'popstate']) addEventListener(change, dismiss, { capture: true });
 
 addEventListener('unhandledrejection', (event) => {
   const wasAborted = event.reason?.name === 'AbortError';

@@ -1,15 +1,17 @@
 // Play: a game against a level or an evolved player, which goes into the library when it is finished.
 
 import * as address from './address.js';
-import { ask, follow, isAuthorized, Latest } from './api.js';
-import { field, find, html } from './dom.js';
-import { Duel } from './duel.js';
+import { ask, Failure, follow, isAuthorized, Latest, Unreachable } from './api.js';
+import { field, find, html, say } from './dom.js';
+import { Duel, reach } from './duel.js';
+import { games, Played, saveFinished } from './games.js';
+import { Shelved } from './lists.js';
 import { moveLabel } from './moves.js';
 import { notify } from './notice.js';
-import { chosen, nameOf, other, route } from './variant.js';
-import { capital, counted } from './words.js';
+import { chosen, nameOf, route } from './variant.js';
+import { capital } from './words.js';
 
-/** @import { Game } from './duel.js' */
+/** @import { Work } from './store.js' */
 
 const USUAL_PLAYER = 'level-3';
 const HINT_SECONDS = 0.5;
@@ -17,16 +19,20 @@ const HINT_SECONDS = 0.5;
 const choices = find('play-choices', HTMLFormElement);
 const opponents = find('opponent', HTMLSelectElement);
 const [entry, hint] = [new Latest(), new Latest()];
-/** Each variant's game, so that a look at another loses nothing. @type {Map<string, Game>} */
-const games = new Map();
+const duel = new Duel(find('play-board'), find('play-status'), { moved, changed, settled });
+const shelved = new Shelved(games, find('games-kept'), reopen);
 
-const duel = new Duel(find('play-board'), find('play-status'), { changed, settled });
+/** The game on the board. @type {Work<Played> | undefined} */
+let work;
 
-/** The game in hand, as text. */
-export const played = () => games.get(nameOf(chosen()))?.position.position ?? '';
+function moved() {
+  work?.value.touch();
+  work?.save();
+}
 
-/** @param {Game} game */
-function changed({ variant, position, person, opponent, remembered }) {
+function changed() {
+  if (!work) return;
+  const { variant, position, person, opponent, remembered } = work.value;
   hint.abort();
   const moves = position.moves.map((move, index) => {
     const attributes = remembered.has(index + 1)
@@ -38,28 +44,32 @@ function changed({ variant, position, person, opponent, remembered }) {
   find('play-moves').scrollTop = find('play-moves').scrollHeight;
   find('undo', HTMLButtonElement).disabled = duel.undoPoint < 0;
   find('hint', HTMLButtonElement).disabled = position.turn !== person || position.result !== null;
+  find('choices-title').textContent = position.result ? 'Next game' : 'Opponent';
+  showSaving();
   const keys = { position: position.position };
   for (const part of ['analyse', 'review'])
     find(`${part}-game`, HTMLAnchorElement).href = address.link(part, variant, keys);
-  address.write('play', variant, {
-    ...keys,
-    side: person,
-    player: opponent.player,
-    library: opponent.library ?? 'none',
-  });
+  const seats = { side: person, player: opponent.player, library: opponent.library ?? 'none' };
+  address.write('play', variant, { ...keys, ...seats }, { work: work.id });
 }
 
-/** @param {Game} game */
-async function settled({ variant, position, person, opponent }) {
-  if (!position.result) return;
-  const game = { position: position.position, [person]: 'person', [other(person)]: opponent.player };
-  const { added, total } = await ask(route(variant, 'library/add'), game).catch((error) => {
-    error.message = `The game is not saved. ${capital(error.message)}`;
-    throw error;
-  });
-  // The link may have been opened in another tab meanwhile.
-  await isAuthorized();
-  return `The game ${added ? 'is now' : 'was already'} in your library of ${counted(total, 'game')}.`;
+function showSaving() {
+  const { isUnsaved, fault, saved = '' } = work?.value ?? {};
+  const unsaved = fault ? `The game is not saved. It waits in this browser. ${fault}` : 'Saving the game…';
+  say(find('saving'), isUnsaved ? unsaved : saved);
+  find('save-again').hidden = !isUnsaved || !fault;
+}
+
+function save() {
+  const report = () => {
+    showSaving();
+    shelved.show();
+  };
+  return saveFinished(() => work, report);
+}
+
+async function settled() {
+  if (work?.value.isUnsaved) await save();
 }
 
 /** @param {string} player */
@@ -83,41 +93,76 @@ function offer(players) {
 }
 
 /**
- * Plays `game` on with the side and opponent that are chosen now.
- * @param {Omit<Game, 'person' | 'opponent'>} game
+ * The sides of a game, as a link or the form gives them.
+ * @param {(key: 'side' | 'player' | 'library') => string} choice
+ * @returns {Pick<Played, 'person' | 'opponent'>}
  */
-function resume(game) {
-  const [player, library] = [opponents.value, field(choices, 'library').value || 'own'];
-  /** @type {Game} */
-  const seated = {
-    ...game,
-    person: field(choices, 'side').value === 'white' ? 'white' : 'black',
-    opponent: { player, name: nameOfPlayer(player), library: library === 'none' ? undefined : library },
+function seatsOf(choice = (key) => field(choices, key).value) {
+  const [player, library] = [choice('player'), choice('library')];
+  return {
+    person: choice('side') === 'white' ? 'white' : 'black',
+    opponent: { player, name: nameOfPlayer(player), library: ['own', 'starter'].find((name) => name === library) },
   };
-  games.set(nameOf(game.variant), seated);
-  return duel.take(seated);
 }
 
 /**
- * @param {string} text
- * @param {AbortSignal} signal
+ * Puts a game on the board, with its own players in the form.
+ * @param {Work<Played>} taken
  */
-async function gameFrom(text, signal) {
-  const variant = chosen();
-  return {
-    variant,
-    position: await ask(route(variant, 'position'), { position: text }, signal),
-    remembered: new Map(),
-  };
+function take(taken) {
+  const { person, opponent } = taken.value;
+  work = taken;
+  games.choose(taken);
+  shelved.show(taken);
+  field(choices, 'side').value = person;
+  field(choices, 'library').value = opponent.library ?? 'none';
+  opponents.value = opponent.player;
+  if (taken.value.isUnsaved) save();
+  return duel.take(taken.value);
 }
 
-choices.onchange = () => duel.game && resume(duel.game);
-find('new-game').onclick = async () => {
-  const game = await gameFrom('', entry.next());
-  address.keep();
-  await resume(game);
+/** @param {Work<Played>} other */
+function reopen(other) {
+  const { variant } = other.value;
+  games.choose(other);
+  location.hash = address.link('play', variant, {});
+}
+
+/**
+ * A new game. The one that was on the board stays on the shelf.
+ * @param {Variant} variant
+ * @param {string} text
+ * @param {ReturnType<typeof seatsOf>} seats
+ * @param {AbortSignal} signal
+ */
+async function begin(variant, text, seats, signal) {
+  const position = await ask(route(variant, 'position'), { position: text }, signal);
+  return games.add(new Played({ variant, position, ...seats }));
+}
+
+choices.onchange = () => {
+  // Once a game is over, the choices are for the next.
+  if (!work || work.value.position.result) return;
+  Object.assign(work.value, seatsOf());
+  work.save();
+  return take(work);
 };
-find('undo').onclick = () => duel.undo();
+
+find('new-game').onclick = async () => {
+  const game = await begin(chosen(), '', seatsOf(), entry.next());
+  address.advance();
+  await take(game);
+};
+
+find('undo').onclick = async () => {
+  if (!work?.value.position.result) return duel.undo();
+  // A finished game stays as it ended, and play goes on in a copy.
+  const game = new Played({ ...work.value.toJSON(), saved: undefined });
+  const keys = { position: game.position.start, moves: game.position.moves.slice(0, duel.undoPoint) };
+  reach(game, await ask(route(game.variant, 'position'), keys, entry.next()));
+  address.advance();
+  await take(games.add(game));
+};
 
 find('hint').onclick = async () => {
   if (!duel.game || !duel.isPersonsTurn) return;
@@ -129,30 +174,59 @@ find('hint').onclick = async () => {
   notify(`The engine would play ${best}.`);
 };
 
+find('play-status').append(find('saving'), find('save-again'));
+find('save-again').onclick = save;
+// The token comes through the storage, from the tab in which the link is opened.
+for (const event of ['storage', 'focus']) addEventListener(event, save);
+save();
+
+/**
+ * Whether a link asks for another game than this one.
+ * @param {URLSearchParams} keys
+ * @param {Played} game
+ */
+function isAnother(keys, { position, person, opponent }) {
+  if (!keys.has('position')) return keys.has('player') || keys.has('side');
+  const own = { position: position.position, side: person, player: opponent.player };
+  return Object.entries(own).some(([key, value]) => (keys.get(key) ?? value) !== value);
+}
+
 /** @type {Part} */
 export const play = {
   async enter(keys) {
     const [variant, signal] = [chosen(), entry.next()];
-    const [text, kept] = [keys.get('position'), games.get(nameOf(variant))];
+    const marked = await games.find(address.bookmark()?.work);
+    const kept = marked ?? (await games.current(nameOf(variant)));
     const [{ players }, hasLibrary] = await Promise.all([
       ask(route(variant, 'players'), undefined, signal),
       isAuthorized(signal),
     ]);
-    const wanted = [keys.get('player'), kept?.opponent.player, opponents.value, USUAL_PLAYER];
-    offer(players);
-    opponents.value = wanted.find((player) => players.includes(player)) ?? '';
-    field(choices, 'side').value = keys.get('side') ?? kept?.person ?? field(choices, 'side').value;
-    field(choices, 'library').value = keys.get('library') ?? field(choices, 'library').value;
-    if (!hasLibrary && field(choices, 'library').value === 'own') field(choices, 'library').value = 'none';
 
-    const goOn = async () => resume(kept ?? (await gameFrom('', signal)));
-    if (text === null || text === kept?.position.position) return goOn();
-    return gameFrom(text, signal).then(resume, (error) =>
-      signal.aborted ? undefined : goOn().then(() => Promise.reject(error)),
-    );
+    const wanted = [keys.get('player'), kept?.value.opponent.player, opponents.value, USUAL_PLAYER];
+    const player = wanted.find((player) => players.includes(player)) ?? players[0];
+    const seats = seatsOf((key) => (key === 'player' ? player : (keys.get(key) ?? field(choices, key).value)));
+    const goOn = (/** @type {Work<Played>} */ game) => {
+      const { opponent } = game.value;
+      // A game keeps its opponent even if that is gone, until the user picks another.
+      offer([...new Set([...players, opponent.player])]);
+      if (!hasLibrary && opponent.library === 'own') opponent.library = undefined;
+      take(game);
+    };
+    if (kept && (marked || !isAnother(keys, kept.value))) return goOn(kept);
+
+    try {
+      goOn(await begin(variant, keys.get('position') ?? '', seats, signal));
+    } catch (error) {
+      if (error instanceof Failure && !(error instanceof Unreachable))
+        goOn(kept ?? (await begin(variant, '', seats, signal)));
+      throw error;
+    }
+    if (wanted[0] && wanted[0] !== player)
+      notify(`There is no player “${wanted[0].slice(0, 40)}” here. ${nameOfPlayer(player)} plays instead.`, true);
   },
   leave() {
     [entry, hint].forEach((work) => work.abort());
     duel.stop();
+    work = duel.game = undefined;
   },
 };

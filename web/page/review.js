@@ -1,11 +1,11 @@
 // Review: a graph of the game, with its mistakes marked, each a click from the better line.
 
-import { follow, Latest } from './api.js';
+import { Failure, follow, Latest } from './api.js';
 import { numbered } from './board.js';
 import { Chart } from './chart.js';
 import { button, find, html, refill } from './dom.js';
 import { cost, gradeOf, GRADES, outlook } from './scores.js';
-import { board, current, go, showMoves } from './study.js';
+import { board, current, go, refresh } from './study.js';
 import { route } from './variant.js';
 import { capital, percent, signed } from './words.js';
 
@@ -23,21 +23,35 @@ let reviewed = { plies: /** @type {Ply[]} */ ([]), moves: /** @type {Reviewed[]}
 /** The mistake whose better line is on the board. @type {Reviewed | undefined} */
 let opened;
 let isEntering = true;
+let isJudging = false;
+/** A line that is to be reviewed in place of the main one. @type {Ply | undefined} */
+let chosenEnd;
 
 /** @param {Ply} end */
 async function start(end) {
   const [{ variant }, signal] = [end.tree, work.next()];
   reviewed.plies.forEach((ply) => (ply.grade = undefined));
   reviewed = { plies: end.path, moves: [] };
+  isJudging = end.parent !== undefined;
   showReview();
-  if (!end.parent) return;
-  for await (const move of follow(route(variant, 'review'), end.game, signal)) {
-    reviewed.moves.push(move);
-    reviewed.plies[move.ply - 1].grade = gradeOf(variant, move);
-    showReview();
+  if (!isJudging) return;
+  try {
+    for await (const move of follow(route(variant, 'review'), end.game, signal)) {
+      reviewed.moves.push(move);
+      reviewed.plies[move.ply - 1].grade = gradeOf(variant, move);
+      showReview();
+    }
+    if (!isComplete()) throw new Failure('The review was cut short.');
+  } finally {
+    if (!signal.aborted) {
+      isJudging = false;
+      showReview();
+      refresh();
+    }
   }
-  showMoves();
 }
+
+const isComplete = () => reviewed.moves.length === reviewed.plies.length;
 
 /**
  * Goes back to just before a mistake, with the better line ready to step through.
@@ -46,7 +60,7 @@ async function start(end) {
 function open(mistake) {
   opened = mistake;
   const before = reviewed.plies[mistake.ply - 1].parent;
-  before?.after(mistake.line).visit();
+  before?.tree.add(before, mistake.line).visit();
   return go(before);
 }
 
@@ -126,7 +140,8 @@ function showReview() {
     return grade ? mistakeButton(variant, move, grade.name) : [];
   });
   const summary = mistakes.length ? 'Click a mistake for the better line' : 'No mistakes';
-  const progress = moves.length < plies.length ? `Judging ${plies.length} moves…` : summary;
+  const stopped = `Stopped after ${moves.length} of ${plies.length} moves`;
+  const progress = isComplete() ? summary : isJudging ? `Judging ${plies.length} moves…` : stopped;
   find('review-progress').textContent = plies.length ? progress : '';
   find('review-empty').hidden = plies.length > 0;
   find('review-results').hidden = plies.length === 0;
@@ -148,27 +163,30 @@ function showReview() {
 }
 
 find('review-again').onclick = () => {
-  opened = undefined;
-  const ply = current();
-  if (ply) start(ply.end);
+  chosenEnd = current()?.end;
+  return go(current());
 };
 
 /** @type {Panel} */
 export const review = {
   name: 'review',
   show(ply) {
-    const [{ plies, moves }, end] = [reviewed, reviewed.plies.at(-1)];
-    const isOutdated = isEntering && (moves.length < plies.length || (end?.next && ply.end.path.includes(end)));
-    const isGone = plies.some((each) => !each.parent?.children.includes(each));
+    const { plies } = reviewed;
+    const end = plies.at(-1);
+    const isThere = end?.tree === ply.tree && plies.every((each) => each.parent?.children.includes(each));
+    const isOutdated = isEntering && end !== ply.tree.mainEnd;
+    const wanted = chosenEnd ?? (isThere && !isOutdated ? end : ply.tree.mainEnd);
     isEntering = false;
+    chosenEnd = undefined;
     // Stepping back from a better line returns to the game.
-    if (opened && ply.tree === end?.tree && !isGone && ply.number < opened.ply - 1) leaveBetterLine();
-    if (end?.tree === ply.tree && !isOutdated && !isGone) return showReview();
+    if (opened && isThere && ply.number < opened.ply - 1) leaveBetterLine();
+    if (wanted === end && (isJudging || isComplete())) return showReview();
     opened = undefined;
-    return start(ply.end);
+    return start(wanted);
   },
   hide() {
     work.abort();
+    isJudging = false;
     isEntering = true;
   },
 };

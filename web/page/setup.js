@@ -3,7 +3,8 @@
 import { Failure } from './api.js';
 import { Board, rowsOf } from './board.js';
 import { field, find, say } from './dom.js';
-import { current, load } from './study.js';
+import { current, open } from './study.js';
+import { parse } from './trees.js';
 import { chosen } from './variant.js';
 
 const dialog = find('editor', HTMLDialogElement);
@@ -51,12 +52,14 @@ find('editor-empty').onclick = () => {
 };
 
 find('editor-cancel').onclick = () => dialog.close();
-addEventListener('hashchange', () => dialog.close());
+addEventListener('popstate', () => dialog.close());
 
 choices.addEventListener('submit', async (event) => {
   event.preventDefault();
   try {
-    await load(spell());
+    const tree = await parse(chosen(), spell());
+    tree.isEdited = true;
+    await open(tree.root);
     dialog.close();
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

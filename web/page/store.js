@@ -5,20 +5,22 @@
 //   work.value.text = trained;
 //   work.save();
 //
-// Nothing is written in place. A save adds a revision under a new key, and deletes only the revision that it began
-// from. So if two tabs change the same work, both revisions stay, and `list` shows both.
+// Nothing is written in place. A save adds a revision under a new key, and deletes only this tab's last one. So if
+// two tabs change the same work, each keeps its own revision, and `list` shows both.
 
 import { find, say } from './dom.js';
 
 /** The version of the stored format. A change to any shelf's values needs a new one, and an upgrade from this. */
 const FORMAT = 1;
 /** How many spare works a shelf keeps. Other work stays until the user removes it. */
-const MOST_SPARES = 12;
+const MOST_SPARES = 30;
 
 /**
  * @typedef {object} About what a list shows of a work
- * @property {string} title
+ * @property {string} title empty for a work that lists leave out
  * @property {string} [detail]
+ * @property {string} [group] a tab has one work open in each group, such as one game under each rule
+ * @property {boolean} [isUnsaved] whether it is waiting to go to the server
  * @property {boolean} [isSpare] whether it holds nothing that the user made, or is safe somewhere else
  */
 
@@ -68,21 +70,28 @@ function warn(error) {
   say(find('unkept'), `${cause}, so your work lasts only until this page is closed. Export what you want to keep.`);
 }
 
+/** A write has succeeded, so there may be room again. Each work that is then kept tries the next. */
+function retryUnkept() {
+  const [next] = unkept;
+  if (next) next.save();
+  else say(find('unkept'), '');
+}
+
 addEventListener('beforeunload', (event) => {
   if ([...unkept].some((work) => !work.entry.isSpare)) event.preventDefault();
 });
 
 /**
- * Deletes revisions and adds one, all or nothing. It reads nothing, so it can commit at once and outlast a reload.
+ * Deletes revisions and writes others, all or nothing. It reads nothing, so it can commit at once and outlast a reload.
  * @param {string[]} keys
- * @param {{entry: Entry, json: string}} [revision]
+ * @param {{entry: Entry, json?: string}[]} revisions
  */
-async function replace(keys, revision) {
+async function replace(keys, revisions = []) {
   const transaction = (await database).transaction(['entries', 'values'], 'readwrite');
   const [entries, values] = [transaction.objectStore('entries'), transaction.objectStore('values')];
-  if (revision) {
-    values.put(revision.json, revision.entry.key);
-    entries.put(revision.entry);
+  for (const { entry, json } of revisions) {
+    if (json) values.put(json, entry.key);
+    entries.put(entry);
   }
   for (const key of keys) {
     entries.delete(key);
@@ -107,15 +116,15 @@ async function read(name, ask) {
   }
 }
 
+/** @type {Map<string, string>} */
+const noted = new Map();
+
 /** Small notes that belong to this tab and outlast a reload, such as which work it has open. */
 export const notes = {
-  /** @type {Map<string, string>} */
-  copies: new Map(),
-
   /** @param {string} name */
   get(name) {
     try {
-      return this.copies.get(name) ?? sessionStorage.getItem(name);
+      return noted.get(name) ?? sessionStorage.getItem(name);
     } catch {
       return null;
     }
@@ -126,11 +135,11 @@ export const notes = {
    * @param {string} text
    */
   set(name, text) {
-    this.copies.set(name, text);
+    noted.set(name, text);
     try {
       sessionStorage.setItem(name, text);
     } catch {
-      // The copy serves until a reload, which then opens the newest work.
+      // The copy in memory serves until a reload, which then opens the newest work.
     }
   },
 };
@@ -140,6 +149,8 @@ export class Work {
   #describe;
   /** The revisions that the next save replaces. There are several only while saves are failing or under way. */
   #keys;
+  /** The revision that this began from, if another tab wrote it and may still want it. @type {Entry | undefined} */
+  #borrowed;
 
   /**
    * @param {Entry} entry
@@ -150,7 +161,9 @@ export class Work {
     this.entry = entry;
     this.value = value;
     this.#describe = describe;
-    this.#keys = [entry.key];
+    const isOwn = !entry.key || notes.get(`saved ${entry.id}`) === entry.key;
+    this.#keys = isOwn ? [entry.key] : [];
+    this.#borrowed = isOwn ? undefined : entry;
   }
 
   get id() {
@@ -164,11 +177,16 @@ export class Work {
     const replaced = this.#keys;
     this.entry = entry;
     this.#keys = [...replaced, entry.key];
-    notes.set(id, entry.key);
+    for (const name of [id, `saved ${id}`]) notes.set(name, entry.key);
+    const unlisted = this.#borrowed
+      ? [{ entry: { ...this.#borrowed, title: '', isSpare: true, isUnsaved: false } }]
+      : [];
     try {
-      await replace(replaced, { entry, json: JSON.stringify(this.value) });
+      await replace(replaced, [{ entry, json: JSON.stringify(this.value) }, ...unlisted]);
+      this.#borrowed = undefined;
       this.#keys = this.#keys.filter((key) => !replaced.includes(key));
-      if (unkept.delete(this) && unkept.size === 0) say(find('unkept'), '');
+      unkept.delete(this);
+      retryUnkept();
     } catch (error) {
       unkept.add(this);
       warn(error);
@@ -215,9 +233,8 @@ export class Shelf {
    */
   add(value) {
     const work = new Work({ title: '', key: '', id: newKey(), shelf: this.#name, time: 0 }, value, this.#describe);
-    this.#held.set(work.id, work);
-    this.choose(work);
     work.save().then(() => this.#dropSpares());
+    this.#hold(work);
     return work;
   }
 
@@ -226,16 +243,29 @@ export class Shelf {
    * @param {Work<T>} work
    */
   choose(work) {
-    notes.set(this.#name, work.id);
+    const { isSpare, group } = work.entry;
+    // The spares that were used last are the ones to keep.
+    if (isSpare && notes.get(this.#noteOf(group)) !== work.id) work.save();
+    this.#hold(work);
   }
 
-  /** This tab's work or, in a new tab, the newest. */
-  async current() {
-    const own = await this.find(notes.get(this.#name));
+  /** @param {Work<T>} work */
+  #hold(work) {
+    this.#held.set(work.id, work);
+    notes.set(work.id, work.entry.key);
+    notes.set(this.#noteOf(work.entry.group), work.id);
+  }
+
+  /**
+   * This tab's work or, in a new tab, the newest.
+   * @param {string} [group]
+   */
+  async current(group) {
+    const own = await this.find(notes.get(this.#noteOf(group)));
     if (own) return own;
-    const [newest] = await this.list();
-    const work = newest && (await this.open(newest));
-    if (work) this.choose(work);
+    const newest = (await this.list()).find((entry) => entry.group === group);
+    const work = await this.find(newest?.id);
+    if (work) this.#hold(work);
     return work;
   }
 
@@ -248,7 +278,13 @@ export class Shelf {
     if (this.#held.has(id)) return this.#held.get(id);
     const revisions = (await this.list()).filter((entry) => entry.id === id);
     const entry = revisions.find(({ key }) => key === notes.get(id)) ?? revisions[0];
-    return entry && this.open(entry);
+    const work = entry && (await this.#load(entry));
+    if (work && !this.#held.has(id)) {
+      this.#held.set(id, work);
+      // Another tab has gone its own way from this tab's revision, which is therefore a work to list again.
+      if (entry !== revisions[0] && !entry.title) work.save();
+    }
+    return this.#held.get(id);
   }
 
   /**
@@ -257,13 +293,17 @@ export class Shelf {
    * @returns {Promise<Work<T> | undefined>}
    */
   async open(entry) {
-    const isHeld = () => this.#held.get(entry.id)?.entry.key === entry.key;
-    const json = isHeld() ? undefined : await read('values', (store) => store.get(entry.key));
-    if (json && !isHeld()) {
-      this.#held.set(entry.id, new Work(entry, this.#revive(JSON.parse(json)), this.#describe));
-      notes.set(entry.id, entry.key);
-    }
-    return this.#held.get(entry.id);
+    const own = await this.find(entry.id);
+    return own?.entry.key === entry.key ? own : this.#load(entry);
+  }
+
+  /**
+   * @param {Entry} entry
+   * @returns {Promise<Work<T> | undefined>}
+   */
+  async #load(entry) {
+    const json = await read('values', (store) => store.get(entry.key));
+    return json && new Work(entry, this.#revive(JSON.parse(json)), this.#describe);
   }
 
   /** @param {Entry} entry */
@@ -273,11 +313,16 @@ export class Shelf {
       this.#held.delete(id);
       unkept.delete(work);
     }
-    await replace([key]).catch(warn);
+    await replace([key]).then(retryUnkept, warn);
+  }
+
+  #noteOf(group = '') {
+    return `${this.#name} ${group}`;
   }
 
   async #dropSpares() {
-    const spares = (await this.list()).filter(({ id, isSpare }) => isSpare && id !== notes.get(this.#name));
+    const entries = await this.list();
+    const spares = entries.filter(({ id, group, isSpare }) => isSpare && id !== notes.get(this.#noteOf(group)));
     for (const entry of spares.slice(MOST_SPARES)) await this.remove(entry);
   }
 }

@@ -1,19 +1,21 @@
 // Games into the study and out of it: pastes, files and links.
 
 import { Failure, send, upload } from './api.js';
-import { button, download, find, html, say, whenChosen } from './dom.js';
-import { gameButton } from './moves.js';
+import { download, find, html, say } from './dom.js';
+import { listFile } from './lists.js';
 import { notify } from './notice.js';
-import { current, load } from './study.js';
-import { choose, chosen, nameOf, route } from './variant.js';
+import { current, open, whenShown } from './study.js';
+import { Tree } from './tree.js';
+import { parse } from './trees.js';
+import { chosen, nameOf, route, titleOf } from './variant.js';
 import { counted, grouped } from './words.js';
 
 const SHOWN_FAULTS = 5;
-const PAGE_OF_GAMES = 300;
 const FORMATS = {
-  othello: { txt: 'Move list', ggf: 'GGF', sgf: 'SGF' },
-  gomoku: { txt: 'Move list', sgf: 'SGF', psq: 'PSQ', xml: 'RIF XML', csv: 'Step grid' },
+  othello: { sgf: 'SGF', txt: 'Move list', ggf: 'GGF' },
+  gomoku: { sgf: 'SGF', lib: 'RenLib', txt: 'Move list', psq: 'PSQ', xml: 'RIF XML', csv: 'Step grid' },
 };
+const RENLIB_SIZE = 15;
 
 const pasted = find('pasted', HTMLTextAreaElement);
 const format = find('format', HTMLSelectElement);
@@ -25,40 +27,64 @@ function showFault(text) {
   find('fault').scrollIntoView({ block: 'nearest' });
 }
 
+/** The tree of each of a file's games that has been opened, so that going back to it finds the user's edits. */
+const opened = /** @type {WeakMap<FileGame, Tree>} */ (new WeakMap());
+
 /**
- * Adds games to the list, a page at a time, as thousands of them would slow every move.
- * @param {GameFile['games']} games
- * @param {(game: GameFile['games'][number]) => unknown} show
- * @param {number} listed how many are in the list already
+ * A game opens at its end. A tree with no players, such as a book of openings, opens at its start.
+ * @param {Variant} variant
+ * @param {FileGame} game
  */
-function list(games, show, listed = 0) {
-  const end = listed + PAGE_OF_GAMES;
-  const rest = games.slice(end);
-  const turnPage = () => {
-    more.remove();
-    list(games, show, end);
-  };
-  const more = button(turnPage, {}, html('b', {}, `More: ${counted(rest.length, 'game')}`));
-  const rows = games
-    .slice(listed, end)
-    .map((game, index) => gameButton(game, game.position, () => show(game), `Game ${grouped(listed + index + 1)}`));
-  find('file-games').append(...rows, ...(rest.length ? [more] : []));
+async function placeIn(variant, game) {
+  const known = opened.get(game);
+  if (known) return known.place;
+  const { start = '', nodes } = game;
+  const tree = nodes ? new Tree({ variant, start, nodes, occasion: game }) : await parse(variant, game.position, game);
+  opened.set(game, tree);
+  return tree.isGame || tree.plies.every(({ children }) => children.length < 2) ? tree.mainEnd : tree.root;
+}
+
+/** @param {File} file */
+const extensionOf = ({ name }) => /\.([a-z\d]{1,16})$/i.exec(name)?.[1].toLowerCase() ?? 'txt';
+
+/** The last WTHOR file of each kind. The names serve every year's games, and may come before or after them. */
+const wthor = /** @type {Record<string, File | undefined>} */ ({ wtb: undefined, jou: undefined, trn: undefined });
+
+/**
+ * Opens the first file of games among these.
+ * @param {File[]} files
+ * @param {() => unknown} [arrive] as for `read`
+ */
+export async function openFiles(files, arrive) {
+  const ofGames = files.filter((file) => !['jou', 'trn'].includes(extensionOf(file)));
+  for (const file of files.toReversed()) if (Object.hasOwn(wthor, extensionOf(file))) wthor[extensionOf(file)] = file;
+  const file = ofGames[0] ?? wthor.wtb;
+  if (!file) return notify('These are WTHOR’s names. Now open a .wtb file of games.');
+
+  const format = extensionOf(file);
+  const { jou, trn } = format === 'wtb' ? wthor : /** @type {typeof wthor} */ ({});
+  const body = jou || trn ? new Blob([file, jou ?? '', trn ?? '']) : file;
+  const keys = { format, ...(jou && { players_bytes: `${jou.size}` }), ...(trn && { events_bytes: `${trn.size}` }) };
+  const remarks = [];
+  if (format === 'wtb' && !jou) remarks.push('For the names, open WTHOR.JOU and WTHOR.TRN too.');
+  if (ofGames.length > 1) remarks.push(`Only this file of the ${ofGames.length} is opened.`);
+  await read(body, keys, { from: `${file.name}: `, remarks, arrive });
 }
 
 /**
- * Lists a file's games. The first goes on the board, unless something is wrong with the file.
- * @param {Blob} file
- * @param {string} [name] none for a paste
- * @param {() => unknown} [arrive] goes to the study, once there is something to show there
+ * Lists the games of a file or a paste. The first goes on the board, unless something is wrong with them.
+ * @param {Blob} body
+ * @param {Record<string, string>} keys
+ * @param {{from?: string, remarks?: string[], arrive?: () => unknown}} options
+ *   `arrive` goes to the study, once there is something to show there
  */
-export async function open(file, name, arrive) {
-  const from = name ? `${name}: ` : '';
-  const extension = name && (/\.([a-z\d]{1,16})$/i.exec(name)?.[1] ?? 'txt');
+async function read(body, keys, { from = '', remarks = [], arrive }) {
+  const asked = chosen();
   for (const id of ['fault', 'found']) say(find(id), '');
   /** @type {GameFile} */
-  let read;
+  let file;
   try {
-    read = await upload(route(chosen(), 'read', extension ? { format: extension } : {}), file, 'file_bytes');
+    file = await upload(route(asked, 'read', { ...keys, trees: 'true' }), body, 'file_bytes');
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     showFault(from + error.message);
@@ -66,18 +92,15 @@ export async function open(file, name, arrive) {
   }
 
   await arrive?.();
-  const { games, faults, more } = read;
-  const show = (/** @type {GameFile['games'][number]} */ game) => {
-    choose(read);
-    offerFormats();
-    return load(game.position, { occasion: game });
-  };
+  const { games, faults, more } = file;
+  const show = (/** @type {FileGame} */ game) => open(placeIn(file, game));
   const listed = games.length > 1 || faults.length > 0 ? games : [];
-  find('file-games').replaceChildren();
-  list(listed, show);
+  listFile(listed, show);
   const notes = [];
   if (listed.length) notes.push(`${more ? 'the first ' : ''}${counted(games.length, 'game')}. Click one to open it.`);
-  if (read.left_out.text) notes.push(`Left out: ${read.left_out.text}.`);
+  if (file.left_out.text) notes.push(`Left out: ${file.left_out.text}.`);
+  if (nameOf(file) !== nameOf(asked)) notes.push(`This is ${titleOf(file)}, not ${titleOf(asked)}.`);
+  notes.push(...remarks);
   if (notes.length) say(find('found'), from + notes.join(' '));
   const unshown = faults.length > SHOWN_FAULTS ? [`and ${grouped(faults.length - SHOWN_FAULTS)} more`] : [];
   if (faults.length) showFault(from + [...faults.slice(0, SHOWN_FAULTS), ...unshown].join('\n'));
@@ -88,20 +111,22 @@ export async function open(file, name, arrive) {
 /**
  * A link to a game is followed on this server, whichever one it names. A bad paste stays in its box, to be mended.
  * @param {string} text
- * @param {() => unknown} [arrive] as for `open`
+ * @param {() => unknown} [arrive] as for `read`
  */
 export async function paste(text, arrive) {
   const linked = /^https?:\S*?(#(?:play|analyse|review|explore)\?\S+)$/.exec(text.trim())?.[1];
   pasted.value = linked ? '' : text;
   if (linked) location.hash = linked;
-  else if (await open(new Blob([text]), undefined, arrive)) pasted.value = '';
+  else if (await read(new Blob([text]), {}, { arrive })) pasted.value = '';
 }
 
-export function offerFormats() {
-  const formats = Object.entries(FORMATS[chosen().game]);
+whenShown(({ tree: { variant } }) => {
+  const formats = Object.entries(FORMATS[variant.game]).filter(
+    ([key]) => key !== 'lib' || variant.size === RENLIB_SIZE,
+  );
   if (format.length !== formats.length)
     format.replaceChildren(...formats.map(([value, name]) => html('option', { value }, name)));
-}
+});
 
 find('paste').onsubmit = (event) => {
   event.preventDefault();
@@ -116,20 +141,23 @@ pasted.addEventListener('keydown', (event) => {
   paste(pasted.value);
 });
 
-whenChosen(find('file', HTMLInputElement), (file) => open(file, file.name));
+const chooser = find('file', HTMLInputElement);
+chooser.onchange = () => {
+  const files = [...(chooser.files ?? [])];
+  chooser.value = '';
+  if (files.length) openFiles(files);
+};
 
 find('export').onclick = async () => {
-  const end = current()?.end;
-  if (!end) return;
-  const [{ variant, occasion }, extension] = [end.tree, format.value];
-  const { black, white, event, date } = occasion;
-  const result = end === end.tree.last ? occasion.result : undefined;
-  const game = { ...end.game, black, white, event, date, result };
-  const file = await send(route(variant, 'write', { format: extension }), game);
+  const tree = current()?.tree;
+  if (!tree) return;
+  const { variant } = tree;
+  const extension = format.value;
+  const file = await send(route(variant, 'write', { format: extension }), tree.export());
   download(await file.blob(), `${nameOf(variant)}.${extension}`);
   /** @type {string[]} */
   const losses = JSON.parse(file.headers.get('dawnstone-losses') ?? '[]');
-  if (losses.length) notify(`The game is exported, but ${losses.join('; ')}.`, true);
+  if (losses.length) notify(`The tree is exported, but ${losses.join('; ')}.`, true);
 };
 
 find('copy-link').onclick = async () => {

@@ -63,8 +63,22 @@ interface Found {
   records: (Occasion & { game: string; ply: number })[];
 }
 
+interface TreeNode {
+  parent?: number;
+  move?: string;
+  comment?: string;
+  labels?: Record<string, string>;
+  mark?: string;
+}
+
+interface FileGame extends Occasion {
+  position: string;
+  start?: string;
+  nodes?: TreeNode[];
+}
+
 interface GameFile extends Variant {
-  games: (Occasion & { position: string })[];
+  games: FileGame[];
   faults: string[];
   more: boolean;
   left_out: { text: string };
@@ -112,6 +126,7 @@ interface Episode {
 
 /** One of the six parts of the page. */
 interface Part {
-  enter(address: URLSearchParams): Promise<void>;
+  /** `isNewVariant` if the user has just changed the game, rule or size in the header. */
+  enter(address: URLSearchParams, isNewVariant?: boolean): Promise<void>;
   leave(): void;
 }

@@ -2,6 +2,8 @@
 
 import { Failure } from './api.js';
 import { field, find, html } from './dom.js';
+import { notes } from './store.js';
+import { capital } from './words.js';
 
 const form = find('variant', HTMLFormElement);
 const SIZES = Array.from({ length: 18 }, (_, index) => 5 + index);
@@ -26,7 +28,14 @@ export function choose({ game, rule, size }) {
   }
   for (const [name, value] of choices) field(form, name).value = value;
   find('gomoku-choices').hidden = game !== 'gomoku';
+  notes.set('variant', JSON.stringify(chosen()));
 }
+
+/**
+ * This tab's choice, for an address that names no game.
+ * @returns {Variant}
+ */
+export const lastChosen = () => JSON.parse(notes.get('variant') ?? 'null') ?? chosen();
 
 /** @param {() => unknown} listener */
 export function whenChanged(listener) {
@@ -53,6 +62,9 @@ export const route = (variant, verb, more) =>
 
 /** @param {Variant} variant */
 export const nameOf = (variant) => [variant.game, ...Object.values(keysOf(variant))].join('-');
+
+/** @param {Variant} variant */
+export const titleOf = ({ game, rule, size }) => (game === 'othello' ? 'Othello' : `${capital(rule)} ${size}×${size}`);
 
 /** @param {Color} color */
 export const other = (color) => (color === 'black' ? 'white' : 'black');

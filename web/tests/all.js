@@ -2,6 +2,9 @@
 
 import './play.js';
 import './study.js';
+import './trees.js';
+import './keeping.js';
+import './claims.js';
 import './address.js';
 import './learning.js';
 import './guards.js';

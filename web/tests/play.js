@@ -52,7 +52,7 @@ visit(
 
     await user.page.getByLabel('Rule').selectOption('standard');
     await user.page.getByLabel('Board size').selectOption('9');
-    await user.hasAddress(/rule=standard&size=9/);
+    await user.hasAddress(/rule=standard&size=9&position=/);
     assert.equal(await user.page.locator('#play-board [role=gridcell]').count(), 81);
   },
 );

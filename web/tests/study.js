@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { eventually, visit } from './visit.js';
 
 const WIPEOUT = 'e6f4e3f6g5d6e7f5c5';
@@ -36,11 +35,7 @@ visit('a proven win is drawn as numbered stones', '#analyse?game=gomoku&position
 });
 
 visit('an export keeps a resignation, and says what its format cannot hold', '#review', async (user) => {
-  const exported = async (format) => {
-    await user.page.getByLabel('Format').selectOption(format);
-    const [file] = await Promise.all([user.page.waitForEvent('download'), user.press('Export')]);
-    return readFileSync(await file.path(), 'utf8');
-  };
+  const { exported } = user;
   await user.shows('f5');
   await user.drop('game.sgf', '(;GM[2]PB[Zoë [club\\]]RE[B+R];B[f5];W[d6])');
   await user.shows('d6, white, last move');
@@ -49,16 +44,14 @@ visit('an export keeps a resignation, and says what its format cannot hold', '#r
   await user.says('the name "Zoë [club]" is written as "Zoë (club)"');
 
   await user.play('c3');
-  assert.doesNotMatch(await exported('sgf'), /RE\[B/);
+  assert.match(await exported('sgf'), /RE\[B\+/);
 });
 
 visit('a position is pasted, set up and exported', '#analyse', async (user) => {
   await user.stopEngine();
   await user.paste('1. F5 D6\r\n2. C3');
   await user.shows('c3, black, last move');
-  await user.page.getByLabel('Format').selectOption('ggf');
-  const [file] = await Promise.all([user.page.waitForEvent('download'), user.press('Export')]);
-  assert.match(readFileSync(await file.path(), 'utf8'), /B\[f5.*W\[d6.*B\[c3/i);
+  assert.match(await user.exported('ggf'), /B\[f5.*W\[d6.*B\[c3/i);
 
   await user.press('Set up');
   await user.press('Empty the board');

@@ -61,7 +61,7 @@ visit(
 );
 
 visit(
-  'a game that was refused is not called saved, and can be saved once the link is opened',
+  'a game that was refused is not called saved, and is saved once the link is opened',
   ONE_MOVE_FROM_A_WIN,
   async (user) => {
     await user.play('c5');
@@ -70,10 +70,9 @@ visit(
 
     const tab = await user.page.context().newPage();
     await tab.goto(user.server.link);
-    await tab.getByText('Your move').waitFor();
+    await tab.getByText('You win').waitFor();
     await tab.close();
-    await user.press('Try again');
-    await user.says('The game is now in your library of 1 game.');
+    await user.says('in your library of 1 game.');
     await user.page.getByText('Your games are not being saved.').waitFor({ state: 'hidden' });
   },
   { isGuest: true },

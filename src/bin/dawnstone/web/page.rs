@@ -16,10 +16,10 @@ const FILES: &[(&str, &str, &str)] = files! {
     "image/svg+xml": "icon.svg", "symbols.svg";
     "text/css; charset=utf-8": "theme.css", "layout.css", "controls.css", "board.css", "panels.css", "figures.css";
     "text/javascript; charset=utf-8":
-        "address.js", "analysis.js", "api.js", "board.js", "chart.js", "dom.js", "duel.js", "evolve.js",
-        "explore.js", "graph.js", "main.js", "moves.js", "networks.js", "notice.js", "play.js", "review.js",
-        "scores.js", "setup.js", "store.js", "study.js", "theme.js", "token.js", "transfer.js", "tree.js",
-        "variant.js", "words.js";
+        "address.js", "analysis.js", "api.js", "board.js", "chart.js", "dom.js", "duel.js", "editing.js",
+        "evolve.js", "explore.js", "games.js", "graph.js", "lists.js", "main.js", "moves.js", "networks.js",
+        "notice.js", "play.js", "review.js", "scores.js", "setup.js", "store.js", "study.js", "theme.js",
+        "token.js", "transfer.js", "tree.js", "trees.js", "variant.js", "words.js";
 };
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
