@@ -5,6 +5,8 @@
 mod access;
 #[path = "web/crowds.rs"]
 mod crowds;
+#[path = "web/networks.rs"]
+mod networks;
 #[expect(dead_code, reason = "the other test programs use the rest")]
 mod program;
 #[path = "web/runs.rs"]

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::append::Appender;
 use super::lock::LOCK;
 use super::paths::{folder_of, resolve, sync_names};
 use super::read::head;
@@ -49,13 +50,14 @@ impl FolderKind {
                 "weights.svg",
                 "curve.svg",
                 "points.svg",
+                "breeding.toml",
             ],
             FolderKind::Training => &["checkpoint", "othello.network", "gomoku.network", LOCK],
         }
     }
 
     /// Whether `folder` is of this kind. A file's name is not enough, since users have a `games.log` of their own.
-    fn describes(self, folder: &Path) -> bool {
+    pub(crate) fn describes(self, folder: &Path) -> bool {
         let (name, magic): (_, &[u8]) = match self {
             FolderKind::Library => ("games.log", b"DAWNGAME"),
             FolderKind::Evolution => ("checkpoint.bin", b"dawnstone-checkpoint"),
@@ -87,6 +89,18 @@ impl FolderKind {
             Err(_) if folder.exists() => self.fill(folder, files),
             created => created.inspect_err(|_| vacancy.remove_folders()),
         }
+    }
+
+    /// Removes the files of this kind, and then `folder` unless it has others. `claim` keeps other programs out
+    /// until the files have gone.
+    pub(crate) fn remove(self, folder: &Path, claim: Appender) -> io::Result<()> {
+        // The first parts tell what the folder is. They go last, so that a removal that fails can be tried again.
+        for name in self.parts().iter().rev() {
+            remove(&folder.join(name))?;
+        }
+        drop(claim);
+        _ = fs::remove_dir(folder);
+        Ok(())
     }
 
     fn fill(self, folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {

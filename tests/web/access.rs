@@ -40,6 +40,7 @@ fn whatever_reads_or_writes_a_library_or_a_run_needs_the_token() {
         ("GET /api/runs/no-such-run", json!({})),
         ("GET /api/runs/people-1/weights.svg", json!({})),
         ("POST /api/runs/people-1/advance", json!({})),
+        ("POST /api/runs/people-1/delete", json!({})),
         ("POST /api/runs/people-1/answer", json!({ "generations": 0, "individual": 1 })),
     ] {
         server.ask_as_guest(request, body).assert_refused(401, "link that `dawnstone serve` printed");

@@ -1,6 +1,7 @@
 //! Evolution's runs.
 
 use std::fs;
+use std::io::Read;
 
 use serde_json::{Value, json};
 
@@ -31,6 +32,107 @@ fn a_persons_games_are_each_counted_once_and_breed_a_generation() {
     let run = server.post("runs/people-1/advance", json!({})).json();
     assert_eq!([&run["generations"], &run["last"]["score"]], [&json!(generations + 1), &json!(0.0)]);
     assert_eq!(run["challenge"]["person"], "white");
+}
+
+#[test]
+fn a_persons_generation_tells_each_result_and_who_bred_also_after_a_restart() {
+    let mut server = Server::start();
+    server.post("runs", json!({ "preset": "people", "seed": 1 })).json();
+    let run = server.post("runs/people-1/advance", json!({})).json();
+    assert_eq!(run["breeding"], Value::Null);
+    let mut game = server.post("othello/position", json!({})).json();
+    while game["result"].is_null() {
+        let next = json!({ "position": game["position"], "moves": [game["legal"][0]] });
+        game = server.post("othello/position", next).json();
+    }
+    for individual in 1..=6 {
+        let position = if individual == 5 { game["position"].as_str().unwrap() } else { WIPEOUT };
+        let game =
+            json!({ "position": position, "generations": run["generations"], "individual": individual });
+        server.post("runs/people-1/answer", game).json();
+    }
+    let run = server.post("runs/people-1/advance", json!({})).json();
+    let individuals = run["breeding"]["individuals"].as_array().unwrap();
+    // Those that were wiped out have a fitness of 0, and so no share of the roulette wheel.
+    let wiped_out = json!({ "leads": [-64], "fitness": 0.0, "children": 0, "elite": false });
+    assert_eq!(individuals.iter().filter(|&individual| *individual == wiped_out).count(), 5);
+    let discs = |color: &str| game[color].as_array().unwrap().len() as i64;
+    let fifth = json!({
+        "leads": [discs("white") - discs("black")], "fitness": run["last"]["highest"], "children": 5, "elite": true,
+    });
+    assert_eq!(individuals[4], fifth);
+    server.restart(super::command(""));
+    assert_eq!(server.send("GET /api/runs/people-1", "").json()["breeding"], run["breeding"]);
+}
+
+#[test]
+fn a_game_that_does_not_go_on_from_the_kept_one_is_refused() {
+    let server = Server::start();
+    server.post("runs", json!({ "preset": "people" })).json();
+    let generations = &server.post("runs/people-1/advance", json!({})).json()["generations"];
+    let answer = |position: &str| {
+        let game = json!({ "position": position, "generations": generations, "individual": 1 });
+        server.post("runs/people-1/answer", game)
+    };
+    for kept in ["f5d6", "f5d6", "f5d6c3d3"] {
+        assert_eq!(answer(kept).json()["challenge"]["position"], kept);
+    }
+    for stale in ["", "f5d6", "f5d6c5f4e3", WIPEOUT] {
+        answer(stale).assert_refused(409, "does not go on from");
+    }
+    assert_eq!(server.send("GET /api/runs/people-1", "").json()["challenge"]["position"], "f5d6c3d3");
+}
+
+#[test]
+fn a_deleted_runs_name_and_state_go_to_no_new_run() {
+    let mut server = Server::start();
+    let runs = server.folder.path().join("dawnstone-library/runs");
+    let create = |server: &Server| server.post("runs", json!({ "preset": "classic" })).json();
+    create(&server);
+    assert_eq!(server.post("runs/classic-1/delete", json!({})).json()["runs"], json!([]));
+    assert!(!runs.join("classic-1").exists());
+    assert_eq!(create(&server)["name"], "classic-2");
+    fs::remove_dir_all(runs.join("classic-2")).unwrap();
+    server.restart(super::command(""));
+    let run = create(&server);
+    assert_eq!([&run["name"], &run["generations"]], [&json!("classic-3"), &json!(0)]);
+}
+
+#[test]
+fn deleting_a_run_removes_only_its_own_files_even_if_it_is_damaged() {
+    let server = Server::start();
+    let runs = server.folder.path().join("dawnstone-library/runs");
+    server.post("runs", json!({ "preset": "classic" })).json();
+    fs::write(runs.join("classic-1/checkpoint.bin"), "spoilt").unwrap();
+    fs::write(runs.join("classic-1/notes.txt"), "Mine").unwrap();
+    server.post("runs/classic-1/delete", json!({})).json();
+    let left: Vec<_> =
+        fs::read_dir(runs.join("classic-1")).unwrap().map(|file| file.unwrap().file_name()).collect();
+    assert_eq!(left, ["notes.txt"]);
+
+    fs::write(runs.join("classic-1/settings.toml"), "editor = 'vi'").unwrap();
+    server.post("runs/classic-1/delete", json!({})).assert_refused(500, "is that of a run");
+    assert_eq!(fs::read_dir(runs.join("classic-1")).unwrap().count(), 2);
+    server.post("runs/..%2Fruns%2Fclassic-1/delete", json!({})).assert_refused(404, "there is no run");
+}
+
+#[test]
+fn a_run_that_is_in_use_is_not_deleted() {
+    let server = Server::start();
+    server.post("runs", json!({ "preset": "best", "games": 100_000_000 })).json();
+    let folder = server.folder.path().join("dawnstone-library/runs/best-1");
+    let held = dawnstone::learn::evolution::Run::resume(&folder, None).unwrap();
+    server.post("runs/best-1/delete", json!({})).assert_refused(409, "is in use");
+    drop(held);
+
+    let headers = format!("Host: localhost\r\nAuthorization: token {}", server.token());
+    let mut watching = server.open("POST /api/runs/best-1/advance", &headers, b"");
+    watching.read_exact(&mut [0]).unwrap();
+    server.post("runs/best-1/delete", json!({})).assert_refused(409, "is in use");
+    drop(watching);
+    server.wait_for_searches(0);
+    server.post("runs/best-1/delete", json!({})).json();
+    assert!(!folder.exists());
 }
 
 #[test]

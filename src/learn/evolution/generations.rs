@@ -261,7 +261,7 @@ impl Evolution {
         self.finish(fitness, Stage::Custom, None)
     }
 
-    fn luck(&self) -> Luck {
+    pub(super) fn luck(&self) -> Luck {
         Luck::new(self.settings.seed, self.state.generations)
     }
 
@@ -283,7 +283,7 @@ impl Evolution {
         Ok(self.marks(&trial.play(&players, rng.next_u64())?))
     }
 
-    fn marks(&self, results: &[Results]) -> Vec<Mark> {
+    pub(super) fn marks(&self, results: &[Results]) -> Vec<Mark> {
         results
             .iter()
             .map(|results| (results.graded(self.settings.fitness.margin), results.score()))

@@ -127,28 +127,26 @@ impl Genetic {
 
     /// Replaces `population` by its children, and returns its fittest.
     pub(super) fn advance(&self, population: &mut Vec<Genome>, fitness: &[f64], luck: Luck) -> Genome {
-        let ranking = ranking(fitness);
-        let wheel = Wheel::new(ranking[..self.parents].iter().map(|&number| fitness[number]));
-        let parent = |rng: &mut Rng| {
-            let rank = match self.selection {
-                Selection::Roulette => wheel.spin(rng),
-                Selection::Tournament => (0..self.tournament)
-                    .map(|_| rng.random_range(0..self.parents))
-                    .fold(usize::MAX, usize::min),
-            };
-            &population[ranking[rank]]
-        };
+        let pool = MatingPool::new(self, fitness);
         let child = |number: usize| {
-            if number < self.elites {
-                return population[ranking[number]].clone();
-            }
             let rng = &mut luck.individual(number);
-            let mut child = self.cross(parent(rng), parent(rng), rng);
-            self.mutate(&mut child, rng);
-            child
+            match pool.descent(number, rng) {
+                Descent::Elite(elite) => population[elite].clone(),
+                Descent::Child { father, mother } => {
+                    let mut child = self.cross(&population[father], &population[mother], rng);
+                    self.mutate(&mut child, rng);
+                    child
+                }
+            }
         };
         let children = (0..self.population).into_par_iter().map(child).collect();
-        std::mem::replace(population, children).swap_remove(ranking[0])
+        std::mem::replace(population, children).swap_remove(pool.ranking[0])
+    }
+
+    /// Where each individual comes from that [`advance`](Self::advance) makes with this `fitness` and `luck`.
+    pub(super) fn descents(&self, fitness: &[f64], luck: Luck) -> Vec<Descent> {
+        let pool = MatingPool::new(self, fitness);
+        (0..self.population).map(|number| pool.descent(number, &mut luck.individual(number))).collect()
     }
 
     fn cross(&self, father: &[f32], mother: &[f32], rng: &mut Rng) -> Genome {
@@ -168,6 +166,50 @@ impl Genetic {
                 *gene += within(self.mutation_step, rng);
             }
         }
+    }
+}
+
+/// Where an individual comes from, by the numbers of the generation before.
+#[derive(Clone, Copy)]
+pub(super) enum Descent {
+    Elite(usize),
+    Child { father: usize, mother: usize },
+}
+
+/// A generation that has been tested, from which parents are drawn.
+struct MatingPool<'a> {
+    genetic: &'a Genetic,
+    ranking: Vec<usize>,
+    wheel: Wheel,
+}
+
+impl MatingPool<'_> {
+    fn new<'a>(genetic: &'a Genetic, fitness: &[f64]) -> MatingPool<'a> {
+        let ranking = ranking(fitness);
+        let wheel = Wheel::new(ranking[..genetic.parents].iter().map(|&number| fitness[number]));
+        MatingPool { genetic, ranking, wheel }
+    }
+
+    fn descent(&self, number: usize, rng: &mut Rng) -> Descent {
+        if number < self.genetic.elites {
+            return Descent::Elite(self.ranking[number]);
+        }
+        let father = self.parent(rng);
+        let mother = self.parent(rng);
+        // Without crossover a mother is drawn all the same, but gives nothing.
+        let mother = if self.genetic.crossover == Crossover::None { father } else { mother };
+        Descent::Child { father, mother }
+    }
+
+    fn parent(&self, rng: &mut Rng) -> usize {
+        let Genetic { selection, tournament, parents, .. } = *self.genetic;
+        let rank = match selection {
+            Selection::Roulette => self.wheel.spin(rng),
+            Selection::Tournament => {
+                (0..tournament).map(|_| rng.random_range(0..parents)).fold(usize::MAX, usize::min)
+            }
+        };
+        self.ranking[rank]
     }
 }
 
@@ -235,6 +277,25 @@ mod tests {
             assert!(half[0] >= 20.0 && half.iter().all(|&gene| gene == half[0]));
         }
         assert!(children.iter().filter(|child| child[0] != child[800]).count() > 20);
+    }
+
+    #[test]
+    fn each_descent_names_those_whose_genes_the_child_has() {
+        let fitness: Vec<_> = (0..30).map(f64::from).collect();
+        for (selection, crossover) in
+            [(Selection::Roulette, Crossover::Halves), (Selection::Tournament, Crossover::None)]
+        {
+            let genetic =
+                Genetic { selection, crossover, elites: 2, mutation_rate: 0.0, ..Genetic::default() };
+            let descents = genetic.descents(&fitness, Luck(1));
+            for (descent, child) in descents.into_iter().zip(children(genetic)) {
+                let named = match descent {
+                    Descent::Elite(elite) => [elite, elite],
+                    Descent::Child { father, mother } => [father, mother],
+                };
+                assert_eq!(named, [child[0] as usize, child[800] as usize]);
+            }
+        }
     }
 
     #[test]

@@ -52,6 +52,12 @@ impl Heats {
         generations - length * (generations / length).min(u64::from(self.count) - 1)
     }
 
+    /// Whether one of several heats ends with the run's generation number `generation`, from 1.
+    pub(super) fn end_with(&self, generation: u64) -> bool {
+        let length = u64::from(self.generations);
+        self.count > 1 && generation.is_multiple_of(length) && generation / length <= u64::from(self.count)
+    }
+
     /// Counts the run's generation number `generation`, from 1, for the present `lineage`. At the end
     /// of a heat, that gives way to a `fresh` one, or after the last heat to the `leader`.
     pub(super) fn record(

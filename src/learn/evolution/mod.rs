@@ -22,6 +22,7 @@
 //! # Ok::<(), dawnstone::learn::evolution::EvolveError>(())
 //! ```
 
+mod breeding;
 mod checkpoint;
 mod encoding;
 mod generations;
@@ -41,6 +42,7 @@ mod trial;
 
 use std::path::{Path, PathBuf};
 
+pub use breeding::{Breeding, Standing};
 pub use encoding::{Decoder, Encoding};
 #[cfg(feature = "python")]
 pub(crate) use generations::Mark;

@@ -17,10 +17,12 @@ pub(super) struct Sitting {
 }
 
 impl Sitting {
+    pub fn leads(&self, individual: usize, population: usize) -> impl Iterator<Item = i8> {
+        self.scores.iter().copied().skip(individual).step_by(population)
+    }
+
     pub fn results(&self, population: usize) -> Vec<Results> {
-        (0..population)
-            .map(|number| self.scores.iter().copied().skip(number).step_by(population).collect())
-            .collect()
+        (0..population).map(|individual| self.leads(individual, population).collect()).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::checkpoint::Checkpoint;
 use super::inputs::Inputs;
-use super::{Evolution, EvolveError, Generation, Settings, heat_map};
+use super::{Breeding, Evolution, EvolveError, Generation, Settings, heat_map};
 use crate::game::Record;
 use crate::othello::Position;
 use crate::search::Stop;
@@ -20,9 +20,11 @@ const INPUTS: &str = "inputs.toml";
 const LOG: &str = "log.csv";
 const BEST: &str = "best.toml";
 const BEST_FOR_LEAGUE: &str = "best.player";
+const BREEDING: &str = "breeding.toml";
 const HEAT_MAP: &str = "weights.svg";
 
 const LOG_HEADER: &str = "generation,stage,games,highest,mean,score\n";
+const MAX_BREEDING_BYTES: u64 = 16 << 20;
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// An [`Evolution`] with a folder for its settings, log, checkpoint and best player.
@@ -139,6 +141,27 @@ impl Run {
         }
     }
 
+    /// Deletes the files of the run in `folder`, and then the folder unless it has others. A run that cannot be
+    /// opened is deleted too, if either its settings or its checkpoint show that it is one.
+    ///
+    /// The error is `WouldBlock` if the run is in use, and `InvalidData` if the folder holds no run.
+    pub fn delete(folder: &Path) -> io::Result<()> {
+        if !FolderKind::Evolution.describes(folder) && Run::settings_in(folder).is_err() {
+            let fault = format!("neither {SETTINGS} nor {CHECKPOINT} is that of a run");
+            return Err(io::Error::new(io::ErrorKind::InvalidData, fault));
+        }
+        let log = Appender::open(&folder.join(LOG))?;
+        log.claim()?;
+        FolderKind::Evolution.remove(folder, log)
+    }
+
+    /// What came of this `generation` of the run in `folder`, if it is the last that a person has played.
+    pub fn breeding_in(folder: &Path, generation: u64) -> Option<Breeding> {
+        let text = storage::read_text(&folder.join(BREEDING), MAX_BREEDING_BYTES).ok()?;
+        let breeding: Breeding = toml::from_str(&text).ok()?;
+        (breeding.generation == generation).then_some(breeding)
+    }
+
     /// The settings of the run in `folder`.
     pub fn settings_in(folder: &Path) -> Result<Settings, EvolveError> {
         if !folder.join(SETTINGS).exists() {
@@ -159,6 +182,7 @@ impl Run {
 
     /// [`Evolution::step`], logged.
     pub fn step(&mut self, stop: &Stop) -> Result<Option<Generation>, EvolveError> {
+        self.note_breeding()?;
         self.evolution.step(stop)?.map(|generation| self.record(generation)).transpose()
     }
 
@@ -168,6 +192,7 @@ impl Run {
         &mut self,
         play: impl FnOnce(&Evolution) -> Result<Vec<super::Mark>, EvolveError>,
     ) -> Result<Option<Generation>, EvolveError> {
+        self.note_breeding()?;
         self.evolution.step_with(play)?.map(|generation| self.record(generation)).transpose()
     }
 
@@ -182,6 +207,13 @@ impl Run {
         self.evolution.answer(game)?;
         self.vacancy = None;
         self.save()
+    }
+
+    /// A step forgets a person's games, so what comes of them is written down first.
+    fn note_breeding(&self) -> Result<(), EvolveError> {
+        let Some(breeding) = self.evolution.breeding() else { return Ok(()) };
+        let text = toml::to_string(&breeding).map_err(EvolveError::in_file(&self.folder.join(BREEDING)))?;
+        self.write(BREEDING, text)
     }
 
     fn record(&mut self, generation: Generation) -> Result<Generation, EvolveError> {

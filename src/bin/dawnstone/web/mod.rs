@@ -123,7 +123,7 @@ impl Arguments {
         terminal.print(json!({ "url": url, "link": link, "token": token, "token_file": file }), &link)?;
         let folder = self.library.display();
         terminal.note(format_args!("Open this link in a browser. Games are kept in {folder}. Ctrl-C stops."));
-        terminal.note("Whoever has the link can read and add to your games and runs.");
+        terminal.note("Whoever has the link can read and add to your games and runs, and delete runs.");
         if let Err(fault) = &secrets.file {
             terminal.note(format_args!(
                 "The link will change at the next start, as its token cannot be kept: {fault:#}"
@@ -149,6 +149,8 @@ fn routes(server: Server, hosts: Hosts, access: Access, memory: Memory) -> Route
         .route("/api/networks", get(networks::examples))
         .route("/api/networks/read", post(networks::read))
         .route("/api/networks/run", post(networks::run))
+        .route("/api/networks/reset", post(networks::reset))
+        .route("/api/networks/score", post(networks::score))
         .route("/api/networks/learn", post(networks::learn))
         .fallback(refusal::no_such_route)
         .method_not_allowed_fallback(refusal::wrong_method)
@@ -166,6 +168,7 @@ fn run_routes() -> Router<Arc<Server>> {
         .route("/api/runs/{name}/weights.svg", get(runs::heat_map))
         .route("/api/runs/{name}/advance", post(runs::advance))
         .route("/api/runs/{name}/answer", post(runs::answer))
+        .route("/api/runs/{name}/delete", post(runs::delete))
         .route_layer(middleware::from_fn(access::owner_only))
 }
 

@@ -8,7 +8,7 @@ use anyhow::{anyhow, bail, ensure};
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
-use dawnstone::semantic::{Blueprint, Event, Network, NetworkError, RunError, Trainer};
+use dawnstone::semantic::{Blueprint, Event, Network, NetworkError, RunError, Score, Trainer};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -141,6 +141,39 @@ pub async fn run(State(server): Shared, Asked(asked): Asked<Running>) -> Answer 
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct Resetting {
+    network: String,
+    /// The network as it was opened. One that has run no longer has the stimuli that it was given on the way.
+    original: Option<String>,
+}
+
+pub async fn reset(Asked(asked): Asked<Resetting>) -> Answer {
+    quickly(move || {
+        let mut blueprint = parse(&asked.network)?.blueprint();
+        if let Some(original) = asked.original {
+            blueprint.stimuli = parse(&original)?.blueprint().stimuli;
+        }
+        Ok(Json(view(Network::new(blueprint)?, &[])?))
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Testing {
+    network: String,
+}
+
+pub async fn score(State(server): Shared, Asked(asked): Asked<Testing>) -> Answer {
+    let work = server.searches.answer(move |_| {
+        let Score { success, needless, .. } = trainer(parse(&asked.network)?, 0)?.score()?;
+        Ok(Json(json!({ "success": success, "needless": needless })))
+    });
+    work.await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Teaching {
     network: String,
     episodes: u64,
@@ -163,6 +196,11 @@ fn check_world(network: &mut Network) -> anyhow::Result<()> {
     run_for(network, world.duration).map(drop)
 }
 
+fn trainer(mut network: Network, seed: u64) -> anyhow::Result<Trainer> {
+    check_world(&mut network)?;
+    Ok(Trainer::new(network, seed)?)
+}
+
 pub async fn learn(State(server): Shared, Asked(asked): Asked<Teaching>) -> Answer<Response> {
     let account = Account::current();
     let search = server.searches.stream(move |out| {
@@ -170,9 +208,8 @@ pub async fn learn(State(server): Shared, Asked(asked): Asked<Teaching>) -> Answ
         if episodes > MAX_EPISODES {
             Err(anyhow!("episodes is {episodes}: expected at most {MAX_EPISODES}"))?;
         }
-        let mut network = account.run(|| parse(&network))?;
-        check_world(&mut network)?;
-        let mut trainer = Trainer::new(network, seed.unwrap_or_else(fresh_seed))?;
+        let network = account.run(|| parse(&network))?;
+        let mut trainer = trainer(network, seed.unwrap_or_else(fresh_seed))?;
         let goes_on = |_: &u64| !out.stop.is_raised() && began.elapsed().as_secs_f64() < MAX_SECONDS;
         for number in (1..=episodes).take_while(goes_on) {
             let (episode, score) = (trainer.episode(|_| {})?, trainer.score()?);

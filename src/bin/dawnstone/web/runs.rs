@@ -4,6 +4,7 @@
 //! holds it only while it advances or takes a game, so that the command can resume it at any other time.
 
 use std::collections::HashMap;
+use std::io::ErrorKind;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -19,6 +20,7 @@ use dawnstone::learn::evolution::{
 };
 use dawnstone::othello::Weights;
 use dawnstone::search::Stop;
+use dawnstone::storage;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
@@ -33,6 +35,9 @@ use crate::othello::evolve::curve;
 
 const MAX_GAMES: u64 = 100_000_000;
 const MAX_RUNS: usize = 1000;
+/// The file with the highest number that a run has had. A name is never given twice, since an open page or a game in
+/// progress would take the new run for the old one.
+const LAST_NUMBER: &str = "last-number";
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct Runs {
@@ -63,7 +68,7 @@ impl Hold<'_> {
     }
 
     fn json(&self) -> Answer<Value> {
-        self.with(|open| Ok(describe(self.name, open.run.evolution(), &open.history)))
+        self.with(|open| Ok(self.runs.describe(self.name, open.run.evolution(), &open.history)))
     }
 }
 
@@ -123,7 +128,7 @@ impl Runs {
     }
 
     fn json(&self, name: &str) -> Answer {
-        self.view(name, |evolution, history| Ok(Json(describe(name, evolution, history))))
+        self.view(name, |evolution, history| Ok(Json(self.describe(name, evolution, history))))
     }
 
     /// `who` is `best`, or the number of an individual of the present generation.
@@ -147,24 +152,61 @@ impl Runs {
             Err(anyhow!("games is {}: expected at most {MAX_GAMES}", settings.games))?;
         }
         // The lock keeps two requests from taking the same name.
-        let (_lock, names) = (self.open.blocking_lock(), self.names());
-        if names.len() >= MAX_RUNS {
+        let held = self.open.blocking_lock();
+        if self.names().len() >= MAX_RUNS {
             Err(anyhow!("there are {MAX_RUNS} runs already: delete some from {}", self.folder.display()))?;
         }
-        let mut next = u64::from(names.last().map_or(0, |name| number(name)));
+        let mut next = self.last_number(&held);
         loop {
             next += 1;
             let name = format!("{}-{next}", preset.to_ascii_lowercase());
             let folder = self.folder.join(&name);
             let was_there = folder.exists();
-            match self.pool.install(|| Run::create(&folder, settings.clone()).map(drop)) {
-                Ok(()) => return Ok(name),
+            match self.pool.install(|| Run::create(&folder, settings.clone())) {
+                Ok(run) => return self.note_number(next).inspect_err(|_| run.abandon()).map(|()| name),
                 Err(fault @ EvolveError::Invalid(_)) => return Err(fault.into()),
                 // Something that is no run has this name, such as what a crash has left of one.
                 Err(_) if was_there => {}
                 Err(fault) => return Err(Refusal::internal(fault)),
             }
         }
+    }
+
+    /// The highest number of any run, be it there, deleted, or deleted by hand while it is `held`.
+    fn last_number(&self, held: &HashMap<String, Open>) -> u64 {
+        let noted = std::fs::read_to_string(self.folder.join(LAST_NUMBER)).unwrap_or_default();
+        let noted = noted.trim().parse().unwrap_or(0);
+        self.names().iter().chain(held.keys()).map(|name| number(name)).fold(noted, u32::max).into()
+    }
+
+    fn note_number(&self, number: u64) -> Answer<()> {
+        let path = self.folder.join(LAST_NUMBER);
+        storage::replace(&path, format!("{number}\n").as_bytes())
+            .map_err(|fault| Refusal::internal(format_args!("{}: {fault}", path.display())))
+    }
+
+    fn delete(&self, name: &str) -> Answer<()> {
+        let held = self.open.blocking_lock();
+        let folder = self.folder_of(name)?;
+        let last_number = self.last_number(&held);
+        let deleted =
+            if held.contains_key(name) { Err(ErrorKind::WouldBlock.into()) } else { Run::delete(&folder) };
+        deleted.map_err(|fault| match fault.kind() {
+            ErrorKind::WouldBlock => Refusal::new(
+                StatusCode::CONFLICT,
+                format_args!("{name} is in use: pause it in every tab, or stop the command that runs it"),
+            ),
+            _ => Refusal::internal(format_args!("{}: {fault}", folder.display())),
+        })?;
+        // The command's runs have not been noted. The run has gone even if this fails, as it may on a full disk.
+        _ = self.note_number(last_number);
+        Ok(())
+    }
+
+    fn describe(&self, name: &str, evolution: &Evolution, history: &[Generation]) -> Value {
+        let mut json = progress(name, evolution, history);
+        json["breeding"] = json!(Run::breeding_in(&self.folder.join(name), evolution.generations()));
+        json
     }
 }
 
@@ -173,7 +215,7 @@ fn number(name: &str) -> u32 {
     name.rsplit('-').next().and_then(|number| number.parse().ok()).unwrap_or(0)
 }
 
-fn describe(name: &str, evolution: &Evolution, history: &[Generation]) -> Value {
+fn progress(name: &str, evolution: &Evolution, history: &[Generation]) -> Value {
     let challenge =
         evolution.challenge().map(|Challenge { individual, person, record, games_left, .. }| {
             json!({
@@ -225,6 +267,10 @@ pub async fn show(State(server): Shared, Path(name): Path<String>) -> Answer {
     quickly(move || server.runs.json(&name)).await
 }
 
+pub async fn delete(State(server): Shared, Path(name): Path<String>) -> Answer {
+    quickly(move || server.runs.delete(&name).map(|()| Json(json!({ "runs": server.runs.names() })))).await
+}
+
 pub async fn heat_map(State(server): Shared, Path(name): Path<String>) -> Answer<impl IntoResponse> {
     let svg = quickly(move || Ok(evolution::heat_map(&server.runs.player(&name, "best")?))).await?;
     Ok(([(CONTENT_TYPE, "image/svg+xml")], svg))
@@ -263,13 +309,18 @@ pub async fn answer(State(server): Shared, Path(name): Path<String>, Asked(game)
         let (record, Answered { generations, individual }) = game.read(&Othello)?;
         server.runs.hold(&name)?.with(|open| {
             let evolution = open.run.evolution();
-            let waiting =
-                evolution.challenge().map(|challenge| (evolution.generations(), challenge.individual + 1));
-            if waiting != Some((generations, individual)) {
+            let is_answered = |challenge: &Challenge| {
+                (evolution.generations(), challenge.individual + 1) == (generations, individual)
+            };
+            let Some(challenge) = evolution.challenge().filter(is_answered) else {
                 return Err(Refusal::new(StatusCode::CONFLICT, "the run is not waiting for this game"));
+            };
+            if !record.moves().starts_with(challenge.record.moves()) {
+                let cause = "this game does not go on from the one that the run has kept";
+                return Err(Refusal::new(StatusCode::CONFLICT, cause));
             }
             match open.run.answer(&record) {
-                Ok(()) => Ok(Json(describe(&name, open.run.evolution(), &open.history))),
+                Ok(()) => Ok(Json(server.runs.describe(&name, open.run.evolution(), &open.history))),
                 Err(fault @ EvolveError::File(..)) => Err(Refusal::internal(fault)),
                 Err(fault) => Err(fault.into()),
             }
