@@ -6,6 +6,7 @@ import { Chart } from './chart.js';
 import { field, find, html } from './dom.js';
 import { Duel } from './duel.js';
 import { notify } from './notice.js';
+import { Retry } from './retry.js';
 import { route } from './variant.js';
 import { compact, counted, grouped } from './words.js';
 
@@ -24,13 +25,15 @@ const METHODS = {
 
 const order = find('new-run', HTMLFormElement);
 const runs = find('runs', HTMLSelectElement);
+const start = find('start-run', HTMLButtonElement);
 const heatMap = find('heat-map', HTMLImageElement);
 const nextGame = html('button', { class: 'primary', hidden: true }, 'Next game');
 const chart = new Chart(find('curve'));
 const duel = new Duel(find('evolve-board'), find('evolve-status'), { settled });
+const retry = new Retry(find('run-fault'));
 const work = new Latest();
 
-/** @type {Run | undefined} */
+/** The run that is shown. The list may name another, which could not be opened. @type {Run | undefined} */
 let run;
 let isAdvancing = false;
 /** The route of the heat map that is shown or on its way. */
@@ -40,31 +43,65 @@ let isFetchingHeatMap = false;
 /** @param {string} name */
 const routeOf = (name) => `runs/${encodeURIComponent(name)}`;
 
+/** One run's heat map is never shown for another. */
+function showPicture() {
+  heatMap.hidden = find('heat-key').hidden = !run || heatMap.dataset.run !== run.name;
+  find('no-run').hidden = runs.length > 0;
+}
+
 /**
  * The picture is fetched here, since an image's own request could not bring the token. One that is still on its way
  * is not overtaken: when it has come, the newest is asked for.
  */
 async function showHeatMap() {
-  const wanted = run && `${routeOf(run.name)}/weights.svg?generation=${run.generations}`;
-  if (!wanted || wanted === heatMapRoute || isFetchingHeatMap) return;
+  showPicture();
+  if (!run) return;
+  const { name, generations, seed } = run;
+  const wanted = `${routeOf(name)}/weights.svg?generation=${generations}&seed=${seed}`;
+  if (wanted === heatMapRoute || isFetchingHeatMap) return;
   heatMapRoute = wanted;
   isFetchingHeatMap = true;
   try {
     const picture = await (await send(wanted)).blob();
     URL.revokeObjectURL(heatMap.src);
     heatMap.src = URL.createObjectURL(picture);
+    heatMap.dataset.run = name;
+    showPicture();
+  } catch (error) {
+    heatMapRoute = '';
+    if (run?.name === name) throw error;
   } finally {
     isFetchingHeatMap = false;
   }
   await showHeatMap();
 }
 
+/**
+ * How an individual's games went for it.
+ * @param {number[]} leads
+ */
+const resultOf = (leads) =>
+  leads.map((lead) => (lead === 0 ? 'Drew' : `${lead > 0 ? 'Won' : 'Lost'} by ${Math.abs(lead)}`)).join(', ');
+
+/** @param {Run['breeding']} breeding */
+function showBreeding(breeding) {
+  find('breeding').hidden = !breeding;
+  if (!breeding) return;
+  find('breeding-title').textContent = `Your games against generation ${breeding.generation}`;
+  const rows = breeding.individuals.map(({ leads, fitness, children, elite }, index) => {
+    const cells = [resultOf(leads), fitness.toFixed(2), children ? `${children}` : '–'];
+    const name = html('th', { scope: 'row' }, `${index + 1}${elite ? ', survives' : ''}`);
+    return html('tr', { class: (children > 0 || elite) && 'warm' }, name, ...cells.map((text) => html('td', {}, text)));
+  });
+  find('standings').replaceChildren(...rows);
+}
+
 /** @param {Run} shown */
 function show(shown) {
   run = shown;
   const { name, stage, curves, challenge } = shown;
-  find('run').hidden = heatMap.hidden = find('heat-key').hidden = false;
-  find('no-run').hidden = true;
+  find('run-state').hidden = false;
+  find('delete-run', HTMLButtonElement).disabled = isAdvancing;
   runs.value = name;
   find('generations').textContent = grouped(shown.generations);
   find('run-games').textContent = compact(shown.games);
@@ -75,7 +112,9 @@ function show(shown) {
   find('pause').textContent = !stage ? 'Finished' : isAdvancing ? 'Pause' : 'Resume';
   find('pause', HTMLButtonElement).disabled = !stage;
   find('pause').hidden = challenge !== null;
+  // With a position of its own, the link starts a game, and leaves the one that is in Play alone.
   find('play-best', HTMLAnchorElement).href = address.link('play', OTHELLO, {
+    position: '',
     player: `best@${name}`,
     library: 'none',
   });
@@ -90,8 +129,26 @@ function show(shown) {
     { name: 'Mean', tone: 'cool', points: mean },
   ];
   chart.draw({ label, lines, format: (y) => y.toFixed(2) });
+  showBreeding(shown.breeding);
   showHeatMap();
   address.write('evolve', null, { run: name });
+}
+
+/** Takes the run off the page, so that no button or board acts on it. */
+function close() {
+  work.abort();
+  duel.stop();
+  run = duel.game = undefined;
+  isAdvancing = false;
+  for (const id of ['run-state', 'breeding', 'challenge', 'evolve-status']) find(id).hidden = true;
+  find('delete-run', HTMLButtonElement).disabled = false;
+  showPicture();
+}
+
+/** @param {string[]} names */
+function offer(names) {
+  runs.replaceChildren(...names.map((value) => html('option', { value }, value)));
+  find('run').hidden = names.length === 0;
 }
 
 /**
@@ -102,6 +159,7 @@ function show(shown) {
 async function open(opened, advances) {
   const signal = work.next();
   duel.stop();
+  duel.game = undefined;
   isAdvancing = advances && !opened.challenge;
   nextGame.hidden = true;
   if (!opened.challenge) find('challenge').hidden = find('evolve-status').hidden = true;
@@ -119,49 +177,96 @@ async function open(opened, advances) {
   const opponent = { player: `${individual}@${run.name}`, name: `Individual ${individual}` };
   const position = await ask(route(OTHELLO, 'position'), { position: text }, signal);
   find('challenge').hidden = find('evolve-status').hidden = false;
-  await duel.take({ variant: OTHELLO, position, person, opponent, remembered: new Map() });
+  duel.take({ variant: OTHELLO, position, person, opponent, remembered: new Map() });
 }
 
 /**
  * The run is told of every move, so that a game can be left and taken up again.
  * @param {Game} game
  */
-async function settled({ position }) {
+async function settled(game) {
   if (!run?.challenge) return;
-  const {
-    name,
-    generations,
-    challenge: { individual, games_left: left },
-  } = run;
-  await ask(`${routeOf(name)}/answer`, { position: position.position, generations, individual });
-  if (!position.result) return;
+  const { name, generations, challenge } = run;
+  const { position, result } = game.position;
+  try {
+    await ask(`${routeOf(name)}/answer`, { position, generations, individual: challenge.individual });
+  } catch (error) {
+    /** @type {Run} */
+    const kept = await ask(routeOf(name)).catch(() => Promise.reject(error));
+    const isSameTurn = kept.generations === generations && kept.challenge?.games_left === challenge.games_left;
+    if (duel.game !== game || (isSameTurn && position.startsWith(kept.challenge?.position ?? ''))) throw error;
+    notify('This game has gone on elsewhere, perhaps in another tab. Here is the run as it stands.', true);
+    return retry.attempt(() => open(kept, false));
+  }
+  if (!result || duel.game !== game) return;
+  const left = challenge.games_left - 1;
   nextGame.hidden = false;
-  nextGame.textContent = left > 1 ? 'Next game' : 'Breed the next generation';
-  return `That is its fitness. ${left > 1 ? `This generation needs ${counted(left - 1, 'more game')}.` : 'All have been played.'}`;
+  nextGame.textContent = left > 0 ? 'Next game' : 'Breed the next generation';
+  return `That is its fitness. ${left > 0 ? `This generation needs ${counted(left, 'more game')}.` : 'All have been played.'}`;
 }
 
 /**
  * @param {string} name
  * @param {boolean} advances
  */
-const fetchRun = async (name, advances) => open(await ask(routeOf(name), undefined, work.next()), advances);
+async function fetchRun(name, advances) {
+  if (name !== run?.name) close();
+  runs.value = name;
+  const signal = work.next();
+  if (run && isAdvancing) {
+    isAdvancing = false;
+    show(run);
+  }
+  await open(await ask(routeOf(name), undefined, signal), advances);
+}
 
 /**
- * Shows the first of these runs that can be opened, and says what is wrong with the first that cannot.
- * @param {Set<string>} names
+ * Lists the runs, and shows the `wanted` one or else the newest that can be opened.
+ * @param {string | null} [wanted]
  */
-async function showFirstOf(names) {
-  let fault = '';
-  for (const name of names) {
+async function showRuns(wanted) {
+  if (!(await isAuthorized())) return;
+  /** @type {string[]} */
+  const names = (await ask('runs')).runs;
+  close();
+  offer(names);
+  showPicture();
+  let fault;
+  for (const name of new Set([...(wanted ? [wanted] : []), ...names.toReversed()])) {
     try {
       await fetchRun(name, false);
       break;
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      fault ||= error.message;
+      if (!(error instanceof Failure) || run) throw error;
+      fault ??= { name, error };
     }
   }
-  if (fault) notify(fault, true);
+  if (fault && !run && names.includes(fault.name)) {
+    runs.value = fault.name;
+    throw fault.error;
+  }
+  if (fault) notify(fault.error.message, true);
+}
+
+async function create() {
+  const preset = field(order, 'preset').value;
+  const games = preset === 'people' ? undefined : Number(field(order, 'games').value);
+  start.disabled = true;
+  /** @type {Run} */
+  const created = await ask('runs', { preset, games }).finally(() => (start.disabled = false));
+  close();
+  offer([...new Set([...[...runs.options].map(({ value }) => value), created.name])]);
+  scrollTo(0, 0);
+  // This is an attempt of its own, so that trying it again makes no second run.
+  retry.attempt(() => fetchRun(created.name, true));
+}
+
+/** @param {string} name */
+async function remove(name) {
+  await ask(`${routeOf(name)}/delete`, {});
+  close();
+  address.write('evolve', null, {});
+  retry.attempt(showRuns);
 }
 
 function describeMethod() {
@@ -170,41 +275,36 @@ function describeMethod() {
   find('games', HTMLSelectElement).disabled = preset === 'people';
 }
 
+/** @param {boolean} advances */
+function openChosen(advances) {
+  const name = runs.value;
+  retry.attempt(() => fetchRun(name, advances));
+}
+
 find('evolve-status').append(nextGame);
 describeMethod();
 order.onchange = describeMethod;
-runs.onchange = () =>
-  fetchRun(runs.value, false).catch((error) => {
-    // The buttons beside the list must act on the run that is shown.
-    if (run && error instanceof Failure) runs.value = run.name;
-    throw error;
-  });
-nextGame.onclick = () => fetchRun(runs.value, true);
-find('pause').onclick = () => fetchRun(runs.value, !isAdvancing);
+runs.onchange = () => openChosen(false);
+nextGame.onclick = () => openChosen(true);
+find('pause').onclick = () => openChosen(!isAdvancing);
 
-order.addEventListener('submit', async (event) => {
-  event.preventDefault();
-  const preset = field(order, 'preset').value;
-  const games = preset === 'people' ? undefined : Number(field(order, 'games').value);
-  /** @type {Run} */
-  const created = await ask('runs', { preset, games }, work.next());
-  runs.append(html('option', { value: created.name }, created.name));
-  scrollTo(0, 0);
-  await open(created, true);
+// A run may be made before the second click of a double click has come.
+start.addEventListener('click', ({ detail }) => {
+  if (detail < 2) retry.attempt(create);
 });
+
+find('delete-run').onclick = () => {
+  const name = runs.value;
+  if (confirm(`Delete the run “${name}”, with its players? This cannot be undone.`)) retry.attempt(() => remove(name));
+};
 
 /** @type {Part} */
 export const evolve = {
   async enter(keys) {
-    const wanted = keys.get('run');
+    const wanted = keys.get('run') ?? run?.name;
     // A run goes on while the user looks at the other parts.
-    if (run && isAdvancing && (wanted ?? run.name) === run.name) return show(run);
-    if (!(await isAuthorized())) return;
-    /** @type {string[]} */
-    const names = (await ask('runs')).runs;
-    runs.replaceChildren(...names.map((value) => html('option', { value }, value)));
-    const first = wanted ?? run?.name;
-    await showFirstOf(new Set([...(first ? [first] : []), ...names.toReversed()]));
+    if (run && isAdvancing && wanted === run.name) return show(run);
+    await retry.attempt(() => showRuns(wanted));
   },
   leave: () => duel.stop(),
 };

@@ -88,6 +88,7 @@ type Points = [number, number][];
 
 interface Run {
   name: string;
+  seed: number;
   budget: number;
   games: number;
   generations: number;
@@ -95,6 +96,10 @@ interface Run {
   stage: 'points' | 'games' | null;
   last: { mean: number } | null;
   challenge: { individual: number; person: Color; position: string; games_left: number } | null;
+  breeding: {
+    generation: number;
+    individuals: { leads: number[]; fitness: number; children: number; elite: boolean }[];
+  } | null;
   curves: Record<'points' | 'games', { highest: Points; mean: Points }>;
 }
 
@@ -119,7 +124,7 @@ interface Network {
   resting: boolean;
 }
 
-interface Episode {
+interface Score {
   success: number;
   needless: number;
 }
