@@ -34,12 +34,13 @@ class Game:
     date: str | None = None
     forfeit: str | None = None
     """What the loser did, if it forfeited a game that was just played. A library does not keep this."""
+    round: str | None = None
     wthor_numbers: tuple[int | None, ...] = field(default=(None, None, None), repr=False)
     """WTHOR's numbers for black, white and the event, where its files of names were missing."""
 
     def _key(self) -> tuple[object, ...]:
         # Equal boards may have been reached by different games.
-        names = self.black, self.white, self.event, self.wthor_numbers
+        names = self.black, self.white, self.event, self.round, self.wthor_numbers
         return repr(self.board), self.outcome, names, self.date, self.forfeit
 
     def __eq__(self, other: object) -> bool:
@@ -107,8 +108,10 @@ class _Games:
             if path is not None and (left_out := self._native.left_out()):
                 warnings.warn(f"{path}: left out {left_out}", stacklevel=2)
             raise StopIteration
-        board, outcome, (black, white, event, date), numbers = fields
-        return Game(wrap(board), outcome, black, white, event, date, wthor_numbers=tuple(numbers))
+        board, outcome, (black, white, event, date, round), numbers = fields
+        return Game(
+            wrap(board), outcome, black, white, event, date, round=round, wthor_numbers=tuple(numbers)
+        )
 
 
 def read_games(path: StrPath, game: Start | None = None) -> Iterator[Game]:
@@ -187,7 +190,7 @@ class Library:
         board = like(f"game {number}", board_of(game), self.start)
         game = game if isinstance(game, Game) else Game(board)
         try:
-            texts = game.black, game.white, game.event, game.date
+            texts = game.black, game.white, game.event, game.date, game.round
             return writer.add(board._native, game.outcome, texts, game.wthor_numbers)
         except ValueError as error:
             raise ValueError(f"game {number}: {error}") from None

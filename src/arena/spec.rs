@@ -102,6 +102,10 @@ impl Spec {
         self.library.as_deref()
     }
 
+    pub(crate) fn is_program(&self) -> bool {
+        Program::of(&self.name).is_some()
+    }
+
     /// This player without its library, which may not have been made yet.
     #[must_use]
     pub fn without_library(&self) -> Spec {

@@ -18,6 +18,8 @@ pub struct LeftOut {
     pub games: Vec<(Stated, u64)>,
     /// Results that differ from how the game ended on the board.
     pub results: u64,
+    /// Results in words that are not understood. Their games have none.
+    pub unclear_results: u64,
     /// Players' names that the file gives no colour.
     pub names: u64,
     /// Names and events that are kept without the bytes that their file's character set does not have.
@@ -41,6 +43,7 @@ impl LeftOut {
         self.variations += other.variations;
         self.comments += other.comments;
         self.results += other.results;
+        self.unclear_results += other.unclear_results;
         self.names += other.names;
         self.garbled += other.garbled;
         self.moves += other.moves;
@@ -76,6 +79,12 @@ impl fmt::Display for LeftOut {
         list(self.comments, "", "comment", "");
         list(self.labels, "", "label", "");
         list(self.results, "", "result", " that the board contradicts");
+        list(
+            self.unclear_results,
+            "",
+            "result",
+            " not understood (expected 1-0, B+R, white wins or the like)",
+        );
         list(self.names, "", "name", " with no known colour");
         list(self.garbled, "the unreadable characters of ", "name", "");
         f.write_str(&parts.join(", "))

@@ -88,6 +88,8 @@ pub struct Transcript<G: Game> {
     pub event: Option<String>,
     /// When it was played, as its file gives that.
     pub date: Option<String>,
+    /// Its round in the event.
+    pub round: Option<String>,
     /// How it ended: on the board, or by resignation or forfeit.
     pub outcome: Option<Outcome>,
     /// WTHOR's numbers for black, white and the event, where its files of names were missing. They tell apart games
@@ -105,6 +107,7 @@ impl<G: Game> Transcript<G> {
             white: None,
             event: None,
             date: None,
+            round: None,
             wthor_numbers: [None; 3],
         }
     }
@@ -179,6 +182,11 @@ fn empty_start<'a>(
         .is_start()
         .then_some(start)
         .ok_or_else(|| WriteError::new(index, format!("{format} holds only games from the empty board")))
+}
+
+/// `round`, unless it stands for "unknown" or "none", as PGN's `?` and `-` do.
+fn known_round(round: &str) -> Option<String> {
+    round.contains(char::is_alphanumeric).then(|| round.trim().into())
 }
 
 /// `date` without the parts that stand for "unknown": `2026.??.??` is `2026`, and `0000-00-00` is no date.

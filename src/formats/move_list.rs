@@ -140,7 +140,10 @@ impl<G: Game, P: Fn(&str) -> Result<Record<G>, String>> Reader<P> {
         }
         let mut game = Transcript::new((self.parse)(&(board + &moves))?);
         [game.black, game.white, game.event, game.date] = texts;
+        game.round = sheet.tags.round().or_else(|| sheet.remark.as_ref()?.round.clone());
         self.intake.settle(&mut game, declared);
+        self.intake.left_out().unclear_results +=
+            u64::from(game.outcome.is_none() && sheet.tags.has_unclear_result());
         self.intake.left_out().comments += sheet.comments;
         Ok(game)
     }

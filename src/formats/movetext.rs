@@ -160,11 +160,42 @@ pub(super) fn result(text: &str) -> Option<Outcome> {
         || rest.is_empty()
         || rest.starts_with("win")
         || rest.starts_with("won");
+    let says_lost = ["resign", "lost", "lose", "forfeit"].iter().any(|verb| rest.starts_with(verb));
     match head {
-        "b" | "black" | "黑胜" if says_won => Some(Outcome::Win(Color::Black)),
-        "w" | "white" | "白胜" if says_won => Some(Outcome::Win(Color::White)),
+        "b" | "black" if says_won || says_lost => {
+            Some(Outcome::Win(if says_won { Color::Black } else { Color::White }))
+        }
+        "w" | "white" if says_won || says_lost => {
+            Some(Outcome::Win(if says_won { Color::White } else { Color::Black }))
+        }
+        // As in 黑中盘胜, "black wins by resignation".
+        _ if head.starts_with('黑') && head.contains(['胜', '勝']) && !head.contains('白') => {
+            Some(Outcome::Win(Color::Black))
+        }
+        _ if head.starts_with('白') && head.contains(['胜', '勝']) && !head.contains('黑') => {
+            Some(Outcome::Win(Color::White))
+        }
         "draw" | "jigo" | "和棋" => Some(Outcome::Draw),
         _ if text == "0" => Some(Outcome::Draw),
         _ => score(&text.replace(':', "-")).flatten(),
     }
+}
+
+/// Like [`result`], for words that may begin with the name of black or of white, as `Ann wins` does.
+pub(super) fn result_between(text: &str, players: [Option<&str>; 2]) -> Option<Outcome> {
+    let mut by_name = players.into_iter().zip(["black", "white"]).filter_map(|(name, color)| {
+        let rest = text.trim().strip_prefix(name?).filter(|rest| rest.starts_with(' '))?;
+        result(&format!("{color}{rest}"))
+    });
+    match (by_name.next(), by_name.next()) {
+        (Some(outcome), None) => Some(outcome),
+        _ => result(text),
+    }
+}
+
+/// Whether a field for the result says anything but that there is none.
+pub(super) fn claims_result(text: &str) -> bool {
+    const NO_RESULT: [&str; 6] = ["void", "unknown", "unfinished", "none", "ongoing", "n/a"];
+    let text = text.trim().to_lowercase();
+    text.contains(|c: char| c.is_alphanumeric() && c != '0') && !NO_RESULT.contains(&text.as_str())
 }

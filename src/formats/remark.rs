@@ -13,6 +13,7 @@ use crate::game::{Color, Game, Outcome};
 pub(super) struct Remark {
     /// Black, white, the event and the date.
     pub texts: [Option<String>; 4],
+    pub round: Option<String>,
     pub outcome: Option<Outcome>,
     pub stated: Stated,
 }
@@ -28,7 +29,7 @@ pub(super) fn write<G: Game>(game: &Transcript<G>) -> String {
         name.split(' ').map(|word| if word == "v" { "%76" } else { word }).collect::<Vec<_>>().join(" ")
     };
     let mut text = Stated::of(game.record.start()).to_string();
-    for (label, value) in [("event", &game.event), ("date", &game.date)] {
+    for (label, value) in [("event", &game.event), ("round", &game.round), ("date", &game.date)] {
         if value.is_some() {
             text += &format!(" | {label}: {}", escape::encode(value));
         }
@@ -53,6 +54,7 @@ pub(super) fn parse(comment: &str) -> Option<Remark> {
     for field in &fields[1..end] {
         match field.split_once(':') {
             Some(("event", event)) => remark.texts[2] = escape::decode(event),
+            Some(("round", round)) => remark.round = escape::decode(round),
             Some(("date", date)) => remark.texts[3] = escape::decode(date),
             _ => {}
         }
@@ -72,5 +74,5 @@ fn parse_players(text: &str, name: fn(&str) -> Option<String>) -> Option<Remark>
     };
     let (end, outcome) = outcomes.into_iter().filter_map(place).max_by_key(|&(at, _)| at)?;
     let (black, white) = text[..end].split_once(" v ")?;
-    Some(Remark { texts: [name(black), name(white), None, None], outcome, stated: Stated::Nothing })
+    Some(Remark { texts: [name(black), name(white), None, None], outcome, ..Remark::default() })
 }

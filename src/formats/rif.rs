@@ -224,6 +224,7 @@ impl<R: BufRead> Database<R> {
             game.event = tournament.name.clone();
             game.date = tournament.date.clone();
         }
+        game.round = attributes.get("round").and_then(|round| super::known_round(round));
         let declared = match attributes
             .get("bresult")
             .and_then(|points| points.trim().replace(',', ".").parse::<f32>().ok())
@@ -286,6 +287,7 @@ impl Builder {
         let event = attribute("name", &game.event) + &attribute("start", &game.date);
         let attributes = [
             attribute("tournament", &self.events.id(event)),
+            attribute("round", &game.round),
             attribute("rule", &self.rules.id(rule.into())),
             attribute("black", &self.players.id(attribute("surname", &game.black))),
             attribute("white", &self.players.id(attribute("surname", &game.white))),

@@ -88,6 +88,20 @@ fn classify(line: &str) -> Line {
     }
 }
 
+/// Once a file is known to have words beside its games, a short name before two or three moves is a game too, as in
+/// `Diagonal f5f6`.
+fn classify_in_shared_file(line: &str) -> Line {
+    const MOST_NAME_WORDS: usize = 3;
+    let class = classify(line);
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [ref name @ .., moves] if matches!(class, Line::Prose) && name.len() <= MOST_NAME_WORDS => {
+            let is_game = is_moves(moves) && count_moves(moves) >= 2 && !line.contains(':');
+            if is_game { Line::Moves(moves.into()) } else { class }
+        }
+        _ => class,
+    }
+}
+
 /// Whether `line` is Gomoku's `black:h8 white:i9`, and not a player's label.
 fn is_set_up(line: &str) -> bool {
     let line = line.trim().to_lowercase();
@@ -160,7 +174,8 @@ pub(super) fn is_shared(head: &str) -> bool {
 
 /// Each game's line and text.
 pub(super) fn read(file: impl Read) -> impl Iterator<Item = Result<(usize, Sheet), ReadError>> {
-    let lines = numbered(file).map(|line| line.map(|(number, text)| (number, classify(&text))));
+    let lines =
+        numbered(file).map(|line| line.map(|(number, text)| (number, classify_in_shared_file(&text))));
     let mut reader = Reader { lines: lines.peekable(), waiting: VecDeque::new() };
     from_fn(move || {
         let mut sheet = Sheet::default();

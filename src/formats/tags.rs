@@ -1,12 +1,13 @@
 //! What is said about a game beside its moves: PGN's tags, such as `[Black "Ann"]`, or labelled lines.
 
-use super::movetext::result;
+use super::movetext::{claims_result, result_between};
 use super::stated::{board_size, named_rule};
-use super::{Stated, known_date};
+use super::{Stated, known_date, known_round};
 use crate::game::{Color, Outcome};
 
 /// The tags that are kept.
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 12] = [
+    "round",
     "black",
     "white",
     "event",
@@ -92,11 +93,20 @@ impl Tags {
         [black, white, event, self.get("date").and_then(known_date)]
     }
 
+    pub fn round(&self) -> Option<String> {
+        self.get("round").and_then(known_round)
+    }
+
+    /// Whether there is a result whose words are not understood.
+    pub fn has_unclear_result(&self) -> bool {
+        self.outcome().is_none() && self.get("result").is_some_and(claims_result)
+    }
+
     pub fn outcome(&self) -> Option<Outcome> {
         let discs = self.get("black discs").and_then(|discs| discs.parse().ok());
         let by_discs = discs.filter(|discs| (0..=64).contains(discs));
         self.get("result")
-            .and_then(result)
+            .and_then(|text| result_between(text, [self.get("black"), self.get("white")]))
             .or(by_discs.map(|discs: i32| Outcome::of_lead(Color::Black, discs - 32)))
     }
 

@@ -14,6 +14,13 @@ pub(super) fn too_much_text() -> String {
     format!("the tree's text is longer than the limit of {} MiB", MOST_TEXT_BYTES >> 20)
 }
 
+/// SGF's property for the round, under which a tree's root keeps it.
+pub(super) const ROUND: &str = "RO";
+
+pub(super) fn round_of<G: Game>(tree: &Tree<G>) -> Option<String> {
+    super::known_round(tree.node(NodeId::ROOT).ok()?.notes().properties.get(ROUND)?.first()?)
+}
+
 /// The tree whose only line is this game. WTHOR's numbers stand in for missing names.
 impl<G: Game> From<&Transcript<G>> for Tree<G> {
     fn from(game: &Transcript<G>) -> Self {
@@ -22,6 +29,11 @@ impl<G: Game> From<&Transcript<G>> for Tree<G> {
         [info.black, info.white, info.event] = game.names_or_numbers().map(|name| name.map(Into::into));
         info.date = game.date.clone();
         info.outcome = game.outcome;
+        if let Some(round) = &game.round
+            && let Ok(notes) = tree.notes_mut(NodeId::ROOT)
+        {
+            notes.properties.insert(ROUND.into(), vec![round.clone()]);
+        }
         tree
     }
 }
@@ -35,6 +47,7 @@ impl<G: Game> From<&Tree<G>> for Transcript<G> {
         [game.black, game.white, game.event] =
             names.map(|name| name.clone().filter(|name| wthor::number_in(name).is_none()));
         game.date = tree.info.date.clone();
+        game.round = round_of(tree);
         game.outcome = game.outcome.or(tree.info.outcome);
         game
     }

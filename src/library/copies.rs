@@ -15,17 +15,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-use super::entry::Entry;
+use super::entry::{Entry, ROUND};
 use crate::formats::{Date, wthor};
 
 type Parts = SmallVec<[u64; 3]>;
 
-/// Places in [`Facts`]. The first four are also those of an entry's texts.
+/// Places in [`Facts`]. The first five are also those of an entry's texts.
 const NAMES: usize = 3;
 const DATE: usize = 3;
-const OUTCOME: usize = 4;
+const OUTCOME: usize = 5;
 /// WTHOR's number for each name that is missing. A name and a number cannot be compared, so they agree.
-const NUMBERS: usize = 5;
+const NUMBERS: usize = 6;
 
 /// What a record states besides its moves.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -50,6 +50,7 @@ impl Facts {
         }
         let date = Date::parse(&texts[DATE]);
         facts.0[DATE] = date.numbers.into_iter().map(u64::from).chain(date.unclear.map(hash)).collect();
+        facts.0[ROUND].extend((!texts[ROUND].is_empty()).then(|| hash(&texts[ROUND])));
         facts.0[OUTCOME].extend((entry.outcome != 0).then_some(entry.outcome as u64));
         facts
     }
@@ -164,7 +165,7 @@ impl Stored {
     /// The game keeps its own orientation, and its own spelling of what both state.
     fn completed_by(&self, copy: &Entry, facts: &Facts) -> Option<Likeness> {
         let mut entry = Entry::parse(&self.bytes)?;
-        for field in (0..=DATE).filter(|&field| facts.say_more(field, &self.facts)) {
+        for field in (0..=ROUND).filter(|&field| facts.say_more(field, &self.facts)) {
             entry.texts[field] = copy.texts[field];
         }
         if facts.say_more(OUTCOME, &self.facts) {

@@ -1,8 +1,8 @@
 //! One game, as the bytes of the log hold it.
 //!
 //! After a byte for the [`Kind`] and one for the outcome come six fields, each with a 16-bit length: the
-//! first position (empty for the usual start), the moves, black, white, the event and the date. An entry
-//! that completes an earlier one ends with the offset of that game's first frame.
+//! first position (empty for the usual start), the moves, black, white, the event and the date. Version 2
+//! may go on with the offset of the first frame of the game that it completes, or 0, and then a field for the round.
 
 use super::fold::{Code, mix};
 use super::games::{Recordable, Rules, replay};
@@ -11,6 +11,8 @@ use crate::formats::{Transcript, wthor};
 use crate::game::{Color, Outcome};
 
 const MAX_TEXT_BYTES: usize = 4096;
+/// The place of the round among an entry's texts.
+pub const ROUND: usize = 4;
 
 /// Outcomes by their stored number.
 pub const OUTCOMES: [Option<Outcome>; 4] =
@@ -23,8 +25,8 @@ pub struct Entry<'a> {
     pub outcome: usize,
     start: &'a [u8],
     moves: &'a [u8],
-    /// Black, white, the event and the date.
-    pub texts: [&'a [u8]; 4],
+    /// Black, white, the event, the date and the round.
+    pub texts: [&'a [u8]; 5],
     /// The origin of the stored game whose place it takes.
     pub completes: Option<u64>,
 }
@@ -38,13 +40,14 @@ fn move_width(kind: Kind) -> usize {
 pub fn encode<G: Recordable>(game: &Transcript<G>) -> Result<Vec<u8>, Fault> {
     let (start, moves) = (game.record.start(), game.record.moves());
     let [black, white, event] = game.names_or_numbers();
-    let texts = [black.as_deref(), white.as_deref(), event.as_deref(), game.date.as_deref()];
+    let texts =
+        [black.as_deref(), white.as_deref(), event.as_deref(), game.date.as_deref(), game.round.as_deref()];
     let texts = texts.map(|text| text.unwrap_or("").as_bytes());
     if moves.is_empty() {
         return Err(Fault::NoMoves);
     }
     if texts.iter().any(|text| text.len() > MAX_TEXT_BYTES) {
-        return Err(Fault::Refused("a name, event or date is longer than the limit of 4096 bytes"));
+        return Err(Fault::Refused("a name, event, round or date is longer than the limit of 4096 bytes"));
     }
     let kind = start.kind();
     let size = u16::from(kind.size());
@@ -65,33 +68,51 @@ pub fn moves_key(line: u64) -> u64 {
     mix(line, Code::END.0.into())
 }
 
+fn take_field<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let (&length, after) = bytes.split_first_chunk()?;
+    let field;
+    (field, *bytes) = after.split_at_checked(u16::from_le_bytes(length).into())?;
+    Some(field)
+}
+
+fn push_field(bytes: &mut Vec<u8>, field: &[u8]) {
+    bytes.extend((field.len() as u16).to_le_bytes());
+    bytes.extend(field);
+}
+
 impl<'a> Entry<'a> {
     pub fn parse(bytes: &'a [u8]) -> Option<Entry<'a>> {
         let (&[kind, outcome], mut rest) = bytes.split_first_chunk()?;
-        let mut field = || {
-            let (&length, after) = rest.split_first_chunk()?;
-            let field;
-            (field, rest) = after.split_at_checked(u16::from_le_bytes(length).into())?;
-            Some(field)
-        };
-        Some(Entry {
+        let mut field = || take_field(&mut rest);
+        let mut entry = Entry {
             kind: Kind::from_byte(kind)?,
             outcome: Some(outcome.into()).filter(|&outcome| outcome < OUTCOMES.len())?,
             start: field()?,
             moves: field()?,
-            texts: [field()?, field()?, field()?, field()?],
-            completes: rest.first_chunk().copied().map(u64::from_le_bytes),
-        })
+            texts: [field()?, field()?, field()?, field()?, b""],
+            completes: None,
+        };
+        if let Some((&offset, mut rest)) = rest.split_first_chunk() {
+            entry.completes = Some(u64::from_le_bytes(offset)).filter(|&offset| offset != 0);
+            entry.texts[ROUND] = take_field(&mut rest).unwrap_or_default();
+        }
+        Some(entry)
+    }
+
+    pub fn needs_version_2(&self) -> bool {
+        self.completes.is_some() || !self.texts[ROUND].is_empty()
     }
 
     pub fn to_bytes(self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(256);
         bytes.extend([self.kind.to_byte(), self.outcome as u8]);
-        for field in [self.start, self.moves].into_iter().chain(self.texts) {
-            bytes.extend((field.len() as u16).to_le_bytes());
-            bytes.extend(field);
+        for field in [self.start, self.moves].iter().chain(&self.texts[..ROUND]) {
+            push_field(&mut bytes, field);
         }
-        bytes.extend(self.completes.into_iter().flat_map(u64::to_le_bytes));
+        if self.needs_version_2() {
+            bytes.extend(self.completes.unwrap_or(0).to_le_bytes());
+            push_field(&mut bytes, self.texts[ROUND]);
+        }
         bytes
     }
 
@@ -128,7 +149,7 @@ impl<'a> Entry<'a> {
     /// `None` if the moves are not legal.
     pub fn transcript<G: Rules>(&self) -> Option<Transcript<G>> {
         let mut game = Transcript::new(replay(self.start()?, self.moves())?);
-        [game.black, game.white, game.event, game.date] =
+        [game.black, game.white, game.event, game.date, game.round] =
             self.texts.map(|text| (!text.is_empty()).then(|| String::from_utf8_lossy(text).into()));
         let names = [&mut game.black, &mut game.white, &mut game.event];
         for (name, number) in names.into_iter().zip(&mut game.wthor_numbers) {

@@ -34,7 +34,7 @@ pub fn create(folder: &Path, kind: Kind) -> Result<(), Fault> {
     if folder.join(LOG).exists() {
         return Ok(());
     }
-    match FolderKind::Library.create(folder, &[(LOG, &log::header(kind, log::VERSION_WITHOUT_COMPLETIONS))]) {
+    match FolderKind::Library.create(folder, &[(LOG, &log::header(kind, log::FIRST_VERSION))]) {
         // Opening the log tells whether another writer got there first, or something else is in the way.
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
         created => Ok(created?),

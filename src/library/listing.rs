@@ -35,7 +35,7 @@ impl<'a, G: Recordable> Games<'a, G> {
         // A writer changes the header before it adds a completion, so the end is fixed before the header is read.
         let scanner = log.scan(HEADER_BYTES)?;
         let mut completions = HashMap::new();
-        if !log.is_without_completions()? {
+        if !log.is_version_1()? {
             scanner.clone().for_each_game(|frame| {
                 if frame.entry.completes.is_some() {
                     completions.insert(identity(&frame), Some(frame.offset));

@@ -7,8 +7,8 @@
 //!
 //! A frame is found without help from those before it, so damage costs only the games that it touches.
 //!
-//! Version 2 adds completions: frames that take the place of an earlier one. A log is of version 1 until it gets its
-//! first, so that any release can read it for as long as possible.
+//! Version 2 adds a game's round, and completions: frames that take the place of an earlier one. A log is of version 1
+//! until it needs either, so that any release can read it for as long as possible.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -19,7 +19,7 @@ use super::entry::Entry;
 use super::{Damage, Fault, Kind};
 
 pub const VERSION: u16 = 2;
-pub const VERSION_WITHOUT_COMPLETIONS: u16 = 1;
+pub const FIRST_VERSION: u16 = 1;
 const MAGIC: &[u8; 8] = b"DAWNGAME";
 pub const HEADER_BYTES: u64 = 16;
 /// No UTF-8 text has the first of these, so a name cannot pass for a frame.
@@ -111,9 +111,9 @@ impl Log {
         Ok(Log { source: Source::Memory(bytes.into()), ..*self })
     }
 
-    /// Whether its header, as that is now, rules out completions.
-    pub fn is_without_completions(&self) -> io::Result<bool> {
-        Ok(*self.source.read(0, HEADER_BYTES as usize)? == header(self.kind, VERSION_WITHOUT_COMPLETIONS))
+    /// Whether its header, as that is now, is of version 1, which rules out completions.
+    pub fn is_version_1(&self) -> io::Result<bool> {
+        Ok(*self.source.read(0, HEADER_BYTES as usize)? == header(self.kind, FIRST_VERSION))
     }
 
     pub fn len(&self) -> io::Result<u64> {

@@ -27,6 +27,7 @@ pub struct Store {
     /// Frames that are not written yet.
     buffer: Vec<u8>,
     unsaved: bool,
+    may_be_version_1: bool,
     /// Absent after a failure that may have left it half changed.
     index: Option<Index>,
     /// The offsets of the frames that the index does not have yet, by the key of their moves.
@@ -64,6 +65,7 @@ impl Store {
             end,
             buffer: Vec::new(),
             unsaved: false,
+            may_be_version_1: true,
             index,
             unindexed: HashMap::new(),
             crowds: HashMap::new(),
@@ -95,31 +97,33 @@ impl Store {
             }
         };
         match likeness {
-            Likeness::New => Ok((Addition::New, self.push(key, bytes))),
+            Likeness::New => Ok((Addition::New, self.push(key, bytes)?)),
             Likeness::Copy(origin) => Ok((Addition::Duplicate, origin)),
             Likeness::Completion(origin, completed) => {
-                if self.log.is_without_completions()? {
-                    self.file.rewrite_header(&log::header(self.log.kind, log::VERSION))?;
-                }
-                self.push(key, &completed);
+                self.push(key, &completed)?;
                 Ok((Addition::Completed, origin))
             }
         }
     }
 
     /// Puts an entry in a frame at the end of the buffer, and returns the offset that the frame will have.
-    fn push(&mut self, key: u64, bytes: &[u8]) -> u64 {
+    fn push(&mut self, key: u64, bytes: &[u8]) -> io::Result<u64> {
+        let entry = Entry::parse(bytes).ok_or(io::ErrorKind::InvalidData)?;
+        if entry.needs_version_2() && self.may_be_version_1 {
+            if self.log.is_version_1()? {
+                self.file.rewrite_header(&log::header(self.log.kind, log::VERSION))?;
+            }
+            self.may_be_version_1 = false;
+        }
         let offset = self.end + self.buffer.len() as u64;
         self.buffer.reserve(FRAME_HEAD_BYTES + bytes.len());
         self.buffer.extend(frame_head(bytes));
         self.buffer.extend(bytes);
         self.unindexed.entry(key).or_default().push(offset);
-        if let Some(crowd) = self.crowds.get_mut(&key)
-            && let Some(entry) = Entry::parse(bytes)
-        {
+        if let Some(crowd) = self.crowds.get_mut(&key) {
             crowd.put(offset, &entry);
         }
-        offset
+        Ok(offset)
     }
 
     /// If the index proves to be damaged, it is made again.

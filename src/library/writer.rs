@@ -85,7 +85,7 @@ impl<G: Recordable> Writer<G> {
     /// Adds a game, unless it is a copy of a stored one.
     ///
     /// A copy has the same moves, in any orientation, and differs in nothing that both record: the players, event,
-    /// date and result. `2005` agrees with `2005-03-01`. What only the copy records is added to the stored game.
+    /// round, date and result. `2005` agrees with `2005-03-01`. What only the copy records is added to the stored game.
     ///
     /// If the game is over, the judge's result is kept, and otherwise the transcript's.
     pub fn insert(&mut self, game: &Transcript<G>) -> Result<Addition, Error> {

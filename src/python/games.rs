@@ -25,15 +25,15 @@ const READ_AHEAD: usize = 256;
 /// The most that one call's observations and masks may take.
 const MAX_ARRAY_BYTES: usize = 4 << 30;
 
-/// A game's board and outcome, its black player, white player, event and date, and WTHOR's numbers.
-pub struct Entry(Board, Option<Outcome>, [Option<String>; 4], [Option<u16>; 3]);
+/// A game's board and outcome, its black player, white player, event, date and round, and WTHOR's numbers.
+pub struct Entry(Board, Option<Outcome>, [Option<String>; 5], [Option<u16>; 3]);
 
 impl Entry {
     pub(super) fn new<G: Hosted>(game: Transcript<G>) -> Entry {
         Entry(
             G::board(game.record),
             game.outcome,
-            [game.black, game.white, game.event, game.date],
+            [game.black, game.white, game.event, game.date, game.round],
             game.wthor_numbers,
         )
     }
@@ -144,7 +144,7 @@ type Columns<'py> = (
     Column<'py, i8>,
     Column<'py, i64>,
 );
-type Fields = (Board, Option<&'static str>, [Option<String>; 4], [Option<u16>; 3]);
+type Fields = (Board, Option<&'static str>, [Option<String>; 5], [Option<u16>; 3]);
 
 #[pymethods]
 impl Games {

@@ -97,14 +97,14 @@ impl Writer {
         &mut self,
         board: &Board,
         outcome: Option<&str>,
-        texts: [Option<String>; 4],
+        texts: [Option<String>; 5],
         wthor_numbers: [Option<u16>; 3],
     ) -> PyResult<bool> {
         let outcome = outcome.map(parse_outcome).transpose()?;
-        let [black, white, event, date] = texts;
+        let [black, white, event, date, round] = texts;
         let addition = either!(self.open.as_mut().ok_or_else(|| invalid("the writer is closed"))?, writer => {
             let record = Record::clone(Hosted::record(board)?);
-            let game = Transcript { record, black, white, event, date, outcome, wthor_numbers };
+            let game = Transcript { record, black, white, event, date, round, outcome, wthor_numbers };
             match &mut self.merge {
                 Some(merge) => writer.merge(&game, merge)?,
                 None => writer.insert(&game)?,

@@ -2,7 +2,9 @@
 
 use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
 
 /// A file that gains whole records. If the disk fills in the middle of one, that record is taken off again.
 ///
@@ -10,6 +12,7 @@ use std::path::Path;
 /// only for appending.
 #[derive(Debug)]
 pub struct Appender {
+    path: PathBuf,
     file: File,
     /// False for a pipe or a device, which can only be written to.
     can_seek: bool,
@@ -20,7 +23,7 @@ impl Appender {
     pub(crate) fn open(path: &Path) -> io::Result<Appender> {
         let can_seek = path.is_file() || !path.exists();
         let file = File::options().read(can_seek).write(true).create(true).truncate(false).open(path)?;
-        Ok(Appender { file, can_seek })
+        Ok(Appender { path: path.into(), file, can_seek })
     }
 
     /// Keeps other programs from claiming the file while it is open. The error is `WouldBlock` if one has.
@@ -38,10 +41,14 @@ impl Appender {
         self.file.write_all(bytes).inspect_err(|_| _ = self.cut(end))
     }
 
-    /// Adds `text` on lines of its own, whole or not at all. Several programs may add to one file.
+    /// Adds `text` on lines of its own, whole or not at all. Several programs may add to one file. If one
+    /// has replaced or removed it, the lines go to the file that is now at its path.
     pub fn append_lines(&mut self, text: &str) -> io::Result<()> {
         if !self.can_seek {
             return self.file.write_all(text.as_bytes());
+        }
+        if Handle::from_path(&self.path).ok() != Some(Handle::from_file(self.file.try_clone()?)?) {
+            *self = Appender::open(&self.path)?;
         }
         _ = self.file.lock();
         let appended = self.is_in_a_line().and_then(|is_in_a_line| {

@@ -9,7 +9,9 @@ use super::append::Appender;
 use super::lock::LOCK;
 use super::paths::{folder_of, resolve, sync_names};
 use super::read::head;
-use super::replace::{remove, replace};
+use super::replace::{remove, replace, replace_private};
+
+type WriteFile = fn(&Path, &[u8]) -> io::Result<()>;
 
 /// A kind of folder whose files belong together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,14 +81,23 @@ impl FolderKind {
     /// The folder may exist already, but the error is `AlreadyExists` if it is of any of these kinds, or has a file
     /// that this kind would write. A library takes only an empty folder.
     pub fn create(self, folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {
+        self.create_by(folder, files, replace)
+    }
+
+    /// Like [`create`](Self::create), for files that may hold a secret. Only their owner can read them.
+    pub(crate) fn create_private(self, folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {
+        self.create_by(folder, files, replace_private)
+    }
+
+    fn create_by(self, folder: &Path, files: &[(&str, &[u8])], write: WriteFile) -> io::Result<()> {
         let folder = &resolve(folder)?;
         if folder.exists() {
-            return self.fill(folder, files);
+            return self.fill(folder, files, write);
         }
         let vacancy = Vacancy::at(folder);
-        match create_whole(folder, files) {
+        match create_whole(folder, files, write) {
             // Another program got there first.
-            Err(_) if folder.exists() => self.fill(folder, files),
+            Err(_) if folder.exists() => self.fill(folder, files, write),
             created => created.inspect_err(|_| vacancy.remove_folders()),
         }
     }
@@ -103,13 +114,13 @@ impl FolderKind {
         Ok(())
     }
 
-    fn fill(self, folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {
+    fn fill(self, folder: &Path, files: &[(&str, &[u8])], write: WriteFile) -> io::Result<()> {
         // Two programs that begin at once take turns, where the system can lock a folder.
         let _turn = File::open(folder).inspect(|folder| _ = folder.lock());
         if let Some(obstacle) = self.obstacle(folder)? {
             return Err(io::Error::new(ErrorKind::AlreadyExists, obstacle));
         }
-        let written = files.iter().try_for_each(|(name, bytes)| replace(&folder.join(name), bytes));
+        let written = files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes));
         written.inspect_err(|_| files.iter().for_each(|(name, _)| _ = remove(&folder.join(name))))
     }
 
@@ -131,12 +142,12 @@ impl FolderKind {
 }
 
 /// Writes a hidden draft and renames it, so that even a program that is killed leaves no half of a folder.
-fn create_whole(folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {
+fn create_whole(folder: &Path, files: &[(&str, &[u8])], write: WriteFile) -> io::Result<()> {
     let parent = folder_of(folder);
     fs::create_dir_all(parent)?;
     let draft = tempfile::Builder::new().prefix(".dawnstone").tempdir_in(parent)?;
     for (name, bytes) in files {
-        replace(&draft.path().join(name), bytes)?;
+        write(&draft.path().join(name), bytes)?;
     }
     fs::rename(draft.path(), folder)?;
     sync_names(parent)

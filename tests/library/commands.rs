@@ -231,6 +231,52 @@ fn a_rematch_with_the_same_moves_is_another_game() {
 }
 
 #[test]
+fn games_of_different_rounds_stay_two_in_every_format_that_holds_the_round() {
+    let place = Place::new();
+    let game = |round| format!("(;GM[4]RU[renju]PB[A]PW[B]RO[{round}]RE[B+R];B[hh];W[ii])");
+    place.write("rounds.sgf", &[1, 3, 1].map(game).concat());
+    assert_eq!(place.import("@club @rounds.sgf"), (0, [3, 2, 1, 0]));
+    for (format, games) in [("txt", 2), ("pgn", 2), ("sgf", 2), ("rif", 2), ("psq", 1)] {
+        let exported = place.run(&format!("library export @club --out @a.{format}")).summary();
+        assert_eq!(exported["lost"]["rounds"], if games == 2 { 0 } else { 2 }, "{format}");
+        assert_eq!(place.import(&format!("@{format} @a.{format} --rule renju")).1[1], games, "{format}");
+    }
+}
+
+#[test]
+fn a_result_in_words_is_read_or_else_counted() {
+    for (number, (words, result)) in [
+        ("Black resigns", Some("white wins")),
+        ("white lost on time", Some("black wins")),
+        ("Bob won", Some("white wins")),
+        ("黑中盘胜", Some("black wins")),
+        ("ask the arbiter", None),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let place = Place::new();
+        place.write("a.txt", &format!("Black: Ann\nWhite: Bob\nResult: {words}\nf5d6c3d3\n"));
+        place.write("a.sgf", &format!("(;GM[2]PB[Ann]PW[Bob]RE[{words}];B[f5](;W[d6])(;W[f6]))"));
+        for format in ["txt", "sgf"] {
+            let imported =
+                place.run(&format!("library import @{format} @a.{format} --game othello")).summary();
+            assert_eq!(imported["added"], 1, "case {number}, {format}");
+            assert_eq!(imported["left_out"]["unclear_results"], u64::from(result.is_none()), "{words}");
+            let found = place.run(&format!("library query @{format}")).summary();
+            assert_eq!(found["records"][0]["result"].as_str(), result, "{words}, {format}");
+        }
+    }
+}
+
+#[test]
+fn short_openings_are_read_beside_their_names() {
+    let place = Place::new();
+    place.write("a.txt", "Tiger f5d6c3d3c4\nParallel f5f4\nDiagonal f5f6\nCow f5f6e6f4\n");
+    assert_eq!(place.import("@openings @a.txt --game othello"), (0, [4, 4, 0, 0]));
+}
+
+#[test]
 fn an_export_says_which_names_it_changed() {
     let place = Place::new();
     place.import("@club tests/fixtures/cases/long-names.pgn --game othello");

@@ -28,7 +28,7 @@ fn games_in<G: Recordable>(path: &Path) -> Vec<Transcript<G>> {
 
 #[test]
 fn two_games_are_one_only_if_nothing_that_both_record_differs() {
-    let cases: [(Change, Addition); 12] = [
+    let cases: [(Change, Addition); 13] = [
         (|_| {}, Addition::Duplicate),
         (|game| game.black = None, Addition::Duplicate),
         (|game| game.outcome = None, Addition::Duplicate),
@@ -36,6 +36,7 @@ fn two_games_are_one_only_if_nothing_that_both_record_differs() {
         (|game| game.date = Some("2005.03.??".into()), Addition::Duplicate),
         (|game| game.wthor_numbers[0] = Some(7), Addition::Duplicate),
         (|game| game.date = Some("1 March 2005".into()), Addition::Completed),
+        (|game| game.round = Some("3".into()), Addition::Completed),
         (|game| game.event = Some("Open".into()), Addition::Completed),
         (|game| game.date = Some("2005-04".into()), Addition::New),
         (|game| game.black = Some("Bob".into()), Addition::New),
@@ -128,7 +129,8 @@ fn a_log_is_of_version_1_until_a_game_is_completed() {
 fn a_library_of_version_2_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy("tests/fixtures/library-v2/games.log", folder.path().join("games.log")).unwrap();
-    assert_eq!(games_in(folder.path()), [resigned(), Transcript::new("f5f6".parse().unwrap())]);
+    let completed = changed(|game| game.round = Some("3".into()));
+    assert_eq!(games_in(folder.path()), [completed, Transcript::new("f5f6".parse().unwrap())]);
     assert_eq!(Library::open(&folder).unwrap().lookup(&START).unwrap().replies()[0].wins, 1);
 }
 

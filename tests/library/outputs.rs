@@ -47,6 +47,10 @@ fn an_output_that_would_destroy_another_file_is_refused_before_any_work() {
     place.write("gomoku.txt", "h8i9j8\n");
     place.write("gomoku.sgf", "(;GM[4]SZ[15];B[hh];W[ig])\n");
     place.write("games", "f5d6\n");
+    place.write("vitamins.txt", "Vitamins to buy\nB12\nD3\n");
+    place.write("seats.txt", "C12\nC13\n");
+    place.write("chess.txt", "[White \"Ann\"]\n1. e4 e5 2. f4 d5 3. a3 a6\n");
+    place.write("go.sgf", "(;GM[1]SZ[19]KM[6.5]RE[B+3.5];B[pd];W[dp])");
     place.write("othello.txt", "f5d6c3d3c4f4\n");
     place.write("ggf.txt", "(;GM[Othello]B[F5];)\n");
 
@@ -78,6 +82,11 @@ fn an_output_that_would_destroy_another_file_is_refused_before_any_work() {
             "openings.txt is in use",
         ),
         ("library export @L --out @notes.txt", "so it is kept"),
+        ("library export @L --out @vitamins.txt", "so it is kept"),
+        ("library export @L --out @seats.txt", "so it is kept"),
+        ("library export @L --out @chess.txt", "so it is kept"),
+        ("library export @L --out @go.sgf", "so it is kept"),
+        ("library import @new @go.sgf --game gomoku --size 19", "the game is Go"),
         ("library export @L --out @t.ggf", "so it is kept"),
         ("othello review @games --graph @games", "so it is kept"),
         ("othello review f5d6 --graph @t.svg", "so it is kept"),
@@ -194,8 +203,11 @@ mod unix {
     #[test]
     fn a_pipe_is_written_to_and_not_replaced() {
         let place = Place::new();
-        let drawn = place.run("puzzle bridge 1 2 5 --timeline /dev/stdout");
-        assert!(drawn.code == Some(0) && drawn.stdout.contains("<svg"), "{}", drawn.stderr);
+        let pipe = place.path("pipe");
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+        let reader = std::thread::spawn(move || fs::read_to_string(pipe).unwrap());
+        place.run("puzzle bridge 1 2 5 --timeline @pipe").summary();
+        assert!(!place.path("pipe").is_file() && reader.join().unwrap().starts_with("<svg"));
     }
 
     #[test]
@@ -204,6 +216,29 @@ mod unix {
         place.set_mode("L/games.log", 0o600);
         place.run("othello selfplay --library @L --games 100 --player random --seed 2").summary();
         assert_eq!(place.mode("L/index"), 0o600);
+    }
+
+    #[test]
+    fn a_run_that_holds_a_command_line_is_private() {
+        let place = Place::new();
+        let opponent = format!("gtp:env SECRET=swordfish {PROGRAM} othello gtp --player random");
+        let genetic = "optimizer.genetic = { population = 2, parents = 1 }";
+        place.write(
+            "s.toml",
+            &format!("games = 4\n{genetic}\nfitness = {{ games = 2, opponents = [{opponent:?}] }}"),
+        );
+        assert_eq!(place.run("othello evolve --settings @s.toml --out @run").summary()["games"], 4);
+        assert_eq!([place.mode("run/settings.toml"), place.mode("run/checkpoint.bin")], [0o600; 2]);
+    }
+
+    #[test]
+    fn lines_are_not_added_to_a_file_that_has_been_replaced() {
+        let place = Place::new();
+        let output = dawnstone::storage::Output::new(&place.path("a.txt"), "text", |_| true).unwrap();
+        let mut appender = output.append("first\n").unwrap();
+        output.write(b"other").unwrap();
+        appender.append_lines("second\n").unwrap();
+        assert_eq!(place.read("a.txt"), "other\nsecond\n");
     }
 
     #[test]

@@ -75,11 +75,11 @@ impl<'a, G: Game> Exporting<'a, G> {
 }
 
 fn lost_json(losses: &Losses) -> Value {
-    let Losses { players, events, dates, results, rules, .. } = losses;
+    let Losses { players, events, rounds, dates, results, rules, .. } = losses;
     let Losses { variations, comments, labels, marks, properties, merged, .. } = losses;
     json!({
-        "players": players, "events": events, "dates": dates, "results": results, "rules": rules,
-        "variations": variations, "comments": comments, "labels": labels, "marks": marks, "properties": properties,
-        "merged": merged,
+        "players": players, "events": events, "rounds": rounds, "dates": dates, "results": results,
+        "rules": rules, "variations": variations, "comments": comments, "labels": labels, "marks": marks,
+        "properties": properties, "merged": merged,
     })
 }

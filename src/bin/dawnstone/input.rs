@@ -138,7 +138,8 @@ pub fn left_out_json(left_out: &LeftOut) -> Value {
     let games: u64 = left_out.games.iter().map(|(_, count)| count).sum();
     json!({
         "games": games, "variations": variations, "comments": comments, "results": results, "names": names,
-        "garbled": garbled, "moves": moves, "labels": labels, "text": left_out.to_string(),
+        "garbled": garbled, "moves": moves, "labels": labels, "unclear_results": left_out.unclear_results,
+        "text": left_out.to_string(),
     })
 }
 

@@ -1,8 +1,9 @@
 //! Games to the bytes of any format.
 //!
-//! Each game is read back as soon as it is written. So what is reported as lost is what a reader really misses, and
-//! no format needs a list of its own limits.
+//! Each new kind of game is read back as soon as it is written. So what is reported as lost is what a reader
+//! really misses, and no format needs a list of its own limits.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 
@@ -12,8 +13,10 @@ use super::{ExportError, Losses};
 use crate::formats::{
     Source, Stated, Transcript, WriteError, ggf, grid, move_list, psq, read_gomoku, read_othello, rif, wthor,
 };
-use crate::game::{Game, Record, Tree};
+use crate::game::{Color, Game, Outcome, Record, Tree};
 use crate::{gomoku, othello};
+
+const MOST_OUTLINES: usize = 10_000;
 
 pub(super) trait Format<G: Game>: Send {
     /// What to write for the game now.
@@ -187,6 +190,33 @@ pub struct Encoder<G: Game> {
     players: DistinctNames,
     events: DistinctNames,
     losses: Losses,
+    /// Games like these have been read back with nothing lost, so others need not be.
+    kept_whole: HashSet<Outline>,
+}
+
+/// All of a game that decides what a format loses of it. Each player's name is tried once, on its own.
+#[derive(PartialEq, Eq, Hash)]
+struct Outline {
+    has_players: [bool; 2],
+    /// The event, the round and the date.
+    texts: [Option<String>; 3],
+    /// The result, and that on the board.
+    outcomes: [Option<Outcome>; 2],
+    turn: Color,
+    kind: String,
+}
+
+impl Outline {
+    fn of<G: Game>(game: &Transcript<G>) -> Outline {
+        let end = game.record.position();
+        Outline {
+            has_players: [game.black.is_some(), game.white.is_some()],
+            texts: [game.event.clone(), game.round.clone(), game.date.clone()],
+            outcomes: [game.outcome, end.outcome()],
+            turn: end.turn(),
+            kind: Stated::of(end).to_string(),
+        }
+    }
 }
 
 impl<G: Game> fmt::Debug for Encoder<G> {
@@ -243,7 +273,15 @@ impl Encoder<gomoku::Position> {
 impl<G: Game> Encoder<G> {
     fn new(format: impl Format<G> + 'static) -> Self {
         let (players, events, losses) = Default::default();
-        Self { format: Box::new(format), offered: 0, dated: 0, players, events, losses }
+        Self {
+            format: Box::new(format),
+            offered: 0,
+            dated: 0,
+            players,
+            events,
+            losses,
+            kept_whole: HashSet::new(),
+        }
     }
 
     /// The bytes to write for this game. Some formats keep them all for [`finish`](Self::finish). After an error,
@@ -252,8 +290,17 @@ impl<G: Game> Encoder<G> {
         self.offered += 1;
         let game = self.with_distinct_names(game);
         let text = self.format.add(self.offered - 1, &game)?;
+        let outline = Outline::of(&game);
+        if self.kept_whole.contains(&outline) {
+            self.dated += u64::from(game.date.is_some());
+            return Ok(text.into());
+        }
+        let before = self.losses.clone();
         let read = self.format.read_back(&game);
         self.count(&game, &read.unwrap_or_else(|| Transcript::new(game.record.clone())));
+        if self.losses == before && self.kept_whole.len() < MOST_OUTLINES {
+            self.kept_whole.insert(outline);
+        }
         Ok(text.into())
     }
 

@@ -1,10 +1,12 @@
 //! What a format could not hold of the games that were written in it.
 
+use crate::formats::trees::ROUND;
 use crate::formats::{Date, Transcript, renlib};
 use crate::game::{Game, Notes, Tree};
 
-/// Properties that say how a file was laid out or spelled, and nothing more about its game.
-const INCIDENTAL: [&str; 4] = ["AP", "ST", "RU", renlib::UNTITLED];
+/// Properties that say how a file was laid out or spelled, and nothing more about its game; and the round,
+/// which has a count of its own.
+const INCIDENTAL: [&str; 5] = ["AP", "ST", "RU", ROUND, renlib::UNTITLED];
 
 /// What an export has lost or changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,6 +16,8 @@ pub struct Losses {
     pub players: u64,
     /// Those that lost their event.
     pub events: u64,
+    /// Those that lost their round.
+    pub rounds: u64,
     /// Those that lost their date, or a part of it.
     pub dates: u64,
     /// Those that lost their result.
@@ -44,6 +48,7 @@ impl Losses {
         self.players +=
             u64::from(is_lost(&written.black, &read.black) || is_lost(&written.white, &read.white));
         self.events += u64::from(is_lost(&written.event, &read.event));
+        self.rounds += u64::from(is_lost(&written.round, &read.round));
         self.dates += u64::from(date(written) != date(read));
         self.results += u64::from(written.outcome.is_some() && written.outcome != read.outcome);
     }
@@ -72,6 +77,7 @@ impl Losses {
         let counts = [
             (self.players, "the players' names"),
             (self.events, "the event"),
+            (self.rounds, "the round"),
             (self.dates, "the full date"),
             (self.results, "the result"),
             (self.rules, "the rule"),

@@ -37,6 +37,7 @@ pub(in crate::formats) fn write<G: Dialect>(tree: &Tree<G>) -> Result<String, St
     let known =
         [("Event", &info.event), ("Date", &info.date), ("Black", &info.black), ("White", &info.white)];
     let mut tags = known.map(|(name, value)| (name, value.clone().unwrap_or("?".into()))).to_vec();
+    tags.extend(crate::formats::trees::round_of(tree).map(|round| ("Round", round)));
     tags.push(("Result", result.into()));
     tags.extend(tree.start().tags()?);
 

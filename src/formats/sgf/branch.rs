@@ -16,8 +16,8 @@ use crate::game::Color;
 /// Enough to fill and clear the largest board several times.
 const MOST_EDITS: usize = 5000;
 /// The properties that make up a game, and the most bytes that one line may have of them.
-pub(super) const KEPT: [&str; 14] =
-    ["B", "W", "AB", "AW", "AE", "PL", "GM", "SZ", "RU", "PB", "PW", "EV", "DT", "RE"];
+pub(super) const KEPT: [&str; 16] =
+    ["B", "W", "AB", "AW", "AE", "PL", "GM", "SZ", "RU", "PB", "PW", "EV", "DT", "RE", "RO", "KM"];
 const MOST_KEPT_BYTES: usize = 1 << 16;
 
 /// A line of a tree, from its root to a leaf.
@@ -98,6 +98,9 @@ impl Branch {
             Some("2") => {
                 return Err(format!("the board's size is {:.12}: expected 8", size.unwrap_or_default()));
             }
+            Some("1") | None if self.is_go() => {
+                return Err("the game is Go, with komi on 19x19: expected Othello or Gomoku".into());
+            }
             Some("4" | "1" | "5") => {}
             Some(other) => {
                 return Err(format!(
@@ -109,6 +112,19 @@ impl Branch {
         }
         let rule = self.get("RU").map(named_rule).transpose()?.flatten();
         Ok(Stated::Gomoku { rule, size: Some(size.map_or(Ok(USUAL_SIZE), board_size)?) })
+    }
+
+    /// Editors for Go also save Gomoku, and may leave their komi in. So it must be on their board, and won on points
+    /// or under one of their rules.
+    fn is_go(&self) -> bool {
+        const GO_RULES: [&str; 5] = ["japanese", "chinese", "korean", "aga", "nz"];
+        let points = |text: &str| text.parse::<f32>().is_ok_and(|points| points != 0.0);
+        let has_go_rule = self.get("RU").is_some_and(|rule| GO_RULES.contains(&rule.to_lowercase().as_str()));
+        let is_won_on_points =
+            self.get("RE").and_then(|result| result.split_once('+')).is_some_and(|(_, lead)| points(lead));
+        self.get("SZ") == Some("19")
+            && self.get("KM").is_some_and(points)
+            && (has_go_rule || is_won_on_points)
     }
 
     /// Whether it is set up, or opens as Othello can.

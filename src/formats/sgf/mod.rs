@@ -106,9 +106,12 @@ fn read<G: Game>(
                 .inspect_err(|_| all.skip_tree())?;
 
             // A tree may hold several games, each with a result on a branch of its own.
-            let declared = branch.get("RE").and_then(movetext::result);
+            let declared = branch
+                .get("RE")
+                .and_then(|text| movetext::result_between(text, [branch.get("PB"), branch.get("PW")]));
+            let is_game = declared.is_some() || branch.get("RE").is_some_and(movetext::claims_result);
             match branch.find("RE") {
-                Some(place) if declared.is_some() => all.end_game(place),
+                Some(place) if is_game => all.end_game(place),
                 _ if intake.main_lines && branch.shared.is_some() => {
                     intake.left_out().variations += 1;
                     continue;
@@ -117,10 +120,12 @@ fn read<G: Game>(
             }
             let mut game = Transcript::new(play(&branch).map_err(named)?);
             // The players did not play a study's other lines.
-            let player = |name| branch.get(name).filter(|_| declared.is_some() || !branch.inherits(name));
+            let player = |name| branch.get(name).filter(|_| is_game || !branch.inherits(name));
             [game.black, game.white] = ["PB", "PW"].map(|name| player(name).map(Into::into));
             [game.event, game.date] = ["EV", "DT"].map(|name| branch.get(name).map(Into::into));
+            game.round = branch.get("RO").and_then(super::known_round);
             intake.settle(&mut game, declared);
+            intake.left_out().unclear_results += u64::from(is_game && game.outcome.is_none());
             return Ok(Some((branch.line, game)));
         }
         Ok(None)

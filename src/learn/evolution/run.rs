@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::checkpoint::Checkpoint;
 use super::inputs::Inputs;
 use super::{Breeding, Evolution, EvolveError, Generation, Settings, heat_map};
+use crate::arena::Spec;
 use crate::game::Record;
 use crate::othello::Position;
 use crate::search::Stop;
@@ -78,7 +79,11 @@ impl Run {
 
         remove_lone_empty_log(folder);
         let vacancy = Vacancy::at(folder);
-        FolderKind::Evolution.create(folder, &files).map_err(EvolveError::in_file(folder))?;
+        // The settings and the checkpoint must hold another program's whole command line, with any secret in it.
+        let is_program = |spec: &str| spec.parse::<Spec>().is_ok_and(|spec| spec.is_program());
+        let has_program = evolution.settings().fitness.specs().any(is_program);
+        let create = if has_program { FolderKind::create_private } else { FolderKind::create };
+        create(FolderKind::Evolution, folder, &files).map_err(EvolveError::in_file(folder))?;
         let log = claim_log(folder)?;
         let (unlogged, saved) = (Vec::new(), Instant::now());
         Ok(Run { folder: folder.into(), evolution, log, unlogged, saved, vacancy: Some(vacancy) })

@@ -77,7 +77,9 @@ impl Arguments {
         match (wanted, held) {
             (Stated::Othello, _) => Ok(Kind::Othello),
             (Stated::Nothing, Err(error)) => {
-                bail!("{error}; the files do not state their game, so give --game othello or --game gomoku")
+                bail!(
+                    "{error}; the files state no game that can be read, so give --game othello or --game gomoku"
+                )
             }
             _ => {
                 let (rule, stated_size) = wanted.rule_and_size();
@@ -172,11 +174,13 @@ impl ForGame for Arguments {
         let duplicates = describe_duplicates(duplicates, completed);
         let mut lines = vec![format!("games read: {read}; {added} added, {duplicates}, {rejected} rejected")];
         lines.extend(omissions(&walk, left_out));
-        lines.push(format!(
-            "the library has {} and {} positions",
-            counted(size.games, "game"),
-            size.positions
-        ));
+        if size.games > 0 {
+            lines.push(format!(
+                "the library has {} and {} positions",
+                counted(size.games, "game"),
+                size.positions
+            ));
+        }
         Ok(terminal.print(json, lines.join("\n"))?)
     }
 }

@@ -96,6 +96,7 @@ fn describe_game<F: Front>(front: &F, game: &Transcript<F::Game>, ply: usize) ->
     let result = game.outcome.map(|outcome| outcome.to_string());
     let json = json!({
         "move": next, "black": game.black, "white": game.white, "event": game.event, "date": game.date,
+        "round": game.round,
         "result": result, "game": moves, "ply": ply,
     });
     let [black, white] = [&game.black, &game.white].map(|name| name.as_deref().unwrap_or("?"));
