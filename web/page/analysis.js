@@ -89,6 +89,8 @@ function showAnalysis(isThinking) {
   if (analysis) {
     const share = outlook(variant, position.turn === 'black' ? analysis.score : -analysis.score);
     find('balance').style.setProperty('--black-share', `${100 * share}%`);
+  } else if (!isThinking) {
+    find('balance').style.removeProperty('--black-share');
   }
   rows.forEach((row, index) => {
     const line = analysis?.lines[index];

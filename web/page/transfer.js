@@ -34,12 +34,14 @@ const opened = /** @type {WeakMap<FileGame, Tree>} */ (new WeakMap());
  * A game opens at its end. A tree with no players, such as a book of openings, opens at its start.
  * @param {Variant} variant
  * @param {FileGame} game
+ * @param {string} [file]
  */
-async function placeIn(variant, game) {
+async function placeIn(variant, game, file) {
   const known = opened.get(game);
   if (known) return known.place;
   const { start = '', nodes } = game;
   const tree = nodes ? new Tree({ variant, start, nodes, occasion: game }) : await parse(variant, game.position, game);
+  tree.origin = { file };
   opened.set(game, tree);
   return tree.isGame || tree.plies.every(({ children }) => children.length < 2) ? tree.mainEnd : tree.root;
 }
@@ -68,17 +70,18 @@ export async function openFiles(files, arrive) {
   const remarks = [];
   if (format === 'wtb' && !jou) remarks.push('For the names, open WTHOR.JOU and WTHOR.TRN too.');
   if (ofGames.length > 1) remarks.push(`Only this file of the ${ofGames.length} is opened.`);
-  await read(body, keys, { from: `${file.name}: `, remarks, arrive });
+  await read(body, keys, { name: file.name, remarks, arrive });
 }
 
 /**
  * Lists the games of a file or a paste. The first goes on the board, unless something is wrong with them.
  * @param {Blob} body
  * @param {Record<string, string>} keys
- * @param {{from?: string, remarks?: string[], arrive?: () => unknown}} options
+ * @param {{name?: string, remarks?: string[], arrive?: () => unknown}} options
  *   `arrive` goes to the study, once there is something to show there
  */
-async function read(body, keys, { from = '', remarks = [], arrive }) {
+async function read(body, keys, { name, remarks = [], arrive }) {
+  const from = name ? `${name}: ` : '';
   const asked = chosen();
   for (const id of ['fault', 'found']) say(find(id), '');
   /** @type {GameFile} */
@@ -93,7 +96,7 @@ async function read(body, keys, { from = '', remarks = [], arrive }) {
 
   await arrive?.();
   const { games, faults, more } = file;
-  const show = (/** @type {FileGame} */ game) => open(placeIn(file, game));
+  const show = (/** @type {FileGame} */ game) => open(placeIn(file, game, games.length === 1 ? name : undefined));
   const listed = games.length > 1 || faults.length > 0 ? games : [];
   listFile(listed, show);
   const notes = [];

@@ -19,6 +19,15 @@ const MOST_EDITS = 500;
  */
 
 /**
+ * Where a tree came from.
+ * @typedef {object} Origin
+ * @property {string} [game] the id of a game in Play
+ * @property {string} [position] how far that game was
+ * @property {string} [copied] the id of the same tree under another rule
+ * @property {string} [file] the name of its file
+ */
+
+/**
  * A tree as it is stored.
  * @typedef {object} Stored
  * @property {Variant} variant
@@ -30,8 +39,7 @@ const MOST_EDITS = 500;
  * @property {Edit[]} [done]
  * @property {Edit[]} [undone]
  * @property {boolean} [isEdited]
- * @property {{game?: string, position?: string, copied?: string}} [origin] the id of the game in Play and how far that
- *   was, or the id of the same tree under another rule
+ * @property {Origin} [origin]
  */
 
 export class Ply {

@@ -16,9 +16,10 @@ import { counted } from './words.js';
 
 /** @param {Tree} tree */
 function describe(tree) {
-  const { variant, occasion, living } = tree;
+  const { variant, occasion, origin, living } = tree;
   const comments = living.filter(({ notes }) => notes.comment).length;
-  const name = playersText(occasion) || occasion.event || openingText(tree.mainEnd.game.moves) || 'A position';
+  const name =
+    playersText(occasion) || occasion.event || origin.file || openingText(tree.mainEnd.game.moves) || 'A position';
   const counts = [counted(living.length - 1, 'move'), comments && counted(comments, 'comment')];
   return {
     group: nameOf(variant),
@@ -141,7 +142,7 @@ export async function carried(tree, variant) {
     notify(`Your tree stays under ${titleOf(tree.variant)}, as this rule refuses it: ${error.message}`, true);
     return resumed(variant);
   }
-  const origin = { copied: works.get(tree)?.id };
+  const origin = { copied: works.get(tree)?.id, file: tree.origin.file };
   const copy = new Tree({ ...JSON.parse(JSON.stringify(tree)), variant, isEdited: false, origin });
   copy.visit(tree.root.end.game.moves);
   return copy.place;

@@ -98,6 +98,8 @@ visit('the tree of a game in Play keeps its comments as the game goes on', '#pla
 
 visit('what the first format stored still opens', '#networks', async (user) => {
   const revisions = JSON.parse(readFileSync(join(import.meta.dirname, 'store-1.json'), 'utf8'));
+  // By then the page has kept the token.
+  await user.says('A dog that learns');
   await user.page.goto(`${user.server.url}icon.svg`);
   await user.page.evaluate(async (revisions) => {
     indexedDB.deleteDatabase('dawnstone');
