@@ -13,6 +13,8 @@ mod program;
 mod runs;
 #[path = "bad_input/spoil.rs"]
 mod spoil;
+#[path = "web/trees.rs"]
+mod trees;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

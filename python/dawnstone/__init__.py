@@ -20,6 +20,7 @@ from ._board import Board
 from ._engine import Analysis, Line, Scores
 from ._library import Examples, Found, Game, Library, Reply, read_games
 from ._player import Player
+from ._tree import Node, Tree, convert, read_trees, write_trees
 
 __version__ = _native.VERSION
 
@@ -36,18 +37,23 @@ __all__ = [
     "Library",
     "Line",
     "MatchResult",
+    "Node",
     "Player",
     "Reply",
     "Scores",
     "SelfPlayResult",
     "Step",
+    "Tree",
+    "convert",
     "evolution",
     "gomoku",
     "match",
     "othello",
     "read_games",
+    "read_trees",
     "selfplay",
     "semantic",
     "simd",
     "statespace",
+    "write_trees",
 ]

@@ -50,6 +50,13 @@ class Game:
         return hash(self._key())
 
 
+def game_of(
+    board: _native.Board, outcome: Outcome | None, texts: Iterable[str | None], numbers: Iterable[int | None]
+) -> Game:
+    black, white, event, date, round = texts
+    return Game(wrap(board), outcome, black, white, event, date, round=round, wthor_numbers=tuple(numbers))
+
+
 def board_of(game: Game | Board | str) -> Board | str:
     return game.board if isinstance(game, Game) else game
 
@@ -108,10 +115,7 @@ class _Games:
             if path is not None and (left_out := self._native.left_out()):
                 warnings.warn(f"{path}: left out {left_out}", stacklevel=2)
             raise StopIteration
-        board, outcome, (black, white, event, date, round), numbers = fields
-        return Game(
-            wrap(board), outcome, black, white, event, date, round=round, wthor_numbers=tuple(numbers)
-        )
+        return game_of(*fields)
 
 
 def read_games(path: StrPath, game: Start | None = None) -> Iterator[Game]:

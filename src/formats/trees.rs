@@ -1,7 +1,7 @@
 //! What the readers of trees share, and trees to and from games.
 
 use super::left_out::Intake;
-use super::{ReadError, Transcript, wthor};
+use super::{ReadError, Transcript, renlib, wthor};
 use crate::game::{Game, NodeId, Outcome, Record, Tree, TreeError};
 
 /// The most bytes of text in one tree.
@@ -59,11 +59,13 @@ pub(super) struct Growing<'a, G: Game> {
     intake: &'a Intake,
     /// Why the first move that was left out could not be played.
     first_fault: Option<String>,
+    /// The last move that could be played of a game between named players.
+    broken_end: Option<NodeId>,
 }
 
 impl<'a, G: Game> Growing<'a, G> {
     pub fn new(start: G, intake: &'a Intake) -> Self {
-        Growing { tree: Tree::new(start), intake, first_fault: None }
+        Growing { tree: Tree::new(start), intake, first_fault: None, broken_end: None }
     }
 
     /// Adds what `play` does to the position at `parent`: a move, and perhaps a forced pass before it. `None`, for
@@ -79,9 +81,19 @@ impl<'a, G: Game> Growing<'a, G> {
         };
         let mut record = Record::new(self.tree.visit(last)?.clone());
         if let Err(fault) = play(&mut record) {
-            self.note_fault(format!("move {}: {fault}", self.tree.node(last)?.depth() + 1));
+            let depth = self.tree.node(last)?.depth();
+            let has_players = self.tree.info.black.is_some() || self.tree.info.white.is_some();
+            if has_players && depth == self.tree.move_count() {
+                self.broken_end = Some(last);
+            }
+            self.note_fault(format!("move {}: {fault}", depth + 1));
             self.intake.left_out().moves += 1;
             return Ok(None);
+        }
+        // A variation must not become the rest of their game, so it repeats the move before it.
+        let node = self.tree.node(last)?;
+        if let Some((parent, mv)) = node.parent().zip(node.mv()).filter(|_| self.broken_end == Some(last)) {
+            last = self.tree.add(parent, mv)?;
         }
         for &mv in record.moves() {
             if self.tree.move_count() >= self.intake.most_moves {
@@ -96,10 +108,18 @@ impl<'a, G: Game> Growing<'a, G> {
         self.first_fault.get_or_insert(fault);
     }
 
+    /// A comment in RenLib's two parts gets a line end between them. SGF that was made from RenLib has those too.
     pub fn comment(&mut self, node: Option<NodeId>, text: &str) {
+        let (title, body) = text.split_once(renlib::TITLE_END).unwrap_or((text, ""));
         match node.and_then(|node| self.tree.notes_mut(node).ok()) {
-            _ if text.trim().is_empty() => {}
-            Some(notes) => notes.add_comment(text),
+            _ if title.trim().is_empty() && body.trim().is_empty() => {}
+            Some(notes) => {
+                if title.is_empty() && notes.comment.is_empty() {
+                    notes.properties.insert(renlib::UNTITLED.into(), vec!["1".into()]);
+                }
+                notes.add_comment(title);
+                notes.add_comment(body);
+            }
             None => self.intake.left_out().comments += 1,
         }
     }

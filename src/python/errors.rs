@@ -24,6 +24,7 @@ macro_rules! value_errors {
 value_errors!(
     crate::arena::SpecError,
     crate::game::IllegalMove,
+    crate::game::TreeError,
     crate::gomoku::PositionError,
     crate::othello::ParseError,
     crate::othello::WeightsError,

@@ -29,6 +29,11 @@ const MAX_ARRAY_BYTES: usize = 4 << 30;
 pub struct Entry(Board, Option<Outcome>, [Option<String>; 5], [Option<u16>; 3]);
 
 impl Entry {
+    pub(super) fn into_fields(self) -> Fields {
+        let Entry(board, outcome, texts, numbers) = self;
+        (board, outcome.map(outcome_name), texts, numbers)
+    }
+
     pub(super) fn new<G: Hosted>(game: Transcript<G>) -> Entry {
         Entry(
             G::board(game.record),
@@ -110,6 +115,16 @@ fn grow<T: Clone + Default>(array: &mut Vec<T>, more: usize) -> PyResult<&mut [T
     Ok(&mut array[old..])
 }
 
+/// The game on `start`, and its rule and size too if it `is_exact`.
+pub(super) fn wanted(start: Option<&Board>, is_exact: bool) -> Stated {
+    match start.map(|start| &start.0) {
+        None => Stated::Nothing,
+        Some(Either::Othello(_)) => Stated::Othello,
+        Some(Either::Gomoku(record)) if is_exact => Stated::of(record.start()),
+        Some(Either::Gomoku(_)) => Stated::Gomoku { rule: None, size: None },
+    }
+}
+
 /// Sends each game or fault of the file `name`, and returns what was left out.
 fn send<G: Hosted>(mut games: Reading<G>, name: &str, sender: &SyncSender<PyResult<Entry>>) -> LeftOut {
     let mut title = None;
@@ -144,7 +159,7 @@ type Columns<'py> = (
     Column<'py, i8>,
     Column<'py, i64>,
 );
-type Fields = (Board, Option<&'static str>, [Option<String>; 5], [Option<u16>; 3]);
+pub(super) type Fields = (Board, Option<&'static str>, [Option<String>; 5], [Option<u16>; 3]);
 
 #[pymethods]
 impl Games {
@@ -152,12 +167,7 @@ impl Games {
     /// rest is as the file states.
     #[staticmethod]
     fn read(path: PathBuf, start: Option<&Board>, is_exact: bool) -> PyResult<Games> {
-        let wanted = match start.map(|start| &start.0) {
-            None => Stated::Nothing,
-            Some(Either::Othello(_)) => Stated::Othello,
-            Some(Either::Gomoku(record)) if is_exact => Stated::of(record.start()),
-            Some(Either::Gomoku(_)) => Stated::Gomoku { rule: None, size: None },
-        };
+        let wanted = wanted(start, is_exact);
         let left_out = Arc::new(OnceLock::new());
         let noted = left_out.clone();
         let games = Games::spawn(move |sender| {
@@ -182,8 +192,7 @@ impl Games {
 
     fn next(&mut self, py: Python) -> PyResult<Option<Fields>> {
         let entry = py.detach(|| receive(self.entries()?))?.transpose()?;
-        Ok(entry
-            .map(|Entry(board, outcome, texts, numbers)| (board, outcome.map(outcome_name), texts, numbers)))
+        Ok(entry.map(Entry::into_fields))
     }
 
     /// The moves of the next `games` games, which are numbered from `first`.

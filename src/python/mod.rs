@@ -16,6 +16,8 @@ mod library;
 mod player;
 mod semantic;
 mod statespace;
+mod tree;
+mod tree_files;
 mod waiting;
 
 #[pyo3::pymodule(name = "_native")]
@@ -36,6 +38,8 @@ mod native {
         player::{Player, library_of},
         semantic::Network,
         statespace::search,
+        tree::Tree,
+        tree_files::{convert, read_trees, write_trees},
     };
     use crate::simd::Tier;
 

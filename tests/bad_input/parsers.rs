@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use dawnstone::arena::Spec;
 use dawnstone::formats::{self, Transcript, ggf, grid, move_list, obf, psq, rif, sgf, wthor};
-use dawnstone::game::{Game, RandomPlayer};
+use dawnstone::game::{Game, RandomPlayer, Tree};
 use dawnstone::gomoku::{self, Rule};
 use dawnstone::learn::evolution::{self, PointSet, Run};
 use dawnstone::learn::train;
@@ -101,6 +101,30 @@ pub const PARSERS: &[Parser] = &[
         |bytes| gomoku_games("lib", bytes),
         || [&b"\xffRenLib\xff\x03\x00"[..], &[0xff; 10], b"\x78\x00\x79\x80\x7a\x40\x89\x40"].concat(),
     ),
+    parser(
+        "sgf-tree",
+        |bytes| gomoku_trees("sgf", bytes),
+        || {
+            b"(;CA[gbk]PB[A]RE[B+R]AB[aa];B[hh]C[\xd6\xd0\\]]LB[ii:A]TR[bb](;W[ii]TE[1];B[])(;W[gg];N[x]))"
+                .into()
+        },
+    ),
+    parser(
+        "renlib-tree",
+        |bytes| gomoku_trees("lib", bytes),
+        || {
+            let nodes = b"\0\0\x78\x18a\x08\xd6\xd0\0\0\x11\xc3\0\x01X\0\x79\xe0o\xeb\x68\x40";
+            [&b"\xffRenLib\xff\x03\x04"[..], &[0xff; 10], nodes].concat()
+        },
+    ),
+    parser(
+        "pgn-tree",
+        |bytes| gomoku_trees("pgn", bytes),
+        || "[Black \"A\"]\n{a} 1. h8!? {b\nc} i9 $2 $14 ({é} 1... h9 2. g7g8 (2. a1)) 2. j10 1-0".into(),
+    ),
+    parser("tree-nodes", tree_nodes, || {
+        r#"[{"properties":{"BR":["1"]}},{"parent":0,"move":"h8","labels":{"i9":"A"}},{"parent":1,"move":"a1","mark":"!"}]"#.into()
+    }),
     parser("table", table, || fixture!("table-v1.toml").into()),
     parser("weights", weights, || fixture!("evolution-v1/corners.toml").into()),
     parser("league-player", weights, || fixture!("evolution-v1/corners.player").into()),
@@ -200,6 +224,30 @@ fn gomoku_games(extension: &str, bytes: &[u8]) -> bool {
         let _ = (psq::write(game), grid::write(game, false), rif::write(std::slice::from_ref(game)));
     }
     !games.is_empty()
+}
+
+fn gomoku_trees(extension: &str, bytes: &[u8]) -> bool {
+    let Ok(source) = formats::Source::new(format!("a.{extension}").as_ref(), bytes) else { return false };
+    let trees: Vec<_> = source.gomoku_trees(gomoku_game().record.start().clone()).flatten().collect();
+    trees.iter().for_each(|(_, tree)| write_tree(tree));
+    !trees.is_empty()
+}
+
+fn tree_nodes(bytes: &[u8]) -> bool {
+    let Ok(nodes) = serde_json::from_slice(bytes) else { return false };
+    formats::flat::to_tree(gomoku_game().record.start().clone(), nodes, str::parse)
+        .inspect(write_tree)
+        .is_ok()
+}
+
+/// Any tree keeps its lines in SGF, and is written or refused in the other formats.
+fn write_tree(tree: &Tree<gomoku::Position>) {
+    for extension in ["sgf", "lib", "pgn", "txt"] {
+        let mut encoder = formats::Encoder::gomoku(extension).unwrap();
+        let written = encoder.add_tree(tree);
+        assert!(extension != "sgf" || written.is_ok() && encoder.losses().variations == 0);
+        encoder.finish();
+    }
 }
 
 fn paste(bytes: &[u8]) -> bool {

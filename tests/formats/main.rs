@@ -2,6 +2,7 @@
 
 mod programs;
 mod studies;
+mod trees;
 
 use std::fs::{self, File};
 use std::io::Cursor;

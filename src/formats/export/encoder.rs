@@ -70,7 +70,7 @@ pub(in crate::formats) struct Ending {
 
 type Write<G> = fn(&Transcript<G>) -> Result<String, WriteError>;
 /// Reads the first game of a text with this extension. That was written from the game given.
-type Read<G> = fn(&str, &str, &Transcript<G>) -> Option<Transcript<G>>;
+pub(super) type Read<G> = fn(&str, &str, &Transcript<G>) -> Option<Transcript<G>>;
 
 fn first_of_othello(
     extension: &str,
@@ -233,8 +233,8 @@ impl Encoder<othello::Position> {
         let write: Write<_> = match extension.as_str() {
             "txt" => |game| Ok(move_list::write(game) + "\n"),
             "ggf" => |game| Ok(ggf::write(game) + "\n"),
-            "sgf" => return Ok(Self::new(TreeSequence::sgf(first_othello_tree))),
-            "pgn" => return Ok(Self::new(TreeSequence::pgn(first_othello_tree))),
+            "sgf" => return Ok(Self::new(TreeSequence::sgf(first_othello_tree, first_of_othello))),
+            "pgn" => return Ok(Self::new(TreeSequence::pgn(first_othello_tree, first_of_othello))),
             "wtb" => return Ok(Self::wthor(false)),
             _ => return Err(ExportError::Extension(".txt, .pgn, .ggf, .sgf or .wtb")),
         };
@@ -253,8 +253,8 @@ impl Encoder<gomoku::Position> {
         let extension = extension.to_lowercase();
         let write: Write<_> = match extension.as_str() {
             "txt" => |game| Ok(move_list::write(game) + "\n"),
-            "sgf" => return Ok(Self::new(TreeSequence::sgf(first_gomoku_tree))),
-            "pgn" => return Ok(Self::new(TreeSequence::pgn(first_gomoku_tree))),
+            "sgf" => return Ok(Self::new(TreeSequence::sgf(first_gomoku_tree, first_of_gomoku))),
+            "pgn" => return Ok(Self::new(TreeSequence::pgn(first_gomoku_tree, first_of_gomoku))),
             "lib" => return Ok(Self::new(Library::default())),
             "psq" => psq::write,
             "csv" => |game| Ok(grid::write(game, true)? + "\n"),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Losses;
-use super::encoder::{Ending, Format};
+use super::encoder::{Ending, Format, Read as ReadGame};
 use crate::formats::{Source, Transcript, TreeReading, WriteError, pgn, renlib, sgf};
 use crate::game::{Game, Tree};
 use crate::{gomoku, othello};
@@ -49,21 +49,23 @@ pub(super) struct TreeSequence<G: Game> {
     extension: &'static str,
     write: Write<G>,
     read: Read<G>,
+    /// It is several times faster for a plain game.
+    read_game: ReadGame<G>,
 }
 
 impl<G: Game> TreeSequence<G> {
-    pub fn sgf(read: Read<G>) -> Self
+    pub fn sgf(read: Read<G>, read_game: ReadGame<G>) -> Self
     where
         G: sgf::Dialect,
     {
-        TreeSequence { extension: "sgf", write: |tree| Ok(sgf::write_tree(tree)), read }
+        TreeSequence { extension: "sgf", write: |tree| Ok(sgf::write_tree(tree)), read, read_game }
     }
 
-    pub fn pgn(read: Read<G>) -> Self
+    pub fn pgn(read: Read<G>, read_game: ReadGame<G>) -> Self
     where
         G: pgn::Dialect,
     {
-        TreeSequence { extension: "pgn", write: pgn::write, read }
+        TreeSequence { extension: "pgn", write: pgn::write, read, read_game }
     }
 
     fn write_and_read(&self, tree: &Tree<G>) -> Result<(String, Tree<G>), String> {
@@ -79,11 +81,7 @@ impl<G: Game> Format<G> for TreeSequence<G> {
     }
 
     fn read_back(&self, game: &Transcript<G>) -> Option<Transcript<G>> {
-        let read = self.write_and_read(&game.into()).ok()?.1;
-        // WTHOR's numbers have become names by now, and are compared as such.
-        let mut game = Transcript::from(&read);
-        [game.black, game.white, game.event] = [read.info.black, read.info.white, read.info.event];
-        Some(game)
+        (self.read_game)(self.extension, &(self.write)(&game.into()).ok()?, game)
     }
 
     fn holds_trees(&self) -> bool {

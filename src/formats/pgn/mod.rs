@@ -103,7 +103,6 @@ fn grow<G: Dialect>(
     notes: &[(usize, Note)],
 ) -> Result<(), TreeError> {
     let words = &variations.words;
-    // A variation is written before the line that it leaves goes on, but it follows the move that it replaces.
     let mut places: Vec<Option<NodeId>> = Vec::with_capacity(words.len());
     for word in words {
         let mut place = word.parent.map_or(Some(NodeId::ROOT), |parent| places[parent]);

@@ -20,7 +20,7 @@ pub(super) const STATED: Stated = Stated::Gomoku { rule: None, size: Some(SIZE) 
 pub(super) const MAGIC: &[u8] = b"\xffRenLib\xff";
 
 /// Parts a comment's title, which RenLib calls its one-line comment, from its body.
-const TITLE_END: char = '\x08';
+pub(super) const TITLE_END: char = '\x08';
 /// The property of a comment that has a body and no title.
 pub(super) const UNTITLED: &str = "XB";
 /// The flags that a tree keeps as SGF's properties: the mark as a hotspot, and the node where RenLib opens.

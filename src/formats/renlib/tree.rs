@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::nodes::{Node, Nodes};
-use super::{FLAG_PROPERTIES, TITLE_END, UNTITLED, describe, point};
+use super::{FLAG_PROPERTIES, describe, point};
 use crate::formats::left_out::Intake;
 use crate::formats::trees::{Growing, MOST_TEXT_BYTES, Trees, too_much_text};
 use crate::formats::{ReadError, charset};
@@ -84,15 +84,7 @@ fn read(nodes: &[Node], start: Position, intake: &Intake) -> Result<Tree<Positio
             place = None;
         }
         if let Some(comment) = &node.comment {
-            let comment = charset::decode(encoding, comment);
-            let (title, body) = comment.split_once(TITLE_END).unwrap_or((&comment, ""));
-            growing.comment(
-                place,
-                &[title, body].join(if title.is_empty() || body.is_empty() { "" } else { "\n" }),
-            );
-            if title.is_empty() && !body.trim().is_empty() {
-                growing.property(place, UNTITLED, "1".into());
-            }
+            growing.comment(place, &charset::decode(encoding, comment));
         }
         for (_, name) in FLAG_PROPERTIES.into_iter().filter(|(flag, _)| node.flags & flag != 0) {
             growing.property(place, name, "1".into());

@@ -29,7 +29,7 @@ const MAX_FAULTS: usize = 100;
 /// It also ends after this much of names, events and dates. A RIF file gives a name once for any number of games.
 const MAX_NAME_BYTES: usize = 8 << 20;
 /// The most moves in a tree. Reading also ends once the trees so far have more nodes than this.
-pub const MAX_TREE_MOVES: usize = 200_000;
+pub const MAX_TREE_MOVES: usize = 100_000;
 
 /// The players of a game that is saved.
 #[derive(Deserialize)]
