@@ -1,4 +1,4 @@
-//! The character set of a tree's texts, where its file does not declare one or declares the wrong one.
+//! The character set of a tree's texts, where its file does not declare one.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;

@@ -22,7 +22,7 @@ pub struct LeftOut {
     pub unclear_results: u64,
     /// Players' names that the file gives no colour.
     pub names: u64,
-    /// Names and events that are kept without the bytes that their file's character set does not have.
+    /// Names, events, comments and labels that are kept without the bytes that their file's character set does not have.
     pub garbled: u64,
     /// The moves of a tree that cannot be played, and those that follow them.
     pub moves: u64,
@@ -86,7 +86,7 @@ impl fmt::Display for LeftOut {
             " not understood (expected 1-0, B+R, white wins or the like)",
         );
         list(self.names, "", "name", " with no known colour");
-        list(self.garbled, "the unreadable characters of ", "name", "");
+        list(self.garbled, "the unreadable characters of ", "text", "");
         f.write_str(&parts.join(", "))
     }
 }

@@ -142,7 +142,7 @@ fn what_cannot_be_kept_is_counted() {
     for (file, left_out) in [
         (&b"e6f4e3f6g5d6e7f5c5 0-1"[..], "1 result that the board contradicts"),
         (b"Piskvorky 15x15, 11:11, 0\n8,8,0\na\nb\n-1\n0,Standard", "2 names with no known colour"),
-        (b"(;GM[Othello]PB[Zo\xeb]B[f5];)", "the unreadable characters of 1 name"),
+        (b"(;GM[Othello]PB[Zo\xeb]B[f5];)", "the unreadable characters of 1 text"),
     ] {
         assert_eq!(summary("-", file)[1], left_out);
     }

@@ -219,6 +219,13 @@ fn renlib_is_read_and_written_in_the_code_page_of_its_language() {
 }
 
 #[test]
+fn an_sgf_comment_that_is_not_in_its_declared_character_set_is_counted() {
+    let mut trees = source("sgf", b"(;CA[UTF-8];B[hh]C[Zo\xeb wins];W[ii]C[fine])").gomoku_trees(freestyle());
+    assert_eq!(trees.next().unwrap().unwrap().1.move_count(), 2);
+    assert_eq!(trees.left_out().garbled, 1);
+}
+
+#[test]
 fn a_renlib_file_that_is_cut_short_gives_its_tree_and_says_so() {
     let file = renlib(b"\x78\x00\x79\xc0\x68\x00");
     let mut trees = source("lib", &file).gomoku_trees(freestyle());

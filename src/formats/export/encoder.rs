@@ -5,167 +5,16 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::path::Path;
 
+use super::format::{Ending, Format, Sequence, Write, Wthor, first_of_gomoku, first_of_othello};
 use super::names::DistinctNames;
 use super::trees::{Library, TreeSequence, first_gomoku_tree, first_othello_tree};
 use super::{ExportError, Losses};
-use crate::formats::{
-    Source, Stated, Transcript, WriteError, ggf, grid, move_list, psq, read_gomoku, read_othello, rif, wthor,
-};
+use crate::formats::{Stated, Transcript, WriteError, ggf, grid, move_list, psq, rif, wthor};
 use crate::game::{Color, Game, Outcome, Record, Tree};
 use crate::{gomoku, othello};
 
 const MOST_OUTLINES: usize = 10_000;
-
-pub(super) trait Format<G: Game>: Send {
-    /// What to write for the game now.
-    fn add(&mut self, index: usize, game: &Transcript<G>) -> Result<String, WriteError>;
-
-    /// What a reader gets from a file that has only this game.
-    fn read_back(&self, game: &Transcript<G>) -> Option<Transcript<G>>;
-
-    /// Whether a file that has only this game would be read under another rule.
-    fn loses_rule(&self, _: &Transcript<G>) -> bool {
-        false
-    }
-
-    /// Whether [`add_tree`](Self::add_tree) writes every line.
-    fn holds_trees(&self) -> bool {
-        false
-    }
-
-    /// What to write for the tree now, and what a reader gets from a file that has only this tree.
-    fn add_tree(&mut self, index: usize, tree: &Tree<G>) -> Result<(String, Tree<G>), WriteError> {
-        let game = Transcript::from(tree);
-        let text = self.add(index, &game)?;
-        Ok((text, self.read_back(&game).map_or_else(|| Tree::from(&game.record), |read| Tree::from(&read))))
-    }
-
-    /// Adds what the games so far lose by being in one file.
-    fn count_shared_losses(&self, _: &mut Losses) {}
-
-    /// The most characters of a player's name, and of an event's.
-    fn name_widths(&self) -> [usize; 2] {
-        [usize::MAX; 2]
-    }
-
-    /// Whether the games so far lose their dates by being in one file.
-    fn drops_dates(&self) -> bool {
-        false
-    }
-
-    fn finish(self: Box<Self>) -> Ending {
-        Ending::default()
-    }
-}
-
-/// What is written after the last game.
-#[derive(Default)]
-pub(in crate::formats) struct Ending {
-    pub bytes: Vec<u8>,
-    /// WTHOR's files of players and of tournaments.
-    pub name_files: Option<[Vec<u8>; 2]>,
-}
-
-type Write<G> = fn(&Transcript<G>) -> Result<String, WriteError>;
-/// Reads the first game of a text with this extension. That was written from the game given.
-pub(super) type Read<G> = fn(&str, &str, &Transcript<G>) -> Option<Transcript<G>>;
-
-fn first_of_othello(
-    extension: &str,
-    text: &str,
-    _: &Transcript<othello::Position>,
-) -> Option<Transcript<othello::Position>> {
-    let path = Path::new("game").with_extension(extension);
-    Some(read_othello(&path, text.as_bytes()).ok()?.next()?.ok()?.1)
-}
-
-fn first_of_gomoku(
-    extension: &str,
-    text: &str,
-    written: &Transcript<gomoku::Position>,
-) -> Option<Transcript<gomoku::Position>> {
-    let (path, start) = (Path::new("game").with_extension(extension), written.record.start());
-    let empty = gomoku::Position::new(start.rule(), start.size()).ok()?;
-    Some(read_gomoku(&path, text.as_bytes(), empty).ok()?.next()?.ok()?.1)
-}
-
-/// A format in which games simply follow each other.
-struct Sequence<G: Game> {
-    extension: String,
-    write: Write<G>,
-    read: Read<G>,
-}
-
-impl<G: Game> Format<G> for Sequence<G> {
-    fn add(&mut self, index: usize, game: &Transcript<G>) -> Result<String, WriteError> {
-        (self.write)(game).map_err(|error| WriteError::new(index, error.reason))
-    }
-
-    fn read_back(&self, game: &Transcript<G>) -> Option<Transcript<G>> {
-        (self.read)(&self.extension, &(self.write)(game).ok()?, game)
-    }
-
-    fn loses_rule(&self, game: &Transcript<G>) -> bool {
-        let rule = Stated::of(game.record.start()).rule_and_size().0;
-        let stated_rule = || {
-            let (path, text) = (Path::new("game").with_extension(&self.extension), (self.write)(game).ok()?);
-            Some(Source::new(&path, text.as_bytes()).ok()?.stated().rule_and_size().0)
-        };
-        rule != gomoku::Rule::Freestyle && stated_rule() != Some(rule)
-    }
-}
-
-impl Format<gomoku::Position> for rif::Builder {
-    fn add(&mut self, index: usize, game: &Transcript<gomoku::Position>) -> Result<String, WriteError> {
-        self.add(index, game).map(|()| String::new())
-    }
-
-    fn read_back(&self, game: &Transcript<gomoku::Position>) -> Option<Transcript<gomoku::Position>> {
-        let mut alone = rif::Builder::new();
-        alone.add(0, game).ok()?;
-        first_of_gomoku("xml", &alone.finish(), game)
-    }
-
-    fn finish(self: Box<Self>) -> Ending {
-        Ending { bytes: rif::Builder::finish(*self).into(), name_files: None }
-    }
-}
-
-struct Wthor {
-    builder: wthor::Builder,
-    /// Whether its files of names go with it.
-    has_name_files: bool,
-}
-
-impl Format<othello::Position> for Wthor {
-    fn add(&mut self, index: usize, game: &Transcript<othello::Position>) -> Result<String, WriteError> {
-        self.builder.add(index, game).map(|()| String::new())
-    }
-
-    fn read_back(&self, game: &Transcript<othello::Position>) -> Option<Transcript<othello::Position>> {
-        let mut alone = wthor::Builder::new();
-        alone.add(0, game).ok()?;
-        let files = alone.finish();
-        let names = wthor::Names::read(&files.players[..], &files.events[..]).ok()?;
-        let names = if self.has_name_files { names } else { wthor::Names::default() };
-        Some(wthor::read(&files.games[..], names).next()?.ok()?.1)
-    }
-
-    fn name_widths(&self) -> [usize; 2] {
-        wthor::NAME_CHARACTERS
-    }
-
-    fn drops_dates(&self) -> bool {
-        !self.builder.has_year()
-    }
-
-    fn finish(self: Box<Self>) -> Ending {
-        let files = self.builder.finish();
-        Ending { bytes: files.games, name_files: Some([files.players, files.events]) }
-    }
-}
 
 /// Turns games into the bytes of a file, and keeps count of what its format cannot hold. [`Export`](super::Export)
 /// puts them on the disk.

@@ -1,6 +1,7 @@
 //! Games to a file of any format, which its extension names.
 
 mod encoder;
+mod format;
 mod losses;
 mod names;
 mod trees;

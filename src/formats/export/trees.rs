@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Losses;
-use super::encoder::{Ending, Format, Read as ReadGame};
+use super::format::{Ending, Format, Read as ReadGame};
 use crate::formats::{Source, Transcript, TreeReading, WriteError, pgn, renlib, sgf};
 use crate::game::{Game, Tree};
 use crate::{gomoku, othello};

@@ -58,7 +58,9 @@ pub(in crate::formats) fn trees<G: Dialect>(
         let nodes = gather(&mut tokens, intake.most_moves).inspect_err(|_| tokens.give_up()).transpose()?;
         let line = tokens.tree_line;
         Some(nodes.and_then(|nodes| {
-            let file = FileTree { encoding: encoding_of(&nodes, tokens.encoding), nodes, line };
+            let texts = nodes.iter().flat_map(|node| &node.properties).map(|(_, value)| &value[..]);
+            let encoding = tokens.encoding.unwrap_or_else(|| charset::detect(texts));
+            let file = FileTree { encoding, nodes, line };
             Ok((line, file.read(&usual, &intake)?))
         }))
     })
@@ -115,16 +117,6 @@ fn gather(tokens: &mut Tokens<impl Read>, most_moves: usize) -> Result<Option<Ve
     Ok(None)
 }
 
-/// The `declared` character set, unless most of the texts that need one are not in it.
-fn encoding_of(nodes: &[FileNode], declared: Option<&'static Encoding>) -> &'static Encoding {
-    let texts = nodes.iter().flat_map(|node| &node.properties).map(|(_, value)| &value[..]);
-    let texts: Vec<_> = texts.filter(|text| !text.is_ascii()).collect();
-    let fits = |encoding: &&'static Encoding| {
-        2 * texts.iter().filter(|text| encoding.decode_without_bom_handling(text).1).count() <= texts.len()
-    };
-    declared.filter(fits).unwrap_or_else(|| charset::detect(texts.iter().copied()))
-}
-
 struct FileTree {
     nodes: Vec<FileNode>,
     encoding: &'static Encoding,
@@ -152,6 +144,11 @@ impl FileTree {
 
         let mut growing = Growing::new(super::start(usual, &head).map_err(named)?, intake);
         self.grow(&mut growing).map_err(|fault| named(fault.to_string()))?;
+        let notes = growing.tree.walk().map(|(_, node)| node.notes());
+        let texts =
+            notes.flat_map(|notes| notes.labels().map(|(_, text)| text).chain([notes.comment.as_str()]));
+        intake.left_out().garbled +=
+            texts.filter(|text| text.contains(char::REPLACEMENT_CHARACTER)).count() as u64;
         let declared = growing.tree.info.outcome.take();
         growing.finish(declared, &format!("line {line}")).map_err(named)
     }
