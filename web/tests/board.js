@@ -86,3 +86,14 @@ visit(
   },
   { viewport: SMALL_PHONE },
 );
+
+visit(
+  'a long name leaves room for the other player’s on a phone',
+  '#analyse',
+  async (user) => {
+    await user.paste(`(;GM[2]PB[${'Annabelle '.repeat(11)}]PW[Bob Smith];B[f5])`);
+    const name = user.page.locator('#study-board').getByText('Bob Smith');
+    assert.ok(await name.evaluate((span) => span.clientWidth > 0 && span.clientWidth >= span.scrollWidth));
+  },
+  { viewport: SMALL_PHONE, isEngineOff: true },
+);
