@@ -28,6 +28,15 @@ const PERSON = { player: 'person', name: 'You' };
  */
 
 /**
+ * @typedef {object} Listener
+ * @property {() => void} [moved]
+ * @property {(game: Game) => void} [changed]
+ * @property {(game: Game) => Promise<unknown>} [waiting] called after a move, before the opponent is asked for its own
+ * @property {(game: Game) => Promise<string | void>} settled
+ *   called when the opponent has answered or the game is over, and may have something to say
+ */
+
+/**
  * Whose move it was.
  * @param {Position} position
  * @param {number} index
@@ -84,8 +93,7 @@ export class Duel {
   /**
    * @param {HTMLElement} root
    * @param {HTMLElement} card
-   * @param {{moved?(): void, changed?(game: Game): void, settled(game: Game): Promise<string | void>}} listener
-   *   `settled` is called when the opponent has answered or the game is over, and may have something to say
+   * @param {Listener} listener
    */
   constructor(root, card, listener) {
     this.board = new Board(root, (point) => this.#pick(point));
@@ -148,6 +156,7 @@ export class Duel {
         if (turn === game.person && legal[0] !== 'pass') break;
         // The stone is drawn before the engine takes its share of the processor.
         await painted();
+        if (game.isUnreported && turn !== game.person) await this.#listener.waiting?.(game);
         const { player, library } = game.opponent;
         const choice = turn === game.person ? { move: 'pass' } : call('move', { moves, player, library });
         const [reply] = await Promise.all([choice, pause(legal[0] === 'pass' ? PASS_MILLISECONDS : BEAT_MILLISECONDS)]);

@@ -29,7 +29,7 @@ const start = find('start-run', HTMLButtonElement);
 const heatMap = find('heat-map', HTMLImageElement);
 const nextGame = html('button', { class: 'primary', hidden: true }, 'Next game');
 const chart = new Chart(find('curve'));
-const duel = new Duel(find('evolve-board'), find('evolve-status'), { settled });
+const duel = new Duel(find('evolve-board'), find('evolve-status'), { waiting: report, settled: report });
 const retry = new Retry(find('run-fault'));
 const work = new Latest();
 
@@ -184,7 +184,7 @@ async function open(opened, advances) {
  * The run is told of every move, so that a game can be left and taken up again.
  * @param {Game} game
  */
-async function settled(game) {
+async function report(game) {
   if (!run?.challenge) return;
   const { name, generations, challenge } = run;
   const { position, result } = game.position;

@@ -108,6 +108,21 @@ visit('after a person’s generation, the page shows each result and who bred', 
   );
 });
 
+visit('a person’s move outlasts a reload before the individual has replied', '#networks', async (user) => {
+  await sitting(user.server);
+  await user.page.route(/othello\/move/, (route) => route.abort());
+  await user.follow('Evolve');
+  await user.says('Your move');
+  await user.play('f5');
+  await user.says('The game is waiting');
+  await user.page.reload();
+  await user.shows('f5, black, last move');
+  await user.says('The game is waiting');
+  await user.page.unrouteAll();
+  await user.press('Try again');
+  await user.says(/^White played/);
+});
+
 visit('a game against an individual is kept move by move, and counts as its fitness', '#evolve', async (user) => {
   await user.page.getByLabel('Method').selectOption('people');
   await user.press('Start a run');
