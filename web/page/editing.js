@@ -32,7 +32,7 @@ whenShown((ply) => {
   mark.disabled = !ply.parent;
   const possible = {
     prune: ply.parent,
-    promote: ply.branch,
+    promote: tree.promotable(ply),
     'main-line': ply.end !== tree.mainEnd,
     'undo-edit': tree.done.length,
     'redo-edit': tree.undone.length,

@@ -40,7 +40,7 @@ async function placeIn(variant, game, file) {
   const known = opened.get(game);
   if (known) return known.place;
   const { start = '', nodes } = game;
-  const tree = nodes ? new Tree({ variant, start, nodes, occasion: game }) : await parse(variant, game.position, game);
+  const tree = nodes ? Tree.read({ variant, start, nodes, occasion: game }) : await parse(variant, game.position, game);
   tree.origin = { file };
   opened.set(game, tree);
   return tree.isGame || tree.plies.every(({ children }) => children.length < 2) ? tree.mainEnd : tree.root;

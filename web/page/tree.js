@@ -14,6 +14,7 @@ const MOST_EDITS = 500;
  * @property {number} ply
  * @property {'children' | 'comment' | 'mark'} key
  * @property {any} value
+ * @property {number} [last] the game's end, which is swapped too if the edit carries the game on
  * @property {number} before the ply to show once it is undone
  * @property {number} after the ply to show once it is done
  */
@@ -93,6 +94,13 @@ export class Ply {
     return this.visited && this.children.includes(this.visited) ? this.visited : this.main;
   }
 
+  /** The end of this ply's own line. */
+  get mainEnd() {
+    let ply = /** @type {Ply} */ (this);
+    while (ply.main) ply = ply.main;
+    return ply;
+  }
+
   /** The end of the line that was last visited. */
   get end() {
     let ply = /** @type {Ply} */ (this);
@@ -101,7 +109,7 @@ export class Ply {
   }
 
   /**
-   * The first move of the variation that promoting this ply would move up.
+   * The last move on the way to this ply that is not its parent's first child.
    * @returns {Ply | undefined}
    */
   get branch() {
@@ -170,6 +178,26 @@ export class Tree {
     return new Tree({ variant, start, occasion, nodes: [{}, ...moves.map((move, parent) => ({ parent, move }))] });
   }
 
+  /**
+   * A file's tree. What follows a bare second copy of the game's last move was tried after the end: see `export`.
+   * @param {Pick<Stored, 'variant' | 'start' | 'occasion' | 'nodes'>} file
+   */
+  static read(file) {
+    const asWritten = new Tree(file);
+    const { last } = asWritten;
+    if (!last?.parent) return asWritten;
+    const isCopy = (/** @type {Ply} */ ply) =>
+      ply !== last && ply.move === last.move && Object.keys(ply.notes).length === 0;
+    const copies = new Set(last.parent.children.filter(isCopy).map(({ index }) => index));
+    if (copies.size === 0) return asWritten;
+
+    const nodes = file.nodes.map((node) => (copies.has(node.parent ?? -1) ? { ...node, parent: last.index } : node));
+    const tree = new Tree({ ...file, nodes, last: last.index });
+    const fork = tree.plies[last.parent.index];
+    fork.children = fork.children.filter(({ index }) => !copies.has(index));
+    return tree;
+  }
+
   /** @returns {Stored} */
   toJSON() {
     const { variant, start, occasion, done, undone, isEdited, origin } = this;
@@ -188,14 +216,17 @@ export class Tree {
     return this.last !== undefined && this.last.branch === undefined;
   }
 
+  /** Whether the game has no result, and may be carried on here. A game from Play goes on only there. */
+  get isAdjourned() {
+    return this.isGame && !this.occasion.result && !this.origin.game;
+  }
+
   get isEmpty() {
     return !this.start && this.root.children.length === 0 && !this.root.notes.comment;
   }
 
   get mainEnd() {
-    let ply = this.root;
-    while (ply.main) ply = ply.main;
-    return ply;
+    return this.root.mainEnd;
   }
 
   /** The plies that are not deleted, each after its parent. */
@@ -289,14 +320,24 @@ export class Tree {
   }
 
   /**
-   * Puts a ply's variation in the place of the line that it branches from.
+   * The first move of the variation that promoting a ply would move up.
+   * @param {Ply} ply
+   * @returns {Ply | undefined}
+   */
+  promotable(ply) {
+    return ply.branch ?? (this.last && this.isAdjourned ? ply.path[this.last.number] : undefined);
+  }
+
+  /**
+   * Puts a ply's variation in the place of the line that it branches from, or carries an adjourned game on with it.
    * @param {Ply} ply
    */
   promote(ply) {
-    const { branch } = ply;
+    const branch = this.promotable(ply);
     if (!branch?.parent) return;
     const others = branch.parent.children.filter((child) => child !== branch);
-    this.#setChildren(branch.parent, [branch, ...others], ply, ply);
+    const last = this.isAdjourned && branch.parent === this.last ? branch.mainEnd : undefined;
+    this.#setChildren(branch.parent, [branch, ...others], ply, ply, last);
   }
 
   /**
@@ -345,10 +386,11 @@ export class Tree {
    * @param {Ply[]} children
    * @param {Ply} before
    * @param {Ply} after
+   * @param {Ply} [last] the game's new end
    */
-  #setChildren(ply, children, before, after) {
+  #setChildren(ply, children, before, after, last) {
     const value = children.map(({ index }) => index);
-    this.#do({ ply: ply.index, key: 'children', value, before: before.index, after: after.index });
+    this.#do({ ply: ply.index, key: 'children', value, last: last?.index, before: before.index, after: after.index });
   }
 
   /** @param {Edit} edit */
@@ -375,7 +417,11 @@ export class Tree {
   /** @param {Edit} edit */
   #swap(edit) {
     const ply = this.plies[edit.ply];
-    const { key, value } = edit;
+    const { key, value, last } = edit;
+    if (last !== undefined && this.last) {
+      edit.last = this.last.index;
+      this.last = this.plies[last];
+    }
     if (key === 'children') {
       edit.value = ply.children.map(({ index }) => index);
       ply.children = value.map((/** @type {number} */ index) => this.plies[index]);

@@ -125,6 +125,25 @@ export async function addressed(variant, keys) {
 }
 
 /**
+ * Whether a tree's game ends under another rule as it did when it was played.
+ * @param {Tree} tree
+ * @param {Variant} variant
+ */
+async function endsAlike({ last, occasion }, variant) {
+  if (!last) return true;
+  const { result: before } = await last.position();
+  try {
+    const { result: after } = await ask(route(variant, 'position'), last.game);
+    if (before) return after === before;
+    return !after || !occasion.result || after === occasion.result;
+  } catch (error) {
+    if (!(error instanceof Failure) || error instanceof Unreachable) throw error;
+    // The rule refuses moves of the game that have been deleted from the tree.
+    return false;
+  }
+}
+
+/**
  * The same tree under another rule, since most files and pastes name none. It also stays under its own.
  * @param {Tree} tree
  * @param {Variant} variant
@@ -143,7 +162,8 @@ export async function carried(tree, variant) {
     return resumed(variant);
   }
   const origin = { copied: works.get(tree)?.id, file: tree.origin.file };
-  const copy = new Tree({ ...JSON.parse(JSON.stringify(tree)), variant, isEdited: false, origin });
+  const occasion = tree.credits(await endsAlike(tree, variant));
+  const copy = new Tree({ ...JSON.parse(JSON.stringify(tree)), variant, occasion, isEdited: false, origin });
   copy.visit(tree.root.end.game.moves);
   return copy.place;
 }

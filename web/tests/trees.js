@@ -3,6 +3,7 @@ import { visit } from './visit.js';
 
 const GAME = '(;GM[2]PB[Ann]PW[Bob]RE[W+R];B[f5]C[The usual start];W[d6](;B[c3];W[d3])(;B[c5]C[A side line];W[f4]))';
 const WIPEOUT = '(;GM[2]PB[Ann]PW[Bob];B[e6];W[f4];B[e3];W[f6];B[g5];W[d6];B[e7];W[f5];B[c5])';
+const RESIGNED = '(;GM[4]SZ[15]PB[Cy]PW[Di]RE[B+R];B[hh];W[ii];B[gg])';
 const STUDY = { isEngineOff: true };
 
 /** The brackets of an SGF file of Othello, and its moves as squares. */
@@ -65,6 +66,71 @@ visit(
     await user.press('Undo');
     await user.page.locator('#study-board').getByText('Ann').waitFor();
     assert.equal(await user.exported('sgf'), tree);
+  },
+  STUDY,
+);
+
+visit(
+  'a game keeps its players under another rule only if it ends there as it did',
+  '#analyse?game=gomoku',
+  async (user) => {
+    const six = ';B[aa];W[ao];B[ba];W[bo];B[ca];W[co];B[ea];W[eo];B[fa];W[go];B[da]';
+    await user.paste(`(;GM[4]SZ[15]RU[freestyle]PB[Ann]PW[Bob]RE[B+]${six})`);
+    await user.move('Move 11, d15').waitFor();
+    await user.page.getByLabel('Rule').selectOption('standard');
+    await user.page.locator('#occasion').getByText('Analysis of Ann - Bob').waitFor();
+    assert.doesNotMatch(await user.exported('sgf'), /PB\[|PW\[|RE\[[BW]/);
+    await user.page.getByLabel('Rule').selectOption('freestyle');
+    await user.page.locator('#study-board').getByText('Ann').waitFor();
+
+    await user.paste(RESIGNED);
+    await user.hasAddress(/position=h8i7g9$/);
+    await user.page.getByLabel('Rule').selectOption('standard');
+    await user.hasAddress(/rule=standard.*position=h8i7g9$/);
+    assert.match(await user.exported('sgf'), /PB\[Cy\].*RE\[B\+/s);
+  },
+  STUDY,
+);
+
+visit(
+  'moves after the end of a game come back from its file as they were',
+  '#analyse?game=gomoku',
+  async (user) => {
+    await user.paste(RESIGNED);
+    await user.shows('g9, black, last move');
+    await user.play('a1');
+    await user.move('Move 4, a1').waitFor();
+    assert.ok(await user.page.getByRole('button', { name: 'Promote' }).isDisabled());
+    await user.comment('idea');
+    const file = await user.exported('sgf');
+    await user.paste(file);
+    await user.hasAddress(/position=h8i7g9$/);
+    await user.play('a1');
+    await user.hasComment('idea');
+    assert.deepEqual(await user.page.locator('#study-moves button').allTextContents(), ['1h8', '2i7', '3g9', '4a1']);
+    assert.equal(await user.exported('sgf'), file);
+  },
+  STUDY,
+);
+
+visit(
+  'an adjourned game goes on with the moves that are promoted, until that is undone',
+  '#analyse?game=gomoku',
+  async (user) => {
+    const tried = user.page.locator('.variation').getByRole('button', { name: 'Move 4, a1' });
+    await user.paste('(;GM[4]SZ[15]PB[Ann]PW[Bob];B[hh];W[ii];B[gg])');
+    await user.shows('g9, black, last move');
+    await user.play('a1', 'b1');
+    await user.hasAddress(/a1b1$/);
+    const adjourned = await user.exported('sgf');
+    await user.press('Promote');
+    await tried.waitFor({ state: 'detached' });
+    assert.match(await user.exported('sgf'), /PB\[Ann\][^(]*;B\[gg\]\s*;W\[ao\]\s*;B\[bo\]\s*\)/);
+    await user.page.reload();
+    await user.move('Move 5, b1').waitFor();
+    await user.press('Undo');
+    await tried.waitFor();
+    assert.equal(await user.exported('sgf'), adjourned);
   },
   STUDY,
 );
