@@ -32,6 +32,8 @@ const PERSON = { player: 'person', name: 'You' };
  * @property {() => void} [moved]
  * @property {(game: Game) => void} [changed]
  * @property {(game: Game) => Promise<unknown>} [waiting] called after a move, before the opponent is asked for its own
+ * @property {(game: Game, error: unknown) => Promise<string | void>} [advise]
+ *   what to do about a failure that trying again cannot mend
  * @property {(game: Game) => Promise<string | void>} settled
  *   called when the opponent has answered or the game is over, and may have something to say
  */
@@ -168,11 +170,14 @@ export class Duel {
       game.isUnreported = false;
       if (remark) this.#detail.append(` ${remark}`);
     } catch (error) {
+      const advice = !signal.aborted && (await this.#listener.advise?.(game, error));
       if (signal.aborted) return;
-      this.#isBusy = this.#retry.hidden = false;
+      this.#isBusy = false;
+      this.#retry.hidden = Boolean(advice);
       this.#status.classList.remove('thinking');
       if (!game.position.result) this.#headline.textContent = 'The game is waiting';
-      throw error;
+      if (!advice) throw error;
+      this.#detail.textContent = advice;
     }
   }
 
@@ -226,7 +231,10 @@ function detail(game) {
   const { variant, person, remembered } = game;
   const { moves, turn, result, black, white } = game.position;
   const [last, mover, tally] = [moves.at(-1), capital(other(turn)), remembered.get(moves.length)];
-  if (result) return `${capital(result)}${variant.game === 'othello' ? `, ${black.length}–${white.length}` : ''}.`;
+  const isOthello = variant.game === 'othello';
+  if (result && headline(game) !== capital(result))
+    return `${capital(result)}${isOthello ? `, ${black.length}–${white.length}` : ''}.`;
+  if (result && isOthello) return `Black has ${counted(black.length, 'disc')}, and white has ${white.length}.`;
   if (passes(game)) return passes(game);
   if (tally)
     return `${mover} played ${last} from the library, where it has won ${tally.wins} of ${counted(tally.games, 'game')}.`;

@@ -4,7 +4,7 @@ import { ask, Failure, isAuthorized, Locked } from './api.js';
 import { playersOf } from './duel.js';
 import { Shelf } from './store.js';
 import { nameOf, route, titleOf } from './variant.js';
-import { capital, counted } from './words.js';
+import { capital, counted, countedMoves } from './words.js';
 
 /** @import { Game } from './duel.js' */
 /** @import { Work } from './store.js' */
@@ -79,7 +79,7 @@ function describe({ variant, position, opponent, person, movers, isUnsaved, isPl
   return {
     group: nameOf(variant),
     title: isPlayed || position.position ? `As ${person} against ${opponent.name}` : '',
-    detail: `${titleOf(variant)} · ${counted(position.moves.length, 'move')} · ${state}`,
+    detail: `${titleOf(variant)} · ${countedMoves(position.moves)} · ${state}`,
     isSpare: !isUnsaved && (position.result !== null || !isOwn),
     isUnsaved,
   };

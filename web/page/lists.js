@@ -55,6 +55,14 @@ export function listFile(games, open) {
 }
 
 /**
+ * Whether two revisions need only one row, as when two tabs have each saved the same finished game.
+ * @param {Entry} one
+ * @param {Entry} [other]
+ */
+const areTwins = (one, other) =>
+  one.isSpare && other?.isSpare && one.id === other.id && one.title === other.title && one.detail === other.detail;
+
+/**
  * A card with a shelf's other works, each to be opened or removed. A work with no title holds nothing to list.
  * @template T
  */
@@ -85,7 +93,9 @@ export class Shelved {
     this.#current = current;
     const key = current?.entry.key;
     const entries = await this.#shelf.list();
-    const others = entries.filter((entry) => entry.title && entry.key !== key && entry.key !== current?.entry.key);
+    const others = entries
+      .filter((entry) => entry.title && entry.key !== key && entry.key !== current?.entry.key)
+      .filter((entry, index, all) => ![current?.entry, ...all.slice(0, index)].some((seen) => areTwins(entry, seen)));
     // A click that brings the focus to the window must find its row still there.
     const keys = `${others.map((entry) => entry.key)}`;
     if (this.#current !== current || this.#list.dataset.keys === keys) return;
@@ -108,6 +118,7 @@ export class Shelved {
     const remove = async () => {
       if (!isSpare && !confirm(`Remove “${title}” from this browser? This cannot be undone.`)) return;
       await this.#shelf.remove(entry);
+      for (const other of await this.#shelf.list()) if (areTwins(entry, other)) await this.#shelf.remove(other);
       await this.show();
     };
     return html(

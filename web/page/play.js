@@ -1,7 +1,7 @@
 // Play: a game against a level or an evolved player, which goes into the library when it is finished.
 
 import * as address from './address.js';
-import { ask, Failure, follow, isAuthorized, Latest, Unreachable } from './api.js';
+import { ask, Failure, follow, isAuthorized, Latest, Locked, Unreachable } from './api.js';
 import { field, find, html, say } from './dom.js';
 import { Duel, reach } from './duel.js';
 import { games, Played, saveFinished } from './games.js';
@@ -11,6 +11,7 @@ import { notify } from './notice.js';
 import { chosen, nameOf, route } from './variant.js';
 import { capital } from './words.js';
 
+/** @import { Game } from './duel.js' */
 /** @import { Work } from './store.js' */
 
 const USUAL_PLAYER = 'level-3';
@@ -19,7 +20,7 @@ const HINT_SECONDS = 0.5;
 const choices = find('play-choices', HTMLFormElement);
 const opponents = find('opponent', HTMLSelectElement);
 const [entry, hint] = [new Latest(), new Latest()];
-const duel = new Duel(find('play-board'), find('play-status'), { moved, changed, settled });
+const duel = new Duel(find('play-board'), find('play-status'), { moved, changed, settled, advise });
 const shelved = new Shelved(games, find('games-kept'), reopen);
 
 /** The game on the board. @type {Work<Played> | undefined} */
@@ -70,6 +71,18 @@ function save() {
 
 async function settled() {
   if (work?.value.isUnsaved) await save();
+}
+
+/**
+ * An opponent goes when its run is deleted.
+ * @param {Game} game
+ * @param {unknown} error
+ */
+async function advise({ variant, opponent }, error) {
+  if (!(error instanceof Failure) || error instanceof Unreachable || error instanceof Locked) return;
+  const offered = await ask(route(variant, 'players')).catch(() => undefined);
+  if (offered && !offered.players.includes(opponent.player))
+    return `${opponent.name} is no longer here. Choose another opponent to go on.`;
 }
 
 /** @param {string} player */

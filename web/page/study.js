@@ -50,7 +50,10 @@ export async function go(ply) {
   wanted = ply;
   panel.interrupt?.();
   try {
-    await show(ply, await ply.position());
+    const position = await ply.position();
+    // A new move waits for the server's answer, so that the tree never has one that the board could not show.
+    ply.tree.accept(ply);
+    await show(ply, position);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     if (wanted?.tree !== ply.tree) return;
@@ -132,7 +135,7 @@ export async function pick(move) {
   const from = wanted;
   const position = await from?.position();
   if (!from || from !== wanted) return;
-  if (position?.legal.includes(move)) await go(from.tree.add(from, [move]));
+  if (position?.legal.includes(move)) await go(from.tree.propose(from, move));
   else if (position?.forbidden.includes(move)) notify(`Renju forbids black to play ${move}.`);
 }
 

@@ -12,8 +12,8 @@ import { counted, grouped } from './words.js';
 
 const SHOWN_FAULTS = 5;
 const FORMATS = {
-  othello: { sgf: 'SGF', txt: 'Move list', ggf: 'GGF' },
-  gomoku: { sgf: 'SGF', lib: 'RenLib', txt: 'Move list', psq: 'PSQ', xml: 'RIF XML', csv: 'Step grid' },
+  othello: { sgf: 'SGF', pgn: 'PGN', txt: 'Move list', ggf: 'GGF' },
+  gomoku: { sgf: 'SGF', pgn: 'PGN', lib: 'RenLib', txt: 'Move list', psq: 'PSQ', xml: 'RIF XML', csv: 'Step grid' },
 };
 const RENLIB_SIZE = 15;
 
@@ -102,7 +102,8 @@ async function read(body, keys, { name, remarks = [], arrive }) {
   const notes = [];
   if (listed.length) notes.push(`${more ? 'the first ' : ''}${counted(games.length, 'game')}. Click one to open it.`);
   if (file.left_out.text) notes.push(`Left out: ${file.left_out.text}.`);
-  if (nameOf(file) !== nameOf(asked)) notes.push(`This is ${titleOf(file)}, not ${titleOf(asked)}.`);
+  if (nameOf(file) !== nameOf(asked))
+    notes.push(`${faults.length ? 'These are games of' : 'Switched to'} ${titleOf(file)}.`);
   notes.push(...remarks);
   if (notes.length) say(find('found'), from + notes.join(' '));
   const unshown = faults.length > SHOWN_FAULTS ? [`and ${grouped(faults.length - SHOWN_FAULTS)} more`] : [];

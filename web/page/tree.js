@@ -143,6 +143,9 @@ export class Tree {
   /** Called after each edit. @type {() => void} */
   onEdit = () => {};
 
+  /** The plies that have been proposed, and are not yet their parents' children. @type {Set<Ply>} */
+  #proposed = new Set();
+
   /** @param {Stored} stored */
   constructor({ variant, start, occasion, nodes, last, place = 0, done = [], undone = [], isEdited = false, origin }) {
     this.variant = { game: variant.game, rule: variant.rule ?? '', size: variant.size ?? 8 };
@@ -307,6 +310,28 @@ export class Tree {
     }
     if (first?.parent) this.#setChildren(first.parent, [...first.parent.children, first], first.parent, first);
     return ply;
+  }
+
+  /**
+   * The ply after a move. A new one joins the tree only once it is accepted.
+   * @param {Ply} from
+   * @param {string} move
+   */
+  propose(from, move) {
+    const known = [...from.children, ...this.#proposed].find((ply) => ply.parent === from && ply.move === move);
+    if (known) return known;
+    const ply = new Ply(this, { parent: from.index, move });
+    this.#proposed.add(ply);
+    return ply;
+  }
+
+  /**
+   * Makes a proposed ply a variation. Any other stays as it is.
+   * @param {Ply} ply
+   */
+  accept(ply) {
+    const { parent } = ply;
+    if (parent && this.#proposed.delete(ply)) this.#setChildren(parent, [...parent.children, ply], parent, ply);
   }
 
   /**

@@ -8,7 +8,7 @@ import { notify } from './notice.js';
 import { Shelf } from './store.js';
 import { Tree } from './tree.js';
 import { nameOf, route, titleOf } from './variant.js';
-import { counted } from './words.js';
+import { counted, countedMoves } from './words.js';
 
 /** @import { Played } from './games.js' */
 /** @import { Work } from './store.js' */
@@ -20,7 +20,8 @@ function describe(tree) {
   const comments = living.filter(({ notes }) => notes.comment).length;
   const name =
     playersText(occasion) || occasion.event || origin.file || openingText(tree.mainEnd.game.moves) || 'A position';
-  const counts = [counted(living.length - 1, 'move'), comments && counted(comments, 'comment')];
+  const moves = living.slice(1).map(({ move }) => move);
+  const counts = [countedMoves(moves), comments && counted(comments, 'comment')];
   return {
     group: nameOf(variant),
     title: tree.isEmpty && !tree.isEdited ? '' : name,

@@ -27,3 +27,9 @@ export function signed(number, decimals) {
   const size = Math.abs(number).toFixed(decimals);
   return Number(size) === 0 ? size : (number < 0 ? '−' : '+') + size;
 }
+
+/**
+ * How many moves there are, without the passes.
+ * @param {string[]} moves
+ */
+export const countedMoves = (moves) => counted(moves.filter((move) => move !== 'pass').length, 'move');

@@ -34,6 +34,7 @@ visit(
 
 visit('nobody is credited with moves that came with a link', `${ONE_MOVE_FROM_A_WIN}c5`, async (user) => {
   await user.page.getByText('Black wins', { exact: true }).waitFor();
+  await user.says('Black has 13 discs, and white has 0.');
   await user.press('Undo');
   await user.play('c5');
   await user.says('is now in your library of 1 game');
@@ -80,4 +81,48 @@ visit('a forced pass stays in sight until the person moves', '#play?position=d3c
   await user.says(/^You had to pass.*White played/);
   await user.says('Your move');
   await user.says(/^You had to pass/);
+});
+
+visit(
+  'a move that the server did not answer is neither on the board nor in the tree, until it is tried again',
+  '#analyse?position=f5',
+  async (user) => {
+    await user.move('Move 1, f5').waitFor();
+    await user.page.route(/\/api\//, (route) => route.abort());
+    await user.square('d6, empty').click();
+    await user.says('The server has stopped');
+    assert.equal(await user.move('Move 2, d6').count(), 0);
+    await user.page.unrouteAll();
+    await user.press('Try again');
+    await user.shows('d6, white, last move');
+    await user.move('Move 2, d6').waitFor();
+  },
+  { isEngineOff: true },
+);
+
+visit('a game whose opponent was deleted asks for another, and goes on with it', '#networks', async (user) => {
+  await user.server.ask('runs', { preset: 'classic' });
+  await user.page.goto(`${user.server.url}#play?player=best@classic-1`);
+  await user.says('Your move');
+  await user.server.ask('runs/classic-1/delete', {});
+  await user.play('f5');
+  await user.says('Best of classic-1 is no longer here. Choose another opponent');
+  assert.equal(await user.page.getByRole('button', { name: 'Try again' }).count(), 0);
+  await user.page.getByLabel('Player').selectOption('level-1');
+  await user.says(/^White played/);
+});
+
+visit('a game that two tabs have saved is listed once', ONE_MOVE_FROM_A_WIN, async (user) => {
+  await user.page.route(/library\/add/, (route) => route.abort());
+  await user.play('c5');
+  await user.says('The game is not saved.');
+  const other = await user.openTab('#play');
+  await other.says('in your library of 1 game');
+  await user.page.unrouteAll();
+  await user.says('in your library of 1 game');
+  await user.press('New game');
+  await user.says('You are black.');
+  await user.page.reload();
+  await user.says(/9 moves · black wins$/);
+  assert.equal(await user.page.getByText(/9 moves · black wins$/).count(), 1);
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { visit } from './visit.js';
+import { eventually, visit } from './visit.js';
 
 const WIPEOUT = 'e6f4e3f6g5d6e7f5c5';
 
@@ -127,7 +127,8 @@ visit('a game against an individual is kept move by move, and counts as its fitn
   await user.page.getByLabel('Method').selectOption('people');
   await user.press('Start a run');
   await user.says('individual 1 of 6');
-  await Promise.all([user.page.waitForResponse(/answer$/), user.play('f5')]);
+  await user.play('f5');
+  await eventually(async () => (await user.server.ask('runs/people-1')).challenge.position.length === 4);
   await user.page.reload();
   await user.says(/^White played/);
 

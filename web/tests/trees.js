@@ -56,6 +56,7 @@ visit(
     assert.match(tree, /PB\[Ann\].*RE\[W\+/s);
     assert.match(await user.exported('txt'), /^f5d6c3d3\b/);
     await user.says(/exported, but .*variation/);
+    assert.match(await user.exported('pgn'), /\[Black "Ann"\].*A side line/s);
 
     await user.press('Move 4, f4');
     await user.press('Promote');
@@ -226,7 +227,7 @@ visit(
     await user.paste(
       'f5f6e6f4g5e7f7g7g6h4h5c6h3d6d7h6f8g8h8h7g4c8e8h2d8f3c4b4c5b5b3c3h1a2a3a4c7b6b8b7e2f2a5a7g2f1a8a6',
     );
-    await user.says('This is Othello, not Freestyle 15×15.');
+    await user.says('Switched to Othello.');
     await user.hasAddress(/game=othello&position=f5f6/);
   },
   STUDY,
