@@ -85,6 +85,26 @@ pub(super) fn split_braces(line: &str, mut open: bool) -> Vec<&str> {
     pieces
 }
 
+/// `line` with PGN's other kind of comment, which runs from `;` to the end of the line, put in braces. A `;` with no
+/// words after it only separates moves or cells.
+pub(super) fn with_braced_rest(line: &str, open: bool) -> Option<String> {
+    let mut at = 0;
+    for (index, piece) in split_braces(line, open).into_iter().enumerate() {
+        let is_outside = open == (index % 2 == 1);
+        if let Some(place) = piece.split(['#', '%']).next()?.find(';').filter(|_| is_outside) {
+            let (moves, rest) = line.split_at(at + place);
+            let comment = rest[1..].trim().replace('}', ")");
+            let mut words = comment.split(|c: char| !c.is_alphanumeric());
+            let is_word = |word: &str| {
+                word.len() > 2 && word.chars().all(char::is_alphabetic) && !word.eq_ignore_ascii_case("pass")
+            };
+            return words.any(is_word).then(|| format!("{moves} {{{comment}}}"));
+        }
+        at += piece.len() + 1;
+    }
+    None
+}
+
 /// `line` without its comments in braces, and whether the last is still open, as the one before it may be.
 pub(super) fn unbraced(line: &str, mut open: bool) -> (String, bool) {
     let mut kept = String::new();

@@ -110,6 +110,8 @@ impl Sheet {
                 return false;
             }
         } else {
+            let braced = (!self.tags.is_empty()).then(|| movetext::with_braced_rest(&line, self.in_comment));
+            let line = braced.flatten().unwrap_or(line);
             let (text, in_comment) = movetext::unbraced(&line, self.in_comment);
             let comments = line.matches('{').count() - text.matches('{').count();
             let remark = text.split_once('#').and_then(|(_, comment)| remark::parse(comment));

@@ -143,6 +143,12 @@ fn edits_keep_the_other_lines_and_refuse_what_is_not_there() {
 }
 
 #[test]
+fn a_pgn_comment_may_run_from_a_semicolon_to_the_end_of_its_line() {
+    let file = "[Black \"Ann\"]\n1. f5 {a; b} d6 ; better than f6\n2. c3; d3 1-0\n";
+    assert_eq!(outline(&othello_tree("pgn", file).0), "1.f5 {a; b} 2.d6 {better than f6} 3.c3 4.d3");
+}
+
+#[test]
 fn pgns_comments_marks_and_glyphs_go_with_their_moves() {
     let sheet = "[Black \"A\"]\r\n{Start} 1. f5!? {two\r\n\r\nparts} d6 $2 $14 ({Or} 1... f6?? 2. e6) {again}\r\n2. c3 0-1";
     let (tree, left_out) = othello_tree("pgn", sheet);
