@@ -272,6 +272,7 @@ export class Shelf {
   /**
    * The work with this id, as this tab left it or, if another tab has carried on from there, as that one did.
    * @param {string | null | undefined} id
+   * @returns {Promise<Work<T> | undefined>}
    */
   async find(id) {
     if (!id) return undefined;
@@ -279,6 +280,8 @@ export class Shelf {
     const revisions = (await this.list()).filter((entry) => entry.id === id);
     const entry = revisions.find(({ key }) => key === notes.get(id)) ?? revisions[0];
     const work = entry && (await this.#load(entry));
+    // Another tab may have replaced the revision since it was listed.
+    if (entry && !work && !(await this.list()).some(({ key }) => key === entry.key)) return this.find(id);
     if (work && !this.#held.has(id)) {
       this.#held.set(id, work);
       // Another tab has gone its own way from this tab's revision, which is therefore a work to list again.
