@@ -160,7 +160,8 @@ pub fn selfplay_into(
     threads: usize,
     each: Option<Py<PyAny>>,
 ) -> PyResult<u64> {
-    let new_library = NewLibrary::at(&path);
+    // A caller that has made the folder may catch the error and go on to open it.
+    let new_library = NewLibrary::at(&path).filter(|_| !path.exists());
     let added = either!(&plan.first_opening()?.0, like => {
         with_callbacks(py, threads, |stop, pending| {
             plan.table(like.position(), each, true, pending)?.play_into(&path, name, games, threads, stop)
