@@ -27,6 +27,7 @@
 //! | Speak to a graphical board or a match runner | [`protocol`] |
 //! | Plan in any state space; give a character a mind | [`statespace`], [`semantic`] |
 //! | Write a file without putting another at risk | [`storage`] |
+//! | Check that a change has left the searches alone | [`benchmark`] |
 //! | Choose the vector instructions | [`simd`] |
 //!
 //! | Feature | Brings |
@@ -38,6 +39,7 @@
 //! `[profile.dev.package.dawnstone]` in your `Cargo.toml`.
 
 pub mod arena;
+pub mod benchmark;
 #[cfg(feature = "capi")]
 mod capi;
 #[cfg_attr(not(feature = "python"), allow(dead_code, unused_imports, unused_macros))]

@@ -7,7 +7,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// A module imports only from those before it.
-const ORDER: [&str; 16] = [
+const ORDER: [&str; 17] = [
     "simd",
     "storage",
     "game",
@@ -19,6 +19,7 @@ const ORDER: [&str; 16] = [
     "arena",
     "learn",
     "environment",
+    "benchmark",
     "statespace",
     "semantic",
     "protocol",

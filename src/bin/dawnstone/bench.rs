@@ -30,6 +30,9 @@ pub struct Arguments {
     seed: u64,
     #[command(flatten)]
     threads: ThreadFlag,
+    /// Print the node counts of fixed searches, which change only when the engine's play does
+    #[arg(long, conflicts_with_all = ["name", "time", "seed", "threads"])]
+    signature: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,6 +58,9 @@ type Round = Box<dyn FnMut(u64) -> u64 + Send>;
 
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        if self.signature {
+            return print_signature(terminal);
+        }
         let (stop, pool, threads) = (terminal.catch_interrupt()?, self.threads.pool()?, self.threads.count());
         let chosen = if self.name.is_empty() { Benchmark::value_variants() } else { &self.name };
         for benchmark in chosen.iter().take_while(|_| !stop.is_raised()) {
@@ -81,6 +87,13 @@ impl Arguments {
         }
         Ok(())
     }
+}
+
+fn print_signature(terminal: &Terminal) -> anyhow::Result<()> {
+    for search in dawnstone::benchmark::signature(Tier::active()).map_err(anyhow::Error::from_boxed)? {
+        terminal.print(json!(search), format_args!("{} {}", search.name, search.nodes))?;
+    }
+    Ok(())
 }
 
 impl Benchmark {

@@ -1,0 +1,5 @@
+//! Fixed work by which one build of the engine is compared with another.
+
+mod signature;
+
+pub use signature::{NodeCount, signature};
