@@ -78,7 +78,7 @@ fn unsafe_code_and_intrinsics_stay_where_they_belong() {
     for (module, path, code) in sources().filter(|(module, ..)| module != "simd") {
         let path = Path::new(&path);
         let may_be_unsafe =
-            module == "capi" || path.ends_with("search/table.rs") || path.ends_with("index/words.rs");
+            module == "capi" || path.ends_with("search/transposition.rs") || path.ends_with("index/words.rs");
         assert!(may_be_unsafe || !code.contains("unsafe"), "{path:?}");
         assert!(!code.contains("::arch::"), "{path:?}");
     }

@@ -11,7 +11,7 @@ use super::pattern::Threat;
 use super::point::{Point, PointSet};
 use super::{Position, Rule};
 use crate::game::{Color, Game};
-use crate::search::{Entry, Halted, Key, Meter, Table};
+use crate::search::{Entry, Halted, Key, Meter, TranspositionTable};
 use crate::simd::{Backend, enter};
 
 /// A quick search gives up after trying this many fours.
@@ -42,7 +42,7 @@ enum Scope<'a> {
     /// Only those that use the stone before them. This finds nearly every win, in few tries.
     Quick { tries_left: u32 },
     /// All, to a length of `most_plies`. The table remembers the positions that have no win.
-    Complete { table: &'a Table, most_plies: u32, cuts: u64 },
+    Complete { table: &'a TranspositionTable, most_plies: u32, cuts: u64 },
 }
 
 struct Hunt<'a, 'b, S> {
@@ -87,7 +87,7 @@ impl<S: Backend> Board<'_, S> {
     pub fn complete_fours(
         &mut self,
         meter: &mut Meter,
-        table: &Table,
+        table: &TranspositionTable,
         most_plies: u32,
     ) -> Result<Option<Chain>, Halted> {
         let attacker = self.turn();

@@ -7,7 +7,7 @@ use super::board::{Board, COUNTED};
 use super::pattern::{Shape, Threat};
 use super::{Network, Point, Position, Rule};
 use crate::game::{Color, Game, stream};
-use crate::search::{Budget, Limits, Table};
+use crate::search::{Budget, Limits, TranspositionTable};
 use crate::simd::{Backend, Tier, dispatch};
 
 pub(super) const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
@@ -97,7 +97,7 @@ fn patterns_follow_the_stones_through_moves_and_undos_on_every_tier() {
 
 #[test]
 fn every_move_outside_the_defences_leaves_a_win_by_fours() {
-    let (limits, mut table, mut dangers) = (Limits::default(), Table::new(1 << 20).unwrap(), 0);
+    let (limits, mut table, mut dangers) = (Limits::default(), TranspositionTable::new(1 << 20).unwrap(), 0);
     let budget = Budget::new(&limits);
     table.begin_search();
     for game in 0..900 {

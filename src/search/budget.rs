@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::Limits;
-use super::split::Cutoff;
+use super::ybwc::Cutoff;
 
 /// The most nodes between two looks at the clock.
 const LONGEST_STRIDE: u64 = 1024;

@@ -5,8 +5,8 @@ mod budget;
 mod level;
 mod plain;
 mod resources;
-mod split;
-mod table;
+mod transposition;
+mod ybwc;
 
 pub use crate::game::limits::{Limits, Stop};
 pub(crate) use budget::{Budget, Halted, Meter};
@@ -16,5 +16,5 @@ pub(crate) use resources::Resources;
 #[cfg(feature = "python")]
 pub(crate) use resources::STACK_BYTES;
 pub use resources::{Settings, SettingsError};
-pub(crate) use split::share_moves;
-pub(crate) use table::{Entry, Key, Table};
+pub(crate) use transposition::{Entry, Key, TranspositionTable};
+pub(crate) use ybwc::share_moves;

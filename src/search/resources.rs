@@ -1,6 +1,6 @@
 //! The memory, threads and instructions that an engine searches with.
 
-use super::Table;
+use super::TranspositionTable;
 use crate::simd::Tier;
 
 /// Searches recurse, and a waiting thread takes on other tasks on top of its own.
@@ -81,7 +81,7 @@ pub enum SettingsError {
 
 pub(crate) struct Resources {
     pub tier: Tier,
-    pub table: Table,
+    pub table: TranspositionTable,
     /// Absent for one thread, which searches on the caller's.
     pool: Option<rayon::ThreadPool>,
 }
@@ -90,7 +90,7 @@ impl Resources {
     pub fn new(settings: Settings) -> Result<Self, SettingsError> {
         settings.check()?;
         let Settings { threads, hash_megabytes, tier } = settings;
-        let table = Table::new(hash_megabytes.saturating_mul(1 << 20))
+        let table = TranspositionTable::new(hash_megabytes.saturating_mul(1 << 20))
             .map_err(|error| SettingsError::Hash(hash_megabytes, error.to_string()))?;
         let pool = (threads > 1)
             .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build())

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::Point;
 use super::board::Board;
-use crate::search::{Meter, Table};
+use crate::search::{Meter, TranspositionTable};
 use crate::simd::Backend;
 use order::History;
 pub(super) use root::Root;
@@ -30,7 +30,7 @@ pub(super) const MAX_DEPTH: u32 = 60;
 pub(super) struct Searcher<'a, S> {
     pub board: Board<'a, S>,
     pub meter: Meter<'a>,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     /// Raised for the other threads when the first has finished.
     finished: &'a AtomicBool,
     history: History,
@@ -41,7 +41,12 @@ pub(super) struct Searcher<'a, S> {
 }
 
 impl<'a, S: Backend> Searcher<'a, S> {
-    pub fn new(board: Board<'a, S>, meter: Meter<'a>, table: &'a Table, finished: &'a AtomicBool) -> Self {
+    pub fn new(
+        board: Board<'a, S>,
+        meter: Meter<'a>,
+        table: &'a TranspositionTable,
+        finished: &'a AtomicBool,
+    ) -> Self {
         let lines = vec![SmallVec::new(); MAX_PLY + 1];
         let logarithms = std::array::from_fn(|number| (16.0 * (number.max(1) as f64).ln()).round() as i32);
         Self { board, meter, table, finished, history: History::new(), lines, logarithms }

@@ -17,7 +17,7 @@ use super::board::Board;
 use super::pattern::Threat;
 use super::{Engine, Point, Position};
 use crate::game::{Color, Game};
-use crate::search::{Budget, Halted, Limits, Meter, Table};
+use crate::search::{Budget, Halted, Limits, Meter, TranspositionTable};
 use crate::simd::{Backend, dispatch};
 use deepening::Deepened;
 
@@ -112,7 +112,7 @@ struct Solver<'a, S> {
     board: Board<'a, S>,
     attacker: Color,
     meter: Meter<'a>,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     /// Leaving aside those of the searches for fours.
     moves_made: u64,
     /// How often a line has been cut short. A failure is final if this did not grow while it was found.

@@ -2,7 +2,7 @@
 
 mod analysis;
 mod deepen;
-mod glimpse;
+mod fixed_depth;
 mod solve;
 mod solver;
 

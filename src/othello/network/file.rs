@@ -1,13 +1,13 @@
 //! A network as a file.
 //!
 //! ```text
-//! "DAWNONET"  version:u32  rows  hidden  heads  spreads  origin  crc32:u32
+//! "DAWNONET"  version:u32  rows  hidden  heads  sigmas  origin  crc32:u32
 //! ```
 
 use std::sync::Arc;
 
 use super::inputs::{PLIES, TWINS};
-use super::{Head, Hidden, Network, Row, Spreads, WIDTH};
+use super::{Head, Hidden, Network, ProbCutSigmas, Row, WIDTH};
 use crate::storage::envelope::{Envelope, Unopened};
 
 const VERSION: u32 = 1;
@@ -51,13 +51,14 @@ impl Network {
             rest.split_at_checked(stored_rows().count() * WIDTH).ok_or(NetworkError::Damaged)?;
         let (hidden, rest) = rest.split_at_checked(size_of::<Hidden>()).ok_or(NetworkError::Damaged)?;
         let (heads, rest) = rest.split_at_checked(size_of::<[Head; PLIES]>()).ok_or(NetworkError::Damaged)?;
-        let (spreads, origin) = rest.split_at_checked(size_of::<Spreads>()).ok_or(NetworkError::Damaged)?;
+        let (sigmas, origin) =
+            rest.split_at_checked(size_of::<ProbCutSigmas>()).ok_or(NetworkError::Damaged)?;
 
         let heads = bytemuck::pod_read_unaligned::<[Head; PLIES]>(heads).map(Head::little_endian);
         let rows = bytemuck::cast_slice::<_, Row>(rows).iter().copied();
         let network = Network::new(rows, bytemuck::pod_read_unaligned(hidden), heads)?;
-        let spreads = Arc::new(bytemuck::pod_read_unaligned::<Spreads>(spreads).little_endian());
-        Ok(Network { spreads, origin: String::from_utf8_lossy(origin).into(), ..network })
+        let sigmas = Arc::new(bytemuck::pod_read_unaligned::<ProbCutSigmas>(sigmas).little_endian());
+        Ok(Network { sigmas, origin: String::from_utf8_lossy(origin).into(), ..network })
     }
 
     /// The contents of its file.
@@ -67,7 +68,7 @@ impl Network {
             bytemuck::cast_slice(&rows),
             bytemuck::bytes_of(self.hidden()),
             bytemuck::bytes_of(&self.heads().map(Head::little_endian)),
-            bytemuck::bytes_of(&self.spreads.little_endian()),
+            bytemuck::bytes_of(&self.sigmas.little_endian()),
             self.origin.as_bytes(),
         ])
     }
@@ -79,10 +80,10 @@ impl Head {
     }
 }
 
-impl Spreads {
-    fn little_endian(self) -> Spreads {
+impl ProbCutSigmas {
+    fn little_endian(self) -> ProbCutSigmas {
         let [midgame, endgame] =
             [self.midgame, self.endgame].map(|table| table.map(|row| row.map(u16::to_le)));
-        Spreads { midgame, endgame }
+        ProbCutSigmas { midgame, endgame }
     }
 }

@@ -10,7 +10,7 @@
 mod file;
 pub(crate) mod inputs;
 pub(crate) mod patterns;
-mod spreads;
+mod sigmas;
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -20,7 +20,7 @@ pub use file::NetworkError;
 use inputs::{Inputs, PLIES, ROWS, Selection, TWINS};
 use memmap2::MmapMut;
 use patterns::Patterns;
-pub(crate) use spreads::Spreads;
+pub(crate) use sigmas::ProbCutSigmas;
 
 use super::{Board, Evaluator, Score};
 use crate::simd::Simd;
@@ -77,7 +77,7 @@ struct Layers {
 #[derive(Clone)]
 pub struct Network {
     layers: Arc<Layers>,
-    pub(crate) spreads: Arc<Spreads>,
+    pub(crate) sigmas: Arc<ProbCutSigmas>,
     pub(crate) origin: String,
 }
 
@@ -98,7 +98,7 @@ impl Network {
                 if twin as usize == row { rows.next().unwrap_or_default() } else { table[twin as usize] };
         }
         let layers = Arc::new(Layers { hidden, table: memory, heads });
-        Ok(Network { layers, spreads: Arc::new(Spreads::UNKNOWN), origin: String::new() })
+        Ok(Network { layers, sigmas: Arc::new(ProbCutSigmas::UNKNOWN), origin: String::new() })
     }
 
     pub(crate) fn built_in() -> &'static Network {

@@ -9,7 +9,7 @@ use super::near_end::{Cache, NEAR_END, stability_cutoff};
 use super::node::{Judge, Node};
 use super::{Confidence, INFINITY, Known, Midgame, key};
 use crate::othello::{Bitboard, Board, Network, Score, Square};
-use crate::search::{Halted, Meter, Table};
+use crate::search::{Halted, Meter, TranspositionTable};
 use crate::simd::{Simd, enter, inline_in};
 
 // From these numbers of empty squares on, a node…
@@ -50,7 +50,7 @@ fn shallow_depth(empties: u32) -> u32 {
 
 pub(in crate::othello) struct Endgame<'a, S> {
     pub judge: Judge<'a, S, Network>,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     /// One for each thread.
     pub caches: &'a [Cache],
     pub parallel: bool,
@@ -130,8 +130,8 @@ impl<S: Simd> Endgame<'_, S> {
 
             // 4. Ask a shallow search, if a likely answer will do.
             if confidence < Confidence::FULL {
-                let (depth, spreads) = (shallow_depth(empties), &self.judge.evaluator.spreads);
-                let margin = confidence.margin(spreads.at_the_end(empties, depth));
+                let (depth, sigmas) = (shallow_depth(empties), &self.judge.evaluator.sigmas);
+                let margin = confidence.margin(sigmas.at_the_end(empties, depth));
                 if let Some(above) =
                     self.scout().predict(meter, &node, depth, Score::from_discs(alpha).0, margin)?
                 {

@@ -7,9 +7,9 @@
 use super::children::Children;
 use super::node::{Judge, Node};
 use super::{Confidence, INFINITY, Known};
-use crate::othello::network::Spreads;
+use crate::othello::network::ProbCutSigmas;
 use crate::othello::{Bitboard, Board, Evaluator, Move, Square};
-use crate::search::{Halted, Key, Meter, Table};
+use crate::search::{Halted, Key, Meter, TranspositionTable};
 use crate::simd::{Simd, enter, inline_in};
 
 // From these depths on, a node…
@@ -24,7 +24,7 @@ pub(super) const HOPELESS: i32 = 1000;
 
 pub(in crate::othello) struct Midgame<'a, S, E> {
     pub judge: Judge<'a, S, E>,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub parallel: bool,
     /// Below full only with a network.
     pub confidence: Confidence,
@@ -141,7 +141,7 @@ impl<S: Simd, E: Evaluator> Midgame<'_, S, E> {
             }
 
             // 2. Trust the static score if that is the prediction. The table is still on its way from memory.
-            let shallow = Spreads::shallow_depth(depth);
+            let shallow = ProbCutSigmas::shallow_depth(depth);
             if shallow == 0
                 && let Some(score) = self.probcut(meter, node, depth, alpha)?
             {
@@ -203,8 +203,8 @@ impl<S: Simd, E: Evaluator> Midgame<'_, S, E> {
         let Some(network) = self.judge.evaluator.as_network().filter(|_| self.is_selective()) else {
             return Ok(None);
         };
-        let margin = self.confidence.margin(network.spreads.at_depth(node.board.empties().len(), depth));
-        let above = self.predict(meter, node, Spreads::shallow_depth(depth), alpha, margin)?;
+        let margin = self.confidence.margin(network.sigmas.at_depth(node.board.empties().len(), depth));
+        let above = self.predict(meter, node, ProbCutSigmas::shallow_depth(depth), alpha, margin)?;
         Ok(above.map(|above| alpha + i32::from(above)))
     }
 

@@ -296,7 +296,7 @@ fn many_threads_never_change_an_exact_score_in_a_thousand_solves() {
 }
 
 #[test]
-fn a_glimpse_scores_as_a_search_does() {
+fn a_fixed_depth_search_scores_as_an_analysis_does() {
     let mut engine = Engine::new(small()).unwrap();
     for (empties, depth) in
         (1..58).step_by(3).flat_map(|empties| [1, 2, 3, 4, empties.min(12)].map(|depth| (empties, depth)))
@@ -305,7 +305,7 @@ fn a_glimpse_scores_as_a_search_does() {
         if depth <= 4 || depth == empties {
             let found = engine.analyze(&position, &at_depth(depth));
             assert_eq!(
-                engine.glimpse(&position, depth, &Limits::default()).map(|(_, score)| score),
+                engine.search_fixed_depth(&position, depth, &Limits::default()).map(|(_, score)| score),
                 found.best.map(|_| found.score)
             );
         }

@@ -90,8 +90,9 @@ fn play_family(engine: &mut Engine, depth: u32, rng: Rng, stop: &Stop) -> Vec<Sa
             let other = |&mv: &Move| Some(mv).filter(|&mv| mv != step.played).map(|mv| after(position, mv));
             let others: Vec<_> = position.moves().iter().filter_map(other).collect();
             let pair = [(); 2].map(|()| others.choose(&mut family.rng));
-            let reply =
-                |next: &&Position| family.engine.glimpse(next, 1, &family.limits).map(|(_, score)| score);
+            let reply = |next: &&Position| {
+                family.engine.search_fixed_depth(next, 1, &family.limits).map(|(_, score)| score)
+            };
             let Some(&next) = pair.into_iter().flatten().min_by_key(reply) else { continue };
             family.play(next, 0, LAST_EMPTIES);
         }
@@ -136,9 +137,11 @@ impl<'a> Family<'a> {
         while position.board().empties().len() > last_empties {
             let empties = position.board().empties().len();
             let solves = empties <= solved_empties(self.depth);
-            let Some((best, score)) =
-                self.engine.glimpse(&position, if solves { empties } else { self.depth }, &self.limits)
-            else {
+            let Some((best, score)) = self.engine.search_fixed_depth(
+                &position,
+                if solves { empties } else { self.depth },
+                &self.limits,
+            ) else {
                 break;
             };
             let loose = steps.len() < random_moves as usize || self.rng.random_bool(self.looseness);

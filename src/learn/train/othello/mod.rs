@@ -172,7 +172,7 @@ impl Training {
         let mut network =
             self.network_of(&calibration::calibrated(&self.model, self.progress.plan, stop)?)?;
         let spreads = spreads::measure(&network, self.progress.games, self.progress.plan.seed, stop)?;
-        network.spreads = spreads.into();
+        network.sigmas = spreads.into();
         Ok((!stop.is_raised()).then_some(network))
     }
 }

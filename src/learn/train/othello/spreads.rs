@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::games::{engine, probe_position};
 use super::least_squares::least_squares;
 use crate::game::stream;
-use crate::othello::network::Spreads;
+use crate::othello::network::ProbCutSigmas;
 use crate::othello::{Engine, Network, Position};
 use crate::search::{Limits, Stop};
 
@@ -28,7 +28,7 @@ const TERMS: usize = 6;
 
 /// What a spread is a weighted sum of. It grows with the distance between the two depths, but ever more slowly.
 fn midgame_terms(empties: u32, depth: u32) -> [f64; TERMS] {
-    let (phase, shallow) = (f64::from(empties.clamp(10, 58)) / 60.0, Spreads::shallow_depth(depth));
+    let (phase, shallow) = (f64::from(empties.clamp(10, 58)) / 60.0, ProbCutSigmas::shallow_depth(depth));
     let (gap, blindness) =
         (1.0 - 2.0 / f64::from(2 + depth - shallow), 1.0 / f64::from(1 + shallow.min(6)).sqrt());
     [
@@ -49,7 +49,7 @@ fn endgame_terms(empties: u32, depth: u32) -> [f64; TERMS] {
 /// A position's empty squares, its score at each depth from 0, and its exact score.
 struct Probe(u32, Vec<f64>, Option<f64>);
 
-pub fn measure(network: &Network, games: u64, seed: u64, stop: &Stop) -> io::Result<Spreads> {
+pub fn measure(network: &Network, games: u64, seed: u64, stop: &Stop) -> io::Result<ProbCutSigmas> {
     let probe = |number: u64| {
         let mut engine = engine(network, 4)?.with_full_width();
         // Half of the positions are endgames.
@@ -67,7 +67,7 @@ pub fn measure(network: &Network, games: u64, seed: u64, stop: &Stop) -> io::Res
     let (mut midgame, mut endgame) = (Vec::new(), Vec::new());
     for Probe(empties, scores, exact) in probes.into_iter().flatten() {
         for (depth, score) in (0..).zip(&scores) {
-            let shallow = scores[Spreads::shallow_depth(depth) as usize];
+            let shallow = scores[ProbCutSigmas::shallow_depth(depth) as usize];
             midgame.extend((depth >= 2).then(|| (midgame_terms(empties, depth), (score - shallow).abs())));
             endgame.extend(exact.map(|exact| (endgame_terms(empties, depth), (exact - score).abs())));
         }
@@ -82,7 +82,7 @@ pub fn measure(network: &Network, games: u64, seed: u64, stop: &Stop) -> io::Res
         };
         std::array::from_fn(|empties| std::array::from_fn(|depth| spread(empties, depth)))
     };
-    Ok(Spreads { midgame: table(&midgame, midgame_terms), endgame: table(&endgame, endgame_terms) })
+    Ok(ProbCutSigmas { midgame: table(&midgame, midgame_terms), endgame: table(&endgame, endgame_terms) })
 }
 
 fn search(engine: &mut Engine, network: &Network, position: &Position) -> Probe {

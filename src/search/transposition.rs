@@ -73,13 +73,13 @@ impl Slot {
 
 type Bucket = [Slot; 4];
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     memory: MmapMut,
     /// Counts searches, from 1 to 255 and round again. Zero while the table is empty.
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
         let mut memory = MmapMut::map_anon(bytes.max(size_of::<Bucket>()))?;
         // Probes land anywhere, so with small pages most would miss the TLB. This is only a hint.
@@ -144,13 +144,13 @@ mod tests {
         Key { place: check.wrapping_mul(0x9e37_79b9_7f4a_7c15), check }
     }
 
-    fn one_bucket() -> Table {
-        let mut table = Table::new(0).unwrap();
+    fn one_bucket() -> TranspositionTable {
+        let mut table = TranspositionTable::new(0).unwrap();
         table.begin_search();
         table
     }
 
-    fn depths(table: &Table) -> Vec<u8> {
+    fn depths(table: &TranspositionTable) -> Vec<u8> {
         (0..10).filter_map(|check| table.probe(key(check))).map(|entry| entry.depth).collect()
     }
 

@@ -8,18 +8,18 @@ use super::inputs::PLIES;
 /// one that was never measured, and is too wide to prune anything.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Spreads {
+pub struct ProbCutSigmas {
     /// By depth: the spread between that depth and its [`shallow_depth`](Self::shallow_depth).
-    pub midgame: [[u16; Spreads::DEPTHS]; PLIES],
+    pub midgame: [[u16; ProbCutSigmas::DEPTHS]; PLIES],
     /// By depth: the spread between that depth and the exact score.
-    pub endgame: [[u16; Spreads::DEPTHS]; PLIES],
+    pub endgame: [[u16; ProbCutSigmas::DEPTHS]; PLIES],
 }
 
-impl Spreads {
+impl ProbCutSigmas {
     pub const DEPTHS: usize = 32;
-    pub const UNKNOWN: Spreads = Spreads {
-        midgame: [[u16::MAX; Spreads::DEPTHS]; PLIES],
-        endgame: [[u16::MAX; Spreads::DEPTHS]; PLIES],
+    pub const UNKNOWN: ProbCutSigmas = ProbCutSigmas {
+        midgame: [[u16::MAX; ProbCutSigmas::DEPTHS]; PLIES],
+        endgame: [[u16::MAX; ProbCutSigmas::DEPTHS]; PLIES],
     };
 
     /// The depth that predicts a search to `depth`: about half of it, and ending on the same side's move
@@ -30,11 +30,11 @@ impl Spreads {
 
     #[inline(always)]
     pub fn at_depth(&self, empties: u32, depth: u32) -> i32 {
-        self.midgame[empties as usize][(depth as usize).min(Spreads::DEPTHS - 1)].into()
+        self.midgame[empties as usize][(depth as usize).min(ProbCutSigmas::DEPTHS - 1)].into()
     }
 
     #[inline(always)]
     pub fn at_the_end(&self, empties: u32, depth: u32) -> i32 {
-        self.endgame[empties as usize][(depth as usize).min(Spreads::DEPTHS - 1)].into()
+        self.endgame[empties as usize][(depth as usize).min(ProbCutSigmas::DEPTHS - 1)].into()
     }
 }

@@ -12,7 +12,7 @@ const PLAIN_DEPTH: u32 = 3;
 
 impl Engine {
     /// What [`analyze`](Self::analyze) finds at `depth`, though perhaps another move of the same score.
-    pub(crate) fn glimpse(
+    pub(crate) fn search_fixed_depth(
         &mut self,
         position: &Position,
         depth: u32,
