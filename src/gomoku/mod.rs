@@ -15,7 +15,6 @@ mod board;
 mod diagram;
 mod engine;
 mod finish;
-mod fours;
 mod lines;
 pub(crate) mod network;
 mod notation;
@@ -36,6 +35,7 @@ mod stones;
 mod swap2;
 #[cfg(test)]
 mod tests;
+mod vcf;
 
 pub use engine::{Analysis, Engine, Line};
 pub use network::{Network, NetworkError};

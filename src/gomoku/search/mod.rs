@@ -3,12 +3,12 @@
 //! The search guesses freely about evaluations, but never about proofs: a node is lost only when
 //! every one of its moves has been searched or is known to leave a win by fours standing.
 
-mod memory;
 mod moves;
 mod node;
 mod order;
 mod parameters;
 mod root;
+mod tt;
 
 use std::sync::atomic::AtomicBool;
 

@@ -7,10 +7,10 @@ use super::node::Node;
 use super::order::Picker;
 use super::parameters::*;
 use crate::gomoku::Point;
-use crate::gomoku::fours::Danger;
 use crate::gomoku::network::PROMISE_UNIT;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{WON, loss_in};
+use crate::gomoku::vcf::Danger;
 use crate::search::Halted;
 use crate::simd::Backend;
 

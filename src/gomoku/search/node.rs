@@ -2,9 +2,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::memory::Memory;
 use super::moves::{Best, Rank};
 use super::parameters::*;
+use super::tt::Memory;
 use super::{MAX_PLY, Searcher};
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{INFINITE, WON, loss_in, win_in};

@@ -7,8 +7,8 @@ use super::node::Node;
 use super::parameters::*;
 use crate::game::Color;
 use crate::gomoku::board::Board;
-use crate::gomoku::fours::Danger;
 use crate::gomoku::point::{INDICES, Point, PointSet};
+use crate::gomoku::vcf::Danger;
 use crate::simd::Backend;
 
 const HISTORY_LIMIT: i32 = 1 << 13;
