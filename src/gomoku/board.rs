@@ -190,7 +190,7 @@ impl<'a, S: Backend> Board<'a, S> {
 
     /// The points on which a stone would make a two or more, or keep the other side from making one.
     #[inline(always)]
-    pub fn lively_points(&self) -> PointSet {
+    pub fn candidate_points(&self) -> PointSet {
         let mut points = self.points(Color::Black, Threat::Quiet);
         points |= self.points(Color::White, Threat::Quiet);
         points
@@ -224,7 +224,7 @@ impl<'a, S: Backend> Board<'a, S> {
 
     /// How likely `point` is to be the best move, as log-odds.
     #[inline(always)]
-    pub fn promise(&self, policy: &Policy, point: Point) -> i32 {
-        inline_in!(self.simd, self.evaluator.promise(policy, point))
+    pub fn policy_logit(&self, policy: &Policy, point: Point) -> i32 {
+        inline_in!(self.simd, self.evaluator.policy_logit(policy, point))
     }
 }

@@ -253,7 +253,7 @@ impl Job<'_> {
     fn describe<S: Backend>(&self, board: &mut Board<S>, root: &Root, depth: u32) -> Analysis {
         let mut lines = Vec::new();
         for best in root.best() {
-            let (mate, mut pv) = (score::mate(best.score), best.line.clone());
+            let (mate, mut pv) = (score::mate(best.score), best.pv.clone());
             if let Some(plies) = mate {
                 let winner = if plies > 0 { self.position.turn() } else { !self.position.turn() };
                 board.finish(winner, &mut pv);

@@ -41,10 +41,10 @@ impl<S: Backend> Board<'_, S> {
             // The block is forbidden, or every point is, so any move will do.
             line.extend(self.first_allowed(empties).or(empties.iter().next()));
         } else if mover == winner {
-            if let Ok(Some(chain)) = self.quick_fours(meter) {
+            if let Ok(Some(chain)) = self.quick_vcf(meter) {
                 line.extend(chain.moves());
             }
-        } else if let Ok(Some(danger)) = self.danger(meter) {
+        } else if let Ok(Some(danger)) = self.vcf_threat(meter) {
             // The search found nothing that holds out longer than ignoring the threat.
             // Where no block helps, one is still the natural move.
             let threats = self.points(winner, Threat::TwoFours);

@@ -12,6 +12,7 @@
 //! ```
 
 mod board;
+pub(crate) mod context;
 mod diagram;
 mod engine;
 mod finish;
@@ -19,7 +20,6 @@ mod lines;
 pub(crate) mod network;
 mod notation;
 pub(crate) mod opening;
-pub(crate) mod outlook;
 mod pattern;
 mod player;
 mod point;

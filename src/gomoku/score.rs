@@ -41,8 +41,15 @@ pub fn win_rate(score: i32) -> f64 {
     }
 }
 
-/// `score`, as seen from `plies` further down the line. The table keeps proofs as seen from their own node.
+/// `score` as the transposition table keeps it: a mate distance counts from the node at `ply`, not from the root.
 #[inline(always)]
-pub(super) fn nearer(score: i32, plies: i32) -> i32 {
-    if (WON..INFINITE).contains(&score.abs()) { score + score.signum() * plies } else { score }
+pub(super) fn score_to_tt(score: i32, ply: i32) -> i32 {
+    let is_mate = (WON..INFINITE).contains(&score.abs());
+    if is_mate { score + score.signum() * ply } else { score }
+}
+
+/// The inverse of [`score_to_tt`].
+#[inline(always)]
+pub(super) fn score_from_tt(score: i32, ply: i32) -> i32 {
+    score_to_tt(score, -ply)
 }

@@ -110,11 +110,11 @@ fn every_move_outside_the_defences_leaves_a_win_by_fours() {
                 if board.count(!board.turn(), Threat::Five) > 0 {
                     break;
                 }
-                let Some(danger) = board.danger(&mut budget.meter()).unwrap() else { continue };
+                let Some(danger) = board.vcf_threat(&mut budget.meter()).unwrap() else { continue };
                 dangers += usize::from(danger.plies > 4);
                 for other in (board.position.stones.empties() - danger.defences).iter() {
                     let undo = board.play(other);
-                    let win = board.complete_fours(&mut budget.meter(), &table, danger.plies as u32 - 1);
+                    let win = board.complete_vcf(&mut budget.meter(), &table, danger.plies as u32 - 1);
                     assert!(matches!(win, Ok(Some(_))), "{:?} after {other}", board.position);
                     board.undo(&undo);
                 }

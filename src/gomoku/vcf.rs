@@ -21,12 +21,12 @@ const SALT: u64 = 0x5a17_f045_0000_0001;
 
 /// A win by fours: each four and its reply, up to a four that cannot be answered.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Chain {
+pub(super) struct Vcf {
     /// The last move first.
     backwards: SmallVec<[Point; 28]>,
 }
 
-impl Chain {
+impl Vcf {
     pub fn moves(&self) -> impl Iterator<Item = Point> {
         self.backwards.iter().rev().copied()
     }
@@ -50,13 +50,13 @@ struct Hunt<'a, 'b, S> {
     position: &'a mut Position,
     meter: &'a mut Meter<'b>,
     scope: Scope<'a>,
-    chain: Chain,
+    chain: Vcf,
 }
 
 impl<S: Backend> Board<'_, S> {
     /// A win by fours for the side to move, if a quick search finds one. Neither side may have a four.
     #[inline(always)]
-    pub fn quick_fours(&mut self, meter: &mut Meter) -> Result<Option<Chain>, Halted> {
+    pub fn quick_vcf(&mut self, meter: &mut Meter) -> Result<Option<Vcf>, Halted> {
         let attacker = self.turn();
         // A lone four leads nowhere, unless the reply to it is forbidden.
         let least =
@@ -73,7 +73,7 @@ impl<S: Backend> Board<'_, S> {
         }
         let scope = Scope::Quick { tries_left: QUICK_TRIES };
         let mut hunt =
-            Hunt { simd: self.simd, position: &mut self.position, meter, scope, chain: Chain::default() };
+            Hunt { simd: self.simd, position: &mut self.position, meter, scope, chain: Vcf::default() };
         for point in strongest.iter().chain(starts.iter()) {
             if hunt.wins_from(point, &starts, 0)? {
                 return Ok(Some(hunt.chain));
@@ -84,12 +84,12 @@ impl<S: Backend> Board<'_, S> {
 
     /// A win by fours for the side to move, if there is any. It must not have a four already.
     /// A search that `most_plies` cuts short counts as halted.
-    pub fn complete_fours(
+    pub fn complete_vcf(
         &mut self,
         meter: &mut Meter,
         table: &TranspositionTable,
         most_plies: u32,
-    ) -> Result<Option<Chain>, Halted> {
+    ) -> Result<Option<Vcf>, Halted> {
         let attacker = self.turn();
         let fours = self.points(attacker, Threat::Four);
         let mut starts: Vec<Point> = match self.count(!attacker, Threat::Five) {
@@ -101,7 +101,7 @@ impl<S: Backend> Board<'_, S> {
         starts.sort_by_key(|&point| strengths.map(|threat| !self.makes(attacker, point, threat)));
         let scope = Scope::Complete { table, most_plies, cuts: 0 };
         let mut hunt =
-            Hunt { simd: self.simd, position: &mut self.position, meter, scope, chain: Chain::default() };
+            Hunt { simd: self.simd, position: &mut self.position, meter, scope, chain: Vcf::default() };
         for point in starts {
             if hunt.wins_from(point, &fours, 0)? {
                 return Ok(Some(hunt.chain));
@@ -113,16 +113,16 @@ impl<S: Backend> Board<'_, S> {
     /// What the side to move faces if it passes: the other side's win by fours, if a quick search finds
     /// one. Neither side may have a four.
     #[inline(always)]
-    pub fn danger(&mut self, meter: &mut Meter) -> Result<Option<Danger>, Halted> {
+    pub fn vcf_threat(&mut self, meter: &mut Meter) -> Result<Option<VcfThreat>, Halted> {
         let defender = self.turn();
         self.position.give_turn_to(!defender);
-        let chain = self.quick_fours(meter);
+        let chain = self.quick_vcf(meter);
         self.position.give_turn_to(defender);
         let Some(chain) = chain? else { return Ok(None) };
         Ok(Some(self.danger_of(&chain)))
     }
 
-    fn danger_of(&mut self, chain: &Chain) -> Danger {
+    fn danger_of(&mut self, chain: &Vcf) -> VcfThreat {
         enter!(self.simd, {
             let defender = self.turn();
             let mut defences = self.spoilers(chain.moves());
@@ -133,7 +133,7 @@ impl<S: Backend> Board<'_, S> {
                 }
             }
             defences |= self.points(defender, Threat::Four);
-            Danger { plies: chain.plies() + 1, defences }
+            VcfThreat { plies: chain.plies() + 1, defences }
         })
     }
 
@@ -165,7 +165,7 @@ impl<S: Backend> Board<'_, S> {
 }
 
 /// The other side threatens to win by fours.
-pub(super) struct Danger {
+pub(super) struct VcfThreat {
     /// Any move outside `defences` loses within this many plies, counting itself.
     pub plies: i32,
     pub defences: PointSet,

@@ -18,7 +18,7 @@ use crate::gomoku::{Point, Position};
 use crate::simd::{Backend, enter};
 
 /// The difference in promise between a move and one that is e times less likely to be the best.
-pub const PROMISE_UNIT: i32 = 64;
+pub const LOGIT_UNIT: i32 = 64;
 
 /// The features lie this far into their array, so that every point has all its neighbours there.
 const MARGIN: usize = GATE_REACH as usize * (STRIDE + 1);
@@ -147,7 +147,7 @@ impl<'a, S: Backend> Evaluator<'a, S> {
 
     /// How likely the empty `point` is to be the best move, in the position that `policy` was made for.
     #[inline(always)]
-    pub fn promise(&self, policy: &Policy, point: Point) -> i32 {
+    pub fn policy_logit(&self, policy: &Policy, point: Point) -> i32 {
         let (around, sights) = (&self.points.features[point.index()..], self.points.sights[point.index()]);
         let (gates, head) = (&self.tables.gates[policy.mover as usize], self.tables.head(policy.mover));
         let (mut inputs, mut weights) = ([[0; 32]; DIRECTIONS + 1], [[0; 32]; DIRECTIONS + 1]);
@@ -161,7 +161,7 @@ impl<'a, S: Backend> Evaluator<'a, S> {
         let gated = self.simd.weighted_sum(&inputs, &weights);
         let nearby = |age: usize| i32::from(head.rows[NEARBY + age][nearness(policy.recent[age], point)]);
         let per_unit = FEATURE_UNIT * GATE_UNIT / UNIT;
-        (gated + per_unit * (nearby(0) + nearby(1))) >> (per_unit * UNIT / PROMISE_UNIT).ilog2()
+        (gated + per_unit * (nearby(0) + nearby(1))) >> (per_unit * UNIT / LOGIT_UNIT).ilog2()
     }
 
     /// Brings the features up to the end of the path.

@@ -11,7 +11,7 @@ mod tests;
 use std::sync::{Arc, OnceLock};
 
 use super::Rule;
-pub(super) use evaluator::{Evaluator, PROMISE_UNIT, Policy};
+pub(super) use evaluator::{Evaluator, LOGIT_UNIT, Policy};
 pub use file::NetworkError;
 pub(super) use layout::Situation;
 use layout::{HEAD_ROWS, HIDDEN, LINE_NUMBERS};

@@ -109,7 +109,7 @@ impl<'a> Plain<'a> {
         (odds * 200 / UNIT).clamp(-6000, 6000)
     }
 
-    fn promise(&self, first: &[i32], threatened: bool, recent: [Option<Point>; 2], point: Point) -> i32 {
+    fn policy_logit(&self, first: &[i32], threatened: bool, recent: [Option<Point>; 2], point: Point) -> i32 {
         let weights = self.layer(POLICY_LAYER, POLICY_BIASES + usize::from(threatened), first).into_iter();
         let weights = weights.map(|weight| (weight + 16).div_euclid(32).clamp(-127, 127));
         let mut total = dot(&self.features[&point], weights);
@@ -163,8 +163,8 @@ fn values_and_promises_are_the_plain_networks_through_moves_and_undos_on_every_t
                     assert_eq!(value, plain.value(&first), "{position:?}");
                     assert_eq!(value, Board::new(simd, &position, &network).evaluate(), "{position:?}");
                     for point in position.stones.empties().iter() {
-                        let expected = plain.promise(&first, threatened, board.recent, point);
-                        assert_eq!(board.promise(&policy, point), expected, "{position:?} {point}");
+                        let expected = plain.policy_logit(&first, threatened, board.recent, point);
+                        assert_eq!(board.policy_logit(&policy, point), expected, "{position:?} {point}");
                     }
                 }
             });

@@ -1,7 +1,7 @@
-//! Iterative-deepening alpha-beta.
+//! Principal variation search (PVS), with iterative deepening and aspiration windows.
 //!
-//! The search guesses freely about evaluations, but never about proofs: a node is lost only when
-//! every one of its moves has been searched or is known to leave a win by fours standing.
+//! The search prunes freely where scores are evaluations, but never where they are proofs: a node is lost only when
+//! each of its moves has been searched, or is known to leave the opponent's VCF standing.
 
 mod moves;
 mod node;
@@ -21,7 +21,7 @@ use crate::simd::Backend;
 use order::History;
 pub(super) use root::Root;
 
-/// The longest line that is searched, leaving aside a win by fours at its end.
+/// The longest line that is searched, not counting a VCF at its end.
 const MAX_PLY: usize = 128;
 /// The last iteration.
 pub(super) const MAX_DEPTH: u32 = 60;
@@ -31,12 +31,12 @@ pub(super) struct Searcher<'a, S> {
     pub board: Board<'a, S>,
     pub meter: Meter<'a>,
     table: &'a TranspositionTable,
-    /// Raised for the other threads when the first has finished.
+    /// Stops the Lazy SMP helper threads when the main thread has finished.
     finished: &'a AtomicBool,
     history: History,
-    /// For each ply, the best line from the node in hand.
-    lines: Vec<SmallVec<[Point; 32]>>,
-    /// Natural logarithms, times 16.
+    /// The triangular PV table: for each ply, the principal variation (PV) from the current node there.
+    pv: Vec<SmallVec<[Point; 32]>>,
+    /// Natural logarithms times 16, for late move reductions.
     logarithms: [i32; 64],
 }
 
@@ -47,8 +47,8 @@ impl<'a, S: Backend> Searcher<'a, S> {
         table: &'a TranspositionTable,
         finished: &'a AtomicBool,
     ) -> Self {
-        let lines = vec![SmallVec::new(); MAX_PLY + 1];
+        let pv = vec![SmallVec::new(); MAX_PLY + 1];
         let logarithms = std::array::from_fn(|number| (16.0 * (number.max(1) as f64).ln()).round() as i32);
-        Self { board, meter, table, finished, history: History::new(), lines, logarithms }
+        Self { board, meter, table, finished, history: History::new(), pv, logarithms }
     }
 }

@@ -1,25 +1,25 @@
-//! Trying a node's moves: how many, and how deep each.
+//! The move loop: which moves are pruned, and how deeply the others are searched.
 
 use smallvec::SmallVec;
 
 use super::Searcher;
 use super::node::Node;
-use super::order::Picker;
+use super::order::MovePicker;
 use super::parameters::*;
 use crate::gomoku::Point;
-use crate::gomoku::network::PROMISE_UNIT;
+use crate::gomoku::network::LOGIT_UNIT;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{WON, loss_in};
-use crate::gomoku::vcf::Danger;
+use crate::gomoku::vcf::VcfThreat;
 use crate::search::Halted;
 use crate::simd::Backend;
 
 /// A move's place in its node's order.
 #[derive(Clone, Copy)]
 pub struct Rank {
-    /// How many moves came before it.
-    pub earlier: usize,
-    /// How much less promising it is than the most promising.
+    /// How many moves were searched before it.
+    pub index: usize,
+    /// How far its ordering score lies below the highest.
     pub gap: i32,
 }
 
@@ -31,45 +31,45 @@ pub struct Best {
 }
 
 impl<S: Backend> Searcher<'_, S> {
-    /// Tries `first`, then the other moves by promise until they are too many or too poor. While every
-    /// move loses, none is left out.
+    /// Searches the TT move, then the others in order, until late move pruning or policy pruning ends the loop.
+    /// Nothing is pruned while every move so far loses, so a proved loss is sound.
     #[inline(always)]
-    pub(super) fn try_moves(
+    pub(super) fn search_moves(
         &mut self,
         mut node: Node,
-        danger: Option<&Danger>,
-        first: Option<Point>,
+        threat: Option<&VcfThreat>,
+        tt_move: Option<Point>,
         best: &mut Best,
     ) -> Result<(), Halted> {
         let ply = node.ply as usize;
-        let most_moves = node.most_moves();
-        let widest_gap = GAP_BASE + GAP_SLOPE * node.depth / PLY;
-        let mut picker = Picker::new(node, first, danger);
-        let mut tried = SmallVec::<[Point; 64]>::new();
-        while best.score <= -WON || tried.len() < most_moves {
-            let lost = best.score <= -WON;
-            let Some((point, gap)) = picker.next(&mut self.board, &self.history, lost) else { break };
-            if !lost && gap > widest_gap {
+        let lmp_count = node.lmp_count();
+        let max_gap = POLICY_PRUNING_BASE + POLICY_PRUNING_SLOPE * node.depth / PLY;
+        let mut picker = MovePicker::new(node, tt_move, threat);
+        let mut searched = SmallVec::<[Point; 64]>::new();
+        while best.score <= -WON || searched.len() < lmp_count {
+            let all_lose = best.score <= -WON;
+            let Some((point, gap)) = picker.next(&mut self.board, &self.history, all_lose) else { break };
+            if !all_lose && gap > max_gap {
                 break;
             }
             if self.board.is_forbidden(point) {
                 continue;
             }
 
-            let depth = node.depth - self.cost(point, danger.is_some());
-            let score = self.try_move(node, point, depth, Rank { earlier: tried.len(), gap })?;
-            tried.push(point);
+            let depth = node.depth - self.depth_cost(point, threat.is_some());
+            let score = self.search_move(node, point, depth, Rank { index: searched.len(), gap })?;
+            searched.push(point);
             best.score = best.score.max(score);
             if score > node.alpha {
                 best.point = Some(point);
-                if node.is_principal() {
-                    self.extend_line(ply, point);
+                if node.is_pv() {
+                    self.update_pv(ply, point);
                 }
                 if score >= node.beta {
-                    self.history.reward(self.board.turn(), ply, node.depth, point, &tried);
+                    self.history.update(self.board.turn(), ply, node.depth, point, &searched);
                     break;
                 }
-                // The window stays open, so that the node stays principal.
+                // The window stays open, so that the node stays a PV node.
                 node.alpha = score.min(node.beta - 2);
             }
         }
@@ -78,10 +78,9 @@ impl<S: Backend> Searcher<'_, S> {
         Ok(())
     }
 
-    /// Plays a move and searches it: in full if it is the first, and otherwise reduced and with a null
-    /// window, for as long as that shows it to be no better.
+    /// Makes a move, searches it to `depth`, and unmakes it.
     #[inline(always)]
-    pub(super) fn try_move(
+    pub(super) fn search_move(
         &mut self,
         node: Node,
         point: Point,
@@ -93,34 +92,37 @@ impl<S: Backend> Searcher<'_, S> {
             self.prefetch(point);
         }
         let undo = self.board.play(point);
-        let score = self.search_played(node, depth, rank);
+        let score = self.pvs(node, depth, rank);
         self.board.undo(&undo);
         score
     }
 
+    /// PVS of the move that has just been made. The first move gets the full window. A later move gets a reduced
+    /// null-window search, and is re-searched at full depth, and then with the full window, while it beats alpha.
     #[inline(always)]
-    fn search_played(&mut self, node: Node, depth: i32, rank: Rank) -> Result<i32, Halted> {
-        if rank.earlier > 0 {
-            let scout = Node { beta: node.alpha + 1, ..node }.child(depth);
-            let reduction = self.reduction(node, rank);
+    fn pvs(&mut self, node: Node, depth: i32, rank: Rank) -> Result<i32, Halted> {
+        if rank.index > 0 {
+            let null_window = Node { beta: node.alpha + 1, ..node }.child(depth);
+            let reduction = self.late_move_reduction(node, rank);
             if reduction > 0 && depth > 0 {
-                let score = -self.search(Node { depth: depth - reduction, cut: true, ..scout })?;
-                if score <= node.alpha || (score >= WON && !node.is_principal()) {
+                let score = -self.search(Node { depth: depth - reduction, cut_node: true, ..null_window })?;
+                if score <= node.alpha || (score >= WON && !node.is_pv()) {
                     return Ok(score);
                 }
             }
-            let score = -self.search(scout)?;
-            if score <= node.alpha || !node.is_principal() {
+            let score = -self.search(null_window)?;
+            if score <= node.alpha || !node.is_pv() {
                 return Ok(score);
             }
         }
         Ok(-self.search(node.child(depth))?)
     }
 
-    /// The depth that a move takes.
+    /// The depth that a move takes. Forcing moves take less than a ply, which extends them.
     #[inline(always)]
-    pub(super) fn cost(&self, point: Point, threatened: bool) -> i32 {
-        match (self.board.makes(self.board.turn(), point, Threat::Four), threatened) {
+    pub(super) fn depth_cost(&self, point: Point, threatened: bool) -> i32 {
+        let is_four = self.board.makes(self.board.turn(), point, Threat::Four);
+        match (is_four, threatened) {
             (false, false) => PLY,
             (true, false) => FOUR_COST,
             (false, true) => DEFENCE_COST,
@@ -129,18 +131,18 @@ impl<S: Backend> Searcher<'_, S> {
     }
 
     #[inline(always)]
-    fn reduction(&self, node: Node, Rank { earlier, gap }: Rank) -> i32 {
+    fn late_move_reduction(&self, node: Node, Rank { index, gap }: Rank) -> i32 {
         let logarithm = |number: usize| self.logarithms[number.min(self.logarithms.len() - 1)];
-        let lateness = logarithm((node.depth / PLY) as usize) * logarithm(earlier + 1);
-        LATE_REDUCTION * lateness / 256 + GAP_REDUCTION * gap / PROMISE_UNIT
-            - PRINCIPAL_RELIEF * i32::from(node.is_principal())
-            + CUT_REDUCTION * i32::from(node.cut)
+        let lateness = logarithm((node.depth / PLY) as usize) * logarithm(index + 1);
+        LMR_SCALE * lateness / 256 + LMR_POLICY_SCALE * gap / LOGIT_UNIT
+            - LMR_PV_NODE * i32::from(node.is_pv())
+            + LMR_CUT_NODE * i32::from(node.cut_node)
     }
 
-    /// Makes `point`, and the line below it, the best line from `ply`.
+    /// Makes the PV at `ply` be `point`, followed by the child's PV.
     #[inline(always)]
-    pub(super) fn extend_line(&mut self, ply: usize, point: Point) {
-        let (above, below) = self.lines.split_at_mut(ply + 1);
+    pub(super) fn update_pv(&mut self, ply: usize, point: Point) {
+        let (above, below) = self.pv.split_at_mut(ply + 1);
         above[ply].clear();
         above[ply].push(point);
         above[ply].extend_from_slice(&below[0]);

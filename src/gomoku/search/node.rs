@@ -1,17 +1,17 @@
-//! The search of one node.
+//! The search of one node, in numbered steps.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::moves::{Best, Rank};
 use super::parameters::*;
-use super::tt::Memory;
+use super::tt::TtData;
 use super::{MAX_PLY, Searcher};
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{INFINITE, WON, loss_in, win_in};
 use crate::search::Halted;
 use crate::simd::{Backend, enter};
 
-/// What is asked of a node.
+/// A node's window, its remaining depth, and its distance from the root.
 #[derive(Clone, Copy)]
 pub struct Node {
     pub alpha: i32,
@@ -19,49 +19,52 @@ pub struct Node {
     pub depth: i32,
     pub ply: i32,
     /// Whether the node is expected to fail high.
-    pub cut: bool,
+    pub cut_node: bool,
 }
 
 impl Node {
+    /// Whether this is a PV node. Every other node has a null window.
     #[inline(always)]
-    pub fn is_principal(self) -> bool {
+    pub fn is_pv(self) -> bool {
         self.beta - self.alpha > 1
     }
 
-    /// How many moves are tried, unless they all lose.
+    /// How many moves late move pruning allows, unless they all lose.
     #[inline(always)]
-    pub fn most_moves(self) -> usize {
-        ((MOVES_BASE + MOVES_SLOPE * self.depth / PLY) / 16) as usize
+    pub fn lmp_count(self) -> usize {
+        ((LMP_BASE + LMP_SLOPE * self.depth / PLY) / 16) as usize
     }
 
+    /// The node after a move, with the window negated.
     #[inline(always)]
     pub fn child(self, depth: i32) -> Node {
-        let cut = !self.is_principal() && !self.cut;
-        Node { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, cut }
+        let cut_node = !self.is_pv() && !self.cut_node;
+        Node { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, cut_node }
     }
 }
 
 impl<S: Backend> Searcher<'_, S> {
-    /// The node's score, or a bound on it outside the window. Most nodes end here, in the cheap steps.
+    /// The node's score, or a fail-soft bound on it outside the window.
     #[inline(always)]
     pub(super) fn search(&mut self, node: Node) -> Result<i32, Halted> {
-        enter!(self.board.simd, self.glance(node))
+        enter!(self.board.simd, self.search_node(node))
     }
 
+    /// The cheap steps, in which most nodes end.
     #[inline(always)]
-    fn glance(&mut self, node: Node) -> Result<i32, Halted> {
+    fn search_node(&mut self, node: Node) -> Result<i32, Halted> {
         let Node { alpha, beta, depth, ply, .. } = node;
-        let (mover, other) = (self.board.turn(), !self.board.turn());
-        if node.is_principal() {
-            self.lines[ply as usize].clear();
+        let mover = self.board.turn();
+        if node.is_pv() {
+            self.pv[ply as usize].clear();
         }
 
-        // 1. Make five, block a five, or make a four that cannot be blocked.
+        // 1. Forced play: make a five, block the opponent's four, or make a four that cannot be blocked.
         if self.board.count(mover, Threat::Five) > 0 {
             return Ok(win_in(ply + 1));
         }
-        if self.board.count(other, Threat::Five) > 0 {
-            return self.block_five(node);
+        if self.board.count(!mover, Threat::Five) > 0 {
+            return self.block_four(node);
         }
         if self.board.count(mover, Threat::TwoFours) > 0 && !self.board.position.rule().restricts(mover) {
             return Ok(win_in(ply + 3));
@@ -70,45 +73,46 @@ impl<S: Backend> Searcher<'_, S> {
             return Ok(0);
         }
 
-        // 2. Give up if a shorter win is known than any that could be found here.
+        // 2. Mate distance pruning: no win from here can be shorter than one that is already known.
         if alpha >= win_in(ply + 3) {
             return Ok(win_in(ply + 3));
         }
 
-        // 3. At a leaf, trust the evaluation unless there is a win by fours.
+        // 3. At a leaf, a VCF search takes the place of a quiescence search. The static evaluation is the stand pat.
         let evaluation = self.board.evaluate();
         if depth <= 0 || ply as usize >= MAX_PLY - 1 {
-            return if evaluation >= beta { Ok(evaluation) } else { self.fours_or(evaluation, ply) };
+            return if evaluation >= beta { Ok(evaluation) } else { self.vcf_score_or(evaluation, ply) };
         }
 
-        // 4. Near the leaves, trust an evaluation that is far above beta (futility) or far below (razoring).
-        if !node.is_principal() && alpha > -WON && beta < WON {
-            if evaluation - FUTILITY_BASE - FUTILITY_SLOPE * depth / PLY >= beta {
+        // 4. Reverse futility pruning if the evaluation is far above beta, and razoring if it is far below alpha.
+        if !node.is_pv() && alpha > -WON && beta < WON {
+            if evaluation - RFP_BASE - RFP_SLOPE * depth / PLY >= beta {
                 return Ok(evaluation);
             }
             if evaluation + RAZOR_BASE + RAZOR_SLOPE * depth / PLY <= alpha {
-                return self.fours_or(evaluation, ply);
+                return self.vcf_score_or(evaluation, ply);
             }
         }
-        self.search_fully(node, evaluation)
+        self.search_interior(node, evaluation)
     }
 
     #[inline(always)]
-    fn search_fully(&mut self, node: Node, evaluation: i32) -> Result<i32, Halted> {
-        enter!(self.board.simd, self.expand(node, evaluation))
+    fn search_interior(&mut self, node: Node, evaluation: i32) -> Result<i32, Halted> {
+        enter!(self.board.simd, self.search_interior_node(node, evaluation))
     }
 
+    /// The steps of a node that is neither a leaf nor pruned on its static evaluation.
     #[inline(always)]
-    fn expand(&mut self, mut node: Node, evaluation: i32) -> Result<i32, Halted> {
+    fn search_interior_node(&mut self, mut node: Node, evaluation: i32) -> Result<i32, Halted> {
         let Node { alpha, beta, ply, .. } = node;
         if self.finished.load(Relaxed) {
             return Err(Halted);
         }
 
-        // 5. Ask the table.
-        let memory = self.recall(ply);
-        if let Some(Memory { lower, upper, depth, .. }) = memory
-            && !node.is_principal()
+        // 5. Probe the TT. A proved win or loss gives a cutoff at any depth.
+        let tt_data = self.probe_tt(ply);
+        if let Some(TtData { lower, upper, depth, .. }) = tt_data
+            && !node.is_pv()
         {
             if lower >= beta && (depth >= node.depth || lower >= WON) {
                 return Ok(lower);
@@ -118,71 +122,76 @@ impl<S: Backend> Searcher<'_, S> {
             }
         }
 
-        // 6. Look for a win by fours. A node that is in the table has been looked at before.
+        // 6. Search for a VCF. A node that is in the TT has had this search already.
         let mut best = Best { score: -INFINITE, point: None };
-        if memory.is_none() || node.is_principal() || alpha >= WON {
-            best.score = self.fours_or(-INFINITE, ply)?;
+        if tt_data.is_none() || node.is_pv() || alpha >= WON {
+            best.score = self.vcf_score_or(-INFINITE, ply)?;
             if best.score >= beta {
                 return Ok(best.score);
             }
             node.alpha = alpha.max(best.score.min(beta - 2));
         }
 
-        // 7. Look for the other side's win by fours. If there is one, few moves are worth trying.
-        let danger = self.board.danger(&mut self.meter)?;
-        if let Some(danger) = &danger {
-            best.score = best.score.max(loss_in(ply + danger.plies));
+        // 7. Search for the opponent's VCF. If it threatens one, only the defences need to be searched.
+        let threat = self.board.vcf_threat(&mut self.meter)?;
+        if let Some(threat) = &threat {
+            best.score = best.score.max(loss_in(ply + threat.plies));
         }
 
-        // 8. If even a pass would fail high, so will some move.
-        let may_pass = danger.is_none() && !node.is_principal();
-        if may_pass && node.depth >= NULL_MOVE_DEPTH && evaluation + NULL_MOVE_MARGIN >= beta && beta > -WON {
+        // 8. Null-move pruning: if even a pass fails high, so will some move.
+        let may_pass = threat.is_none() && !node.is_pv();
+        if may_pass && node.depth >= NMP_MIN_DEPTH && evaluation + NMP_MARGIN >= beta && beta > -WON {
+            let reduction = NMP_REDUCTION + node.depth / 4;
             self.board.pass();
-            let score = self.search(node.child(node.depth - NULL_MOVE_REDUCTION - node.depth / 4));
+            let score = self.search(node.child(node.depth - reduction));
             self.board.pass();
             if -score? >= beta {
                 return Ok(beta);
             }
         }
 
-        // 9. Spend less on a node with no move in the table.
-        let first = memory.and_then(|memory| memory.best);
-        if first.is_none() && node.depth >= UNKNOWN_DEPTH {
-            node.depth -= UNKNOWN_REDUCTION;
+        // 9. Internal iterative reduction: a node with no TT move is searched less deeply.
+        let tt_move = tt_data.and_then(|data| data.tt_move);
+        if tt_move.is_none() && node.depth >= IIR_MIN_DEPTH {
+            node.depth -= IIR_REDUCTION;
         }
 
-        // 10. Try the moves.
-        self.try_moves(node, danger.as_ref(), first, &mut best)?;
+        // 10. The move loop.
+        self.search_moves(node, threat.as_ref(), tt_move, &mut best)?;
 
-        // 11. Tell the table.
+        // 11. Store the result in the TT.
         let lower = if best.score > alpha { best.score } else { -INFINITE };
         let upper = if best.score < beta { best.score } else { INFINITE };
-        self.remember(ply, Memory { lower, upper, depth: node.depth, best: best.point.or(first) });
+        self.store_tt(ply, TtData { lower, upper, depth: node.depth, tt_move: best.point.or(tt_move) });
         Ok(best.score)
     }
 
     /// The reply to a four is forced, so it takes no depth.
     #[inline(always)]
-    fn block_five(&mut self, node: Node) -> Result<i32, Halted> {
-        let other = !self.board.turn();
-        let block = self.board.points(other, Threat::Five).iter().next();
-        let Some(block) = block
-            .filter(|&block| self.board.count(other, Threat::Five) == 1 && !self.board.is_forbidden(block))
-        else {
+    fn block_four(&mut self, node: Node) -> Result<i32, Halted> {
+        let opponent = !self.board.turn();
+        let Some(block) = self.board.points(opponent, Threat::Five).iter().next() else {
             return Ok(loss_in(node.ply + 2));
         };
+        if self.board.count(opponent, Threat::Five) > 1 || self.board.is_forbidden(block) {
+            return Ok(loss_in(node.ply + 2));
+        }
         if node.ply as usize >= MAX_PLY - 1 {
             return Ok(0);
         }
-        let score = self.try_move(node, block, node.depth, Rank { earlier: 0, gap: 0 })?;
-        if node.is_principal() {
-            self.extend_line(node.ply as usize, block);
+        let score = self.search_move(node, block, node.depth, Rank { index: 0, gap: 0 })?;
+        if node.is_pv() {
+            self.update_pv(node.ply as usize, block);
         }
         Ok(score)
     }
 
+    /// The score of the mover's VCF if a quick search finds one, and otherwise `fallback`.
     #[inline(always)]
-    fn fours_or(&mut self, score: i32, ply: i32) -> Result<i32, Halted> {
-        Ok(self.board.quick_fours(&mut self.meter)?.map_or(score, |chain| win_in(ply + chain.plies())))
+    fn vcf_score_or(&mut self, fallback: i32, ply: i32) -> Result<i32, Halted> {
+        match self.board.quick_vcf(&mut self.meter)? {
+            Some(vcf) => Ok(win_in(ply + vcf.plies())),
+            None => Ok(fallback),
+        }
     }
 }

@@ -1,11 +1,11 @@
-//! The top of the search: the root's moves, and one iteration over them.
+//! The root: its moves, and one iteration of iterative deepening over them, with aspiration windows and MultiPV.
 
 use std::cmp::Reverse;
 
 use super::Searcher;
 use super::moves::Rank;
 use super::node::Node;
-use super::parameters::{ASPIRATION, IDLE_GAP, PLY, ROOT_MOVES};
+use super::parameters::*;
 use crate::gomoku::Point;
 use crate::gomoku::board::Board;
 use crate::gomoku::pattern::Threat;
@@ -18,97 +18,110 @@ use crate::simd::Backend;
 pub struct RootMove {
     pub point: Point,
     pub score: i32,
-    pub line: Vec<Point>,
-    /// How much less promising it looked than the most promising.
+    pub pv: Vec<Point>,
+    /// How far its ordering score lies below the highest.
     gap: i32,
 }
 
-/// The root's moves. The first `lines` are the best so far, even if an iteration was halted.
+/// The root's moves. The first `multi_pv` are the best so far, even if an iteration was halted.
 #[derive(Clone)]
 pub struct Root {
     moves: Vec<RootMove>,
-    lines: usize,
+    multi_pv: usize,
+    /// Whether the opponent threatens a VCF.
     threatened: bool,
 }
 
 impl Root {
-    /// Orders `points`, which must be legal and not none, so that the first is sound with no search at all.
-    pub fn new<S: Backend>(board: &mut Board<S>, points: &[Point], lines: usize) -> Root {
-        let (mover, size, limits) = (board.turn(), board.position.size(), Limits::default());
-        let budget = Budget::new(&limits);
-        let outlook = board.outlook(&mut budget.meter());
+    /// Orders `points`, of which there must be at least one, all legal. The first is then sound with no search at all.
+    pub fn new<S: Backend>(board: &mut Board<S>, points: &[Point], multi_pv: usize) -> Root {
+        let mover = board.turn();
+        let no_limits = Limits::default();
+        let budget = Budget::new(&no_limits);
+        let context = board.policy_context(&mut budget.meter());
+        let threatened = context.as_ref().is_some_and(|context| context.threatened);
+
         let has_four = board.count(mover, Threat::Five) + board.count(!mover, Threat::Five) > 0;
-        let chain = if has_four { None } else { board.quick_fours(&mut budget.meter()).ok().flatten() };
-        let winning_four = chain.and_then(|chain| chain.moves().next());
-        let threatened = outlook.as_ref().is_some_and(|outlook| outlook.threatened);
-        let (policy, evaluation) = (board.policy(threatened), board.evaluate());
-        // The network has only learned to compare the moves that a search chooses among.
-        let is_idle = |point| outlook.as_ref().is_some_and(|outlook| !outlook.moves.contains(point));
-        let unsearched = |&point: &Point| {
+        let mut vcf_move = None;
+        if !has_four && let Ok(Some(vcf)) = board.quick_vcf(&mut budget.meter()) {
+            vcf_move = vcf.moves().next();
+        }
+
+        let policy = board.policy(threatened);
+        let evaluation = board.evaluate();
+        let mut moves = Vec::with_capacity(points.len());
+        for &point in points {
             let score = if board.makes(mover, point, Threat::Five) { win_in(1) } else { evaluation };
-            let gap = IDLE_GAP * i32::from(is_idle(point)) - board.promise(&policy, point);
-            RootMove { point, score, line: vec![point], gap }
-        };
-        let mut moves: Vec<_> = points.iter().map(unsearched).collect();
-        let least = moves.iter().map(|mv| mv.gap).min().unwrap_or(0);
-        moves.iter_mut().for_each(|mv| mv.gap -= least);
+            // The policy head has only learned to compare the moves that a search chooses among.
+            let is_idle = context.as_ref().is_some_and(|context| !context.moves.contains(point));
+            let gap = ROOT_IDLE_PENALTY * i32::from(is_idle) - board.policy_logit(&policy, point);
+            moves.push(RootMove { point, score, pv: vec![point], gap });
+        }
+        let least_gap = moves.iter().map(|mv| mv.gap).min().unwrap_or(0);
+        for mv in &mut moves {
+            mv.gap -= least_gap;
+        }
+
+        let center = board.position.size() / 2;
         moves.sort_by_cached_key(|&RootMove { point, gap, .. }| {
-            let fives = [mover, !mover].map(|color| board.makes(color, point, Threat::Five));
-            let off_center = [point.column(), point.row()].map(|at| u32::from(at.abs_diff(size / 2)).pow(2));
-            (Reverse(fives), Some(point) != winning_four, gap, off_center[0] + off_center[1])
+            let makes_five = board.makes(mover, point, Threat::Five);
+            let blocks_four = board.makes(!mover, point, Threat::Five);
+            let starts_vcf = Some(point) == vcf_move;
+            let across = u32::from(point.column().abs_diff(center));
+            let up = u32::from(point.row().abs_diff(center));
+            (Reverse((makes_five, blocks_four, starts_vcf)), gap, across.pow(2) + up.pow(2))
         });
-        let lines = lines.clamp(1, moves.len());
+
+        let multi_pv = multi_pv.clamp(1, moves.len());
         // On an empty board nothing tells the points apart, and the centre has the most room.
         if board.position.stones().next().is_none() {
-            moves.truncate(lines);
+            moves.truncate(multi_pv);
         }
-        Root { moves, lines, threatened }
-    }
-
-    /// Orders the moves up to `line` by their scores.
-    fn rank(&mut self, line: usize) {
-        self.moves[..=line].sort_by_key(|mv| Reverse(mv.score));
+        Root { moves, multi_pv, threatened }
     }
 
     pub fn best(&self) -> &[RootMove] {
-        &self.moves[..self.lines]
+        &self.moves[..self.multi_pv]
     }
 }
 
 impl<S: Backend> Searcher<'_, S> {
     /// Searches the root `plies` deep.
     pub fn iterate(&mut self, root: &mut Root, plies: u32) -> Result<(), Halted> {
-        for line in 0..root.lines {
-            self.aspire(root, line, plies as i32 * PLY)?;
-            root.rank(line);
+        for pv_index in 0..root.multi_pv {
+            self.aspiration_search(root, pv_index, plies as i32 * PLY)?;
+            root.moves[..=pv_index].sort_by_key(|mv| Reverse(mv.score));
         }
         Ok(())
     }
 
-    /// Finds the best of the moves from `line` on, in a window that widens until it holds the score.
-    fn aspire(&mut self, root: &mut Root, line: usize, depth: i32) -> Result<(), Halted> {
-        let (expected, mut width) = (root.moves[line].score, ASPIRATION);
-        let narrow = depth >= 4 * PLY && expected.abs() < WON;
-        let (mut alpha, mut beta) =
-            if narrow { (expected - width, expected + width) } else { (-INFINITE, INFINITE) };
+    /// Finds the best of the moves from `pv_index` on, in an aspiration window that widens until it holds the score.
+    fn aspiration_search(&mut self, root: &mut Root, pv_index: usize, depth: i32) -> Result<(), Halted> {
+        let expected = root.moves[pv_index].score;
+        let mut delta = ASPIRATION_DELTA;
+        let (mut alpha, mut beta) = if depth >= 4 * PLY && expected.abs() < WON {
+            (expected - delta, expected + delta)
+        } else {
+            (-INFINITE, INFINITE)
+        };
         loop {
-            let node = Node { alpha, beta, depth, ply: 0, cut: false };
+            let node = Node { alpha, beta, depth, ply: 0, cut_node: false };
             let score = self.board.simd.enter(
                 #[inline(always)]
-                || self.search_root(node, &mut root.moves[line..], root.threatened),
+                || self.search_root(node, &mut root.moves[pv_index..], root.threatened),
             )?;
-            width = if score.abs() >= WON { INFINITE } else { 2 * width };
+            delta = if score.abs() >= WON { INFINITE } else { 2 * delta };
             if score <= alpha {
-                alpha = (score - width).max(-INFINITE);
+                alpha = (score - delta).max(-INFINITE);
             } else if score >= beta {
-                beta = (score + width).min(INFINITE);
+                beta = (score + delta).min(INFINITE);
             } else {
                 return Ok(());
             }
         }
     }
 
-    /// Brings each move that raises alpha to the front.
+    /// The root's move loop. It brings each move that raises alpha to the front.
     #[inline(always)]
     fn search_root(
         &mut self,
@@ -116,28 +129,29 @@ impl<S: Backend> Searcher<'_, S> {
         moves: &mut [RootMove],
         threatened: bool,
     ) -> Result<i32, Halted> {
-        let (mut best, floor) = (-INFINITE, node.alpha);
-        for earlier in 0..moves.len() {
-            let RootMove { point, gap, .. } = moves[earlier];
-            if best > -WON && earlier >= ROOT_MOVES + node.most_moves() {
+        let original_alpha = node.alpha;
+        let mut best = -INFINITE;
+        for index in 0..moves.len() {
+            let RootMove { point, gap, .. } = moves[index];
+            if best > -WON && index >= LMP_ROOT_EXTRA as usize + node.lmp_count() {
                 break;
             }
-            self.lines[1].clear();
+            self.pv[1].clear();
             let score = if self.board.makes(self.board.turn(), point, Threat::Five) {
                 win_in(1)
             } else if self.board.is_forbidden(point) {
                 loss_in(1)
             } else {
-                let depth = node.depth - self.cost(point, threatened);
-                self.try_move(node, point, depth, Rank { earlier, gap })?
+                let depth = node.depth - self.depth_cost(point, threatened);
+                self.search_move(node, point, depth, Rank { index, gap })?
             };
-            if score > best.max(floor) {
-                moves[earlier].score = score;
-                // A search that fails high has no line, so the best move keeps its last.
-                if earlier > 0 || score < node.beta || score >= WON {
-                    moves[earlier].line = [&[point], &self.lines[1][..]].concat();
+            if score > best.max(original_alpha) {
+                moves[index].score = score;
+                // A search that fails high has no PV, so the best move keeps its previous one.
+                if index > 0 || score < node.beta || score >= WON {
+                    moves[index].pv = [&[point], &self.pv[1][..]].concat();
                 }
-                moves[..=earlier].rotate_right(1);
+                moves[..=index].rotate_right(1);
                 if score >= node.beta {
                     return Ok(score);
                 }

@@ -1,23 +1,23 @@
-//! The search's entries in the hash table.
+//! How the search probes and stores transposition table (TT) entries.
 
 use super::Searcher;
 use super::parameters::PLY;
 use crate::gomoku::Point;
-use crate::gomoku::score::nearer;
+use crate::gomoku::score::{score_from_tt, score_to_tt};
 use crate::search::{Entry, Key};
 use crate::simd::Backend;
 
-/// The table keeps depths in quarters of a ply.
-const TABLE_DEPTH_UNIT: i32 = PLY / 4;
+/// The TT keeps depths in quarters of a ply.
+const TT_DEPTH_UNIT: i32 = PLY / 4;
 const NO_MOVE: u16 = u16::MAX;
 
-/// What the table remembers of a node.
+/// A TT entry, unpacked: bounds on a node's score, and the depth of the search that found them.
 #[derive(Clone, Copy)]
-pub struct Memory {
+pub struct TtData {
     pub lower: i32,
     pub upper: i32,
     pub depth: i32,
-    pub best: Option<Point>,
+    pub tt_move: Option<Point>,
 }
 
 impl<S: Backend> Searcher<'_, S> {
@@ -28,23 +28,25 @@ impl<S: Backend> Searcher<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn recall(&self, ply: i32) -> Option<Memory> {
+    pub(super) fn probe_tt(&self, ply: i32) -> Option<TtData> {
         let entry = self.table.probe(Key::single(self.board.position.key()))?;
         let stones = &self.board.position.stones;
-        let best = Some(Point::from_index(entry.best.into()));
-        Some(Memory {
-            lower: nearer(entry.lower.into(), -ply),
-            upper: nearer(entry.upper.into(), -ply),
-            depth: i32::from(entry.depth) * TABLE_DEPTH_UNIT + TABLE_DEPTH_UNIT - 1,
-            best: best.filter(|&best| stones.is_on_board(best) && stones.get(best).is_none()),
+        // The entry may have no move, or belong to another position with the same key.
+        let point = Point::from_index(entry.best.into());
+        let is_playable = stones.is_on_board(point) && stones.get(point).is_none();
+        Some(TtData {
+            lower: score_from_tt(entry.lower.into(), ply),
+            upper: score_from_tt(entry.upper.into(), ply),
+            depth: i32::from(entry.depth) * TT_DEPTH_UNIT + TT_DEPTH_UNIT - 1,
+            tt_move: is_playable.then_some(point),
         })
     }
 
     #[inline(always)]
-    pub(super) fn remember(&self, ply: i32, Memory { lower, upper, depth, best }: Memory) {
-        let best = best.map_or(NO_MOVE, |best| best.index() as u16);
-        let depth = (depth / TABLE_DEPTH_UNIT).min(u8::MAX.into()) as u8;
-        let entry = Entry::new(nearer(lower, ply) as i16, nearer(upper, ply) as i16, best, depth);
+    pub(super) fn store_tt(&self, ply: i32, TtData { lower, upper, depth, tt_move }: TtData) {
+        let best = tt_move.map_or(NO_MOVE, |point| point.index() as u16);
+        let depth = (depth / TT_DEPTH_UNIT).min(u8::MAX.into()) as u8;
+        let entry = Entry::new(score_to_tt(lower, ply) as i16, score_to_tt(upper, ply) as i16, best, depth);
         self.table.store(Key::single(self.board.position.key()), entry);
     }
 }

@@ -38,7 +38,7 @@ impl Engine {
                     return Ok(Some(line));
                 }
                 searcher.iterate(&mut root, depth)?;
-                let (score, mut line) = (root.best()[0].score, root.best()[0].line.clone());
+                let (score, mut line) = (root.best()[0].score, root.best()[0].pv.clone());
                 if score <= -WON {
                     return Ok(None);
                 }

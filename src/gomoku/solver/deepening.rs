@@ -63,7 +63,7 @@ impl<S: Backend> Solver<'_, S> {
             }
             Some(_) => {}
             None => {
-                if let Some(chain) = self.board.quick_fours(&mut self.meter)? {
+                if let Some(chain) = self.board.quick_vcf(&mut self.meter)? {
                     return Ok(chain.moves().next());
                 }
             }

@@ -133,7 +133,7 @@ impl<S: Backend> Solver<'_, S> {
             _ if self.board.count(self.attacker, Threat::Five) > 0 => Some(Vec::new()),
             Threats::Fours => {
                 let chain =
-                    self.board.complete_fours(&mut self.meter, self.table, most_plies.unwrap_or(u32::MAX))?;
+                    self.board.complete_vcf(&mut self.meter, self.table, most_plies.unwrap_or(u32::MAX))?;
                 chain.map(|chain| chain.moves().collect())
             }
             Threats::ThreesAndFours | Threats::AnyMove => self.by_threes(most_plies)?,

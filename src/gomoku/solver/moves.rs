@@ -23,7 +23,7 @@ impl<S: Backend> Solver<'_, S> {
     #[inline(always)]
     pub(super) fn attacks(&mut self) -> Result<Candidates, Halted> {
         let mut points = self.board.points(self.attacker, Threat::OpenThree);
-        let danger = self.board.danger(&mut self.meter)?;
+        let danger = self.board.vcf_threat(&mut self.meter)?;
         // Against an open three, only a four or a block keeps the attack alive.
         if let Some(danger) = &danger {
             points &= danger.defences;
@@ -40,7 +40,7 @@ impl<S: Backend> Solver<'_, S> {
         if let Some(blocks) = self.blocks() {
             return Ok(Some(blocks));
         }
-        Ok(self.board.danger(&mut self.meter)?.map(|danger| self.ordered(&danger.defences, true)))
+        Ok(self.board.vcf_threat(&mut self.meter)?.map(|danger| self.ordered(&danger.defences, true)))
     }
 
     /// If the other side has a four: the move that stops it, if one does.
@@ -66,7 +66,7 @@ impl<S: Backend> Solver<'_, S> {
             if moves.len() > 1 {
                 let policy = self.board.policy(threatened);
                 for candidate in &mut moves {
-                    candidate.gap = -self.board.promise(&policy, candidate.point);
+                    candidate.gap = -self.board.policy_logit(&policy, candidate.point);
                 }
                 rank(&mut moves);
             }

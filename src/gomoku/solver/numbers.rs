@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::moves::{Candidate, Candidates};
 use super::{Solver, Win};
 use crate::gomoku::Point;
-use crate::gomoku::network::PROMISE_UNIT;
+use crate::gomoku::network::LOGIT_UNIT;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::SCORE_UNIT;
 use crate::search::{Entry, Halted, Key};
@@ -101,7 +101,7 @@ impl<S: Backend> Solver<'_, S> {
         if let Some(blocks) = self.blocks() {
             return Ok(Choices::Among(blocks));
         }
-        if is_new && let Some(chain) = self.board.quick_fours(&mut self.meter)? {
+        if is_new && let Some(chain) = self.board.quick_vcf(&mut self.meter)? {
             return Ok(Choices::Success(chain.moves().next()));
         }
         self.attacks().map(Choices::Among)
@@ -155,7 +155,7 @@ impl<S: Backend> Solver<'_, S> {
             failure += (SURE + score).max(0) * DOUBT_WORK / SCORE_UNIT;
         }
         for &Candidate { point, gap } in moves {
-            let work = success + gap * GAP_WORK / PROMISE_UNIT;
+            let work = success + gap * GAP_WORK / LOGIT_UNIT;
             let guess = Numbers { success: work.min(ENDLESS - 1), failure };
             let known = self.recall(self.key(self.board.position.key_after(point)));
             let (numbers, effort) = known.map_or((guess, 0), |known| (known.numbers.turned(), known.effort));

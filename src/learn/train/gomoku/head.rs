@@ -3,8 +3,8 @@
 use super::adam::Learned;
 use super::features::Features;
 use super::lanes::{add, add_times, dot, mask, rectify};
+use crate::gomoku::context::PolicyContext;
 use crate::gomoku::network::layout::*;
-use crate::gomoku::outlook::Outlook;
 
 type Units = [f32; HIDDEN];
 type Head = [Learned<HIDDEN>];
@@ -27,7 +27,7 @@ pub struct Thought {
 
 impl Thought {
     #[inline(always)]
-    pub fn new(head: &Head, inputs: [f32; INPUTS], outlook: &Outlook) -> Thought {
+    pub fn new(head: &Head, inputs: [f32; INPUTS], outlook: &PolicyContext) -> Thought {
         let biases = [
             FIRST_BIASES + usize::from(outlook.situation.threats),
             POLICY_BIASES + usize::from(outlook.threatened),

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::games::Game;
 use crate::game::Rng;
-use crate::gomoku::outlook::{Outlook, outlooks};
+use crate::gomoku::context::{PolicyContext, policy_contexts};
 use crate::gomoku::score::mate;
 use crate::gomoku::{Network, Point, Position, win_rate};
 
@@ -21,7 +21,7 @@ pub const GAMES: usize = 60_000;
 pub struct Lesson {
     pub game: Arc<Game>,
     ply: u16,
-    pub outlook: Outlook,
+    pub outlook: PolicyContext,
     /// That the side to move wins.
     pub chance: f32,
     /// One of the outlook's moves, unless they all lose.
@@ -44,7 +44,7 @@ impl Lesson {
 /// A game's lessons, the last first.
 pub fn lessons(game: &Arc<Game>, network: &Network) -> Vec<Lesson> {
     let Ok(start) = Position::new(network.rule(), game.size) else { return Vec::new() };
-    let steps = outlooks(&start, &game.moves, network).into_iter().enumerate().rev();
+    let steps = policy_contexts(&start, &game.moves, network).into_iter().enumerate().rev();
     let mut next = game.is_drawn.then_some(0.5);
     let lessons = steps.zip(game.searches.iter().rev()).filter_map(|((ply, outlook), &(best, score))| {
         let (searched, proof) = (win_rate(score.into()) as f32, mate(score.into()));
