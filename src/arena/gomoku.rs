@@ -1,9 +1,9 @@
 //! The Gomoku players that a [`Spec`] can name.
 
-use super::outside::Brain;
 use super::{Spec, SpecError};
 use crate::game::{Color, Game, Player, RandomPlayer};
 use crate::gomoku::{Engine, EnginePlayer, Network, Position, Rule};
+use crate::protocol::gomocup;
 
 const NAMES: &str = "random, engine, a weights file or pbrain:COMMAND";
 
@@ -17,7 +17,7 @@ impl Spec {
 
     fn gomoku_alone(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
         if let Some(command) = self.name.strip_prefix("pbrain:") {
-            return Ok(Box::new(Brain::player(self, command)?));
+            return self.outside::<gomocup::Client>(command);
         }
         if self.name.eq_ignore_ascii_case("random") {
             return self.allow_keys(&[]).map(|()| Box::new(RandomPlayer) as _);

@@ -1,11 +1,11 @@
 //! The Othello players that a [`Spec`] can name.
 
-use super::outside::{Gtp, NBoard};
 use super::{Spec, SpecError};
 use crate::game::{Player, RandomPlayer};
 use crate::othello::{
     Engine, EnginePlayer, Evaluator, Greedy, Network, OnePlyPlayer, Position, Situation, Table,
 };
+use crate::protocol::{gtp, nboard};
 
 pub(super) const NAMES: &str = "random, greedy, table, swh, situation, engine, evolved, evolved-local, \
                                 evolved-classic, a weights file, gtp:COMMAND or nboard:COMMAND";
@@ -23,8 +23,14 @@ impl Spec {
 
     fn othello_alone(&self) -> Built {
         match self.name.split_once(':') {
-            Some(("gtp", command)) => return Ok(Box::new(Gtp::player(self, command)?)),
-            Some(("nboard", command)) => return Ok(Box::new(NBoard::player(self, command)?)),
+            Some(("gtp", command)) => {
+                self.allow_keys(&["time", "timeout"])?;
+                return self.outside::<gtp::Client>(command);
+            }
+            Some(("nboard", command)) => {
+                self.allow_keys(&["depth", "time", "timeout"])?;
+                return self.outside::<nboard::Client>(command);
+            }
             _ => {}
         }
         match self.name.to_ascii_lowercase().as_str() {

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::Played;
-use super::outside::POLL;
 use crate::game::Game;
+use crate::protocol::outside::POLL;
 use crate::search::Stop;
 
 /// The most finished games that wait to be handed on.

@@ -8,10 +8,10 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::outside::Program;
 use crate::game::Player;
 use crate::gomoku::Network;
 use crate::library::{Kind, Library, LibraryPlayer, Matching, Recordable};
+use crate::protocol::outside::Program;
 use crate::search::{Level, Limits, Settings, SettingsError, Stop};
 
 const MAX_WEIGHTS_BYTES: u64 = 16 << 20;
@@ -126,7 +126,7 @@ impl Spec {
     /// # Ok::<(), dawnstone::arena::SpecError>(())
     /// ```
     pub fn record_name(&self, stop: &Stop) -> String {
-        Program::of(&self.name).map_or_else(|| self.text.clone(), |program| program.name(self, stop))
+        Program::of(&self.name).map_or_else(|| self.text.clone(), |program| program.name(&self.terms(), stop))
     }
 
     /// The [names](Self::record_name) of a match's players. If two different players have one name, they get

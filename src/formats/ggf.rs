@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::str::FromStr;
 
 use super::left_out::Intake;
 use super::{ReadError, Transcript, escape};
@@ -107,7 +108,9 @@ pub(crate) fn parse(text: &str) -> Result<Transcript<Position>, String> {
 }
 
 fn parse_into(text: &str, intake: &Intake) -> Result<Transcript<Position>, String> {
-    let (mut game, mut result, mut number) = (Transcript::new(Record::new(Position::START)), None, 0);
+    let mut game = Transcript::new(Record::new(Position::START));
+    let mut result = None;
+    let mut number = 0;
     for (name, value) in properties(text) {
         match name.as_str() {
             "GM" if !["othello", "reversi"].contains(&value.to_ascii_lowercase().as_str()) => {
@@ -149,8 +152,16 @@ fn parse_into(text: &str, intake: &Intake) -> Result<Transcript<Position>, Strin
 }
 
 fn play(record: &mut Record<Position>, color: Color, value: &str) -> Result<(), Box<dyn std::error::Error>> {
-    let mv = value.split('/').next().unwrap_or(value).parse()?;
-    Ok(record.try_play_as(color, mv)?)
+    Ok(record.try_play_as(color, parse_move(value)?)?)
+}
+
+/// The move of `move/eval/time`.
+pub(crate) fn parse_move(text: &str) -> Result<Move, <Move as FromStr>::Err> {
+    text.split('/').next().unwrap_or(text).parse()
+}
+
+pub(crate) fn spell_move(mv: Move) -> String {
+    if mv == Move::Pass { "PA".into() } else { mv.to_string().to_uppercase() }
 }
 
 /// One game, on one line without its end. GGF has no escapes, so brackets in names become round.
@@ -166,16 +177,12 @@ pub fn write(game: &Transcript<Position>) -> String {
         Some(Outcome::Draw) => "+0".into(),
         None => "?".into(),
     };
-    let step = |(position, mv): (Position, Move)| {
+    let mut moves = String::new();
+    for (position, mv) in game.record.steps() {
         let side = if position.turn() == Color::Black { 'B' } else { 'W' };
-        if mv == Move::Pass {
-            format!("{side}[PA]")
-        } else {
-            format!("{side}[{}]", mv.to_string().to_uppercase())
-        }
-    };
-    let (board, moves) = (game.record.start().to_string().replace('X', "*"), game.record.steps().map(step));
-    let (black, white, moves) = (name(&game.black), name(&game.white), moves.collect::<String>());
-    let (event, date) = (name(&game.event), name(&game.date));
+        moves += &format!("{side}[{}]", spell_move(mv));
+    }
+    let board = game.record.start().to_string().replace('X', "*");
+    let [black, white, event, date] = [&game.black, &game.white, &game.event, &game.date].map(name);
     format!("(;GM[Othello]PC[{event}]DT[{date}]PB[{black}]PW[{white}]RE[{result}]TY[8]BO[8 {board}]{moves};)")
 }

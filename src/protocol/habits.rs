@@ -41,7 +41,9 @@ impl<'a> Habits<'a> {
     }
 
     pub(super) fn keep(&mut self, game: &Transcript<Position>) {
-        if let Some(keeper) = self.keeper.as_mut().filter(|_| game.outcome.is_some()) {
+        if let Some(keeper) = &mut self.keeper
+            && game.outcome.is_some()
+        {
             keeper(game);
         }
     }

@@ -1,9 +1,12 @@
-//! The engine's side of the protocols that graphical boards and match runners speak.
+//! The protocols that graphical boards and match runners speak.
+//!
+//! Each has a `serve`, which is the engine's side. Its client, by which another program plays here, is reached
+//! through an [`arena::Spec`](crate::arena::Spec).
 
-mod gogui;
 pub mod gomocup;
 pub mod gtp;
 mod habits;
 pub mod nboard;
+pub(crate) mod outside;
 
 pub use habits::Habits;

@@ -6,9 +6,9 @@ use std::time::Instant;
 
 use super::Request;
 use super::command::{Command, Place};
+use super::layout::{Layout, Owner};
 use super::options::Options;
 use super::report::Report;
-use super::table::{Owner, Table};
 use crate::game::{Color, Game, Outcome};
 use crate::gomoku::{Analysis, Engine, Point, Position};
 use crate::search::{Limits, Settings, Stop};
@@ -23,7 +23,7 @@ pub struct Brain<W> {
     output: W,
     pub(super) options: Options,
     /// Absent until `START`.
-    table: Option<Table>,
+    layout: Option<Layout>,
     /// The points that the brain is not to play. They outlast `START`, which Yixin-Board sends before most moves.
     blocked: HashSet<Place>,
     /// The engine, and the settings that it was made with.
@@ -39,25 +39,26 @@ pub struct Brain<W> {
 
 impl<W: Write + Send> Brain<W> {
     pub fn new(output: W) -> Self {
-        let (now, stop) = (Instant::now(), Stop::default());
+        let now = Instant::now();
         Self {
             output,
             options: Options::new(),
-            table: None,
+            layout: None,
             blocked: HashSet::new(),
             engine: None,
             complaint: None,
             declined: None,
             asked: now,
             answered: now,
-            stop,
+            stop: Stop::default(),
         }
     }
 
     /// Carries out a command. After an `ERROR` the game is as it was.
     pub fn answer(&mut self, Request { command, received, stop }: Request) -> io::Result<()> {
         // A script may send a command before the last is answered, and its time has not begun then.
-        (self.asked, self.stop) = (received.max(self.answered), stop);
+        self.asked = received.max(self.answered);
+        self.stop = stop;
         // Yixin-Board takes no click until it has a move. One that is off the board ends its game.
         let needs_a_move = command.asks_for_a_move() && self.options.manager.is_yixin_board();
         if !matches!(command, Command::Declined(_) | Command::Ignored) {
@@ -86,26 +87,26 @@ impl<W: Write + Send> Brain<W> {
                 Ok(started.map(|ok| if greets { format!("{}\n{ok}", threads_offer()) } else { ok }))
             }
             Command::Restart => {
-                self.table().and_then(|Table { size, .. }| self.start(size.into(), size.into()))
+                self.layout().and_then(|Layout { size, .. }| self.start(size.into(), size.into()))
             }
-            Command::Begin => match self.table()? {
-                table if table.stones.is_empty() => self.think(table, 1),
+            Command::Begin => match self.layout()? {
+                layout if layout.stones.is_empty() => self.think(layout, 1),
                 _ => Err("BEGIN needs an empty board".into()),
             },
             Command::Turn(place) => {
-                let mut table = self.table()?.with_to_move(Owner::Opponent);
-                table.add(place, Owner::Opponent)?;
-                self.think(table, 1)
+                let mut layout = self.layout()?.with_to_move(Owner::Opponent);
+                layout.add(place, Owner::Opponent)?;
+                self.think(layout, 1)
             }
             Command::Play(place) => {
-                let table = self.table.as_mut().ok_or(NOT_STARTED)?;
-                table.add(place, Owner::Brain).map(|point| Some(table.name(point)))
+                let layout = self.layout.as_mut().ok_or(NOT_STARTED)?;
+                layout.add(place, Owner::Brain).map(|point| Some(layout.name(point)))
             }
             Command::TakeBack(place) => {
-                let table = self.table.as_mut().ok_or(NOT_STARTED)?;
-                let point = table.point(place)?;
-                let index = table.stones.iter().position(|&(taken, _)| taken == point);
-                table.stones.remove(index.ok_or_else(|| format!("{} is empty", table.name(point)))?);
+                let layout = self.layout.as_mut().ok_or(NOT_STARTED)?;
+                let point = layout.point(place)?;
+                let index = layout.stones.iter().position(|&(taken, _)| taken == point);
+                layout.stones.remove(index.ok_or_else(|| format!("{} is empty", layout.name(point)))?);
                 Ok(Some("OK".into()))
             }
             Command::Board { stones, then_move } => self.set_board(&stones, then_move),
@@ -113,13 +114,15 @@ impl<W: Write + Send> Brain<W> {
             Command::Swap2Step(stones) => self.swap2_step(stones),
             Command::Soosorv(step, places) => self.soosorv(step, &places),
             Command::BestMoves(count) => match count.try_into() {
-                Ok(lines @ 1..) => self.think(self.table()?.with_to_move(Owner::Brain), lines),
+                Ok(lines @ 1..) => self.think(self.layout()?.with_to_move(Owner::Brain), lines),
                 _ => Err("expected at least one move".into()),
             },
             Command::Balance { stones, target } => self.balance(stones, target),
             Command::Block(places) => {
-                let table = self.table()?;
-                places.iter().try_for_each(|&place| table.point(place).map(drop))?;
+                let layout = self.layout()?;
+                for &place in &places {
+                    layout.point(place)?;
+                }
                 self.blocked.extend(places);
                 Ok(None)
             }
@@ -141,7 +144,9 @@ impl<W: Write + Send> Brain<W> {
                 Ok(Some(threads_offer()))
             }
             Command::ClearHash => {
-                self.engine.iter_mut().for_each(|(engine, _)| engine.clear());
+                if let Some((engine, _)) = &mut self.engine {
+                    engine.clear();
+                }
                 Ok(None)
             }
             Command::About => {
@@ -167,13 +172,13 @@ impl<W: Write + Send> Brain<W> {
         // The pattern tables and a large hash table are better made off the clock.
         let settings = self.options.settings_between_games(held(&self.engine));
         engine_with(&mut self.engine, settings)?.clear();
-        self.table = Some(Table { size, stones: Vec::new() });
+        self.layout = Some(Layout { size, stones: Vec::new() });
         self.options.restart();
         Ok(Some("OK".into()))
     }
 
     fn set_board(&mut self, stones: &[[i64; 3]], then_move: bool) -> Answer {
-        let mut table = Table { stones: Vec::new(), ..self.table()? };
+        let mut layout = Layout { stones: Vec::new(), ..self.layout()? };
         for (number, &[x, y, owner]) in (1..).zip(stones) {
             let owner = match owner {
                 1 => Owner::Brain,
@@ -181,30 +186,30 @@ impl<W: Write + Send> Brain<W> {
                 3 => return Err(format!("move {number}: the continuous game is not supported")),
                 _ => return Err(format!("move {number}: the owner is 1 or 2, not {owner}")),
             };
-            table.add([x, y], owner)?;
+            layout.add([x, y], owner)?;
         }
         if then_move {
             // Equal counts fit the owners as they are given, in whatever order.
-            let is_even = table.stones.len().is_multiple_of(2);
-            return self.think(if is_even { table } else { table.with_to_move(Owner::Brain) }, 1);
+            let is_even = layout.stones.len().is_multiple_of(2);
+            return self.think(if is_even { layout } else { layout.with_to_move(Owner::Brain) }, 1);
         }
-        self.table = Some(table);
+        self.layout = Some(layout);
         Ok(None)
     }
 
     fn forbidden(&self) -> Answer {
-        let table = self.table()?.with_to_move(Owner::Brain);
-        let position = table.position(self.options.rule()?)?;
+        let layout = self.layout()?.with_to_move(Owner::Brain);
+        let position = layout.position(self.options.rule()?)?;
         let points = if position.turn() == Color::Black { position.forbidden_points() } else { Vec::new() };
-        let places = points.iter().map(|point| point.to_top_left(table.size));
+        let places = points.iter().map(|point| point.to_top_left(layout.size));
         Ok(Some(format!("FORBID {}.", places.map(|(x, y)| format!("{x:02}{y:02}")).collect::<String>())))
     }
 
-    /// Plays the brain's move on `table`, after searching for the best `lines` moves.
-    fn think(&mut self, mut table: Table, lines: usize) -> Answer {
-        let position = table.position(self.options.rule()?)?;
-        let moves = self.open_moves(&table, &position)?;
-        let report = Report { table: &table, manager: self.options.manager, detail: self.options.detail };
+    /// Plays the brain's move on `layout`, after searching for the best `lines` moves.
+    fn think(&mut self, mut layout: Layout, lines: usize) -> Answer {
+        let position = layout.position(self.options.rule()?)?;
+        let moves = self.open_moves(&layout, &position)?;
+        let report = Report { layout: &layout, manager: self.options.manager, detail: self.options.detail };
         let (engine, limits) = prepare(&mut self.engine, &self.options, self.asked, &self.stop)?;
         let output = &mut self.output;
         let mut each_depth = |analysis: &Analysis| {
@@ -219,38 +224,38 @@ impl<W: Write + Send> Brain<W> {
             engine.analyze_among(&position, &moves, &limits, lines, &mut each_depth)
         };
         let best = analysis.best.ok_or(GAME_OVER)?;
-        let answer = format!("{}\n{}", report.of(&analysis), table.name(best));
-        table.stones.push((best, Owner::Brain));
-        self.finish(table);
+        let answer = format!("{}\n{}", report.of(&analysis), layout.name(best));
+        layout.stones.push((best, Owner::Brain));
+        self.finish(layout);
         Ok(Some(answer))
     }
 
     /// Lays so many `stones` in turn, each of which leaves the first mover's score as near `target` as it can.
     fn balance(&mut self, stones: u32, mut target: i64) -> Answer {
-        let mut table = self.table()?.with_to_move(Owner::Brain);
+        let mut layout = self.layout()?.with_to_move(Owner::Brain);
         let rule = self.options.rule()?;
         let limits = self.prepare()?.1.shared_by(stones);
         let mut names = Vec::new();
         for _ in 0..stones {
-            let position = table.position(rule)?;
-            let moves = self.open_moves(&table, &position)?;
+            let position = layout.position(rule)?;
+            let moves = self.open_moves(&layout, &position)?;
             let analysis =
                 self.prepare()?.0.analyze_among(&position, &moves, &limits, moves.len(), &mut |_| {});
             let nearest = analysis.lines.iter().min_by_key(|line| target.abs_diff(line.score.into()));
             let point = nearest.ok_or(GAME_OVER)?.mv;
-            names.push(table.name(point));
-            table.stones.push((point, Owner::Brain));
+            names.push(layout.name(point));
+            layout.stones.push((point, Owner::Brain));
             // The next stone is the other side's.
-            table.exchange_owners();
+            layout.exchange_owners();
             target = target.saturating_neg();
         }
-        self.finish(table.with_to_move(Owner::Opponent));
+        self.finish(layout.with_to_move(Owner::Opponent));
         Ok(Some(names.join(self.options.manager.between_stones())))
     }
 
     /// The legal moves that are not blocked, of which there must be one.
-    fn open_moves(&self, table: &Table, position: &Position) -> Result<Vec<Point>, &'static str> {
-        let blocked: HashSet<_> = self.blocked.iter().filter_map(|&place| table.point(place).ok()).collect();
+    fn open_moves(&self, layout: &Layout, position: &Position) -> Result<Vec<Point>, &'static str> {
+        let blocked: HashSet<_> = self.blocked.iter().filter_map(|&place| layout.point(place).ok()).collect();
         let open: Vec<_> = position.moves().into_iter().filter(|point| !blocked.contains(point)).collect();
         match position.outcome() {
             Some(Outcome::Draw) => Err("the board is full"),
@@ -263,8 +268,8 @@ impl<W: Write + Send> Brain<W> {
 
 impl<W> Brain<W> {
     /// A copy of the stones, to be kept if the command succeeds.
-    pub(super) fn table(&self) -> Result<Table, String> {
-        Ok(self.table.clone().ok_or(NOT_STARTED)?)
+    pub(super) fn layout(&self) -> Result<Layout, String> {
+        Ok(self.layout.clone().ok_or(NOT_STARTED)?)
     }
 
     /// The engine, and the limits of the search that has been asked for.
@@ -273,8 +278,8 @@ impl<W> Brain<W> {
     }
 
     /// Keeps the stones as a search has left them, and takes its time off the clock.
-    pub(super) fn finish(&mut self, table: Table) {
-        self.table = Some(table);
+    pub(super) fn finish(&mut self, layout: Layout) {
+        self.layout = Some(layout);
         self.options.spend(self.asked.elapsed());
     }
 }

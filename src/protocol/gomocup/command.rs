@@ -2,8 +2,8 @@
 
 use std::io::{self, BufRead, Read};
 
-use crate::gomoku::Position;
 use crate::gomoku::soosorv::MOST_OFFERS;
+use crate::gomoku::{Point, Position};
 
 /// The most bytes in a line.
 const LONGEST_LINE: usize = 4096;
@@ -294,6 +294,17 @@ fn numbers<const N: usize>(text: &str) -> Result<[i64; N], String> {
     numbers
         .and_then(|numbers| numbers.try_into().ok())
         .ok_or_else(|| format!("expected {expected}, not {}", quote(text)))
+}
+
+/// A point as both sides write it: `x,y`, from the top left of a board of this `size`.
+pub fn spell_point(point: Point, size: u8) -> String {
+    let (x, y) = point.to_top_left(size);
+    format!("{x},{y}")
+}
+
+pub fn parse_point(text: &str, size: u8) -> Option<Point> {
+    let [x, y] = numbers(text).ok()?;
+    Point::from_top_left(x, y, size)
 }
 
 /// A number of fifth moves.

@@ -1,15 +1,16 @@
-//! The Gomocup protocol, with Swap2 and the commands that the two Yixin-Boards add: the engine's side.
+//! The Gomocup protocol, with Swap2 and the commands that the two Yixin-Boards add.
 //!
-//! One thread reads commands, so that `YXSTOP` and `END` are heard during a search. Another answers
-//! them, in order.
+//! On the brain's side, one thread reads commands, so that `YXSTOP` and `END` are heard during a search.
+//! Another answers them, in order.
 
 mod brain;
+mod client;
 mod command;
+mod layout;
 mod manager;
 mod openings;
 mod options;
 mod report;
-mod table;
 
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc;
@@ -18,6 +19,7 @@ use std::time::{Duration, Instant};
 
 use crate::search::Stop;
 use brain::Brain;
+pub(crate) use client::Client;
 use command::{Command, Commands};
 
 /// The most commands that wait to be answered. Reading pauses when there are more.
@@ -53,7 +55,8 @@ pub fn serve(input: impl BufRead + Send + 'static, output: impl Write + Send) ->
 }
 
 fn read(input: impl BufRead, requests: &mpsc::SyncSender<Request>) -> io::Result<()> {
-    let (mut stop, mut grace) = (Stop::default(), AFTER_INPUT);
+    let mut stop = Stop::default();
+    let mut grace = AFTER_INPUT;
     for command in Commands::new(input) {
         match command? {
             // Later searches get a flag of their own.

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use super::brain::{Answer, Brain};
 use super::command::{Place, Soosorv};
-use super::table::{Owner, Table};
+use super::layout::{Layout, Owner};
 use crate::game::{Rng, stream};
 use crate::gomoku::{Point, Swap2, soosorv};
 
@@ -18,37 +18,37 @@ impl<W> Brain<W> {
         if ![0, 3, 5].contains(&places.len()) {
             return Err(format!("Swap2 takes 0, 3 or 5 stones, not {}", places.len()));
         }
-        let mut table = self.table()?.with_moves(places)?;
-        let laid = match self.swap2(&table)? {
+        let mut layout = self.layout()?.with_moves(places)?;
+        let laid = match self.swap2(&layout)? {
             Swap2::TakeBlack => Vec::new(),
             Swap2::TakeWhite(best) => vec![best],
             Swap2::Lay(laid) => laid,
         };
-        let names: Vec<_> = laid.into_iter().map(|point| table.lay(point)).collect();
-        self.finish(table.with_to_move(Owner::Opponent));
+        let names: Vec<_> = laid.into_iter().map(|point| layout.lay(point)).collect();
+        self.finish(layout.with_to_move(Owner::Opponent));
         Ok(Some(if names.is_empty() { "SWAP".into() } else { names.join(" ") }))
     }
 
     /// Answers `YXSWAP2STEP1`, `2` or `3`, which find so many `stones` on the board.
     pub(super) fn swap2_step(&mut self, stones: usize) -> Answer {
-        let mut table = if stones == 0 { self.table()?.with_moves(&[])? } else { self.table()? };
-        if table.stones.len() != stones {
-            return Err(format!("this step of Swap2 takes {stones} stones, not {}", table.stones.len()));
+        let mut layout = if stones == 0 { self.layout()?.with_moves(&[])? } else { self.layout()? };
+        if layout.stones.len() != stones {
+            return Err(format!("this step of Swap2 takes {stones} stones, not {}", layout.stones.len()));
         }
-        table = table.with_to_move(Owner::Brain);
+        layout = layout.with_to_move(Owner::Brain);
         let swap = if stones == 3 { "SWAP1" } else { "SWAP2" };
-        let words = match self.swap2(&table)? {
+        let words = match self.swap2(&layout)? {
             Swap2::TakeBlack => vec![format!("{swap} YES")],
             // The board will ask for the move.
             Swap2::TakeWhite(_) => vec![format!("{swap} NO")],
-            Swap2::Lay(laid) => lay_numbered(&mut table, laid),
+            Swap2::Lay(laid) => lay_numbered(&mut layout, laid),
         };
-        self.finish(table);
+        self.finish(layout);
         Ok(Some(messages("SWAP2", &words)))
     }
 
-    fn swap2(&mut self, table: &Table) -> Result<Swap2, String> {
-        let position = table.position(self.options.rule()?)?;
+    fn swap2(&mut self, layout: &Layout) -> Result<Swap2, String> {
+        let position = layout.position(self.options.rule()?)?;
         let (engine, limits) = self.prepare()?;
         Ok(engine.swap2(&position, &limits, &mut unforeseeable()))
     }
@@ -66,22 +66,22 @@ impl<W> Brain<W> {
             }
             _ => return Err(format!("this step of Soosorv cannot follow {} stones", places.len())),
         };
-        let mut table = self.table()?.with_moves(moves)?;
-        let position = table.position(self.options.rule()?)?;
+        let mut layout = self.layout()?.with_moves(moves)?;
+        let position = layout.position(self.options.rule()?)?;
         let (engine, limits) = self.prepare()?;
         let swap_if = |is_worse| if is_worse { "YES" } else { "NO" };
         let words = match step {
             Soosorv::LayThree => {
-                let center = table.point([i64::from(table.size / 2); 2])?;
+                let center = layout.point([i64::from(layout.size / 2); 2])?;
                 let stones = soosorv::first_three(&position, center, &mut unforeseeable());
-                lay_numbered(&mut table, stones.ok_or(NO_MOVE)?)
+                lay_numbered(&mut layout, stones.ok_or(NO_MOVE)?)
             }
             Soosorv::SwapAfterThree => {
                 vec![format!("SWAP1 {}", swap_if(engine.analyze(&position, &limits).score < 0))]
             }
             Soosorv::PlayFourth => {
                 let (fourth, count) = engine.fourth_move(&position, &limits).ok_or(NO_MOVE)?;
-                vec![format!("MOVE4 {} {count}", spaced(&table.lay(fourth)))]
+                vec![format!("MOVE4 {} {count}", spaced(&layout.lay(fourth)))]
             }
             Soosorv::SwapAfterFour(count) => {
                 let worst = engine.offers(&position, count, &limits).pop().ok_or(NO_MOVE)?;
@@ -90,22 +90,23 @@ impl<W> Brain<W> {
             Soosorv::Offer(count) => {
                 let mut words = vec!["MOVE5 REFRESH".into()];
                 for offer in engine.offers(&position, count, &limits) {
-                    words.push(format!("MOVE5 {}", spaced(&table.name(offer.mv))));
+                    words.push(format!("MOVE5 {}", spaced(&layout.name(offer.mv))));
                     // A lone offer stands, and the game goes on from it.
                     if count == 1 {
-                        table.lay(offer.mv);
+                        layout.lay(offer.mv);
                     }
                 }
                 words.push("MOVE5 DONE".into());
                 words
             }
             Soosorv::KeepOffer => {
-                let offers = offers.iter().map(|&place| table.point(place)).collect::<Result<Vec<_>, _>>()?;
+                let offers =
+                    offers.iter().map(|&place| layout.point(place)).collect::<Result<Vec<_>, _>>()?;
                 let kept = engine.keep_offer(&position, &offers, &limits).ok_or(NO_MOVE)?;
-                vec![format!("MOVE5C {}", spaced(&table.name(kept)))]
+                vec![format!("MOVE5C {}", spaced(&layout.name(kept)))]
             }
         };
-        self.finish(table);
+        self.finish(layout);
         Ok(Some(messages("SOOSORV", &words)))
     }
 }
@@ -116,9 +117,9 @@ fn unforeseeable() -> Rng {
 }
 
 /// Lays `stones`, and names each with its number in the game.
-fn lay_numbered(table: &mut Table, stones: Vec<Point>) -> Vec<String> {
-    let numbered = (table.stones.len() + 1..).zip(stones);
-    numbered.map(|(number, point)| format!("MOVE{number} {}", spaced(&table.lay(point)))).collect()
+fn lay_numbered(layout: &mut Layout, stones: Vec<Point>) -> Vec<String> {
+    let numbered = (layout.stones.len() + 1..).zip(stones);
+    numbered.map(|(number, point)| format!("MOVE{number} {}", spaced(&layout.lay(point)))).collect()
 }
 
 fn spaced(name: &str) -> String {

@@ -26,6 +26,15 @@ const MOST_UNASKED_MEGABYTES: usize = 64;
 const PROGRAM_MEGABYTES: usize = 13;
 const THREAD_MEGABYTES: usize = 1;
 
+/// The value of `INFO rule` that [`Options::rule`] reads as `rule`.
+pub fn rule_number(rule: Rule) -> u8 {
+    match rule {
+        Rule::Freestyle => 0,
+        Rule::Standard => 1,
+        Rule::Renju => 4,
+    }
+}
+
 /// The manager's wishes. `None` is no limit.
 pub struct Options {
     pub manager: Manager,
@@ -79,7 +88,8 @@ impl Options {
                 self.time_left = self.game_time;
             }
             "time_left" => {
-                (self.time_left, self.time_is_told) = (Some(Duration::from_millis(amount()?)), true)
+                self.time_left = Some(Duration::from_millis(amount()?));
+                self.time_is_told = true;
             }
             "max_depth" => self.depth = limit()?.map(|depth| depth.try_into().unwrap_or(u32::MAX)),
             "max_node" => self.nodes = limit()?,

@@ -1,7 +1,7 @@
 //! Telling the manager what a search has found.
 
+use super::layout::Layout;
 use super::manager::Manager;
-use super::table::Table;
 use crate::gomoku::{Analysis, Line};
 
 /// The score at which the odds of winning are e to 1.
@@ -12,7 +12,7 @@ const MARK_BEST: u64 = 1;
 const LABEL_LINES: u64 = 2;
 
 pub struct Report<'a> {
-    pub table: &'a Table,
+    pub layout: &'a Layout,
     pub manager: Manager,
     /// The value of `INFO show_detail`.
     pub detail: u64,
@@ -25,7 +25,7 @@ impl Report<'_> {
         if let Some(best) = analysis.lines.first()
             && self.detail & MARK_BEST != 0
         {
-            text.push(format!("MESSAGE REALTIME BEST {}", self.table.name(best.mv)));
+            text.push(format!("MESSAGE REALTIME BEST {}", self.layout.name(best.mv)));
             text.push(format!("MESSAGE REALTIME VAL {}", best.score));
             text.push(format!("MESSAGE REALTIME PV {}", self.labels(best)));
         }
@@ -42,7 +42,7 @@ impl Report<'_> {
     }
 
     fn labels(&self, line: &Line) -> String {
-        let labels = line.pv.iter().map(|&point| self.manager.label(point, self.table.size).to_string());
+        let labels = line.pv.iter().map(|&point| self.manager.label(point, self.layout.size).to_string());
         labels.collect::<Vec<_>>().join(" ")
     }
 
@@ -55,7 +55,7 @@ impl Report<'_> {
             None => line.score.to_string(),
         };
         let chance = 1.0 / (1.0 + (-f64::from(line.score) / SCORE_PER_LOG_ODDS).exp());
-        let places: Vec<_> = line.pv.iter().map(|&point| self.table.name(point)).collect();
+        let places: Vec<_> = line.pv.iter().map(|&point| self.layout.name(point)).collect();
         let fields = [
             format!("PV {index}"),
             format!("NUMPV {}", analysis.lines.len()),

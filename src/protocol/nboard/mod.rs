@@ -3,6 +3,7 @@
 //! Commands are answered in order. A second thread reads ahead, so that a `ping` can end the search
 //! of any command before it.
 
+mod client;
 mod clocks;
 
 use std::io::{self, BufRead, Write};
@@ -15,6 +16,7 @@ use crate::game::{Color, Game, Record};
 use crate::othello::{Analysis, Clock, Engine, Line, Move, Position};
 use crate::search::{Limits, Stop};
 use crate::storage::Lines;
+pub(crate) use client::Client;
 use clocks::Clocks;
 
 const DEFAULT_DEPTH: u32 = 10;
@@ -98,7 +100,7 @@ impl<W: Write> Session<'_, '_, W> {
     fn obey(&mut self, line: &str, stop: &Stop) -> io::Result<()> {
         let (command, rest) = first_word(line);
         let (setting, value) = first_word(rest);
-        let refusal = match (command.as_str(), setting.as_str()) {
+        let obeyed = match (command.as_str(), setting.as_str()) {
             ("nboard", _) => return say(&mut self.output, "set myname Dawnstone"),
             ("ping", _) => return say(&mut self.output, &format!("pong {rest}")),
             ("learn", _) => {
@@ -108,32 +110,31 @@ impl<W: Write> Session<'_, '_, W> {
             ("go", _) => return self.go(stop),
             ("hint", _) => return self.hint(rest.parse().unwrap_or(1), stop),
             ("analyze", _) => return self.analyze_game(stop),
-            ("move", _) => self.play(rest).err(),
-            ("set", "game") => self.set_game(value).err(),
-            ("set", "depth") => {
-                value.parse().map(|depth| self.depth = depth).err().map(|_| "expected a depth".into())
-            }
-            _ => None,
+            ("move", _) => self.play(rest),
+            ("set", "game") => self.set_game(value),
+            ("set", "depth") => self.set_depth(value),
+            _ => Ok(()),
         };
         // The protocol has no errors, but it has a status line.
-        refusal.map_or(Ok(()), |fault| say(&mut self.output, &format!("status error: {fault}")))
+        obeyed.or_else(|fault| say(&mut self.output, &format!("status error: {fault}")))
+    }
+
+    fn set_depth(&mut self, text: &str) -> Result<(), String> {
+        self.depth = text.parse().map_err(|_| "expected a depth")?;
+        Ok(())
     }
 
     fn set_game(&mut self, text: &str) -> Result<(), String> {
         if !(text.starts_with("(;") && text.ends_with(";)")) {
             return Err("expected a game in GGF, between (; and ;)".into());
         }
-        (self.game, self.clocks) = (ggf::parse(text)?, Clocks::of(text));
+        self.game = ggf::parse(text)?;
+        self.clocks = Clocks::of(text);
         Ok(())
     }
 
     fn play(&mut self, text: &str) -> Result<(), String> {
-        let mv = text
-            .split(['/', ' '])
-            .next()
-            .unwrap_or(text)
-            .parse::<Move>()
-            .map_err(|fault| fault.to_string())?;
+        let mv = parse_move(text)?;
         let color = self.game.record.position().turn();
         self.game.record.try_play_as(color, mv).map_err(|fault| fault.to_string())?;
         self.clocks.charge(color, text);
@@ -146,7 +147,8 @@ impl<W: Write> Session<'_, '_, W> {
     fn wait_for<T>(&mut self, command: impl FnOnce() -> T) -> T {
         let position = *self.game.record.position();
         if self.habits.ponders && self.own_side == Some(!position.turn()) {
-            let (engine, depth) = (&mut *self.engine, self.depth.saturating_add(1));
+            let engine = &mut *self.engine;
+            let depth = self.depth.saturating_add(1);
             return meanwhile(
                 |stop| drop(engine.analyze(&position, &limits(depth, &position, stop))),
                 command,
@@ -158,17 +160,22 @@ impl<W: Write> Session<'_, '_, W> {
     fn go(&mut self, stop: &Stop) -> io::Result<()> {
         let position = *self.game.record.position();
         let mut limits = limits(self.depth, &position, stop);
-        let clock = self.clocks.left(position.turn()).map(|left| Clock::new(left, None));
-        (limits.usual_time, limits.time) = clock.map(|clock| clock.allowance(&position)).unzip();
+        if let Some(left) = self.clocks.left(position.turn()) {
+            let (usual, most) = Clock::new(left, None).allowance(&position);
+            limits.usual_time = Some(usual);
+            limits.time = Some(most);
+        }
         self.own_side = Some(position.turn());
         let analysis = self.engine.analyze(&position, &limits);
-        let (mv, seconds) = (spell(analysis.best.unwrap_or(Move::Pass)), analysis.elapsed.as_secs_f64());
+        let mv = ggf::spell_move(analysis.best.unwrap_or(Move::Pass));
+        let seconds = analysis.elapsed.as_secs_f64();
         say(&mut self.output, &format!("nodestats {} {seconds:.3}", analysis.nodes))?;
         say(&mut self.output, &format!("=== {mv}/{:.2}/{seconds:.3}", analysis.score.discs()))
     }
 
     fn hint(&mut self, lines: usize, stop: &Stop) -> io::Result<()> {
-        let (position, mut written) = (*self.game.record.position(), Ok(()));
+        let position = *self.game.record.position();
+        let mut written = Ok(());
         let limits = limits(self.depth, &position, stop);
         self.engine.analyze_with(&position, &limits, lines, |analysis| {
             if written.is_ok() {
@@ -217,7 +224,7 @@ fn say(output: &mut impl Write, line: &str) -> io::Result<()> {
 }
 
 fn search_line(position: &Position, analysis: &Analysis, line: &Line) -> String {
-    let pv: String = line.pv.iter().copied().map(spell).collect();
+    let pv: String = line.pv.iter().copied().map(ggf::spell_move).collect();
     let depth = match analysis.depth {
         _ if line.exact => "100%".into(),
         depth if depth == position.board().empties().len() && analysis.confidence < 100 => {
@@ -228,6 +235,8 @@ fn search_line(position: &Position, analysis: &Analysis, line: &Line) -> String 
     format!("search {pv} {:.2} 0 {depth}", line.score.discs())
 }
 
-fn spell(mv: Move) -> String {
-    if mv == Move::Pass { "PA".into() } else { mv.to_string().to_uppercase() }
+/// The move in the first word of `text`, which is written as in GGF.
+fn parse_move(text: &str) -> Result<Move, String> {
+    let word = text.split(' ').next().unwrap_or(text);
+    ggf::parse_move(word).map_err(|fault| fault.to_string())
 }

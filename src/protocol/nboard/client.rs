@@ -1,31 +1,28 @@
-//! An Othello program that speaks the NBoard protocol.
+//! The board's side: asking another program for its moves.
 
-use super::{Conversation, Outside, Protocol, not_a_move};
-use crate::arena::{Spec, SpecError};
+use super::parse_move;
 use crate::formats::{Transcript, ggf};
 use crate::game::{PlayerError, Turn};
 use crate::othello::{Move, Position};
+use crate::protocol::outside::{Conversation, Protocol, Terms, not_a_move};
 
 /// The protocol requires a depth.
 const DEFAULT_DEPTH: u32 = 8;
 
 #[derive(Clone)]
-pub(in crate::arena) struct NBoard {
+pub(crate) struct Client {
     depth: u32,
     seconds: Option<f64>,
     pings: u64,
 }
 
-impl NBoard {
-    pub fn player(spec: &Spec, command: &str) -> Result<Outside<NBoard>, SpecError> {
-        spec.allow_keys(&["depth", "time", "timeout"])?;
-        let (depth, seconds) = (spec.limits.depth, spec.limits.time.map(|time| time.as_secs_f64()));
-        Outside::new(spec, command, NBoard { depth: depth.unwrap_or(DEFAULT_DEPTH), seconds, pings: 0 })
-    }
-}
-
-impl Protocol for NBoard {
+impl Protocol for Client {
     type Game = Position;
+
+    fn new(Terms { limits, .. }: &Terms) -> Self {
+        let seconds = limits.time.map(|time| time.as_secs_f64());
+        Client { depth: limits.depth.unwrap_or(DEFAULT_DEPTH), seconds, pings: 0 }
+    }
 
     fn name(program: &Conversation) -> Result<String, PlayerError> {
         // Some programs name themselves only once they have a depth, and `pong` ends the wait for the rest.
@@ -33,7 +30,11 @@ impl Protocol for NBoard {
         program.say(&format!("set depth {DEFAULT_DEPTH}"));
         program.say("ping 1");
         program.hear(|line| {
-            line.strip_prefix("set myname").or(line.starts_with("pong").then_some("")).map(Into::into)
+            if line.starts_with("pong") {
+                Some(String::new())
+            } else {
+                line.strip_prefix("set myname").map(Into::into)
+            }
         })
     }
 
@@ -58,6 +59,6 @@ impl Protocol for NBoard {
         program.hear(|line| (line.strip_prefix("pong")?.trim().parse() == Ok(self.pings)).then_some(()))?;
         program.say("go");
         let answer = program.hear(|line| line.strip_prefix("===").map(|answer| answer.trim().to_owned()))?;
-        answer.split(['/', ' ']).next().and_then(|mv| mv.parse().ok()).ok_or_else(|| not_a_move(&answer))
+        parse_move(&answer).map_err(|_| not_a_move(&answer))
     }
 }

@@ -1,9 +1,13 @@
 //! Othello over the Go Text Protocol, version 2.
 
+mod client;
+mod gogui;
+
 use std::io::{self, BufRead, Write};
 use std::time::{Duration, Instant};
 
-use super::gogui;
+pub(crate) use client::Client;
+
 use super::habits::{Habits, meanwhile};
 use crate::formats::Transcript;
 use crate::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
@@ -32,6 +36,7 @@ const COMMANDS: [&str; 19] = [
     "set_game",
     "list_games",
 ];
+const RESIGN: &str = "resign";
 const SYNTAX_ERROR: &str = "syntax error";
 
 fn commands() -> Vec<&'static str> {
@@ -56,12 +61,12 @@ pub fn serve(
     input: impl BufRead,
     mut output: impl Write,
 ) -> io::Result<()> {
-    let (record, mut lines) = (Record::new(Position::START), Lines::new(input));
+    let mut lines = Lines::new(input);
     let mut session = Session {
         player,
         habits,
         seed,
-        record,
+        record: Record::new(Position::START),
         own_side: None,
         undo_lengths: Vec::new(),
         full_clock: None,
@@ -124,8 +129,8 @@ impl Session<'_, '_> {
             ["list_games"] => return Ok("Othello".into()),
             ["showboard"] => return Ok(format!("\n{}", self.record.position().diagram())),
             ["final_score"] => return self.final_score(),
-            ["reg_genmove", color] => return self.choose(parse_color(color)?).map(spell),
-            ["genmove", color] => return self.generate(parse_color(color)?).map(spell),
+            ["reg_genmove", color] => return self.choose(parse_color(color)?).map(spell_choice),
+            ["genmove", color] => return self.generate(parse_color(color)?).map(spell_choice),
             ["play", color, mv] => self.play(parse_color(color)?, mv.parse().map_err(|_| SYNTAX_ERROR)?)?,
             ["undo"] => self.undo()?,
             ["boardsize", size] if parse::<u32>(size)? != 8 => return Err("unacceptable size".into()),
@@ -148,7 +153,8 @@ impl Session<'_, '_> {
     }
 
     fn new_game(&mut self) {
-        (self.record, self.clocks) = (Record::new(Position::START), [self.full_clock; 2]);
+        self.record = Record::new(Position::START);
+        self.clocks = [self.full_clock; 2];
         self.undo_lengths.clear();
         self.own_side = None;
         self.player.new_game();
@@ -158,7 +164,8 @@ impl Session<'_, '_> {
         // A period with no moves in it is the protocol's way to say that there is no limit.
         self.full_clock = match (period.is_zero(), moves) {
             (false, 0) => None,
-            (true, _) => Some(Clock::new(main, None)).filter(|_| !main.is_zero()),
+            (true, _) if main.is_zero() => None,
+            (true, _) => Some(Clock::new(main, None)),
             (false, _) => Some(Clock::new(main, Some((period, moves)))),
         };
         self.clocks = [self.full_clock; 2];
@@ -193,8 +200,11 @@ impl Session<'_, '_> {
         }
         let stop = Stop::default();
         let mut turn = Turn::new(&record, self.seed, &stop);
-        (turn.usual_time, turn.time) =
-            self.clocks[color as usize].map(|clock| clock.allowance(record.position())).unzip();
+        if let Some(clock) = self.clocks[color as usize] {
+            let (usual, most) = clock.allowance(record.position());
+            turn.usual_time = Some(usual);
+            turn.time = Some(most);
+        }
         self.seed = self.seed.wrapping_add(1);
         match self.player.choose(&turn) {
             Err(PlayerError::Resigned) => Ok(None),
@@ -229,8 +239,13 @@ impl Session<'_, '_> {
     }
 }
 
-fn spell(choice: Option<Move>) -> String {
-    choice.map_or("resign".into(), |mv| mv.to_string())
+/// The answer to `genmove`. `None` is a resignation.
+fn spell_choice(choice: Option<Move>) -> String {
+    choice.map_or(RESIGN.into(), |mv| mv.to_string())
+}
+
+fn parse_choice(answer: &str) -> Option<Option<Move>> {
+    if answer.eq_ignore_ascii_case(RESIGN) { Some(None) } else { answer.parse().ok().map(Some) }
 }
 
 fn parse<T: std::str::FromStr>(word: &str) -> Result<T, &'static str> {

@@ -1,28 +1,22 @@
-//! An Othello program that speaks the Go Text Protocol.
+//! The controller's side: asking another program for its moves.
 //!
 //! Commands have no ids and colours are lower case, which is all that some engines take.
 
 use std::time::Duration;
 
-use super::name::with_version;
-use super::{Conversation, Outside, Protocol, failed, not_a_move};
-use crate::arena::{Spec, SpecError};
+use super::parse_choice;
 use crate::game::{Game, PlayerError, Turn};
 use crate::othello::{Move, Position};
+use crate::protocol::outside::{Conversation, Protocol, Terms, failed, not_a_move, with_version};
 
 #[derive(Clone)]
-pub(in crate::arena) struct Gtp {
+pub(crate) struct Client {
     time: Option<Duration>,
     /// The moves on the program's board, once it has been given a game.
     known: Option<Vec<Move>>,
 }
 
-impl Gtp {
-    pub fn player(spec: &Spec, command: &str) -> Result<Outside<Gtp>, SpecError> {
-        spec.allow_keys(&["time", "timeout"])?;
-        Outside::new(spec, command, Gtp { time: spec.limits.time, known: None })
-    }
-
+impl Client {
     fn begin(&self, program: &Conversation) -> Result<(), PlayerError> {
         require(program, "boardsize 8")?;
         require(program, "clear_board")?;
@@ -36,9 +30,13 @@ impl Gtp {
     }
 }
 
-impl Protocol for Gtp {
+impl Protocol for Client {
     type Game = Position;
     const FAREWELL: Option<&str> = Some("quit");
+
+    fn new(terms: &Terms) -> Self {
+        Client { time: terms.limits.time, known: None }
+    }
 
     fn name(program: &Conversation) -> Result<String, PlayerError> {
         let name = require(program, "name")?;
@@ -50,7 +48,8 @@ impl Protocol for Gtp {
     }
 
     fn ask(&mut self, program: &Conversation, turn: &Turn<Position>) -> Result<Move, PlayerError> {
-        let (record, position) = (turn.record, turn.record.position());
+        let record = turn.record;
+        let position = record.position();
         if *record.start() != Position::START {
             return Err(failed("GTP cannot set up a position"));
         }
@@ -59,22 +58,23 @@ impl Protocol for Gtp {
         }
         let known = match self.known.take() {
             Some(known) if record.moves().starts_with(&known) => known.len(),
-            _ => self.begin(program).map(|()| 0)?,
+            _ => {
+                self.begin(program)?;
+                0
+            }
         };
         for (before, mv) in record.steps().skip(known) {
             let command = format!("play {} {mv}", before.turn());
             // Some engines need to hear of a pass, and others refuse one that they have made themselves.
             if mv == Move::Pass {
-                drop(request(program, &command)?)
+                let _ = request(program, &command)?;
             } else {
-                drop(require(program, &command)?)
+                require(program, &command)?;
             }
         }
         let answer = require(program, &format!("genmove {}", position.turn()))?;
-        if answer.eq_ignore_ascii_case("resign") {
-            return Err(PlayerError::Resigned);
-        }
-        let mv = answer.parse().map_err(|_| not_a_move(&answer))?;
+        let choice = parse_choice(&answer).ok_or_else(|| not_a_move(&answer))?;
+        let mv = choice.ok_or(PlayerError::Resigned)?;
         self.known = Some([record.moves(), &[mv]].concat());
         Ok(mv)
     }

@@ -3,18 +3,18 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Brain, Gtp, NBoard, Process, Protocol, timeout};
-use crate::arena::Spec;
+use super::{Process, Protocol, Terms};
+use crate::protocol::{gomocup, gtp, nboard};
 use crate::search::Stop;
 
 /// The most characters of a name.
 const LONGEST_NAME: usize = 64;
 
 /// The program that a player's text names.
-pub(in crate::arena) struct Program<'a> {
+pub(crate) struct Program<'a> {
     protocol: &'a str,
     command: &'a str,
-    ask: fn(&[String], &Spec, &Stop) -> Option<String>,
+    ask: fn(&[String], &Terms, &Stop) -> Option<String>,
 }
 
 impl<'a> Program<'a> {
@@ -22,9 +22,9 @@ impl<'a> Program<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
         let (protocol, command) = text.split_once(':')?;
         let ask = match protocol {
-            "gtp" => ask::<Gtp>,
-            "nboard" => ask::<NBoard>,
-            "pbrain" => ask::<Brain>,
+            "gtp" => ask::<gtp::Client>,
+            "nboard" => ask::<nboard::Client>,
+            "pbrain" => ask::<gomocup::Client>,
             _ => return None,
         };
         Some(Program { protocol, command, ask })
@@ -32,9 +32,9 @@ impl<'a> Program<'a> {
 
     /// The name that it gives, or else its file's. A copy is started just for this, so that a program that takes
     /// the question badly still plays.
-    pub fn name(&self, spec: &Spec, stop: &Stop) -> String {
+    pub fn name(&self, terms: &Terms, stop: &Stop) -> String {
         let words = shell_words::split(self.command).unwrap_or_default();
-        let given = (self.ask)(&words, spec, stop);
+        let given = (self.ask)(&words, terms, stop);
         let file = words.first().and_then(|path| Path::new(path).file_name()?.to_str());
         let mut names = given.as_deref().into_iter().chain(file).map(tidy);
         names.find(|name| !name.is_empty()).unwrap_or_else(|| self.protocol.into())
@@ -50,13 +50,13 @@ impl fmt::Display for Program<'_> {
     }
 }
 
-fn ask<P: Protocol>(command: &[String], spec: &Spec, stop: &Stop) -> Option<String> {
+fn ask<P: Protocol>(command: &[String], terms: &Terms, stop: &Stop) -> Option<String> {
     let process = Process::start(command, P::FAREWELL).ok()?;
-    P::name(&process.converse(timeout(spec), stop)).ok()
+    P::name(&process.converse(terms.timeout(), stop)).ok()
 }
 
 /// A name with the first word of its version, which may go on to say how the program was built and started.
-pub(super) fn with_version(name: &str, version: &str) -> String {
+pub(in crate::protocol) fn with_version(name: &str, version: &str) -> String {
     match version.split_whitespace().next() {
         Some(version) if !name.trim().is_empty() => format!("{name} {version}"),
         _ => name.into(),

@@ -1,34 +1,48 @@
-//! Other programs as players: the client side of the protocols.
+//! Another program as a player: what the clients of all the protocols share.
 
-mod brain;
-mod gtp;
 mod name;
-mod nboard;
 mod process;
 
 use std::time::Duration;
 
-pub(super) use brain::Brain;
-pub(super) use gtp::Gtp;
-pub(super) use name::Program;
-pub(super) use nboard::NBoard;
-use process::{Conversation, Process};
+pub(crate) use name::Program;
+pub(super) use name::with_version;
+pub(super) use process::Conversation;
+use process::Process;
 
-use super::{Spec, SpecError};
 use crate::game::{Game, Player, PlayerError, Turn};
+use crate::search::Limits;
 
 /// How often a wait looks at its stop flag.
-pub(super) const POLL: Duration = Duration::from_millis(10);
+pub(crate) const POLL: Duration = Duration::from_millis(10);
 /// How long to wait for an answer from a program that was given no time for its moves.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+pub(super) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// What a program may take beyond twice its time for a move. It covers starting up.
 const GRACE: Duration = Duration::from_secs(5);
 
+/// What a program is asked to keep to, as far as its protocol can say it.
+pub(crate) struct Terms {
+    pub limits: Limits,
+    pub threads: Option<usize>,
+    pub hash_megabytes: Option<usize>,
+    /// How long to wait for any answer.
+    pub timeout: Option<Duration>,
+}
+
+impl Terms {
+    fn timeout(&self) -> Duration {
+        let by_the_clock = self.limits.time.map(|time| time.saturating_mul(2).saturating_add(GRACE));
+        self.timeout.or(by_the_clock).unwrap_or(DEFAULT_TIMEOUT)
+    }
+}
+
 /// How to get a move out of a program. A value holds what the running program has been told.
-pub(super) trait Protocol: Clone + Send {
+pub(crate) trait Protocol: Clone + Send {
     type Game: Game;
     /// The command that ends the program, if the protocol has one.
     const FAREWELL: Option<&str> = None;
+
+    fn new(terms: &Terms) -> Self;
 
     /// What a program that has just started calls itself. It is asked nothing after this.
     fn name(program: &Conversation) -> Result<String, PlayerError>;
@@ -43,7 +57,7 @@ pub(super) trait Protocol: Clone + Send {
 }
 
 /// A program as a player. After any failure it is killed, and started again for its next move.
-pub(super) struct Outside<P> {
+pub(crate) struct Outside<P> {
     command: Vec<String>,
     timeout: Duration,
     fresh: P,
@@ -52,10 +66,11 @@ pub(super) struct Outside<P> {
 
 impl<P: Protocol> Outside<P> {
     /// Starts the program at once, so that a wrong command is an error and not a string of forfeits.
-    fn new(spec: &Spec, command: &str, fresh: P) -> Result<Self, SpecError> {
-        let command = shell_words::split(command).map_err(|fault| spec.error(fault))?;
-        let process = Process::start(&command, P::FAREWELL).map_err(|fault| spec.error(fault))?;
-        Ok(Self { command, timeout: timeout(spec), running: Some((process, fresh.clone())), fresh })
+    pub fn start(command: &str, terms: &Terms) -> Result<Self, PlayerError> {
+        let command = shell_words::split(command).map_err(|fault| failed(fault.to_string()))?;
+        let process = Process::start(&command, P::FAREWELL)?;
+        let fresh = P::new(terms);
+        Ok(Self { command, timeout: terms.timeout(), running: Some((process, fresh.clone())), fresh })
     }
 }
 
@@ -79,16 +94,10 @@ impl<P: Protocol> Player<P::Game> for Outside<P> {
     }
 }
 
-/// How long to wait for an answer.
-fn timeout(spec: &Spec) -> Duration {
-    let by_the_clock = spec.limits.time.map(|time| time.saturating_mul(2).saturating_add(GRACE));
-    spec.timeout.or(by_the_clock).unwrap_or(DEFAULT_TIMEOUT)
-}
-
-fn failed(what: impl Into<String>) -> PlayerError {
+pub(super) fn failed(what: impl Into<String>) -> PlayerError {
     PlayerError::Failed(what.into())
 }
 
-fn not_a_move(answer: &str) -> PlayerError {
+pub(super) fn not_a_move(answer: &str) -> PlayerError {
     failed(format!("answered {:?}, which is not a move", answer.chars().take(40).collect::<String>()))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use super::command::Place;
+use super::command::{Place, spell_point};
 use crate::game::Color;
 use crate::gomoku::{Point, Position, Rule};
 
@@ -22,19 +22,18 @@ impl Not for Owner {
 
 /// The stones as the manager gives them: by owner, since it never says who is black.
 #[derive(Clone)]
-pub struct Table {
+pub struct Layout {
     pub size: u8,
     pub stones: Vec<(Point, Owner)>,
 }
 
-impl Table {
+impl Layout {
     pub fn point(&self, [x, y]: Place) -> Result<Point, String> {
         Point::from_top_left(x, y, self.size).ok_or_else(|| format!("{x},{y} is off the board"))
     }
 
     pub fn name(&self, point: Point) -> String {
-        let (x, y) = point.to_top_left(self.size);
-        format!("{x},{y}")
+        spell_point(point, self.size)
     }
 
     pub fn add(&mut self, place: Place, owner: Owner) -> Result<Point, String> {
@@ -55,18 +54,18 @@ impl Table {
     }
 
     /// A board of this size after these moves, with the brain to move.
-    pub fn with_moves(&self, places: &[Place]) -> Result<Table, String> {
-        let mut table = Table { size: self.size, stones: Vec::new() };
+    pub fn with_moves(&self, places: &[Place]) -> Result<Layout, String> {
+        let mut layout = Layout { size: self.size, stones: Vec::new() };
         for (&place, owner) in places.iter().zip([Owner::Brain, Owner::Opponent].into_iter().cycle()) {
-            table.add(place, owner)?;
+            layout.add(place, owner)?;
         }
-        Ok(table.with_to_move(Owner::Brain))
+        Ok(layout.with_to_move(Owner::Brain))
     }
 
-    /// This table with `mover` to move. Stones whose owners alternate are a game in order, which says whose turn
+    /// These stones with `mover` to move. Stones whose owners alternate are a game in order, which says whose turn
     /// it is, so the owners are exchanged if the last stone is the mover's. PyGomo calls black's stones the
     /// brain's whoever has black, and Yixin-Board calls those of the side to move so.
-    pub fn with_to_move(mut self, mover: Owner) -> Table {
+    pub fn with_to_move(mut self, mover: Owner) -> Layout {
         let in_turn = self.stones.windows(2).all(|pair| pair[0].1 != pair[1].1);
         if in_turn && self.stones.last().is_some_and(|&(_, last)| last == mover) {
             self.exchange_owners();

@@ -14,7 +14,7 @@ use crate::storage::Lines;
 /// How long a program has to leave by itself once it has been asked to.
 const PARTING: Duration = Duration::from_millis(100);
 
-pub(in crate::arena) struct Process {
+pub(super) struct Process {
     child: Child,
     farewell: Option<&'static str>,
     input: Option<mpsc::Sender<String>>,
@@ -34,7 +34,8 @@ impl Process {
         let mut child =
             command.spawn().map_err(|error| failed(format!("cannot start {program}: {error}")))?;
 
-        let ((input, to_write), (read, output)) = (mpsc::channel::<String>(), mpsc::sync_channel(1024));
+        let (input, to_write) = mpsc::channel::<String>();
+        let (read, output) = mpsc::sync_channel(1024);
         if let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) {
             thread::spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
             thread::spawn(move || Lines::new(BufReader::new(stdout)).try_for_each(|line| read.send(line)));
@@ -63,7 +64,9 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        if let Some((input, farewell)) = self.input.take().zip(self.farewell) {
+        if let Some(input) = self.input.take()
+            && let Some(farewell) = self.farewell
+        {
             let _ = input.send(format!("{farewell}\n"));
         }
         let closed = Instant::now();
@@ -81,7 +84,7 @@ impl Drop for Process {
     }
 }
 
-pub(in crate::arena) struct Conversation<'a> {
+pub(crate) struct Conversation<'a> {
     process: &'a Process,
     started: Instant,
     timeout: Duration,
@@ -100,10 +103,11 @@ impl Conversation<'_> {
     pub fn hear<T>(&self, pick: impl Fn(&str) -> Option<T>) -> Result<T, PlayerError> {
         while self.started.elapsed() < self.timeout && !self.stop.is_raised() {
             match self.process.output.recv_timeout(POLL) {
-                Ok(Ok(line)) => match pick(line.trim()) {
-                    Some(picked) => return Ok(picked),
-                    None => continue,
-                },
+                Ok(Ok(line)) => {
+                    if let Some(picked) = pick(line.trim()) {
+                        return Ok(picked);
+                    }
+                }
                 Ok(Err(error)) => return Err(failed(format!("its output could not be read: {error}"))),
                 Err(RecvTimeoutError::Disconnected) => {
                     let words = self.process.last_words.recv_timeout(PARTING);

@@ -1,69 +1,59 @@
-//! A Gomoku program that speaks the Gomocup protocol.
+//! The manager's side: asking another brain for its moves.
 
 use std::time::Duration;
 
-use super::name::with_version;
-use super::{Conversation, DEFAULT_TIMEOUT, Outside, Protocol, failed, not_a_move};
-use crate::arena::{Spec, SpecError};
+use super::command::{parse_point, spell_point};
+use super::options::rule_number;
 use crate::game::{Color, Game, PlayerError, Record, Turn};
-use crate::gomoku::{Point, Position, Rule};
+use crate::gomoku::{Point, Position};
+use crate::protocol::outside::{
+    Conversation, DEFAULT_TIMEOUT, Protocol, Terms, failed, not_a_move, with_version,
+};
 
 /// What tournaments allow. A program that is given no limit may spend its first move clearing gigabytes.
 const DEFAULT_MEMORY: u128 = 350 << 20;
 
 #[derive(Clone)]
-pub(in crate::arena) struct Brain {
+pub(crate) struct Client {
     /// The `INFO` lines that each game begins with.
     settings: Vec<String>,
     /// The game up to the program's last move, once it has made one.
     known: Option<Record<Position>>,
 }
 
-impl Brain {
-    pub fn player(spec: &Spec, command: &str) -> Result<Outside<Brain>, SpecError> {
-        let Spec { limits, settings, .. } = spec;
-        let unlimited = if limits.is_bounded() { DEFAULT_TIMEOUT * 2 / 3 } else { Duration::from_secs(1) };
-        let values = [
-            ("timeout_turn", Some(limits.time.unwrap_or(unlimited).as_millis())),
-            ("timeout_match", Some(0)),
-            ("time_left", Some(i32::MAX as u128)),
-            (
-                "max_memory",
-                Some(if spec.has_key("hash") {
-                    (settings.hash_megabytes as u128) << 20
-                } else {
-                    DEFAULT_MEMORY
-                }),
-            ),
-            ("thread_num", spec.has_key("threads").then_some(settings.threads as u128)),
-            ("max_depth", limits.depth.map(u128::from)),
-            ("max_node", limits.nodes.map(u128::from)),
-        ];
-        let settings =
-            values.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}", value?))).collect();
-        Outside::new(spec, command, Brain { settings, known: None })
-    }
-
+impl Client {
     fn start(&self, program: &Conversation, position: &Position) -> Result<(), PlayerError> {
         program.say(&format!("START {}", position.size()));
         match answer(program)? {
             ok if ok.eq_ignore_ascii_case("ok") => {}
             other => return Err(failed(format!("it answered START with {other:.80?}"))),
         }
-        let rule = match position.rule() {
-            Rule::Freestyle => 0,
-            Rule::Standard => 1,
-            Rule::Renju => 4,
-        };
-        program.say(&format!("INFO rule {rule}"));
-        self.settings.iter().for_each(|line| program.say(line));
+        program.say(&format!("INFO rule {}", rule_number(position.rule())));
+        for line in &self.settings {
+            program.say(line);
+        }
         Ok(())
     }
 }
 
-impl Protocol for Brain {
+impl Protocol for Client {
     type Game = Position;
     const FAREWELL: Option<&str> = Some("END");
+
+    fn new(Terms { limits, threads, hash_megabytes, .. }: &Terms) -> Self {
+        let unlimited = if limits.is_bounded() { DEFAULT_TIMEOUT * 2 / 3 } else { Duration::from_secs(1) };
+        let memory = hash_megabytes.map_or(DEFAULT_MEMORY, |megabytes| (megabytes as u128) << 20);
+        let mut settings = vec![
+            format!("INFO timeout_turn {}", limits.time.unwrap_or(unlimited).as_millis()),
+            "INFO timeout_match 0".into(),
+            format!("INFO time_left {}", i32::MAX),
+            format!("INFO max_memory {memory}"),
+        ];
+        settings.extend(threads.map(|threads| format!("INFO thread_num {threads}")));
+        settings.extend(limits.depth.map(|depth| format!("INFO max_depth {depth}")));
+        settings.extend(limits.nodes.map(|nodes| format!("INFO max_node {nodes}")));
+        Client { settings, known: None }
+    }
 
     fn name(program: &Conversation) -> Result<String, PlayerError> {
         // A program may ignore `ABOUT`, and then its answer to `START` ends the wait.
@@ -84,11 +74,9 @@ impl Protocol for Brain {
     }
 
     fn ask(&mut self, program: &Conversation, turn: &Turn<Position>) -> Result<Point, PlayerError> {
-        let (record, position) = (turn.record, turn.record.position());
-        let spell = |point: Point| {
-            let (x, y) = point.to_top_left(position.size());
-            format!("{x},{y}")
-        };
+        let record = turn.record;
+        let position = record.position();
+        let spell = |point| spell_point(point, position.size());
         let known = self.known.take();
         if known.is_none() {
             self.start(program, position)?;
@@ -100,11 +88,8 @@ impl Protocol for Brain {
             (_, stones) => {
                 program.say("BOARD");
                 for &(point, color) in stones {
-                    program.say(&format!(
-                        "{},{}",
-                        spell(point),
-                        if color == position.turn() { 1 } else { 2 }
-                    ));
+                    let owner = if color == position.turn() { 1 } else { 2 };
+                    program.say(&format!("{},{owner}", spell(point)));
                 }
                 program.say("DONE");
             }
@@ -115,12 +100,11 @@ impl Protocol for Brain {
             program.say(&format!("PLAY {place}"));
             text = answer(program)?;
         }
-        let read = |(x, y): (&str, &str)| {
-            Point::from_top_left(x.trim().parse().ok()?, y.trim().parse().ok()?, position.size())
-        };
-        let point = text.split_once(',').and_then(read).ok_or_else(|| not_a_move(&text))?;
+        let point = parse_point(&text, position.size()).ok_or_else(|| not_a_move(&text))?;
         let mut after = record.clone();
-        self.known = after.try_play(point).ok().map(|()| after);
+        if after.try_play(point).is_ok() {
+            self.known = Some(after);
+        }
         Ok(point)
     }
 }
