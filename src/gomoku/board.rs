@@ -1,4 +1,4 @@
-//! The search's board: a position, with the pattern of every empty point and the network's view of it.
+//! The search's board: a position, with the pattern of every empty point and the NNUE's state.
 //!
 //! A move changes shapes only on its own four lines. [`Lines`] finds the changes all at once, and each
 //! moves a point from one count of threats to another, so counting threats costs nothing.
@@ -16,18 +16,24 @@ pub(super) const COUNTED: [Threat; 4] =
     [Threat::Five, Threat::TwoFours, Threat::FourThree, Threat::OpenThree];
 
 /// What a point of each threat adds to the counts, which have 16 bits each.
-const TALLIES: [u64; 8] = {
-    let (mut tallies, mut bit) = ([0; 8], 0);
-    while bit < 8 * COUNTED.len() {
-        let (threat, lane) = (bit % 8, bit / 8);
-        tallies[threat] |= ((threat >= COUNTED[lane] as usize) as u64) << (16 * lane);
-        bit += 1;
+const COUNT_INCREMENTS: [u64; 8] = {
+    let mut increments = [0; 8];
+    let mut threat = 0;
+    while threat < increments.len() {
+        let mut lane = 0;
+        while lane < COUNTED.len() {
+            if threat >= COUNTED[lane] as usize {
+                increments[threat] |= 1 << (16 * lane);
+            }
+            lane += 1;
+        }
+        threat += 1;
     }
-    tallies
+    increments
 };
 
 /// A move changes at most eleven points on each of four lines, in two colours.
-const MOST_CHANGES: usize = 88;
+const MAX_CHANGES: usize = 88;
 
 /// What stones of one colour would make.
 #[repr(C, align(64))]
@@ -79,13 +85,14 @@ impl<'a, S: Backend> Board<'a, S> {
             position: Position::empty(position.rule(), position.size()),
             recent: [None; 2],
             sides: [side(), side()],
-            log: vec![NO_CHANGE; 16 * MOST_CHANGES],
+            log: vec![NO_CHANGE; 16 * MAX_CHANGES],
             logged: 0,
             evaluator: Evaluator::new(simd, position, network),
         };
         position.for_each_stone(|point, color| {
             board.position.give_turn_to(color);
             board.play(point);
+            // The evaluator was made with every stone already in place.
             board.evaluator.undo();
             board.logged = 0;
         });
@@ -99,7 +106,7 @@ impl<'a, S: Backend> Board<'a, S> {
         self.position.turn()
     }
 
-    /// Plays on an empty point, without judging the move.
+    /// Plays on an empty point, without checking that the move is legal.
     #[inline(always)]
     pub fn play(&mut self, point: Point) -> Undo {
         enter!(self.simd, self.update(point))
@@ -111,14 +118,15 @@ impl<'a, S: Backend> Board<'a, S> {
         let mut undo = Undo { counts, starts: [0; 2], recent: self.recent, point };
         let lines = Lines::through(self.simd, &self.position.stones, point);
         let mut changes = lines.changes(self.turn());
-        self.evaluator.play(self.turn(), lines.onlookers());
+        self.evaluator.play(self.turn(), lines.affected());
         self.position.place(point);
         self.recent = [Some(point), self.recent[0]];
-        if self.log.len() < self.logged + MOST_CHANGES {
+        if self.log.len() < self.logged + MAX_CHANGES {
             self.log.resize(2 * self.log.len(), NO_CHANGE);
         }
 
-        let (log, mut logged) = (&mut self.log[..], self.logged);
+        let log = &mut self.log[..];
+        let mut logged = self.logged;
         for (color, side) in self.sides.iter_mut().enumerate() {
             undo.starts[color] = logged;
             let mut counts = side.counts;
@@ -128,7 +136,8 @@ impl<'a, S: Backend> Board<'a, S> {
                 side.set(point, new);
                 log[logged] = (point, old);
                 logged += 1;
-                counts = counts + TALLIES[new.threat() as usize] - TALLIES[old.threat() as usize];
+                counts = counts + COUNT_INCREMENTS[new.threat() as usize]
+                    - COUNT_INCREMENTS[old.threat() as usize];
             }
             side.counts = counts;
         }
@@ -144,14 +153,15 @@ impl<'a, S: Backend> Board<'a, S> {
             for &(point, pattern) in self.log[undo.starts[color]..self.logged].iter().rev() {
                 side.set(point, pattern);
             }
-            (side.counts, self.logged) = (undo.counts[color], undo.starts[color]);
+            side.counts = undo.counts[color];
+            self.logged = undo.starts[color];
         }
         self.evaluator.undo();
         self.recent = undo.recent;
         self.position.undo_unchecked(undo.point);
     }
 
-    /// Hands the move to the other side. Passing again takes that back.
+    /// Makes a null move. Passing again takes that back.
     #[inline(always)]
     pub fn pass(&mut self) {
         self.position.give_turn_to(!self.turn());
@@ -188,7 +198,7 @@ impl<'a, S: Backend> Board<'a, S> {
         points
     }
 
-    /// The points on which a stone would make a two or more, or keep the other side from making one.
+    /// The candidate moves: the points on which a stone would make a two or more, or keep the other side from making one.
     #[inline(always)]
     pub fn candidate_points(&self) -> PointSet {
         let mut points = self.points(Color::Black, Threat::Quiet);
@@ -204,25 +214,25 @@ impl<'a, S: Backend> Board<'a, S> {
 
     #[inline(always)]
     pub fn situation(&self) -> Situation {
-        let (mover, has) = (self.turn(), |color, threat| u8::from(self.count(color, threat) > 0));
+        let mover = self.turn();
+        let has = |color, threat| u8::from(self.count(color, threat) > 0);
         let pressure = has(!mover, Threat::FourThree) + has(!mover, Threat::TwoFours);
         Situation { mover, threats: 2 * pressure + has(mover, Threat::FourThree) }
     }
 
-    /// What the position is worth to the side to move.
+    /// The static evaluation, for the side to move.
     #[inline(always)]
     pub fn evaluate(&mut self) -> i32 {
         self.evaluator.evaluate(self.situation())
     }
 
-    /// What to rate this position's moves by. `threatened` says whether the other side would win by fours if it
-    /// were to move.
+    /// Prepares the policy head for this position. `threatened` says whether the opponent threatens a VCF.
     #[inline(always)]
     pub fn policy(&mut self, threatened: bool) -> Policy {
         self.evaluator.policy(self.situation(), threatened, self.recent)
     }
 
-    /// How likely `point` is to be the best move, as log-odds.
+    /// The policy logit of `point`. A softmax over the moves' logits gives each one's chance of being the best.
     #[inline(always)]
     pub fn policy_logit(&self, policy: &Policy, point: Point) -> i32 {
         inline_in!(self.simd, self.evaluator.policy_logit(policy, point))

@@ -9,7 +9,7 @@ use crate::search::{Budget, Limits, Meter};
 use crate::simd::Backend;
 
 impl<S: Backend> Board<'_, S> {
-    /// Carries `line` on from this position, for as long as `winner` has a five or a win by fours.
+    /// Extends `line`, which starts at this position, for as long as `winner` has a five or a VCF.
     pub fn finish(&mut self, winner: Color, line: &mut Vec<Point>) {
         // Each search here is a quick one, with a limit of its own.
         let limits = Limits::default();
@@ -17,23 +17,23 @@ impl<S: Backend> Board<'_, S> {
         let mut undos = Vec::new();
         loop {
             if undos.len() == line.len() {
-                self.go_on(winner, line, &mut budget.meter());
+                self.extend_line(winner, line, &mut budget.meter());
             }
-            match line.get(undos.len()) {
-                Some(&point)
-                    if !self.makes(self.turn(), point, Threat::Five) && !self.is_forbidden(point) =>
-                {
-                    undos.push(self.play(point));
-                }
-                _ => break,
+            let Some(&point) = line.get(undos.len()) else { break };
+            if self.makes(self.turn(), point, Threat::Five) || self.is_forbidden(point) {
+                break;
             }
+            undos.push(self.play(point));
         }
-        undos.iter().rev().for_each(|undo| self.undo(undo));
+        for undo in undos.iter().rev() {
+            self.undo(undo);
+        }
     }
 
-    /// Adds the next move or moves to `line`, if they are plain.
-    fn go_on(&mut self, winner: Color, line: &mut Vec<Point>, meter: &mut Meter) {
-        let (mover, empties) = (self.turn(), self.position.stones.empties());
+    /// Adds the next move or moves to `line`, if they need no search beyond a VCF.
+    fn extend_line(&mut self, winner: Color, line: &mut Vec<Point>, meter: &mut Meter) {
+        let mover = self.turn();
+        let empties = self.position.stones.empties();
         let five = |color| self.first_allowed(self.points(color, Threat::Five));
         if let Some(point) = five(mover).or_else(|| five(!mover)) {
             line.push(point);
@@ -41,14 +41,14 @@ impl<S: Backend> Board<'_, S> {
             // The block is forbidden, or every point is, so any move will do.
             line.extend(self.first_allowed(empties).or(empties.iter().next()));
         } else if mover == winner {
-            if let Ok(Some(chain)) = self.quick_vcf(meter) {
-                line.extend(chain.moves());
+            if let Ok(Some(vcf)) = self.quick_vcf(meter) {
+                line.extend(vcf.moves());
             }
-        } else if let Ok(Some(danger)) = self.vcf_threat(meter) {
+        } else if let Ok(Some(threat)) = self.vcf_threat(meter) {
             // The search found nothing that holds out longer than ignoring the threat.
             // Where no block helps, one is still the natural move.
             let threats = self.points(winner, Threat::TwoFours);
-            let choices = [threats - danger.defences, empties - danger.defences, empties];
+            let choices = [threats - threat.defences, empties - threat.defences, empties];
             line.extend(choices.into_iter().find_map(|points| self.first_allowed(points)));
         }
     }

@@ -85,7 +85,8 @@ impl Star {
 
     /// What each bit adds to the centre's index.
     const OFFSETS: [i16; 64] = {
-        let (mut offsets, mut bit) = ([0; 64], 0);
+        let mut offsets = [0; 64];
+        let mut bit = 0;
         while bit < 64 {
             let (direction, steps) = Self::place(bit);
             offsets[bit] = (STEPS[direction] * steps) as i16;
@@ -165,7 +166,8 @@ impl<S: Backend> Lines<S> {
     #[inline(always)]
     pub fn through(simd: S, stones: &Stones, center: Point) -> Self {
         let [words, board, bits] = stones.through(center);
-        let (words, board) = (Bits(simd, simd.quad(words)) << CENTER, Bits(simd, simd.quad(board)) << CENTER);
+        let words = Bits(simd, simd.quad(words)) << CENTER;
+        let board = Bits(simd, simd.quad(board)) << CENTER;
         let bits = simd.quad(bits);
         Self {
             center,
@@ -188,9 +190,9 @@ impl<S: Backend> Lines<S> {
         Star { center: self.center, bits: bits.gather(color) }
     }
 
-    /// The empty points within four steps of the centre, which is not one of them.
+    /// The other empty points within four steps of the centre. A move at the centre changes their line patterns.
     #[inline(always)]
-    pub fn onlookers(&self) -> Star {
+    pub fn affected(&self) -> Star {
         let empty = self.board.without(self.stones | self.stones >> 32);
         self.star(Color::Black, empty & (0b1_1110_1111 << (CENTER - 4)))
     }
@@ -212,7 +214,8 @@ impl<S: Backend> Lines<S> {
 
         let (sum, first_carry) = add(own, own >> 1, own >> 2);
         let (odd, second_carry) = add(sum, own >> 3, own >> 4);
-        let (twos, fours) = (live & (first_carry ^ second_carry), live & first_carry & second_carry);
+        let twos = live & (first_carry ^ second_carry);
+        let fours = live & first_carry & second_carry;
         let one = (live & odd).without(first_carry | second_carry);
         Windows {
             own,
@@ -224,10 +227,14 @@ impl<S: Backend> Lines<S> {
     /// How a stone of `color` at the centre changes the shapes around it, for black and for white.
     #[inline(always)]
     pub fn changes(self, color: Color) -> [Changes; 2] {
-        let (old, new) = (self.windows().shapes(), self.with_stone(color).windows().shapes());
+        let old = self.windows().shapes();
+        let new = self.with_stone(color).windows().shapes();
         let near = REACHED * BOTH_HALVES;
-        let (a, b, c) = ((old[0] ^ new[0]) & near, (old[1] ^ new[1]) & near, (old[2] ^ new[2]) & near);
-        let (low, high, any) = (a | b << 16, c, a | b | c);
+        let flipped = [(old[0] ^ new[0]) & near, (old[1] ^ new[1]) & near, (old[2] ^ new[2]) & near];
+        let any = flipped[0] | flipped[1] | flipped[2];
+        // Each colour's three planes are packed into one word, 16 bits apart.
+        let low = flipped[0] | flipped[1] << 16;
+        let high = flipped[2];
         let (mut black, mut white) = ([0; DIRECTIONS], [0; DIRECTIONS]);
         (low & 0xffff_ffff | high << 32).1.store(&mut black);
         (low >> 32 | high & !0xffff_ffff).1.store(&mut white);

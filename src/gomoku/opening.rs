@@ -1,6 +1,7 @@
-//! Laying a few stones so that neither side is better.
+//! Balanced openings: a few random stones after which neither side is better.
 //!
-//! Most random stones favour one side. The network sifts many sets of them, and the most level few are searched.
+//! Most random stones favour one side. The network therefore evaluates many sets of them, and the most level few are
+//! then searched.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -58,7 +59,8 @@ impl Engine {
         limits: &Limits,
         rng: &mut Rng,
     ) -> Record<Position> {
-        let (network, tier) = (self.network(start.rule()), self.resources.tier);
+        let network = self.network(start.rule());
+        let tier = self.resources.tier;
         // The centre is drawn once, or the level sets would all be found by the edge.
         let anywhere = [(); 2].map(|()| rng.random_range(2..start.size() - 2));
         let center = start.stones().next().map_or(anywhere, |(first, _)| [first.column(), first.row()]);
@@ -76,9 +78,12 @@ impl Engine {
 }
 
 fn scatter(start: &Position, center: [u8; 2], stones: usize, rng: &mut Rng) -> Record<Position> {
-    let (mut record, reach) = (Record::new(start.clone()), rng.random_range(2..=4));
+    let mut record = Record::new(start.clone());
+    let reach = rng.random_range(2..=4);
     for _ in 0..stones {
-        let _ = move_near(record.position(), center, reach, rng).map(|point| record.try_play(point));
+        if let Some(point) = move_near(record.position(), center, reach, rng) {
+            let _ = record.try_play(point);
+        }
     }
     record
 }
@@ -93,5 +98,7 @@ pub(crate) fn move_near(
     let around = |middle: u8| middle.saturating_sub(reach)..=middle + reach;
     let points = around(row).flat_map(|row| around(column).filter_map(move |column| Point::new(column, row)));
     let allowed = |&point: &Point| position.is_empty(point) && !position.is_forbidden_to_mover(point);
-    points.filter(allowed).collect::<Vec<_>>().choose(rng).copied().filter(|_| position.outcome().is_none())
+    let moves: Vec<Point> = points.filter(allowed).collect();
+    let chosen = moves.choose(rng).copied();
+    if position.outcome().is_some() { None } else { chosen }
 }

@@ -74,13 +74,17 @@ impl Pattern {
 }
 
 static THREATS: [Threat; Pattern::COUNT] = {
-    let (mut threats, mut pattern) = ([Threat::None; Pattern::COUNT], 0);
+    let mut threats = [Threat::None; Pattern::COUNT];
+    let mut pattern = 0;
     while pattern < Pattern::COUNT {
-        let (mut best, mut second, mut direction) = (Shape::Nothing, Shape::Nothing, 0);
+        let mut best = Shape::Nothing;
+        let mut second = Shape::Nothing;
+        let mut direction = 0;
         while direction < DIRECTIONS {
             let shape = Pattern(pattern as u16).shape(direction);
             if shape as u8 > best as u8 {
-                (best, second) = (shape, best);
+                second = best;
+                best = shape;
             } else if shape as u8 > second as u8 {
                 second = shape;
             }

@@ -1,4 +1,4 @@
-//! The stones, as bit lanes along the rows, the columns and both diagonals.
+//! The stones, as rotated bitboards: along the rows, the columns and both diagonals.
 //!
 //! Each line of the board is one word, with black's stones in its lower half and white's in its
 //! upper. A stone is a bit in four words, so making and undoing a move are the same four XORs.
@@ -80,7 +80,9 @@ impl Stones {
     /// Starts loading the four words through `point`.
     #[inline(always)]
     pub fn prefetch(&self, point: Point) {
-        self.lanes.iter().zip(places(point)).for_each(|(lanes, (word, _))| prefetch(&lanes[word]));
+        for (lanes, (word, _)) in self.lanes.iter().zip(places(point)) {
+            prefetch(&lanes[word]);
+        }
     }
 
     #[inline(always)]

@@ -96,8 +96,8 @@ fn patterns_follow_the_stones_through_moves_and_undos_on_every_tier() {
 }
 
 #[test]
-fn every_move_outside_the_defences_leaves_a_win_by_fours() {
-    let (limits, mut table, mut dangers) = (Limits::default(), TranspositionTable::new(1 << 20).unwrap(), 0);
+fn every_move_outside_the_defences_leaves_a_vcf() {
+    let (limits, mut table, mut threats) = (Limits::default(), TranspositionTable::new(1 << 20).unwrap(), 0);
     let budget = Budget::new(&limits);
     table.begin_search();
     for game in 0..900 {
@@ -110,16 +110,16 @@ fn every_move_outside_the_defences_leaves_a_win_by_fours() {
                 if board.count(!board.turn(), Threat::Five) > 0 {
                     break;
                 }
-                let Some(danger) = board.vcf_threat(&mut budget.meter()).unwrap() else { continue };
-                dangers += usize::from(danger.plies > 4);
-                for other in (board.position.stones.empties() - danger.defences).iter() {
+                let Some(threat) = board.vcf_threat(&mut budget.meter()).unwrap() else { continue };
+                threats += usize::from(threat.plies > 4);
+                for other in (board.position.stones.empties() - threat.defences).iter() {
                     let undo = board.play(other);
-                    let win = board.complete_vcf(&mut budget.meter(), &table, danger.plies as u32 - 1);
+                    let win = board.complete_vcf(&mut budget.meter(), &table, threat.plies as u32 - 1);
                     assert!(matches!(win, Ok(Some(_))), "{:?} after {other}", board.position);
                     board.undo(&undo);
                 }
             }
         });
     }
-    assert!(dangers > 300, "{dangers}");
+    assert!(threats > 300, "{threats}");
 }

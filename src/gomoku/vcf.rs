@@ -1,7 +1,7 @@
-//! Victory by continuous fours.
+//! Victory by continuous fours (VCF): a win in which each of the attacker's moves makes a four.
 //!
-//! Every reply to a four is forced, so this search needs no evaluation and no patterns. It runs on the
-//! bare lanes, where a four and its reply cost eight XORs and three looks at four lines.
+//! Every reply to a four is forced, so this search needs no evaluation and no patterns. It runs on the bitboards
+//! alone, without updating the network. A four and its reply cost eight XORs and three scans of four lines.
 
 use smallvec::SmallVec;
 
@@ -16,10 +16,10 @@ use crate::simd::{Backend, enter};
 
 /// A quick search gives up after trying this many fours.
 const QUICK_TRIES: u32 = 100;
-/// Keeps the entries of the complete search apart from others in the table.
+/// Keeps the entries of the complete search apart from others in the transposition table (TT).
 const SALT: u64 = 0x5a17_f045_0000_0001;
 
-/// A win by fours: each four and its reply, up to a four that cannot be answered.
+/// A VCF: each four and its reply, up to a four that cannot be answered.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Vcf {
     /// The last move first.
@@ -41,20 +41,22 @@ impl Vcf {
 enum Scope<'a> {
     /// Only those that use the stone before them. This finds nearly every win, in few tries.
     Quick { tries_left: u32 },
-    /// All, to a length of `most_plies`. The table remembers the positions that have no win.
-    Complete { table: &'a TranspositionTable, most_plies: u32, cuts: u64 },
+    /// All, to a length of `max_plies`. The TT stores the positions that have no win. `truncations` counts the
+    /// lines that `max_plies` has cut short.
+    Complete { table: &'a TranspositionTable, max_plies: u32, truncations: u64 },
 }
 
-struct Hunt<'a, 'b, S> {
+/// A depth-first search for a VCF.
+struct VcfSearch<'a, 'b, S> {
     simd: S,
     position: &'a mut Position,
     meter: &'a mut Meter<'b>,
     scope: Scope<'a>,
-    chain: Vcf,
+    vcf: Vcf,
 }
 
 impl<S: Backend> Board<'_, S> {
-    /// A win by fours for the side to move, if a quick search finds one. Neither side may have a four.
+    /// A VCF for the side to move, if a quick search finds one. Neither side may have a four.
     #[inline(always)]
     pub fn quick_vcf(&mut self, meter: &mut Meter) -> Result<Option<Vcf>, Halted> {
         let attacker = self.turn();
@@ -72,23 +74,23 @@ impl<S: Backend> Board<'_, S> {
             starts = starts - strongest;
         }
         let scope = Scope::Quick { tries_left: QUICK_TRIES };
-        let mut hunt =
-            Hunt { simd: self.simd, position: &mut self.position, meter, scope, chain: Vcf::default() };
+        let mut search =
+            VcfSearch { simd: self.simd, position: &mut self.position, meter, scope, vcf: Vcf::default() };
         for point in strongest.iter().chain(starts.iter()) {
-            if hunt.wins_from(point, &starts, 0)? {
-                return Ok(Some(hunt.chain));
+            if search.wins_from(point, &starts, 0)? {
+                return Ok(Some(search.vcf));
             }
         }
         Ok(None)
     }
 
-    /// A win by fours for the side to move, if there is any. It must not have a four already.
-    /// A search that `most_plies` cuts short counts as halted.
+    /// A VCF for the side to move, if there is any. It must not have a four already.
+    /// A search that `max_plies` cuts short counts as halted.
     pub fn complete_vcf(
         &mut self,
         meter: &mut Meter,
         table: &TranspositionTable,
-        most_plies: u32,
+        max_plies: u32,
     ) -> Result<Option<Vcf>, Halted> {
         let attacker = self.turn();
         let fours = self.points(attacker, Threat::Four);
@@ -99,52 +101,59 @@ impl<S: Backend> Board<'_, S> {
         };
         let strengths = [Threat::TwoFours, Threat::FourThree, Threat::FourAndMore];
         starts.sort_by_key(|&point| strengths.map(|threat| !self.makes(attacker, point, threat)));
-        let scope = Scope::Complete { table, most_plies, cuts: 0 };
-        let mut hunt =
-            Hunt { simd: self.simd, position: &mut self.position, meter, scope, chain: Vcf::default() };
+        let scope = Scope::Complete { table, max_plies, truncations: 0 };
+        let mut search =
+            VcfSearch { simd: self.simd, position: &mut self.position, meter, scope, vcf: Vcf::default() };
         for point in starts {
-            if hunt.wins_from(point, &fours, 0)? {
-                return Ok(Some(hunt.chain));
+            if search.wins_from(point, &fours, 0)? {
+                return Ok(Some(search.vcf));
             }
         }
-        if matches!(hunt.scope, Scope::Complete { cuts: 0, .. }) { Ok(None) } else { Err(Halted) }
+        match search.scope {
+            Scope::Complete { truncations: 0, .. } => Ok(None),
+            _ => Err(Halted),
+        }
     }
 
-    /// What the side to move faces if it passes: the other side's win by fours, if a quick search finds
+    /// What the side to move faces if it passes: the opponent's VCF, if a quick search finds
     /// one. Neither side may have a four.
     #[inline(always)]
     pub fn vcf_threat(&mut self, meter: &mut Meter) -> Result<Option<VcfThreat>, Halted> {
         let defender = self.turn();
         self.position.give_turn_to(!defender);
-        let chain = self.quick_vcf(meter);
+        let vcf = self.quick_vcf(meter);
         self.position.give_turn_to(defender);
-        let Some(chain) = chain? else { return Ok(None) };
-        Ok(Some(self.danger_of(&chain)))
+        let Some(vcf) = vcf? else { return Ok(None) };
+        Ok(Some(self.threat_of(&vcf)))
     }
 
-    fn danger_of(&mut self, chain: &Vcf) -> VcfThreat {
+    fn threat_of(&mut self, vcf: &Vcf) -> VcfThreat {
         enter!(self.simd, {
             let defender = self.turn();
-            let mut defences = self.spoilers(chain.moves());
+            let mut defences = self.spoilers(vcf.moves());
             // An open three can become an open four at either end, and both must be stopped.
-            if chain.plies() == 3 && !self.position.rule().restricts(!defender) {
+            if vcf.plies() == 3 && !self.position.rule().restricts(!defender) {
                 for point in self.points(!defender, Threat::TwoFours).iter() {
                     defences &= self.spoilers([point].into_iter());
                 }
             }
             defences |= self.points(defender, Threat::Four);
-            VcfThreat { plies: chain.plies() + 1, defences }
+            VcfThreat { plies: vcf.plies() + 1, defences }
         })
     }
 
-    /// Every point on which a stone of the side to move could spoil the other side's chain: those of the
-    /// chain and its fives, and those that would turn one of the forced replies into a four.
+    /// Every point on which a stone of the side to move could spoil the other side's VCF: its moves
+    /// and its fives, and those that would turn one of the forced replies into a four.
     #[inline(always)]
-    fn spoilers(&mut self, chain: impl Iterator<Item = Point>) -> PointSet {
-        let (simd, defender) = (self.simd, self.turn());
-        let (mut stones, mut mover) = (self.position.stones.clone(), !defender);
-        let (mut spoilers, mut rests_on_renju, mut fives) = (PointSet::default(), false, None);
-        for point in chain {
+    fn spoilers(&mut self, vcf: impl Iterator<Item = Point>) -> PointSet {
+        let simd = self.simd;
+        let defender = self.turn();
+        let mut stones = self.position.stones.clone();
+        let mut mover = !defender;
+        let mut spoilers = PointSet::default();
+        let mut depends_on_forbidden = false;
+        let mut last_fives = None;
+        for point in vcf {
             let before = Lines::through(simd, &stones, point);
             let windows = before.with_stone(mover).windows();
             let made = before.star(mover, windows.making(5));
@@ -153,26 +162,27 @@ impl<S: Backend> Board<'_, S> {
             if mover == defender {
                 spoilers.extend(before.star(mover, windows.making(4)));
             } else if stones.rule.restricts(mover) {
-                rests_on_renju |= before.star(mover, before.windows().making_open(3)).at_center() > 1;
+                depends_on_forbidden |= before.star(mover, before.windows().making_open(3)).at_center() > 1;
             }
             stones.toggle(mover, point);
-            (mover, fives) = (!mover, Some(made));
+            mover = !mover;
+            last_fives = Some(made);
         }
         // A stone far away can change whether a three is real, and so whether a point is forbidden.
-        rests_on_renju |= stones.rule == Rule::Renju && !fives.is_some_and(Star::has_several);
-        if rests_on_renju { self.position.stones.empties() } else { spoilers }
+        depends_on_forbidden |= stones.rule == Rule::Renju && !last_fives.is_some_and(Star::has_several);
+        if depends_on_forbidden { self.position.stones.empties() } else { spoilers }
     }
 }
 
-/// The other side threatens to win by fours.
+/// The opponent threatens a VCF.
 pub(super) struct VcfThreat {
     /// Any move outside `defences` loses within this many plies, counting itself.
     pub plies: i32,
     pub defences: PointSet,
 }
 
-impl<S: Backend> Hunt<'_, '_, S> {
-    /// Whether the side to move wins by making a four on `point`, `ply` plies into the chain.
+impl<S: Backend> VcfSearch<'_, '_, S> {
+    /// Whether the side to move wins by making a four on `point`, `ply` plies into the VCF.
     /// For a complete search, `fours` must include every point on which it can make a four.
     #[inline(always)]
     fn wins_from(&mut self, point: Point, fours: &PointSet, ply: u32) -> Result<bool, Halted> {
@@ -181,7 +191,8 @@ impl<S: Backend> Hunt<'_, '_, S> {
 
     #[inline(always)]
     fn try_four(&mut self, point: Point, fours: &PointSet, ply: u32) -> Result<bool, Halted> {
-        let (simd, attacker) = (self.simd, self.position.turn());
+        let simd = self.simd;
+        let attacker = self.position.turn();
         let lines = Lines::through(simd, &self.position.stones, point).with_stone(attacker);
         let mut fives = lines.star(attacker, lines.windows().making(5));
         let unstoppable = fives.has_several();
@@ -196,22 +207,22 @@ impl<S: Backend> Hunt<'_, '_, S> {
         if !unstoppable && !self.position.stones.forbids(simd, !attacker, reply) {
             self.meter.count(1);
             self.position.place(reply);
-            wins = self.goes_on(attacker, point, reply, fours, ply + 2);
+            wins = self.wins_after_reply(attacker, point, reply, fours, ply + 2);
             self.position.undo_unchecked(reply);
             if wins == Ok(true) {
-                self.chain.backwards.push(reply);
+                self.vcf.backwards.push(reply);
             }
         }
         self.position.undo_unchecked(point);
         if wins == Ok(true) {
-            self.chain.backwards.push(point);
+            self.vcf.backwards.push(point);
         }
         wins
     }
 
     /// Whether the attacker wins, now that its `four` has had its `reply`.
     #[inline(always)]
-    fn goes_on(
+    fn wins_after_reply(
         &mut self,
         attacker: Color,
         four: Point,
@@ -221,20 +232,22 @@ impl<S: Backend> Hunt<'_, '_, S> {
     ) -> Result<bool, Halted> {
         let lines = Lines::through(self.simd, &self.position.stones, four);
         let windows = lines.windows();
-        let fresh = lines.star(attacker, windows.making(4));
-        if fresh.is_empty() && matches!(self.scope, Scope::Quick { .. }) {
+        let new_fours = lines.star(attacker, windows.making(4));
+        if new_fours.is_empty() && matches!(self.scope, Scope::Quick { .. }) {
             return Ok(false);
         }
         // If the reply made a four of its own, the next four must also block it.
         let reply_lines = Lines::through(self.simd, &self.position.stones, reply);
-        let counter = reply_lines.star(!attacker, reply_lines.windows().making(5));
-        if counter.has_several() {
+        let forced_block = reply_lines.star(!attacker, reply_lines.windows().making(5));
+        if forced_block.has_several() {
             return Ok(false);
         }
         let open_fours = lines.star(attacker, windows.making_open(4));
-        let (first, then) = if counter.is_empty() { (open_fours, Some(fresh)) } else { (counter, None) };
+        // Open fours are tried first. A forced block is the only move.
+        let (first, then) =
+            if forced_block.is_empty() { (open_fours, Some(new_fours)) } else { (forced_block, None) };
 
-        let Scope::Complete { table, cuts: cuts_before, .. } = self.scope else {
+        let Scope::Complete { table, truncations: truncations_before, .. } = self.scope else {
             for point in first.chain(then.into_iter().flatten()) {
                 if self.wins_from(point, fours, ply)? {
                     return Ok(true);
@@ -247,15 +260,16 @@ impl<S: Backend> Hunt<'_, '_, S> {
         if table.probe(key).is_some() {
             return Ok(false);
         }
-        let older = *fours - [four, reply].into_iter().chain(fresh).collect();
-        let mut fours = older;
-        fours.extend(fresh);
-        for point in first.chain(then.into_iter().flat_map(|fresh| fresh.chain(older.iter()))) {
+        let old_fours = *fours - [four, reply].into_iter().chain(new_fours).collect();
+        let mut fours = old_fours;
+        fours.extend(new_fours);
+        for point in first.chain(then.into_iter().flat_map(|new_fours| new_fours.chain(old_fours.iter()))) {
             if self.wins_from(point, &fours, ply)? {
                 return Ok(true);
             }
         }
-        if matches!(self.scope, Scope::Complete { cuts, .. } if cuts == cuts_before) {
+        if matches!(self.scope, Scope::Complete { truncations, .. } if truncations == truncations_before) {
+            // Only a failure that no limit caused is final.
             table.store(key, Entry::new(0, 0, 0, fours.len().min(255) as u8));
         }
         Ok(false)
@@ -263,7 +277,7 @@ impl<S: Backend> Hunt<'_, '_, S> {
 }
 
 impl Scope<'_> {
-    /// Whether one more four may be tried, `ply` plies into the chain.
+    /// Whether one more four may be tried, `ply` plies into the VCF.
     #[inline(always)]
     fn allows_try(&mut self, ply: u32) -> bool {
         match self {
@@ -271,9 +285,11 @@ impl Scope<'_> {
                 *tries_left = tries_left.saturating_sub(1);
                 *tries_left > 0
             }
-            Scope::Complete { most_plies, cuts, .. } => {
-                *cuts += u64::from(ply + 3 > *most_plies);
-                ply + 3 <= *most_plies
+            Scope::Complete { max_plies, truncations, .. } => {
+                // The four, its reply and the five take three plies.
+                let fits = ply + 3 <= *max_plies;
+                *truncations += u64::from(!fits);
+                fits
             }
         }
     }

@@ -1,12 +1,12 @@
 //! A network as a file.
 //!
 //! ```text
-//! "DAWNFIVE"  version:u32  rule:u8  for each view (its lines:i8s  its head:i16s)  origin  crc32:u32
+//! "DAWNFIVE"  version:u32  rule:u8  for each perspective (embeddings:i8s  dense layers:i16s)  origin  crc32:u32
 //! ```
 
-use super::layout::{HEAD_ROWS, HIDDEN, LINE_NUMBERS};
-use super::sight::LINES;
-use super::{Network, View};
+use super::layout::{DENSE_ROWS, EMBEDDING_SIZE, HIDDEN};
+use super::line_pattern::LINE_PATTERNS;
+use super::{Network, Perspective};
 use crate::gomoku::Rule;
 use crate::storage::envelope::{Envelope, Unopened};
 
@@ -45,12 +45,12 @@ pub enum NetworkError {
 impl Network {
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut numbers = vec![self.rule() as u8];
-        for View { lines, head } in self.views() {
-            numbers.extend(bytemuck::cast_slice::<_, u8>(lines));
-            numbers.extend(head.as_flattened().iter().flat_map(|number| number.to_le_bytes()));
+        let mut weights = vec![self.rule() as u8];
+        for Perspective { embeddings, dense } in self.perspectives() {
+            weights.extend(bytemuck::cast_slice::<_, u8>(embeddings));
+            weights.extend(dense.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()));
         }
-        ENVELOPE.seal(&[&numbers, self.origin().as_bytes()])
+        ENVELOPE.seal(&[&weights, self.origin().as_bytes()])
     }
 
     /// The network that [`to_bytes`](Self::to_bytes) wrote.
@@ -66,12 +66,12 @@ impl Network {
 
 fn read(mut bytes: &[u8]) -> Option<Network> {
     let rule = *Rule::ALL.get(usize::from(*bytes.split_off_first()?))?;
-    let mut view = || {
-        let lines = bytemuck::cast_slice(bytes.split_off(..LINES * LINE_NUMBERS)?).to_vec();
-        let head: [[i16; HIDDEN]; HEAD_ROWS] =
-            bytemuck::pod_read_unaligned(bytes.split_off(..2 * HIDDEN * HEAD_ROWS)?);
-        Some(View { lines, head: head.map(|row| row.map(i16::from_le)) })
-    };
-    let views = (0..View::count(rule)).map(|_| view()).collect::<Option<_>>()?;
-    Some(Network::new(rule, views, String::from_utf8_lossy(bytes).into()))
+    let mut perspectives = Vec::new();
+    for _ in 0..Perspective::count(rule) {
+        let embeddings = bytemuck::cast_slice(bytes.split_off(..LINE_PATTERNS * EMBEDDING_SIZE)?).to_vec();
+        let dense: [[i16; HIDDEN]; DENSE_ROWS] =
+            bytemuck::pod_read_unaligned(bytes.split_off(..2 * HIDDEN * DENSE_ROWS)?);
+        perspectives.push(Perspective { embeddings, dense: dense.map(|row| row.map(i16::from_le)) });
+    }
+    Some(Network::new(rule, perspectives, String::from_utf8_lossy(bytes).into()))
 }

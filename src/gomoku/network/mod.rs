@@ -1,10 +1,12 @@
-//! The network that judges positions and orders moves.
+//! The NNUE (efficiently updatable neural network) that evaluates positions and orders moves.
+//!
+//! [`layout`] gives its shape, [`line_pattern`] its inputs, and [`evaluator`] its incremental updates.
 
 mod evaluator;
 mod file;
 pub(crate) mod layout;
-pub(crate) mod sight;
-mod tables;
+pub(crate) mod line_pattern;
+mod packed;
 #[cfg(test)]
 mod tests;
 
@@ -14,11 +16,11 @@ use super::Rule;
 pub(super) use evaluator::{Evaluator, LOGIT_UNIT, Policy};
 pub use file::NetworkError;
 pub(super) use layout::Situation;
-use layout::{HEAD_ROWS, HIDDEN, LINE_NUMBERS};
-use tables::Tables;
+use layout::{DENSE_ROWS, EMBEDDING_SIZE, HIDDEN};
+use packed::PackedWeights;
 
-/// The small network by which an [`Engine`](super::Engine) judges positions and orders moves under one rule, on any
-/// size of board.
+/// The small neural network (an NNUE) by which an [`Engine`](super::Engine) evaluates positions and orders moves
+/// under one rule, on any size of board.
 ///
 /// ```
 /// use dawnstone::gomoku::{Network, Rule};
@@ -34,19 +36,19 @@ pub struct Network(Arc<Contents>);
 struct Contents {
     rule: Rule,
     origin: String,
-    views: Vec<View>,
-    tables: Tables,
+    perspectives: Vec<Perspective>,
+    packed: PackedWeights,
 }
 
-/// The numbers by which one colour sees the board. The colours share theirs, except in Renju.
+/// One colour's weights. The two colours share theirs, except in Renju.
 #[derive(Clone)]
-pub(crate) struct View {
-    /// One for each of [`sight::LINES`].
-    pub lines: Vec<[i8; LINE_NUMBERS]>,
-    pub head: [[i16; HIDDEN]; HEAD_ROWS],
+pub(crate) struct Perspective {
+    /// One for each of [`line_pattern::LINE_PATTERNS`].
+    pub embeddings: Vec<[i8; EMBEDDING_SIZE]>,
+    pub dense: [[i16; HIDDEN]; DENSE_ROWS],
 }
 
-impl View {
+impl Perspective {
     pub fn count(rule: Rule) -> usize {
         if rule == Rule::Renju { 2 } else { 1 }
     }
@@ -65,10 +67,10 @@ impl Network {
         NETWORKS[rule as usize].get_or_init(open).clone()
     }
 
-    /// `views` must be as many as the rule has.
-    pub(crate) fn new(rule: Rule, views: Vec<View>, origin: String) -> Network {
-        let tables = Tables::new([&views[0], &views[views.len() - 1]]);
-        Network(Arc::new(Contents { rule, origin, views, tables }))
+    /// `perspectives` must be as many as the rule has.
+    pub(crate) fn new(rule: Rule, perspectives: Vec<Perspective>, origin: String) -> Network {
+        let packed = PackedWeights::new([&perspectives[0], &perspectives[perspectives.len() - 1]]);
+        Network(Arc::new(Contents { rule, origin, perspectives, packed }))
     }
 
     /// The rule that it has learned.
@@ -90,8 +92,8 @@ impl Network {
         &self.0.origin
     }
 
-    pub(crate) fn views(&self) -> &[View] {
-        &self.0.views
+    pub(crate) fn perspectives(&self) -> &[Perspective] {
+        &self.0.perspectives
     }
 }
 

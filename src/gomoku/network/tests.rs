@@ -6,20 +6,20 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::layout::*;
-use super::sight::{REACH, Spot, lines};
-use super::{Network, View};
+use super::line_pattern::{REACH, Spot, line_patterns};
+use super::{Network, Perspective};
 use crate::game::{Color, Game, Symmetry, stream};
 use crate::gomoku::board::Board;
 use crate::gomoku::tests::{DIRECTIONS, near};
 use crate::gomoku::{Point, Position, Rule};
 use crate::simd::{Tier, dispatch};
 
-type LineNumbers = HashMap<[[Spot; REACH]; 2], usize>;
+type EmbeddingIndices = HashMap<[[Spot; REACH]; 2], usize>;
 
 struct Plain<'a> {
     position: &'a Position,
-    views: &'a [View],
-    numbers: &'a LineNumbers,
+    perspectives: &'a [Perspective],
+    indices: &'a EmbeddingIndices,
     /// Of each empty point: the mover's features, then the other side's.
     features: HashMap<Point, Vec<i32>>,
 }
@@ -29,8 +29,8 @@ fn step(point: Point, (across, up): (i32, i32), steps: i32) -> Option<Point> {
     Point::new(column.try_into().ok()?, row.try_into().ok()?)
 }
 
-/// A sum of bytes that saturates as it goes, and is then made no less than zero.
-fn rectified_sum(terms: impl Iterator<Item = i32>) -> i32 {
+/// A sum of bytes that saturates as it goes, followed by a ReLU.
+fn relu_of_sum(terms: impl Iterator<Item = i32>) -> i32 {
     terms.fold(0, |sum, term| (sum + term).clamp(-128, 127)).max(0)
 }
 
@@ -39,13 +39,14 @@ fn dot(these: &[i32], those: impl Iterator<Item = impl Into<i32>>) -> i32 {
 }
 
 impl<'a> Plain<'a> {
-    fn new(position: &'a Position, network: &'a Network, numbers: &'a LineNumbers) -> Self {
-        let mut plain = Plain { position, views: network.views(), numbers, features: HashMap::new() };
+    fn new(position: &'a Position, network: &'a Network, indices: &'a EmbeddingIndices) -> Self {
+        let mut plain =
+            Plain { position, perspectives: network.perspectives(), indices, features: HashMap::new() };
         for point in position.stones.empties().iter() {
             let features = [position.turn(), !position.turn()].map(|color| {
-                let lines = DIRECTIONS.map(|direction| plain.line(color, point, direction));
+                let lines = DIRECTIONS.map(|direction| plain.embedding(color, point, direction));
                 (0..FEATURES)
-                    .map(|lane| rectified_sum(lines.iter().map(|line| line[lane].into())))
+                    .map(|lane| relu_of_sum(lines.iter().map(|line| line[lane].into())))
                     .collect::<Vec<_>>()
             });
             plain.features.insert(point, features.concat());
@@ -53,11 +54,11 @@ impl<'a> Plain<'a> {
         plain
     }
 
-    fn view(&self, color: Color) -> &'a View {
-        &self.views[color as usize % self.views.len()]
+    fn perspective(&self, color: Color) -> &'a Perspective {
+        &self.perspectives[color as usize % self.perspectives.len()]
     }
 
-    fn line(&self, color: Color, point: Point, direction: (i32, i32)) -> &'a [i8; LINE_NUMBERS] {
+    fn embedding(&self, color: Color, point: Point, direction: (i32, i32)) -> &'a [i8; EMBEDDING_SIZE] {
         let spot = |steps| {
             let point =
                 step(point, direction, steps).filter(|&point| self.position.stones.is_on_board(point));
@@ -68,14 +69,15 @@ impl<'a> Plain<'a> {
                 Some(Some(_)) => Spot::Other,
             }
         };
-        &self.view(color).lines[self.numbers[&[[1, 2, 3, 4].map(spot), [-1, -2, -3, -4].map(spot)]]]
+        &self.perspective(color).embeddings
+            [self.indices[&[[1, 2, 3, 4].map(spot), [-1, -2, -3, -4].map(spot)]]]
     }
 
     fn layer(&self, first: usize, bias: usize, inputs: &[i32]) -> Vec<i32> {
-        let head = &self.view(self.position.turn()).head;
-        let weights = |unit: usize| head[first..].iter().map(move |row| row[unit]);
+        let dense = &self.perspective(self.position.turn()).dense;
+        let weights = |unit: usize| dense[first..].iter().map(move |row| row[unit]);
         (0..HIDDEN)
-            .map(|unit| dot(inputs, weights(unit)).div_euclid(UNIT) + i32::from(head[bias][unit]))
+            .map(|unit| dot(inputs, weights(unit)).div_euclid(UNIT) + i32::from(dense[bias][unit]))
             .collect()
     }
 
@@ -104,9 +106,9 @@ impl<'a> Plain<'a> {
     }
 
     fn value(&self, first: &[i32]) -> i32 {
-        let weights = self.view(self.position.turn()).head[VALUE].into_iter();
-        let odds = dot(&self.hidden_layer(SECOND_LAYER, SECOND_BIAS, first), weights).div_euclid(UNIT);
-        (odds * 200 / UNIT).clamp(-6000, 6000)
+        let weights = self.perspective(self.position.turn()).dense[VALUE_WEIGHTS].into_iter();
+        let logit = dot(&self.hidden_layer(SECOND_LAYER, SECOND_BIAS, first), weights).div_euclid(UNIT);
+        (logit * 200 / UNIT).clamp(-6000, 6000)
     }
 
     fn policy_logit(&self, first: &[i32], threatened: bool, recent: [Option<Point>; 2], point: Point) -> i32 {
@@ -116,12 +118,13 @@ impl<'a> Plain<'a> {
         for direction in DIRECTIONS {
             let neighbours =
                 [-3, -2, -1, 1, 2, 3].map(|steps| self.features.get(&step(point, direction, steps)?));
-            let seen =
-                |lane: usize| rectified_sum(neighbours.iter().flatten().map(|features| features[lane]));
-            let gates = self.line(self.position.turn(), point, direction)[FEATURES..].iter().copied();
+            let seen = |lane: usize| relu_of_sum(neighbours.iter().flatten().map(|features| features[lane]));
+            let gates = self.embedding(self.position.turn(), point, direction)[FEATURES..].iter().copied();
             total += dot(&(0..2 * FEATURES).map(seen).collect::<Vec<_>>(), gates);
         }
-        for (row, earlier) in self.view(self.position.turn()).head[NEARBY..].iter().zip(recent) {
+        for (row, earlier) in
+            self.perspective(self.position.turn()).dense[RECENT_MOVE_BIASES..].iter().zip(recent)
+        {
             let apart = |earlier: Point| {
                 [earlier.column().abs_diff(point.column()), earlier.row().abs_diff(point.row())]
             };
@@ -137,12 +140,13 @@ impl<'a> Plain<'a> {
 }
 
 #[test]
-fn values_and_promises_are_the_plain_networks_through_moves_and_undos_on_every_tier() {
+fn values_and_policy_logits_are_the_plain_networks_through_moves_and_undos_on_every_tier() {
     let both_ways = |(number, [this, that]): (_, [_; 2])| [([this, that], number), ([that, this], number)];
-    let numbers: LineNumbers = lines().enumerate().flat_map(both_ways).collect();
+    let indices: EmbeddingIndices = line_patterns().enumerate().flat_map(both_ways).collect();
     for (game, size) in [5, 7, 11, 15, 15, 15, 20, 22, 22].into_iter().enumerate() {
-        let (network, start) =
-            (Network::built_in(Rule::ALL[game % 3]), Position::new(Rule::ALL[game % 3], size).unwrap());
+        let rule = Rule::ALL[game % 3];
+        let network = Network::built_in(rule);
+        let start = Position::new(rule, size).unwrap();
         for tier in Tier::available() {
             let mut rng = stream(3, game as u64);
             let center = *start.moves().choose(&mut rng).unwrap();
@@ -153,12 +157,18 @@ fn values_and_promises_are_the_plain_networks_through_moves_and_undos_on_every_t
                         Some(point) if rng.random_bool(0.7) => undos.push(board.play(point)),
                         _ => undos.pop().iter().for_each(|undo| board.undo(undo)),
                     }
-                    // The evaluator is left more or less far behind.
-                    let value = rng.random_bool(0.4).then(|| board.evaluate());
-                    let Some(value) = value.filter(|_| rng.random_bool(0.25)) else { continue };
-                    let (position, threatened) = (board.position.clone(), rng.random());
-                    let (plain, policy) =
-                        (Plain::new(&position, &network, &numbers), board.policy(threatened));
+                    // Evaluating only now and then leaves several lazy updates pending.
+                    if !rng.random_bool(0.4) {
+                        continue;
+                    }
+                    let value = board.evaluate();
+                    if !rng.random_bool(0.25) {
+                        continue;
+                    }
+                    let position = board.position.clone();
+                    let threatened = rng.random();
+                    let plain = Plain::new(&position, &network, &indices);
+                    let policy = board.policy(threatened);
                     let first = plain.first_layer(board.situation());
                     assert_eq!(value, plain.value(&first), "{position:?}");
                     assert_eq!(value, Board::new(simd, &position, &network).evaluate(), "{position:?}");

@@ -1,7 +1,7 @@
 //! Proving wins that may need quiet moves.
 //!
 //! After a quiet move the defender may play anywhere, and alpha-beta is the quicker way through so many replies.
-//! Proof numbers see further along threats, so the two take turns.
+//! The VCT solver sees further along threats, so the two take turns.
 
 use std::sync::atomic::AtomicBool;
 
@@ -14,10 +14,10 @@ use crate::gomoku::{Engine, Point, Position};
 use crate::search::{Budget, Halted, Limits};
 use crate::simd::dispatch;
 
-/// Threats have this many nodes first, which is enough for nearly all of their wins.
+/// The VCT solver has this many nodes first, which is enough for nearly all of its wins.
 const HEAD_START: u64 = 100_000;
-/// After that they have one node in so many, until they are known to fail.
-const THREATS_SHARE: u64 = 4;
+/// After that it has one node in this many, until it has shown that there is no VCT.
+const VCT_SHARE: u64 = 4;
 
 impl Engine {
     pub(super) fn win_by_any_move(
@@ -26,23 +26,25 @@ impl Engine {
         limits: &Limits,
         budget: &Budget,
     ) -> Result<Option<Vec<Point>>, Halted> {
-        let (network, moves, finished) =
-            (self.network(position.rule()), position.moves(), AtomicBool::new(false));
-        let mut threat_nodes = Some(0);
+        let network = self.network(position.rule());
+        let moves = position.moves();
+        let finished = AtomicBool::new(false);
+        let mut vct_nodes = Some(0);
         dispatch!(self.resources.tier, |simd| {
             let board = Board::new(simd, position, &network);
             let mut searcher = Searcher::new(board, budget.meter(), &self.resources.table, &finished);
             let mut root = Root::new(&mut searcher.board, &moves, 1);
             for depth in 1..=limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH)) {
-                if let Some(line) = self.give_threats_a_turn(position, limits, budget, &mut threat_nodes) {
+                if let Some(line) = self.run_vct_slice(position, limits, budget, &mut vct_nodes) {
                     return Ok(Some(line));
                 }
                 searcher.iterate(&mut root, depth)?;
-                let (score, mut line) = (root.best()[0].score, root.best()[0].pv.clone());
-                if score <= -WON {
+                let best = &root.best()[0];
+                if best.score <= -WON {
                     return Ok(None);
                 }
-                if score >= WON {
+                if best.score >= WON {
+                    let mut line = best.pv.clone();
                     searcher.board.finish(position.turn(), &mut line);
                     if ends_in_a_win(position, &line) {
                         return Ok(Some(line));
@@ -53,24 +55,36 @@ impl Engine {
         })
     }
 
-    /// `spent` is the nodes of their earlier turns, or `None` once they have failed. The table keeps their work.
-    fn give_threats_a_turn(
+    /// Gives the VCT solver the nodes that it is owed. `spent` is the nodes of its earlier slices, or `None` once it has
+    /// finished. The transposition table keeps its work from one slice to the next.
+    fn run_vct_slice(
         &self,
         position: &Position,
         limits: &Limits,
         budget: &Budget,
         spent: &mut Option<u64>,
     ) -> Option<Vec<Point>> {
-        let owed = (HEAD_START + budget.nodes() / THREATS_SHARE).saturating_sub((*spent)?);
-        let mut share = limits.clone();
-        share.nodes =
-            Some(limits.nodes.map_or(owed, |most| owed.min(most.saturating_sub(budget.nodes()) / 2)));
-        share.time = limits.time.map(|time| time.saturating_sub(budget.elapsed()));
-        let turn = Budget::new(&share);
-        let found = self.win_by_threats(position, Threats::ThreesAndFours, limits.depth, &turn);
-        budget.meter().count(turn.nodes());
-        *spent = spent.filter(|_| found.is_err()).map(|spent| spent + turn.nodes());
-        found.ok()?
+        let spent_before = (*spent)?;
+        let owed = (HEAD_START + budget.nodes() / VCT_SHARE).saturating_sub(spent_before);
+        let mut slice_limits = limits.clone();
+        slice_limits.nodes = match limits.nodes {
+            Some(max_nodes) => Some(owed.min(max_nodes.saturating_sub(budget.nodes()) / 2)),
+            None => Some(owed),
+        };
+        slice_limits.time = limits.time.map(|time| time.saturating_sub(budget.elapsed()));
+        let slice = Budget::new(&slice_limits);
+        let found = self.win_by_threats(position, Threats::ThreesAndFours, limits.depth, &slice);
+        budget.meter().count(slice.nodes());
+        match found {
+            Ok(line) => {
+                *spent = None;
+                line
+            }
+            Err(Halted) => {
+                *spent = Some(spent_before + slice.nodes());
+                None
+            }
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The search that allows one more threat at a time, and so finds the win that needs the fewest.
+//! VCT by iterative deepening. Each iteration allows one more threat, so it finds the win that needs the fewest.
 
 use super::moves::Candidate;
 use super::{Solver, Win};
@@ -7,7 +7,7 @@ use crate::gomoku::pattern::Threat;
 use crate::search::{Entry, Halted, Key};
 use crate::simd::{Backend, enter};
 
-/// Keeps this search's entries apart from others in the table.
+/// Keeps this search's entries apart from others in the transposition table (TT).
 const SALT: u64 = 0x7412_ee50_0000_0002;
 /// The number of threats at which a failure holds however many more are allowed.
 const ANY_NUMBER: i16 = i16::MAX;
@@ -21,24 +21,27 @@ pub enum Deepened {
 
 impl<S: Backend> Solver<'_, S> {
     pub(super) fn shortest_win(&mut self) -> Result<Option<Win>, Halted> {
-        Ok(if let Deepened::Won(win) = self.deepen(u32::MAX, u64::MAX)? { Some(win) } else { None })
+        match self.deepen(u32::MAX, u64::MAX)? {
+            Deepened::Won(win) => Ok(Some(win)),
+            Deepened::Failed | Deepened::Unfinished => Ok(None),
+        }
     }
 
-    /// Goes up to `most_threats`, but begins no round once `most_moves` have been made.
-    pub(super) fn deepen(&mut self, most_threats: u32, most_moves: u64) -> Result<Deepened, Halted> {
-        for threats in 0..=most_threats.min(ANY_NUMBER as u32 - 1) as i16 {
-            let cuts = self.cuts;
+    /// Goes up to `max_threats`, but begins no iteration once `max_moves` have been made.
+    pub(super) fn deepen(&mut self, max_threats: u32, max_moves: u64) -> Result<Deepened, Halted> {
+        for threats in 0..=max_threats.min(ANY_NUMBER as u32 - 1) as i16 {
+            let truncations_before = self.truncations;
             match self.attack(threats)? {
                 Some(first) => return Ok(Deepened::Won(Win { first, effort: threats })),
-                None if self.cuts == cuts => return Ok(Deepened::Failed),
-                None if self.moves_made >= most_moves => break,
+                None if self.truncations == truncations_before => return Ok(Deepened::Failed),
+                None if self.moves_made >= max_moves => break,
                 None => {}
             }
         }
         Ok(Deepened::Unfinished)
     }
 
-    /// A move that wins with at most `threats` threats before a last run of fours.
+    /// A move that wins with at most `threats` threats before a closing VCF.
     fn attack(&mut self, threats: i16) -> Result<Option<Point>, Halted> {
         enter!(self.board.simd, self.find_attack(threats))
     }
@@ -53,34 +56,39 @@ impl<S: Backend> Solver<'_, S> {
             return self.first_to_win(&blocks, threats);
         }
 
-        // The table holds the most threats that are known to fail, and the fewest known to win.
+        // A TT entry holds the most threats that are known to fail, and the fewest known to win.
         let key = Key::single(self.board.position.key() ^ SALT);
         match self.table.probe(key) {
             Some(entry) if entry.upper <= threats => return Ok(Some(Point::from_index(entry.best.into()))),
             Some(entry) if entry.lower >= threats => {
-                self.cuts += u64::from(entry.lower != ANY_NUMBER);
+                self.truncations += u64::from(entry.lower != ANY_NUMBER);
                 return Ok(None);
             }
             Some(_) => {}
             None => {
-                if let Some(chain) = self.board.quick_vcf(&mut self.meter)? {
-                    return Ok(chain.moves().next());
+                if let Some(vcf) = self.board.quick_vcf(&mut self.meter)? {
+                    return Ok(vcf.moves().next());
                 }
             }
         }
 
-        let cuts = self.cuts;
+        let truncations_before = self.truncations;
         let won = if threats == 0 {
-            self.cuts += u64::from(self.board.count(attacker, Threat::OpenThree) > 0);
+            self.truncations += u64::from(self.board.count(attacker, Threat::OpenThree) > 0);
             None
         } else {
             let attacks = self.attacks()?;
             self.first_to_win(&attacks, threats - 1)?
         };
-        let worth = threats.min(u8::MAX.into()) as u8;
+        let depth = threats.min(u8::MAX.into()) as u8;
         let entry = match won {
             Some(point) => Entry::new(-1, threats, point.index() as u16, u8::MAX),
-            None => Entry::new(if self.cuts == cuts { ANY_NUMBER } else { threats }, ANY_NUMBER, 0, worth),
+            None => Entry::new(
+                if self.truncations == truncations_before { ANY_NUMBER } else { threats },
+                ANY_NUMBER,
+                0,
+                depth,
+            ),
         };
         self.table.store(key, entry);
         Ok(won)
@@ -89,7 +97,7 @@ impl<S: Backend> Solver<'_, S> {
     #[inline(always)]
     fn first_to_win(&mut self, attacks: &[Candidate], threats: i16) -> Result<Option<Point>, Halted> {
         for attack in attacks {
-            if !self.after(attack.point, |solver| enter!(solver.board.simd, solver.holds(threats)))? {
+            if !self.search_after(attack.point, |solver| enter!(solver.board.simd, solver.holds(threats)))? {
                 return Ok(Some(attack.point));
             }
         }
@@ -100,11 +108,11 @@ impl<S: Backend> Solver<'_, S> {
     #[inline(always)]
     fn holds(&mut self, threats: i16) -> Result<bool, Halted> {
         let Some(defences) = self.defences()? else { return Ok(true) };
-        let cuts = self.cuts;
+        let truncations_before = self.truncations;
         for defence in defences {
             // Only the defence that holds decides whether that is final.
-            self.cuts = cuts;
-            if self.after(defence.point, |solver| solver.attack(threats))?.is_none() {
+            self.truncations = truncations_before;
+            if self.search_after(defence.point, |solver| solver.attack(threats))?.is_none() {
                 return Ok(true);
             }
         }

@@ -1,15 +1,15 @@
-//! Proving wins by threats.
+//! The threat solver, which proves a VCF or a victory by continuous threats (VCT).
 //!
-//! The attacker plays only fours and open threes, and the defender every move that could hold: those
-//! that spoil the threatened win by fours, and all of its own fours. Short wins are found by [`deepening`], and the
-//! rest by [`numbers`]. The network only says where to look first: it never ends a line or leaves out a move.
+//! In a VCT the attacker plays only fours and open threes. The defender plays every move that could hold: those that
+//! spoil the threatened VCF, and all of its own fours. Short wins are found by iterative [`deepening`], and the rest by
+//! depth-first proof-number search ([`dfpn`]). The network only orders the work: it never ends a line or prunes a move.
 //!
 //! Wins that need a quiet move are left to [`any_move`].
 
 mod any_move;
 mod deepening;
+mod dfpn;
 mod moves;
-mod numbers;
 
 use std::time::Duration;
 
@@ -21,8 +21,8 @@ use crate::search::{Budget, Halted, Limits, Meter, TranspositionTable};
 use crate::simd::{Backend, dispatch};
 use deepening::Deepened;
 
-/// After so many moves, no further round of deepening is begun, and proof numbers take over.
-const PATIENCE: u64 = 500;
+/// After this many moves, iterative deepening begins no further iteration, and df-pn takes over.
+const DEEPENING_MOVES: u64 = 500;
 
 /// The moves that an attacker may use. [`Solution`] has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,7 +76,7 @@ pub struct Solution {
 
 impl Engine {
     /// Finds out whether the side to move wins by `threats` alone, on one thread. A limit on depth
-    /// counts plies for fours alone, and otherwise the plies before the closing run of fours. For quiet moves it
+    /// counts plies for fours alone, and otherwise the plies before the closing VCF. For quiet moves it
     /// is the depth of [`analyze`](Self::analyze).
     ///
     /// A deep win may not be the shortest, unless there is a limit on depth.
@@ -88,7 +88,11 @@ impl Engine {
             Threats::AnyMove => self.win_by_any_move(position, limits, &budget),
             _ => self.win_by_threats(position, threats, limits.depth, &budget),
         };
-        let verdict = line.map_or(Verdict::Unknown, |line| line.map_or(Verdict::None, Verdict::Win));
+        let verdict = match line {
+            Ok(Some(line)) => Verdict::Win(line),
+            Ok(None) => Verdict::None,
+            Err(Halted) => Verdict::Unknown,
+        };
         Solution { verdict, nodes: budget.nodes(), elapsed: budget.elapsed() }
     }
 
@@ -96,14 +100,16 @@ impl Engine {
         &self,
         position: &Position,
         threats: Threats,
-        most_plies: Option<u32>,
+        max_plies: Option<u32>,
         budget: &Budget,
     ) -> Result<Option<Vec<Point>>, Halted> {
-        let (network, table) = (self.network(position.rule()), &self.resources.table);
+        let network = self.network(position.rule());
+        let table = &self.resources.table;
         dispatch!(self.resources.tier, |simd| {
             let board = Board::new(simd, position, &network);
-            let (attacker, meter) = (position.turn(), budget.meter());
-            Solver { board, attacker, meter, table, moves_made: 0, cuts: 0 }.solve(threats, most_plies)
+            let attacker = position.turn();
+            let meter = budget.meter();
+            Solver { board, attacker, meter, table, moves_made: 0, truncations: 0 }.solve(threats, max_plies)
         })
     }
 }
@@ -113,10 +119,10 @@ struct Solver<'a, S> {
     attacker: Color,
     meter: Meter<'a>,
     table: &'a TranspositionTable,
-    /// Leaving aside those of the searches for fours.
+    /// Not counting those of VCF searches.
     moves_made: u64,
-    /// How often a line has been cut short. A failure is final if this did not grow while it was found.
-    cuts: u64,
+    /// How often the depth limit has cut a line short. A failure is final if this did not grow while it was found.
+    truncations: u64,
 }
 
 /// The first move of a win.
@@ -128,40 +134,41 @@ struct Win {
 }
 
 impl<S: Backend> Solver<'_, S> {
-    fn solve(&mut self, threats: Threats, most_plies: Option<u32>) -> Result<Option<Vec<Point>>, Halted> {
+    fn solve(&mut self, threats: Threats, max_plies: Option<u32>) -> Result<Option<Vec<Point>>, Halted> {
         let line = match threats {
             _ if self.board.count(self.attacker, Threat::Five) > 0 => Some(Vec::new()),
             Threats::Fours => {
-                let chain =
-                    self.board.complete_vcf(&mut self.meter, self.table, most_plies.unwrap_or(u32::MAX))?;
-                chain.map(|chain| chain.moves().collect())
+                let vcf =
+                    self.board.complete_vcf(&mut self.meter, self.table, max_plies.unwrap_or(u32::MAX))?;
+                vcf.map(|vcf| vcf.moves().collect())
             }
-            Threats::ThreesAndFours | Threats::AnyMove => self.by_threes(most_plies)?,
+            Threats::ThreesAndFours | Threats::AnyMove => self.solve_vct(max_plies)?,
         };
-        Ok(line.map(|mut line| {
-            self.board.finish(self.attacker, &mut line);
-            line
-        }))
+        let Some(mut line) = line else { return Ok(None) };
+        self.board.finish(self.attacker, &mut line);
+        Ok(Some(line))
     }
 
-    fn by_threes(&mut self, most_plies: Option<u32>) -> Result<Option<Vec<Point>>, Halted> {
-        let deepened = match most_plies {
+    fn solve_vct(&mut self, max_plies: Option<u32>) -> Result<Option<Vec<Point>>, Halted> {
+        let deepened = match max_plies {
             Some(plies) => self.deepen(plies.div_ceil(2), u64::MAX)?,
-            None => self.deepen(u32::MAX, PATIENCE)?,
+            None => self.deepen(u32::MAX, DEEPENING_MOVES)?,
         };
         match deepened {
             Deepened::Won(win) => self.winning_line(win, Self::shortest_win).map(Some),
             Deepened::Failed => Ok(None),
-            Deepened::Unfinished if most_plies.is_some() => Err(Halted),
-            Deepened::Unfinished => {
-                self.any_win()?.map(|win| self.winning_line(win, Self::any_win)).transpose()
-            }
+            Deepened::Unfinished if max_plies.is_some() => Err(Halted),
+            Deepened::Unfinished => match self.dfpn_win()? {
+                Some(win) => self.winning_line(win, Self::dfpn_win).map(Some),
+                None => Ok(None),
+            },
         }
     }
 
-    /// `win` against the defence that makes the most work for `find`, up to a four that cannot be stopped.
+    /// Plays out `win` against the defence that makes the most work for `find`, up to a four that cannot be stopped.
     fn winning_line(&mut self, mut win: Win, find: Finder<Self>) -> Result<Vec<Point>, Halted> {
-        let (mut line, mut undos) = (Vec::new(), Vec::new());
+        let mut line = Vec::new();
+        let mut undos = Vec::new();
         while !self.board.makes(self.attacker, win.first, Threat::Five) {
             line.push(win.first);
             undos.push(self.board.play(win.first));
@@ -170,7 +177,9 @@ impl<S: Backend> Solver<'_, S> {
             undos.push(self.board.play(defence));
             win = next;
         }
-        undos.iter().rev().for_each(|undo| self.board.undo(undo));
+        for undo in undos.iter().rev() {
+            self.board.undo(undo);
+        }
         Ok(line)
     }
 
@@ -180,15 +189,17 @@ impl<S: Backend> Solver<'_, S> {
         for defence in self.defences()?.unwrap_or_default() {
             // A four that only puts off the end makes a longer line, but not a better defence.
             let is_block = !self.board.makes(!self.attacker, defence.point, Threat::Four);
-            let win = self.after(defence.point, find)?.ok_or(Halted)?;
-            beaten.push(((is_block, win.effort, -defence.gap), (defence.point, win)));
+            let win = self.search_after(defence.point, find)?.ok_or(Halted)?;
+            let hardness = (is_block, win.effort, -defence.gap);
+            beaten.push((hardness, defence.point, win));
         }
-        Ok(beaten.into_iter().max_by_key(|&(hardness, _)| hardness).map(|(_, moves)| moves))
+        let hardest = beaten.into_iter().max_by_key(|&(hardness, ..)| hardness);
+        Ok(hardest.map(|(_, defence, win)| (defence, win)))
     }
 
     /// What `search` finds after a move on `point`.
     #[inline(always)]
-    fn after<T>(
+    fn search_after<T>(
         &mut self,
         point: Point,
         search: impl FnOnce(&mut Self) -> Result<T, Halted>,
@@ -202,4 +213,5 @@ impl<S: Backend> Solver<'_, S> {
     }
 }
 
+/// A search that finds the attacker's next move.
 type Finder<Solver> = fn(&mut Solver) -> Result<Option<Win>, Halted>;

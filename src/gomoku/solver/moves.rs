@@ -1,4 +1,4 @@
-//! The moves that each side may try.
+//! Move generation for a VCT: the attacker's threats and the defender's replies.
 
 use smallvec::SmallVec;
 
@@ -11,11 +11,11 @@ use crate::simd::{Backend, enter};
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub point: Point,
-    /// How much less promising it is than the most promising.
+    /// How far its policy logit lies below the highest.
     pub gap: i32,
 }
 
-/// The most promising first.
+/// The highest policy logit first.
 pub type Candidates = SmallVec<[Candidate; 32]>;
 
 impl<S: Backend> Solver<'_, S> {
@@ -23,12 +23,12 @@ impl<S: Backend> Solver<'_, S> {
     #[inline(always)]
     pub(super) fn attacks(&mut self) -> Result<Candidates, Halted> {
         let mut points = self.board.points(self.attacker, Threat::OpenThree);
-        let danger = self.board.vcf_threat(&mut self.meter)?;
+        let threat = self.board.vcf_threat(&mut self.meter)?;
         // Against an open three, only a four or a block keeps the attack alive.
-        if let Some(danger) = &danger {
-            points &= danger.defences;
+        if let Some(threat) = &threat {
+            points &= threat.defences;
         }
-        Ok(self.ordered(&points, danger.is_some()))
+        Ok(self.ordered(&points, threat.is_some()))
     }
 
     /// The moves that could save the defender, or `None` if nothing threatens it.
@@ -40,7 +40,8 @@ impl<S: Backend> Solver<'_, S> {
         if let Some(blocks) = self.blocks() {
             return Ok(Some(blocks));
         }
-        Ok(self.board.vcf_threat(&mut self.meter)?.map(|danger| self.ordered(&danger.defences, true)))
+        let Some(threat) = self.board.vcf_threat(&mut self.meter)? else { return Ok(None) };
+        Ok(Some(self.ordered(&threat.defences, true)))
     }
 
     /// If the other side has a four: the move that stops it, if one does.
@@ -54,7 +55,7 @@ impl<S: Backend> Solver<'_, S> {
         }
     }
 
-    /// The allowed moves among `points`.
+    /// The legal moves among `points`, in the policy's order.
     fn ordered(&mut self, points: &PointSet, threatened: bool) -> Candidates {
         enter!(self.board.simd, {
             let mut moves = Candidates::new();
@@ -75,9 +76,11 @@ impl<S: Backend> Solver<'_, S> {
     }
 }
 
-/// Puts the most promising first, with a gap of 0.
+/// Puts the highest policy logit first, with a gap of 0.
 fn rank(moves: &mut [Candidate]) {
     moves.sort_by_key(|candidate| candidate.gap);
     let least = moves[0].gap;
-    moves.iter_mut().for_each(|candidate| candidate.gap -= least);
+    for candidate in moves {
+        candidate.gap -= least;
+    }
 }

@@ -1,25 +1,23 @@
-//! Numbers that learn, by Adam with weight decay.
+//! The AdamW optimiser: Adam with decoupled weight decay. It has no bias correction, and warms up instead.
 
 use bytemuck::{Pod, Zeroable};
 
-/// Some numbers; their slopes in this batch; and running means of the slopes and of their squares.
+/// Trainable parameters: their values, their gradients in this batch, and Adam's first and second moments.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Learned<const N: usize>([[f32; N]; 4]);
+pub struct Parameters<const N: usize>([[f32; N]; 4]);
 
 #[derive(Clone, Copy)]
-pub struct Stride {
-    /// How far a number moves under a steady slope.
-    pub rate: f32,
-    /// How hard it is pulled toward zero, beside that.
-    pub decay: f32,
-    /// Slopes much below this move it less.
-    pub floor: f32,
+pub struct Hyperparameters {
+    pub learning_rate: f32,
+    pub weight_decay: f32,
+    /// Adam's ε. Gradients much smaller than this move a parameter less.
+    pub epsilon: f32,
 }
 
-impl<const N: usize> Learned<N> {
+impl<const N: usize> Parameters<N> {
     pub fn new(values: [f32; N]) -> Self {
-        Learned([values, [0.0; N], [0.0; N], [0.0; N]])
+        Parameters([values, [0.0; N], [0.0; N], [0.0; N]])
     }
 
     #[inline(always)]
@@ -28,20 +26,22 @@ impl<const N: usize> Learned<N> {
     }
 
     #[inline(always)]
-    pub fn slopes(&mut self) -> &mut [f32; N] {
+    pub fn gradients(&mut self) -> &mut [f32; N] {
         &mut self.0[1]
     }
 
-    /// Steps down the slopes, and clears them.
+    /// Updates the values, and clears the gradients.
     #[inline(always)]
-    pub fn descend(&mut self, Stride { rate, decay, floor }: Stride) {
-        let [values, slopes, means, squares] = &mut self.0;
+    pub fn step(&mut self, Hyperparameters { learning_rate, weight_decay, epsilon }: Hyperparameters) {
+        let [values, gradients, means, squares] = &mut self.0;
         for lane in 0..N {
-            // The trace keeps the means of an idle number from turning subnormal, which is slow.
-            let slope = std::mem::take(&mut slopes[lane]) + 1e-12;
-            means[lane] += 0.1 * (slope - means[lane]);
-            squares[lane] += 0.005 * (slope * slope - squares[lane]);
-            values[lane] -= rate * (means[lane] / (squares[lane].sqrt() + floor) + decay * values[lane]);
+            // The tiny term keeps the moments of an unused parameter from turning subnormal, which is slow.
+            let gradient = std::mem::take(&mut gradients[lane]) + 1e-12;
+            // β₁ is 0.9, and β₂ is 0.995.
+            means[lane] += 0.1 * (gradient - means[lane]);
+            squares[lane] += 0.005 * (gradient * gradient - squares[lane]);
+            values[lane] -= learning_rate
+                * (means[lane] / (squares[lane].sqrt() + epsilon) + weight_decay * values[lane]);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A run as a file, from which it goes on to the very network that an unbroken run gives.
+//! A run as a file. A run that is resumed from it gives the same network as an uninterrupted one.
 //!
 //! ```text
 //! "DAWNFTRN"  version:u32  the fields of `Saved`, in postcard's encoding  crc32:u32
@@ -8,7 +8,7 @@ use bytemuck::{Pod, cast_slice, try_cast_slice};
 use serde::{Deserialize, Serialize};
 
 use super::games::Game;
-use super::{Memory, Model, Plan, Training};
+use super::{Model, Plan, ReplayBuffer, Training};
 use crate::game::Record;
 use crate::gomoku::{Network, Point, Position};
 use crate::learn::train::{CheckpointError, VERSION};
@@ -24,7 +24,7 @@ struct Saved {
     origin: String,
     /// The files of the best network, and of the one that the run began with.
     networks: [Vec<u8>; 2],
-    /// Each view's factors and head.
+    /// Each perspective's factors and dense layers.
     models: Vec<[Vec<f32>; 2]>,
     games: Vec<SavedGame>,
 }
@@ -44,14 +44,15 @@ impl Training {
         let Plan { rule, size, games, nodes, seed } = self.plan;
         let start =
             Network::new(rule, self.models.iter().map(|model| model.start.clone()).collect(), String::new());
-        let numbers = |model: &Model| [cast_slice(&model.factors).to_vec(), cast_slice(&model.head).to_vec()];
+        let parameters =
+            |model: &Model| [cast_slice(&model.factors).to_vec(), cast_slice(&model.dense).to_vec()];
         let saved = Saved {
             size,
             counts: [self.games, games, nodes, seed],
             origin: self.origin.clone(),
             networks: [self.best.to_bytes(), start.to_bytes()],
-            models: self.models.iter().map(numbers).collect(),
-            games: self.memory.games().map(SavedGame::of).collect(),
+            models: self.models.iter().map(parameters).collect(),
+            games: self.replay.games().map(SavedGame::of).collect(),
         };
         ENVELOPE.seal(&[&postcard::to_allocvec(&saved).expect("plain data always has an encoding")])
     }
@@ -66,23 +67,30 @@ impl Training {
 impl Saved {
     fn training(self) -> Option<Training> {
         let [best, start] = self.networks.map(|bytes| Network::from_bytes(&bytes).ok());
-        let (best, start, [games, planned, nodes, seed]) = (best?, start?, self.counts);
+        let (best, start) = (best?, start?);
+        let [games, planned, nodes, seed] = self.counts;
         let plan = Plan { rule: best.rule(), size: self.size, games: planned, nodes, seed };
-        start.check_rule(plan.rule).ok().and(Position::new(plan.rule, plan.size).ok())?;
-        let mut models: Vec<Model> = start.views().iter().map(Model::of).collect();
-        for (view, model) in models.iter_mut().enumerate() {
-            let [factors, head] = self.models.get(view)?;
-            fill(&mut model.factors, factors).and(fill(&mut model.head, head))?;
+        start.check_rule(plan.rule).ok()?;
+        Position::new(plan.rule, plan.size).ok()?;
+        let mut models: Vec<Model> = start.perspectives().iter().map(Model::of).collect();
+        for (perspective, model) in models.iter_mut().enumerate() {
+            let [factors, dense] = self.models.get(perspective)?;
+            fill(&mut model.factors, factors)?;
+            fill(&mut model.dense, dense)?;
         }
-        let mut memory = Memory::default();
-        memory.extend(self.games.into_iter().map(|game| game.checked(&best)).collect::<Option<_>>()?, &best);
-        Some(Training { plan, games, origin: self.origin, models, best, memory })
+        let mut replay = ReplayBuffer::default();
+        replay.extend(self.games.into_iter().map(|game| game.checked(&best)).collect::<Option<_>>()?, &best);
+        Some(Training { plan, games, origin: self.origin, models, best, replay })
     }
 }
 
 fn fill<T: Pod>(places: &mut [T], numbers: &[f32]) -> Option<()> {
-    let rows = try_cast_slice(numbers).ok().filter(|rows| rows.len() == places.len());
-    rows.map(|rows| places.copy_from_slice(rows))
+    let rows: &[T] = try_cast_slice(numbers).ok()?;
+    if rows.len() != places.len() {
+        return None;
+    }
+    places.copy_from_slice(rows);
+    Some(())
 }
 
 impl SavedGame {
@@ -97,13 +105,14 @@ impl SavedGame {
     }
 
     fn checked(self, network: &Network) -> Option<Game> {
-        let (point, mut record) = (
-            |[column, row]: [u8; 2]| Point::new(column, row),
-            Record::new(Position::new(network.rule(), self.size).ok()?),
-        );
-        self.moves.into_iter().try_for_each(|pair| record.try_play(point(pair)?).ok())?;
-        let searches = self.searches.into_iter().map(|(best, score)| Some((point(best)?, score)));
-        let (moves, searches) = (record.moves().into(), searches.collect::<Option<_>>()?);
-        Some(Game { size: self.size, moves, searches, is_drawn: self.is_drawn })
+        let mut record = Record::new(Position::new(network.rule(), self.size).ok()?);
+        for [column, row] in self.moves {
+            record.try_play(Point::new(column, row)?).ok()?;
+        }
+        let mut searches = Vec::new();
+        for ([column, row], score) in self.searches {
+            searches.push((Point::new(column, row)?, score));
+        }
+        Some(Game { size: self.size, moves: record.moves().into(), searches, is_drawn: self.is_drawn })
     }
 }

@@ -1,20 +1,20 @@
-//! The features of a board's points and their sums, forward and back.
+//! The embedding layer and the pooling: their forward and backward passes.
 
 use bytemuck::{cast, cast_mut, cast_ref};
 
-use super::head::MOST;
-use super::lanes::{add, add_products, mask, rectify};
-use super::model::{Line, Model};
+use super::dense::MAX_ACTIVATION;
+use super::lanes::{add, add_products, clipped_relu, clipped_relu_backward};
+use super::model::{Embedding, Model};
 use crate::game::Color;
 use crate::gomoku::network::layout::*;
-use crate::gomoku::network::sight::{LINES, Scene, line};
+use crate::gomoku::network::line_pattern::{LINE_PATTERNS, StoneOffsets, embedding_index};
 use crate::gomoku::{Point, Position};
 
 /// The mover's features, then the other side's.
 pub type Features = [f32; 2 * FEATURES];
-pub const NONE: Features = [0.0; 2 * FEATURES];
+pub const ZEROS: Features = [0.0; 2 * FEATURES];
 /// The most that a feature's integer holds.
-pub const MOST_FEATURE: f32 = 127.0 / FEATURE_UNIT as f32;
+pub const MAX_FEATURE: f32 = 127.0 / FEATURE_UNIT as f32;
 
 /// The points lie in rows of this length, with room between them for the neighbours that are off the board.
 const ROW: usize = Position::MAX_SIZE as usize + GATE_REACH as usize;
@@ -27,34 +27,40 @@ pub fn place(point: Point) -> usize {
     MARGIN + usize::from(point.row()) * ROW + usize::from(point.column())
 }
 
-/// The lines that a batch has met, in the order that it met them.
-pub struct Met {
-    pub lines: Vec<Line>,
-    /// Each one's view and number.
-    pub names: Vec<(usize, usize)>,
-    /// By view and number.
-    indices: [Vec<Option<u16>>; 2],
+/// The embeddings that a batch has used, in the order of their first use. Only these get gradients.
+pub struct BatchEmbeddings {
+    pub embeddings: Vec<Embedding>,
+    /// Each one's perspective and embedding index.
+    pub keys: Vec<(usize, usize)>,
+    /// The place in `embeddings`, by perspective and embedding index.
+    slots: [Vec<Option<u16>>; 2],
 }
 
-impl Met {
-    pub fn new() -> Met {
-        Met { lines: Vec::new(), names: Vec::new(), indices: [vec![None; LINES], vec![None; LINES]] }
+impl BatchEmbeddings {
+    pub fn new() -> BatchEmbeddings {
+        let slots = [vec![None; LINE_PATTERNS], vec![None; LINE_PATTERNS]];
+        BatchEmbeddings { embeddings: Vec::new(), keys: Vec::new(), slots }
     }
 
     #[inline(always)]
-    fn index(&mut self, models: &[Model], color: Color, sight: u16) -> u16 {
-        let (view, number) = ((color as usize).min(models.len() - 1), line(color, sight));
-        if let Some(index) = self.indices[view][number] {
-            return index;
+    fn slot(&mut self, models: &[Model], color: Color, pattern_index: u16) -> u16 {
+        let perspective = (color as usize).min(models.len() - 1);
+        let index = embedding_index(color, pattern_index);
+        if let Some(slot) = self.slots[perspective][index] {
+            return slot;
         }
-        self.lines.push(models[view].line(number));
-        self.names.push((view, number));
-        *self.indices[view][number].insert(self.names.len() as u16 - 1)
+        let slot = self.keys.len() as u16;
+        self.embeddings.push(models[perspective].embedding(index));
+        self.keys.push((perspective, index));
+        self.slots[perspective][index] = Some(slot);
+        slot
     }
 
     pub fn clear(&mut self) {
-        self.lines.clear();
-        self.names.drain(..).for_each(|(view, number)| self.indices[view][number] = None);
+        self.embeddings.clear();
+        for (perspective, index) in self.keys.drain(..) {
+            self.slots[perspective][index] = None;
+        }
     }
 }
 
@@ -62,58 +68,67 @@ impl Met {
 #[repr(C, align(64))]
 pub struct Cell {
     pub features: Features,
-    pub slopes: Features,
-    /// Where the mover's four lines are in [`Met`], and the other side's. None, if no stone is in sight.
-    pub lines: Option<[[u16; 4]; 2]>,
+    pub gradients: Features,
+    /// Where the mover's four embeddings are in [`BatchEmbeddings`], and the opponent's. `None` if no stone is in reach.
+    pub slots: Option<[[u16; 4]; 2]>,
 }
 
-const BARE: Cell = Cell { features: NONE, slopes: NONE, lines: None };
+const INACTIVE: Cell = Cell { features: ZEROS, gradients: ZEROS, slots: None };
 
-/// One position. It is used again for the next.
-pub struct Field {
+/// The features of one position's points. Its buffers are reused for the next position.
+pub struct FeatureMap {
     pub cells: Vec<Cell>,
-    /// The empty points that have a stone in sight.
-    seeing: Vec<Point>,
+    /// The empty points that have a stone in reach.
+    active: Vec<Point>,
     size: u8,
     blocks: Vec<Features>,
 }
 
-impl Field {
-    pub fn new() -> Field {
-        Field { cells: vec![BARE; PLACES], seeing: Vec::new(), size: 0, blocks: Vec::new() }
+impl FeatureMap {
+    pub fn new() -> FeatureMap {
+        FeatureMap { cells: vec![INACTIVE; PLACES], active: Vec::new(), size: 0, blocks: Vec::new() }
     }
 
     /// Finds the features of the position after `moves`, which black began.
     #[inline(always)]
-    pub fn look(&mut self, size: u8, moves: &[Point], models: &[Model], met: &mut Met) {
-        for point in self.seeing.drain(..) {
-            (self.cells[place(point)].features, self.cells[place(point)].lines) = (NONE, None);
+    pub fn forward(&mut self, size: u8, moves: &[Point], models: &[Model], batch: &mut BatchEmbeddings) {
+        for point in self.active.drain(..) {
+            let cell = &mut self.cells[place(point)];
+            cell.features = ZEROS;
+            cell.slots = None;
         }
-        let (mut scene, mut taken, mut mover) = (Scene::EMPTY, [false; PLACES], Color::Black);
+        let mut offsets = StoneOffsets::EMPTY;
+        let mut taken = [false; PLACES];
+        let mut mover = Color::Black;
         for &point in moves {
-            scene.add(point, mover);
-            (taken[place(point)], mover) = (true, !mover);
+            offsets.add(point, mover);
+            taken[place(point)] = true;
+            mover = !mover;
         }
         self.size = size;
         self.blocks.clear();
-        self.blocks.resize(blocks_across(size).pow(2), NONE);
+        self.blocks.resize(blocks_across(size).pow(2), ZEROS);
         for point in (0..size).flat_map(|row| (0..size).filter_map(move |column| Point::new(column, row))) {
-            if taken[place(point)] || !scene.shows_a_stone(point) {
+            if taken[place(point)] || !offsets.has_stone_in_reach(point) {
                 continue;
             }
-            let (sights, mut lines, mut sums) =
-                (scene.sights(point, size), [[0; 4]; 2], [[0.0; FEATURES]; 2]);
+            let pattern_indices = offsets.pattern_indices(point, size);
+            let mut slots = [[0; 4]; 2];
+            let mut sums = [[0.0; FEATURES]; 2];
             for (side, color) in [mover, !mover].into_iter().enumerate() {
-                for (direction, index) in lines[side].iter_mut().enumerate() {
-                    *index = met.index(models, color, sights.along(direction));
-                    add(&mut sums[side], &cast_ref::<_, [_; 3]>(&met.lines[usize::from(*index)].values)[0]);
+                for (direction, slot) in slots[side].iter_mut().enumerate() {
+                    *slot = batch.slot(models, color, pattern_indices.along(direction));
+                    add(
+                        &mut sums[side],
+                        &cast_ref::<_, [_; 3]>(&batch.embeddings[usize::from(*slot)].values)[0],
+                    );
                 }
             }
             let mut features: Features = cast(sums);
-            rectify(&mut features, MOST_FEATURE);
+            clipped_relu(&mut features, MAX_FEATURE);
             add(&mut self.blocks[block(point, size)], &features);
-            self.cells[place(point)] = Cell { features, slopes: NONE, lines: Some(lines) };
-            self.seeing.push(point);
+            self.cells[place(point)] = Cell { features, gradients: ZEROS, slots: Some(slots) };
+            self.active.push(point);
         }
     }
 
@@ -127,17 +142,19 @@ impl Field {
 
     #[inline(always)]
     fn sum(&self, blocks: impl IntoIterator<Item = usize>) -> Features {
-        let mut sums = NONE;
+        let mut sums = ZEROS;
         for block in blocks {
             add(&mut sums, &self.blocks[block]);
         }
         sums
     }
 
-    /// The inputs of the head.
+    /// The pooled inputs of the first dense layer.
     #[inline(always)]
     pub fn inputs(&self) -> [f32; INPUTS] {
-        let (sums, mut squares, mut inputs) = (self.sum(0..self.blocks.len()), NONE, [0.0; INPUTS]);
+        let sums = self.sum(0..self.blocks.len());
+        let mut squares = ZEROS;
+        let mut inputs = [0.0; INPUTS];
         for area in self.areas() {
             let sums = self.sum(area);
             add_products(&mut squares, &sums, &sums);
@@ -146,33 +163,35 @@ impl Field {
             inputs[sum_input(lane)] = sums[lane] * SCALE;
             inputs[square_input(lane)] += squares[lane] * SCALE * SCALE;
         }
-        rectify(&mut inputs, MOST);
+        clipped_relu(&mut inputs, MAX_ACTIVATION);
         inputs
     }
 
-    /// Takes the slopes of the `inputs`, with those that the cells already have, back to the lines.
+    /// Backpropagates the gradients of the pooled inputs, and those that the policy left in the cells, to the embeddings.
     #[inline(always)]
-    pub fn back(&mut self, inputs: &[f32; INPUTS], met: &mut Met) {
-        let (mut of_sums, mut of_squares) = (NONE, NONE);
+    pub fn backward(&mut self, input_gradients: &[f32; INPUTS], batch: &mut BatchEmbeddings) {
+        let mut sum_gradients = ZEROS;
+        let mut square_gradients = ZEROS;
         for lane in 0..2 * FEATURES {
-            of_sums[lane] = inputs[sum_input(lane)] * SCALE;
-            of_squares[lane] = inputs[square_input(lane)] * 2.0 * SCALE * SCALE;
+            sum_gradients[lane] = input_gradients[sum_input(lane)] * SCALE;
+            square_gradients[lane] = input_gradients[square_input(lane)] * 2.0 * SCALE * SCALE;
         }
-        let mut of_blocks = vec![of_sums; self.blocks.len()];
+        let mut block_gradients = vec![sum_gradients; self.blocks.len()];
         for area in self.areas() {
             let sums = self.sum(area);
             for block in area {
-                add_products(&mut of_blocks[block], &of_squares, &sums);
+                add_products(&mut block_gradients[block], &square_gradients, &sums);
             }
         }
-        for &point in &self.seeing {
-            let Cell { features, mut slopes, lines } = self.cells[place(point)];
-            add(&mut slopes, &of_blocks[block(point, self.size)]);
-            mask(&mut slopes, &features, MOST_FEATURE);
-            for (lines, slopes) in lines.unwrap_or_default().iter().zip(cast_ref::<_, [_; 2]>(&slopes)) {
-                for &index in lines {
-                    let line = &mut met.lines[usize::from(index)];
-                    add::<FEATURES>(&mut cast_mut::<_, [_; 3]>(&mut line.slopes)[0], slopes);
+        for &point in &self.active {
+            let Cell { features, mut gradients, slots } = self.cells[place(point)];
+            add(&mut gradients, &block_gradients[block(point, self.size)]);
+            clipped_relu_backward(&mut gradients, &features, MAX_FEATURE);
+            for (slots, gradients) in slots.unwrap_or_default().iter().zip(cast_ref::<_, [_; 2]>(&gradients))
+            {
+                for &slot in slots {
+                    let embedding = &mut batch.embeddings[usize::from(slot)];
+                    add::<FEATURES>(&mut cast_mut::<_, [_; 3]>(&mut embedding.gradients)[0], gradients);
                 }
             }
         }

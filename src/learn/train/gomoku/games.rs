@@ -16,13 +16,13 @@ use crate::search::{Limits, Settings, SettingsError, Stop};
 /// Openings that are only roughly level show more kinds of position.
 const SIEVE: Sieve = Sieve { laid: 4, searched: 1 };
 /// How often a random move is played. A search meets bad moves too, and must know what they lead to.
-const STRAYING: f64 = 0.05;
+const RANDOM_MOVE_RATE: f64 = 0.05;
 /// How often the board is of some other size than the plan's, so that the network stays sound on all.
 const OTHER_SIZES: f64 = 0.15;
 /// A game is drawn after so many moves for each point of the board's width.
 const MOVES_PER_WIDTH: usize = 9;
-/// A win is not played out from this many plies before the five.
-const PLAIN_WIN: i32 = 5;
+/// A game is adjudicated once a five is proved within this many plies.
+const ADJUDICATION_PLIES: i32 = 5;
 /// The first network's, in the two games of a pair.
 const COLORS: [Color; 2] = [Color::Black, Color::White];
 
@@ -44,17 +44,27 @@ pub fn play(
     // Small tables are quick to clear.
     let settings = Settings::default().with_hash_megabytes(1 + (plan.nodes >> 16).min(63) as usize);
     let engine = |network: &Network| Engine::new(settings).map(|engine| engine.with_network(network.clone()));
-    let (idle, limits) = (Mutex::new(Vec::new()), Limits::default().with_nodes(plan.nodes).with_stop(stop));
-    let pair = |number| {
-        let taken = idle.lock().ok().and_then(|mut idle| idle.pop());
-        let mut engines = taken.map_or_else(|| Ok([engine(networks[0])?, engine(networks[1])?]), Ok)?;
+    let limits = Limits::default().with_nodes(plan.nodes).with_stop(stop);
+    // Engines are reused, since making one allocates a transposition table.
+    let idle = Mutex::new(Vec::new());
+    let play_numbered = |number| {
+        let reused = idle.lock().ok().and_then(|mut idle| idle.pop());
+        let mut engines = match reused {
+            Some(engines) => engines,
+            None => [engine(networks[0])?, engine(networks[1])?],
+        };
         let pair = play_pair(&mut engines, plan, &limits, &mut stream(plan.seed, number));
-        let _ = idle.lock().map(|mut idle| idle.push(engines));
+        if let Ok(mut idle) = idle.lock() {
+            idle.push(engines);
+        }
         Ok(pair)
     };
-    let pairs = pairs.into_par_iter().filter(|_| !stop.is_raised()).map(pair);
-    let (mut games, mut tally) = (Vec::new(), Tally::default());
-    for pair in pairs.collect::<Result<Vec<_>, SettingsError>>()?.into_iter().flatten() {
+    let played: Result<Vec<_>, SettingsError> =
+        pairs.into_par_iter().filter(|_| !stop.is_raised()).map(play_numbered).collect();
+
+    let mut games = Vec::new();
+    let mut tally = Tally::default();
+    for pair in played?.into_iter().flatten() {
         for (first, (game, winner)) in COLORS.into_iter().zip(pair) {
             tally.count(tally.games(), first, winner.map_or(Outcome::Draw, Outcome::Win), false);
             games.push(game);
@@ -71,7 +81,8 @@ fn play_pair(
 ) -> Option<[(Game, Option<Color>); 2]> {
     let size =
         if rng.random_bool(OTHER_SIZES) { rng.random_range(9..=Position::MAX_SIZE) } else { plan.size };
-    let (start, stones) = (Position::new(plan.rule, size).ok()?, rng.random_range(2..=Engine::MAX_OPENING));
+    let start = Position::new(plan.rule, size).ok()?;
+    let stones = rng.random_range(2..=Engine::MAX_OPENING);
     let opening = engines[1].level_stones(&start, stones, SIEVE, limits, rng);
     Some(COLORS.map(|first| play_game(engines, first, opening.clone(), limits, rng)))
 }
@@ -84,28 +95,35 @@ fn play_game(
     limits: &Limits,
     rng: &mut Rng,
 ) -> (Game, Option<Color>) {
-    let (size, mut searches, mut winner) = (record.start().size(), Vec::new(), None);
+    let size = record.start().size();
+    let mut searches = Vec::new();
+    let mut winner = None;
     engines.iter_mut().for_each(Engine::clear);
     while winner.is_none() && record.moves().len() < MOVES_PER_WIDTH * usize::from(size) {
-        let (position, mover) = (record.position(), record.position().turn());
+        let position = record.position();
+        let mover = position.turn();
         let engine = &mut engines[usize::from(mover != first)];
         let analysis = engine.analyze(position, limits);
         let Some(best) = analysis.best else { break };
         searches.push((best, analysis.score as i16));
-        let strays = analysis.mate.is_none() && rng.random_bool(STRAYING);
-        let played = strays.then(|| stray(engine, position, best, rng)).flatten().unwrap_or(best);
+        let mut played = best;
+        if analysis.mate.is_none() && rng.random_bool(RANDOM_MOVE_RATE) {
+            played = random_move(engine, position, best, rng).unwrap_or(best);
+        }
         let _ = record.try_play(played);
-        winner = match record.position().outcome() {
-            Some(Outcome::Win(winner)) => Some(winner),
-            _ => analysis.mate.filter(|plies| (1..=PLAIN_WIN).contains(plies)).map(|_| mover),
-        };
+        if let Some(Outcome::Win(color)) = record.position().outcome() {
+            winner = Some(color);
+        } else if let Some(1..=ADJUDICATION_PLIES) = analysis.mate {
+            winner = Some(mover);
+        }
     }
     (Game { size, moves: record.moves().into(), searches, is_drawn: winner.is_none() }, winner)
 }
 
 /// A random move near the best one, unless it loses at once, which would only end the game.
-fn stray(engine: &mut Engine, position: &Position, best: Point, rng: &mut Rng) -> Option<Point> {
-    let (stray, mut after) = (move_near(position, [best.column(), best.row()], 2, rng)?, position.clone());
-    after.play_unchecked(stray);
-    engine.analyze(&after, &Limits::default().with_depth(1)).mate.is_none().then_some(stray)
+fn random_move(engine: &mut Engine, position: &Position, best: Point, rng: &mut Rng) -> Option<Point> {
+    let point = move_near(position, [best.column(), best.row()], 2, rng)?;
+    let mut after = position.clone();
+    after.play_unchecked(point);
+    engine.analyze(&after, &Limits::default().with_depth(1)).mate.is_none().then_some(point)
 }

@@ -1,6 +1,6 @@
 //! Arithmetic on short arrays.
 //!
-//! Sums are taken in a fixed order, with no fused operations, so every tier learns the very same numbers.
+//! Sums are taken in a fixed order, with no fused operations, so training gives identical weights on every tier.
 
 /// Changes each of `these` by its lane of `those`.
 #[inline(always)]
@@ -16,8 +16,8 @@ pub fn add<const N: usize>(sums: &mut [f32; N], terms: &[f32; N]) {
 }
 
 #[inline(always)]
-pub fn add_times<const N: usize>(sums: &mut [f32; N], times: f32, terms: &[f32; N]) {
-    update(sums, terms, |sum, term| sum + times * term);
+pub fn add_scaled<const N: usize>(sums: &mut [f32; N], scale: f32, terms: &[f32; N]) {
+    update(sums, terms, |sum, term| sum + scale * term);
 }
 
 #[inline(always)]
@@ -31,7 +31,9 @@ pub fn add_products<const N: usize>(sums: &mut [f32; N], these: &[f32; N], those
 #[inline(always)]
 pub fn total<const N: usize>(terms: &[f32; N]) -> f32 {
     let mut sums = [0.0; 8];
-    terms.as_chunks().0.iter().for_each(|eight| add(&mut sums, eight));
+    for eight in terms.as_chunks().0 {
+        add(&mut sums, eight);
+    }
     let [a, b, c, d, e, f, g, h] = sums;
     ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
@@ -42,17 +44,21 @@ pub fn dot<const N: usize>(mut these: [f32; N], those: &[f32; N]) -> f32 {
     total(&these)
 }
 
-/// Keeps each number from 0 to `most`.
+/// Clamps each number to the range from 0 to `max`.
 #[inline(always)]
-pub fn rectify<const N: usize>(numbers: &mut [f32; N], most: f32) {
+pub fn clipped_relu<const N: usize>(numbers: &mut [f32; N], max: f32) {
     for number in numbers {
         let positive = if *number > 0.0 { *number } else { 0.0 };
-        *number = if positive < most { positive } else { most };
+        *number = if positive < max { positive } else { max };
     }
 }
 
-/// Zeroes the slopes of the `outputs` that [`rectify`] has held back.
+/// Zeroes the gradients of the `outputs` that [`clipped_relu`] has clamped.
 #[inline(always)]
-pub fn mask<const N: usize>(slopes: &mut [f32; N], outputs: &[f32; N], most: f32) {
-    update(slopes, outputs, |slope, output| if (output > 0.0) & (output < most) { slope } else { 0.0 });
+pub fn clipped_relu_backward<const N: usize>(gradients: &mut [f32; N], outputs: &[f32; N], max: f32) {
+    update(
+        gradients,
+        outputs,
+        |gradient, output| if (output > 0.0) & (output < max) { gradient } else { 0.0 },
+    );
 }

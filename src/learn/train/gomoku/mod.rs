@@ -1,37 +1,38 @@
-//! Teaching a Gomoku [`Network`] by self-play.
+//! Training a Gomoku [`Network`] by self-play.
 //!
 //! Each round the latest network plays a match against the best so far, and takes its place unless it loses. The
-//! searches of that match are the next lessons. While it is played, one thread fits the next network to the lessons of
-//! the rounds before.
+//! searches of that match become training samples in a replay buffer. While the match is played, one thread fits the
+//! next network to samples from the earlier rounds.
 
 mod adam;
 mod checkpoint;
+mod dense;
+mod factoriser;
 mod features;
 mod fit;
 mod games;
-mod head;
-mod kinship;
 mod lanes;
-mod lessons;
 mod model;
+mod samples;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
-use lessons::{GAMES, Memory};
 use model::Model;
+use samples::{REPLAY_GAMES, ReplayBuffer};
 
 use crate::game::stream;
-use crate::gomoku::network::View;
+use crate::gomoku::network::Perspective;
 use crate::gomoku::{Network, Position, PositionError, Rule};
 use crate::search::{SettingsError, Stop};
 use crate::simd::Tier;
 
-/// The most pairs of games in a round, and the fewest unless the run is short.
+/// The most pairs of games in a round.
 const ROUND_PAIRS: u64 = 2000;
+/// The fewest pairs in a round, unless the run is short.
 const FIRST_PAIRS: u64 = 100;
-/// How often a position is learned from, on average.
+/// How many times a sample is drawn from the replay buffer, on average.
 const REUSE: u64 = 5;
 
 /// What decides a training run. The same plan gives the same network on any tier and any number of threads.
@@ -69,8 +70,8 @@ pub struct Round {
     pub score_error: f64,
     /// Whether it has become the best.
     pub promoted: bool,
-    /// The fit's cross-entropies in nats: of the chance of winning, less that of the labels, and of the best move. The
-    /// first round and the last have no fit.
+    /// The value loss and the policy loss, in nats: the cross-entropy of the win probability less the targets' own
+    /// entropy, and the cross-entropy of the best move. The first round and the last have no fit.
     pub losses: Option<[f64; 2]>,
 }
 
@@ -95,7 +96,7 @@ pub struct Training {
     origin: String,
     models: Vec<Model>,
     best: Network,
-    memory: Memory,
+    replay: ReplayBuffer,
 }
 
 impl fmt::Debug for Training {
@@ -110,19 +111,25 @@ impl fmt::Debug for Training {
 impl Training {
     /// A run that begins with random weights.
     pub fn new(plan: Plan) -> Result<Training, PositionError> {
-        Training::begin(plan, vec![Model::random(plan.seed); View::count(plan.rule)], String::new())
+        Training::begin(plan, vec![Model::random(plan.seed); Perspective::count(plan.rule)], String::new())
     }
 
-    /// A run that goes on from `network`, which may have learned another rule.
+    /// A run that starts from the weights of `network`, which may have learned another rule.
     pub fn from_network(plan: Plan, network: &Network) -> Result<Training, PositionError> {
-        let models = network.views().iter().cycle().take(View::count(plan.rule)).map(Model::of).collect();
+        let models = network
+            .perspectives()
+            .iter()
+            .cycle()
+            .take(Perspective::count(plan.rule))
+            .map(Model::of)
+            .collect();
         Training::begin(plan, models, format!("{}\n", network.origin()))
     }
 
     fn begin(plan: Plan, models: Vec<Model>, origin: String) -> Result<Training, PositionError> {
         Position::new(plan.rule, plan.size)?;
         let best = network(plan, 0, &origin, &models);
-        Ok(Training { plan, games: 0, origin, models, best, memory: Memory::default() })
+        Ok(Training { plan, games: 0, origin, models, best, replay: ReplayBuffer::default() })
     }
 
     /// Its plan.
@@ -143,49 +150,59 @@ impl Training {
     /// Plays a round on the current thread pool. `None` if the plan is finished, or if `stop` is raised, which leaves
     /// the run as it was.
     pub fn round(&mut self, stop: &Stop) -> Result<Option<Round>, SettingsError> {
-        let (done, planned) = (self.games / 2, self.plan.games.div_ceil(2));
-        // The first rounds are short, since each can only teach what the last one has learned.
-        let pairs = (done / 4).clamp(FIRST_PAIRS, ROUND_PAIRS).min(planned.div_ceil(10));
+        // These count pairs of games.
+        let done = self.games / 2;
+        let planned = self.plan.games.div_ceil(2);
+        // The first rounds are short, since their games are only as good as the network that plays them.
+        let length = (done / 4).clamp(FIRST_PAIRS, ROUND_PAIRS).min(planned.div_ceil(10));
         // What is left over joins the last round, whose match decides the most.
-        let pairs = done..if done + 2 * pairs > planned { planned } else { done + pairs };
+        let end = if done + 2 * length > planned { planned } else { done + length };
+        let pairs = done..end;
         if pairs.is_empty() {
             return Ok(None);
         }
 
-        let (latest, mut models) =
-            (network(self.plan, self.games, &self.origin, &self.models), self.models.clone());
+        let latest = network(self.plan, self.games, &self.origin, &self.models);
+        let mut models = self.models.clone();
         let wanted = if pairs.end < planned { 2 * REUSE * (pairs.end - done) } else { 0 };
-        let lessons = self.memory.sample(wanted, &mut stream(!self.plan.seed, done));
-        let paces = [pairs.end, 2 * pairs.end - done].map(|at| self.pace(at as f32 / planned as f32));
+        let samples = self.replay.sample(wanted, &mut stream(!self.plan.seed, done));
+        let rate_scales =
+            [pairs.end, 2 * pairs.end - done].map(|at| self.rate_scale(at as f32 / planned as f32));
         let (losses, played) = rayon::join(
-            || fit::fit(Tier::active(), &mut models, &lessons, paces, stop),
+            || fit::fit(Tier::active(), &mut models, &samples, rate_scales, stop),
             || games::play([&latest, &self.best], self.plan, pairs.clone(), stop),
         );
-        let ((games, tally), losses) = (played?, losses.filter(|_| !lessons.is_empty()));
+        let (games, tally) = played?;
+        let has_samples = !samples.is_empty();
         if stop.is_raised() {
             return Ok(None);
         }
 
-        let (score, score_error) = (tally.score(), tally.score_error());
+        let score = tally.score();
+        let score_error = tally.score_error();
         let promoted = score >= 0.5;
         if promoted {
             self.best = latest;
         }
-        self.memory.extend(games, &self.best);
-        (self.models, self.games) = (models, 2 * pairs.end);
-        let losses = losses.map(|losses| [losses.value, losses.policy]);
+        self.replay.extend(games, &self.best);
+        self.models = models;
+        self.games = 2 * pairs.end;
+        let losses = match losses {
+            Some(losses) if has_samples => Some([losses.value, losses.policy]),
+            _ => None,
+        };
         Ok(Some(Round { games: self.games, score, score_error, promoted, losses }))
     }
 
-    /// The size of the steps, at this share of the way through the run. They shrink to nothing, so that it ends on an
-    /// average of many games.
-    fn pace(&self, share: f32) -> f32 {
-        let left = (1.0 - share).max(0.0);
+    /// The learning rate schedule: the factor on every learning rate at this `progress` through the run, from 0 to 1.
+    /// It decays linearly to zero, so that the final weights average over many games.
+    fn rate_scale(&self, progress: f32) -> f32 {
+        let left = (1.0 - progress).max(0.0);
         if self.origin.is_empty() {
             return left;
         }
-        // Large steps toward few games would undo what was learned before.
-        f32::min(0.7 * left, 4.0 * share) * f32::min(1.0, self.plan.games as f32 / GAMES as f32)
+        // Fine-tuning warms up and stays lower, since a high rate on few games would undo what was learned before.
+        f32::min(0.7 * left, 4.0 * progress) * f32::min(1.0, self.plan.games as f32 / REPLAY_GAMES as f32)
     }
 }
 
