@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::genetic::Descent;
+use super::genetic::Parentage;
 use super::settings::PERSON;
 use super::{Evolution, Optimizer, Stage};
 
@@ -55,10 +55,10 @@ impl Evolution {
         if let Optimizer::Genetic(genetic) = &settings.optimizer
             && !settings.heats.end_with(generation)
         {
-            for descent in genetic.descents(&fitness, self.luck()) {
-                match descent {
-                    Descent::Elite(elite) => individuals[elite].elite = true,
-                    Descent::Child { father, mother } => {
+            for parentage in genetic.parentages(&fitness, self.randomness()) {
+                match parentage {
+                    Parentage::Elite(elite) => individuals[elite].elite = true,
+                    Parentage::Child { father, mother } => {
                         individuals[father].children += 1;
                         individuals[mother].children += usize::from(mother != father);
                     }

@@ -1,6 +1,6 @@
-//! From a genome to a player.
+//! Encodings: the mapping from a genome (the genotype) to a player (the phenotype).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -94,14 +94,19 @@ impl Encoding {
                 Decoder::untied(Kind::Local(centre), LocalPatterns::LEN)
             }
             Encoding::Local { symmetric: true, centre } => {
-                let counts = |square, seen| seen != square || centre == Centre::Worth;
-                let places = squares().flat_map(|square| {
-                    let seen = (0..25).map(move |cell| LocalPatterns::under(square, cell));
-                    seen.map(move |seen| {
-                        seen.filter(|&seen| counts(square, seen)).map(|seen| vec![square, seen])
-                    })
-                });
-                Decoder::tied(Kind::Local(centre), places)
+                let mut places = Vec::new();
+                for square in squares() {
+                    for cell in 0..25 {
+                        // A cell has no gene if it is off the board, or is a centre that does not count.
+                        places.push(match LocalPatterns::under(square, cell) {
+                            Some(seen) if seen != square || centre == Centre::Worth => {
+                                Some(vec![square, seen])
+                            }
+                            _ => None,
+                        });
+                    }
+                }
+                Decoder::tied(Kind::Local(centre), places.into_iter())
             }
             Encoding::Counter { symmetric: false } => Decoder::untied(Kind::Counter, 64),
             Encoding::Counter { symmetric: true } => {
@@ -128,7 +133,8 @@ fn images(squares: &[Square]) -> Vec<Vec<Square>> {
 /// A table of zeros for each set of squares that a shape can cover, or for each such set with its images.
 fn lay_out(shapes: &[String], symmetric: bool) -> Result<Vec<Tuple>, EvolveError> {
     EvolveError::check("the number of shapes", shapes.len(), 1..=100)?;
-    let (mut tuples, mut covered) = (Vec::new(), std::collections::HashSet::<Bitboard>::new());
+    let mut tuples = Vec::new();
+    let mut covered = HashSet::<Bitboard>::new();
     for text in shapes {
         let shape = Tuple::parse_squares(text).map_err(EvolveError::Invalid)?;
         EvolveError::check(&format!("the length of the shape {text:?}"), shape.len(), 1..=MAX_SHAPE_SQUARES)?;

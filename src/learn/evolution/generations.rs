@@ -1,4 +1,4 @@
-//! The loop of evolution: make a generation, test it, and move on.
+//! The generational loop: make a generation, evaluate its fitness, and breed the next.
 
 use std::fmt;
 use std::ops::Range;
@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use super::heats::Lineage;
 use super::optimizer::Genome;
-use super::person::Sitting;
+use super::person::PersonGames;
 use super::settings::{HALL_OF_FAME, PERSON, POPULATION};
-use super::{Decoder, EvolveError, Luck, Opponent, PointSet, Results, Settings, Trial};
+use super::{Decoder, EvolveError, Opponent, PointSet, Randomness, Results, Settings, Trial};
 use crate::othello::Weights;
 use crate::search::Stop;
 
@@ -22,7 +22,7 @@ const MAX_GENES: usize = 50_000_000;
 
 /// A population that is being evolved.
 ///
-/// [`step`](Self::step) tests it as its settings say. For a fitness of your own, call
+/// [`step`](Self::step) evaluates it as its settings say. For a fitness of your own, call
 /// [`advance`](Self::advance) instead.
 ///
 /// ```
@@ -72,10 +72,10 @@ pub(super) struct State {
     /// While there are heats, the best of those that are over.
     leader: Option<Lineage>,
     hall: Vec<Genome>,
-    pub sitting: Sitting,
+    pub sitting: PersonGames,
 }
 
-/// What a generation's fitness was.
+/// Where a generation's fitness came from.
 ///
 /// ```
 /// use dawnstone::learn::evolution::{Evolution, Settings, Stage};
@@ -87,7 +87,7 @@ pub(super) struct State {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Stage {
-    /// The share of a [`PointSet`] that was picked rightly.
+    /// The share of a [`PointSet`] in which it picked a right move.
     Points,
     /// Games.
     Games,
@@ -109,7 +109,7 @@ pub enum Stage {
 pub struct Generation {
     /// Its number, from 1.
     pub generation: u64,
-    /// What its fitness was.
+    /// Where its fitness came from.
     pub stage: Stage,
     /// The fitness games of the run so far.
     pub games: u64,
@@ -144,7 +144,8 @@ impl Evolution {
         opponent: impl FnMut(&str) -> Result<Opponent, EvolveError>,
     ) -> Result<Evolution, EvolveError> {
         settings.check()?;
-        let (decoder, fitness) = (settings.encoding.decoder()?, &settings.fitness);
+        let decoder = settings.encoding.decoder()?;
+        let fitness = &settings.fitness;
         let hall = if fitness.includes(HALL_OF_FAME) { fitness.hall_size } else { 0 };
         let genes = decoder.genes() * settings.optimizer.population().max(hall);
         EvolveError::check("the number of genes in a generation or the hall of fame", genes, 1..=MAX_GENES)?;
@@ -158,7 +159,8 @@ impl Evolution {
             }
         };
         let opponents = fitness.specs().map(opponent).collect::<Result<_, _>>()?;
-        let (best, players) = (decoder.decode(state.best())?, OnceLock::new());
+        let best = decoder.decode(state.best())?;
+        let players = OnceLock::new();
         Ok(Evolution { settings, state, decoder, points: None, opponents, players, best })
     }
 
@@ -167,7 +169,7 @@ impl Evolution {
         &self.settings
     }
 
-    /// The generations that have been tested.
+    /// The generations that have been evaluated.
     pub fn generations(&self) -> u64 {
         self.state.generations
     }
@@ -177,7 +179,7 @@ impl Evolution {
         self.state.games
     }
 
-    /// The generation that is to be tested next.
+    /// The generation that is to be evaluated next.
     pub fn players(&self) -> &[Weights] {
         let player = |number| self.player(number);
         self.players.get_or_init(|| (0..self.population()).into_par_iter().map(player).collect())
@@ -188,7 +190,7 @@ impl Evolution {
     }
 
     pub(crate) fn genome(&self, number: usize) -> Genome {
-        self.settings.optimizer.individual(&self.state.lineage.optimizer, number, self.luck())
+        self.settings.optimizer.individual(&self.state.lineage.optimizer, number, self.randomness())
     }
 
     fn player(&self, number: usize) -> Weights {
@@ -206,8 +208,8 @@ impl Evolution {
         if self.settings.heats.age(self.state.generations) < self.settings.points.generations.into() {
             return Some(Stage::Points);
         }
-        (self.generation_games() <= self.settings.games.saturating_sub(self.state.games))
-            .then_some(Stage::Games)
+        let games_left = self.settings.games.saturating_sub(self.state.games);
+        (self.generation_games() <= games_left).then_some(Stage::Games)
     }
 
     /// The games that a generation takes.
@@ -215,7 +217,7 @@ impl Evolution {
         self.population() as u64 * u64::from(self.settings.fitness.games)
     }
 
-    /// Tests a generation and makes the next. It gives `None` when the budget is spent, when a person has a
+    /// Evaluates a generation and makes the next. It gives `None` when the budget is spent, when a person has a
     /// [`challenge`](Self::challenge) to answer first, and when `stop` cuts its games short, which changes nothing.
     pub fn step(&mut self, stop: &Stop) -> Result<Option<Generation>, EvolveError> {
         match self.step_with(|evolution| evolution.play(0..evolution.population(), stop)) {
@@ -253,7 +255,9 @@ impl Evolution {
         if found != expected {
             return Err(EvolveError::Invalid(format!("there are {found} fitnesses: expected {expected}")));
         }
-        if let Some((fitness, number)) = fitness.iter().zip(1..).find(|(fitness, _)| !fitness.is_finite()) {
+        if let Some(index) = fitness.iter().position(|fitness| !fitness.is_finite()) {
+            let number = index + 1;
+            let fitness = fitness[index];
             return Err(EvolveError::Invalid(format!(
                 "fitness {number} is {fitness}: expected a finite number"
             )));
@@ -261,22 +265,24 @@ impl Evolution {
         self.finish(fitness, Stage::Custom, None)
     }
 
-    pub(super) fn luck(&self) -> Luck {
-        Luck::new(self.settings.seed, self.state.generations)
+    pub(super) fn randomness(&self) -> Randomness {
+        Randomness::new(self.settings.seed, self.state.generations)
     }
 
     /// Plays the games of this generation's players with these `numbers`.
     pub(crate) fn play(&self, numbers: Range<usize>, stop: &Stop) -> Result<Vec<Mark>, EvolveError> {
-        let (fitness, mut rng) = (&self.settings.fitness, self.luck().games());
+        let fitness = &self.settings.fitness;
+        let mut rng = self.randomness().games();
         let mut trial = Trial::new(self.opponents.clone(), fitness.games);
-        (trial.epsilon, trial.stop) = (fitness.epsilon, stop.clone());
+        trial.epsilon = fitness.epsilon;
+        trial.stop = stop.clone();
         for _ in 0..fitness.sample {
             if fitness.includes(POPULATION) {
                 trial.opponents.push(self.player(rng.random_range(0..self.population())).into());
             }
             if fitness.includes(HALL_OF_FAME) {
-                let famous = self.state.hall.choose(&mut rng).unwrap_or(self.state.best());
-                trial.opponents.push(self.decoder.player(famous).into());
+                let champion = self.state.hall.choose(&mut rng).unwrap_or(self.state.best());
+                trial.opponents.push(self.decoder.player(champion).into());
             }
         }
         let players: Vec<_> = numbers.into_par_iter().map(|number| self.player(number)).collect();
@@ -296,13 +302,15 @@ impl Evolution {
         stage: Stage,
         score: Option<f64>,
     ) -> Result<Generation, EvolveError> {
-        let luck = self.luck();
-        let (settings, state) = (&self.settings, &mut self.state);
+        let randomness = self.randomness();
+        let settings = &self.settings;
+        let state = &mut self.state;
         let highest = fitness.iter().copied().fold(f64::MIN, f64::max);
-        let mean = fitness.iter().map(|share| share / fitness.len() as f64).sum();
+        let mean = fitness.iter().map(|value| value / fitness.len() as f64).sum();
 
         let age = settings.heats.age(state.generations);
-        state.lineage.best = settings.optimizer.advance(&mut state.lineage.optimizer, fitness, age, luck);
+        state.lineage.best =
+            settings.optimizer.advance(&mut state.lineage.optimizer, fitness, age, randomness);
         if settings.fitness.includes(HALL_OF_FAME)
             && state.generations.is_multiple_of(settings.fitness.hall_interval)
         {
@@ -312,7 +320,7 @@ impl Evolution {
         state.generations = state.generations.saturating_add(1);
         let fresh = |heat| fresh_lineage(settings, &self.decoder, heat);
         settings.heats.record(state.generations, mean, &mut state.lineage, &mut state.leader, fresh);
-        state.sitting = Sitting::default();
+        state.sitting = PersonGames::default();
         self.best = self.decoder.decode(state.best())?;
         self.players.take();
         Ok(Generation {
@@ -327,7 +335,7 @@ impl Evolution {
 }
 
 fn fresh_lineage(settings: &Settings, decoder: &Decoder, heat: u64) -> Lineage {
-    let optimizer = settings.optimizer.start(decoder.genes(), Luck::new(settings.seed, !heat));
+    let optimizer = settings.optimizer.start(decoder.genes(), Randomness::new(settings.seed, !heat));
     Lineage { best: optimizer[0].clone(), optimizer, form: 0.0 }
 }
 

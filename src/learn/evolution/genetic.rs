@@ -1,11 +1,11 @@
-//! The genetic algorithm: select, cross, mutate.
+//! The genetic algorithm: selection, crossover and mutation, with optional elitism.
 
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::optimizer::{Genome, MAX_POPULATION, ranking};
-use super::{EvolveError, Luck};
+use super::{EvolveError, Randomness};
 use crate::game::Rng;
 
 /// A genetic algorithm. The default is the textbook's.
@@ -23,7 +23,7 @@ use crate::game::Rng;
 pub struct Genetic {
     /// The individuals in a generation.
     pub population: usize,
-    /// How many of the fittest may breed.
+    /// How many of the fittest may breed (truncation selection).
     pub parents: usize,
     /// How many of the fittest also pass into the next generation unchanged.
     pub elites: usize,
@@ -33,11 +33,11 @@ pub struct Genetic {
     pub tournament: usize,
     /// How a child is made from its father and mother.
     pub crossover: Crossover,
-    /// The first genes are drawn evenly from this far either side of 0.
+    /// The first genes are drawn uniformly from this far either side of 0.
     pub first_weights: f64,
     /// The chance that a child's gene mutates.
     pub mutation_rate: f64,
-    /// A mutation adds a number drawn evenly from this far either side of 0.
+    /// A mutation adds a number drawn uniformly from this far either side of 0.
     pub mutation_step: f64,
 }
 
@@ -52,10 +52,10 @@ pub struct Genetic {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Selection {
-    /// With a chance in proportion to its fitness. If any is negative, all count from the lowest; if
+    /// Fitness-proportionate selection. If any fitness is negative, all count from the lowest; if
     /// all are then 0, their chances are equal.
     Roulette,
-    /// The fittest of some that are drawn evenly.
+    /// The fittest of some that are drawn uniformly.
     Tournament,
 }
 
@@ -98,8 +98,8 @@ impl Default for Genetic {
     }
 }
 
-/// A number drawn evenly from `-reach` to `reach`.
-fn within(reach: f64, rng: &mut Rng) -> f32 {
+/// A number drawn uniformly from `-reach` to `reach`.
+fn uniform(reach: f64, rng: &mut Rng) -> f32 {
     (2.0 * rng.random::<f32>() - 1.0) * reach as f32
 }
 
@@ -119,20 +119,25 @@ impl Genetic {
         EvolveError::check("mutation_step", self.mutation_step, 0.0..=1e6)
     }
 
-    pub(super) fn start(&self, genes: usize, luck: Luck) -> Vec<Genome> {
+    pub(super) fn start(&self, genes: usize, randomness: Randomness) -> Vec<Genome> {
         let genome =
-            |mut rng: Rng| -> Genome { (0..genes).map(|_| within(self.first_weights, &mut rng)).collect() };
-        (0..self.population).map(|number| genome(luck.individual(number))).collect()
+            |mut rng: Rng| -> Genome { (0..genes).map(|_| uniform(self.first_weights, &mut rng)).collect() };
+        (0..self.population).map(|number| genome(randomness.individual(number))).collect()
     }
 
     /// Replaces `population` by its children, and returns its fittest.
-    pub(super) fn advance(&self, population: &mut Vec<Genome>, fitness: &[f64], luck: Luck) -> Genome {
+    pub(super) fn advance(
+        &self,
+        population: &mut Vec<Genome>,
+        fitness: &[f64],
+        randomness: Randomness,
+    ) -> Genome {
         let pool = MatingPool::new(self, fitness);
         let child = |number: usize| {
-            let rng = &mut luck.individual(number);
-            match pool.descent(number, rng) {
-                Descent::Elite(elite) => population[elite].clone(),
-                Descent::Child { father, mother } => {
+            let rng = &mut randomness.individual(number);
+            match pool.parentage(number, rng) {
+                Parentage::Elite(elite) => population[elite].clone(),
+                Parentage::Child { father, mother } => {
                     let mut child = self.cross(&population[father], &population[mother], rng);
                     self.mutate(&mut child, rng);
                     child
@@ -140,17 +145,21 @@ impl Genetic {
             }
         };
         let children = (0..self.population).into_par_iter().map(child).collect();
-        std::mem::replace(population, children).swap_remove(pool.ranking[0])
+        let mut parents = std::mem::replace(population, children);
+        parents.swap_remove(pool.ranking[0])
     }
 
-    /// Where each individual comes from that [`advance`](Self::advance) makes with this `fitness` and `luck`.
-    pub(super) fn descents(&self, fitness: &[f64], luck: Luck) -> Vec<Descent> {
+    /// Where each individual comes from that [`advance`](Self::advance) makes with this `fitness` and `randomness`.
+    pub(super) fn parentages(&self, fitness: &[f64], randomness: Randomness) -> Vec<Parentage> {
         let pool = MatingPool::new(self, fitness);
-        (0..self.population).map(|number| pool.descent(number, &mut luck.individual(number))).collect()
+        (0..self.population)
+            .map(|number| pool.parentage(number, &mut randomness.individual(number)))
+            .collect()
     }
 
     fn cross(&self, father: &[f32], mother: &[f32], rng: &mut Rng) -> Genome {
-        let (cut_at, genes) = (|cut| [&father[..cut], &mother[cut..]].concat(), father.iter().zip(mother));
+        let cut_at = |cut| [&father[..cut], &mother[cut..]].concat();
+        let genes = father.iter().zip(mother);
         match self.crossover {
             Crossover::Halves => cut_at(father.len() / 2),
             Crossover::OnePoint => cut_at(rng.random_range(0..=father.len())),
@@ -163,7 +172,7 @@ impl Genetic {
     fn mutate(&self, genome: &mut [f32], rng: &mut Rng) {
         for gene in genome {
             if rng.random::<f64>() < self.mutation_rate {
-                *gene += within(self.mutation_step, rng);
+                *gene += uniform(self.mutation_step, rng);
             }
         }
     }
@@ -171,34 +180,34 @@ impl Genetic {
 
 /// Where an individual comes from, by the numbers of the generation before.
 #[derive(Clone, Copy)]
-pub(super) enum Descent {
+pub(super) enum Parentage {
     Elite(usize),
     Child { father: usize, mother: usize },
 }
 
-/// A generation that has been tested, from which parents are drawn.
+/// A generation that has been evaluated, from which parents are drawn.
 struct MatingPool<'a> {
     genetic: &'a Genetic,
     ranking: Vec<usize>,
-    wheel: Wheel,
+    wheel: RouletteWheel,
 }
 
 impl MatingPool<'_> {
     fn new<'a>(genetic: &'a Genetic, fitness: &[f64]) -> MatingPool<'a> {
         let ranking = ranking(fitness);
-        let wheel = Wheel::new(ranking[..genetic.parents].iter().map(|&number| fitness[number]));
+        let wheel = RouletteWheel::new(ranking[..genetic.parents].iter().map(|&number| fitness[number]));
         MatingPool { genetic, ranking, wheel }
     }
 
-    fn descent(&self, number: usize, rng: &mut Rng) -> Descent {
+    fn parentage(&self, number: usize, rng: &mut Rng) -> Parentage {
         if number < self.genetic.elites {
-            return Descent::Elite(self.ranking[number]);
+            return Parentage::Elite(self.ranking[number]);
         }
         let father = self.parent(rng);
         let mother = self.parent(rng);
         // Without crossover a mother is drawn all the same, but gives nothing.
         let mother = if self.genetic.crossover == Crossover::None { father } else { mother };
-        Descent::Child { father, mother }
+        Parentage::Child { father, mother }
     }
 
     fn parent(&self, rng: &mut Rng) -> usize {
@@ -214,20 +223,21 @@ impl MatingPool<'_> {
 }
 
 /// A roulette wheel: where each slot ends.
-struct Wheel(Vec<f64>);
+struct RouletteWheel(Vec<f64>);
 
-impl Wheel {
-    fn new(fitness: impl Iterator<Item = f64> + Clone) -> Wheel {
+impl RouletteWheel {
+    fn new(fitness: impl Iterator<Item = f64> + Clone) -> RouletteWheel {
         // Scaled to ±1 first, so that no difference or sum can overflow.
         let scale = fitness.clone().fold(f64::MIN_POSITIVE, |largest, fitness| fitness.abs().max(largest));
         let floor = fitness.clone().fold(0.0, f64::min) / scale;
-        let is_level = fitness.clone().all(|fitness| fitness / scale == floor);
-        let widths = fitness.map(|fitness| if is_level { 1.0 } else { fitness / scale - floor });
-        let ends = widths.scan(0.0, |end, width| {
-            *end += width;
-            Some(*end)
-        });
-        Wheel(ends.collect())
+        let all_equal = fitness.clone().all(|fitness| fitness / scale == floor);
+        let mut ends = Vec::new();
+        let mut end = 0.0;
+        for fitness in fitness {
+            end += if all_equal { 1.0 } else { fitness / scale - floor };
+            ends.push(end);
+        }
+        RouletteWheel(ends)
     }
 
     fn spin(&self, rng: &mut Rng) -> usize {
@@ -255,8 +265,12 @@ mod tests {
             ([f64::MAX, f64::MAX, f64::MIN], [0.5, 0.5, 0.0]),
             ([5e-324, 5e-324, 0.0], [0.5, 0.5, 0.0]),
         ] {
-            let (wheel, mut rng, mut shares) = (Wheel::new(fitness.into_iter()), stream(1, 0), [0.0; 3]);
-            (0..20_000).for_each(|_| shares[wheel.spin(&mut rng)] += 1.0 / 20_000.0);
+            let wheel = RouletteWheel::new(fitness.into_iter());
+            let mut rng = stream(1, 0);
+            let mut shares = [0.0; 3];
+            for _ in 0..20_000 {
+                shares[wheel.spin(&mut rng)] += 1.0 / 20_000.0;
+            }
             let is_near = |(share, chance): (&f64, f64)| (share - chance).abs() <= chance.min(0.015);
             assert!(shares.iter().zip(chances).all(is_near), "{fitness:?}: {shares:?}");
         }
@@ -265,7 +279,8 @@ mod tests {
     /// The children of thirty individuals, each with its own number for every gene and as its fitness.
     fn children(genetic: Genetic) -> Vec<Genome> {
         let mut population: Vec<Genome> = (0..30).map(|number| vec![number as f32; 1600]).collect();
-        let fittest = genetic.advance(&mut population, &(0..30).map(f64::from).collect::<Vec<_>>(), Luck(1));
+        let fittest =
+            genetic.advance(&mut population, &(0..30).map(f64::from).collect::<Vec<_>>(), Randomness(1));
         assert_eq!((fittest, population.len()), (vec![29.0; 1600], 30));
         population
     }
@@ -280,18 +295,18 @@ mod tests {
     }
 
     #[test]
-    fn each_descent_names_those_whose_genes_the_child_has() {
+    fn each_parentage_names_those_whose_genes_the_child_has() {
         let fitness: Vec<_> = (0..30).map(f64::from).collect();
         for (selection, crossover) in
             [(Selection::Roulette, Crossover::Halves), (Selection::Tournament, Crossover::None)]
         {
             let genetic =
                 Genetic { selection, crossover, elites: 2, mutation_rate: 0.0, ..Genetic::default() };
-            let descents = genetic.descents(&fitness, Luck(1));
-            for (descent, child) in descents.into_iter().zip(children(genetic)) {
-                let named = match descent {
-                    Descent::Elite(elite) => [elite, elite],
-                    Descent::Child { father, mother } => [father, mother],
+            let parentages = genetic.parentages(&fitness, Randomness(1));
+            for (parentage, child) in parentages.into_iter().zip(children(genetic)) {
+                let named = match parentage {
+                    Parentage::Elite(elite) => [elite, elite],
+                    Parentage::Child { father, mother } => [father, mother],
                 };
                 assert_eq!(named, [child[0] as usize, child[800] as usize]);
             }

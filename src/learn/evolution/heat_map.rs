@@ -11,7 +11,7 @@ use crate::othello::{Bitboard, Board, LocalPatterns, Square, Tuples, Weights};
 const SQUARE: usize = 75;
 const GAP: usize = 5;
 const MARGIN: usize = 50;
-/// The games over which a network's likes are averaged.
+/// The games over which a network's preferences are averaged.
 const SAMPLE_GAMES: usize = 32;
 /// Okabe and Ito's blue and vermilion, which colour-blind readers can tell apart.
 const POSITIVE: [f64; 3] = [0.0, 114.0, 178.0];
@@ -55,7 +55,8 @@ pub fn heat_map(weights: &Weights) -> String {
         label(&mut svg, MARGIN - 15, middle(line), line + 1);
     }
     for (square, tile) in tiles.iter().enumerate() {
-        let (x, y, across) = (middle(square % 8), middle(square / 8), tile.len().isqrt());
+        let (x, y) = (middle(square % 8), middle(square / 8));
+        let across = tile.len().isqrt();
         let size = SQUARE / across;
         for (cell, weight) in tile.iter().enumerate() {
             let (left, top) = (x - SQUARE / 2 + cell % across * size, y - SQUARE / 2 + cell / across * size);
@@ -91,7 +92,8 @@ fn window(patterns: &LocalPatterns, square: Square) -> Vec<Option<f64>> {
 /// How far a move on each square scores above the mean of the legal moves, in random games. The weights
 /// themselves would mislead: much can be added to them that changes no choice.
 fn preferences(network: &Tuples) -> [f64; 64] {
-    let (mut rng, mut sums) = (stream(0, 0), [(0.0, 0.0); 64]);
+    let mut rng = stream(0, 0);
+    let mut sums = [(0.0, 0.0); 64];
     for _ in 0..SAMPLE_GAMES {
         let mut board = Board::START;
         while !board.is_over() {
@@ -102,7 +104,8 @@ fn preferences(network: &Tuples) -> [f64; 64] {
             let mean = scores.iter().sum::<f64>() / scores.len() as f64;
             for ((square, _), score) in children.iter().zip(scores) {
                 let (sum, count) = &mut sums[square.index()];
-                (*sum, *count) = (*sum + score - mean, *count + 1.0);
+                *sum = *sum + score - mean;
+                *count += 1.0;
             }
             board = children.choose(&mut rng).map_or(board.pass(), |&(_, child)| child);
         }

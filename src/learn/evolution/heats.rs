@@ -1,6 +1,6 @@
-//! Heats: several short runs from scratch, of which the best goes on.
+//! Heats, a multi-start strategy: several short runs from scratch, of which the best continues.
 //!
-//! A run settles early on a style of play, and keeps it. Some styles lead much further than others,
+//! A run converges early on a style of play, and keeps it. Some styles lead much further than others,
 //! and a short run is enough to tell them apart.
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::EvolveError;
 use super::optimizer::Genome;
 
-/// How many fresh starts a run makes before it goes on with the best. Their games count in its budget.
+/// How many restarts a run makes before it continues with the best. Their games count in its budget.
 ///
 /// ```
 /// let mut settings = dawnstone::learn::evolution::Settings::default();
@@ -18,7 +18,7 @@ use super::optimizer::Genome;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Heats {
-    /// How many there are. With 1, the run simply goes on.
+    /// How many there are. With 1, the run has no restart.
     pub count: u32,
     /// The generations of each, those of its points stage included. It is judged by its mean
     /// fitness in the last quarter of them.
@@ -68,16 +68,27 @@ impl Heats {
         leader: &mut Option<Lineage>,
         fresh: impl FnOnce(u64) -> Lineage,
     ) {
-        let (length, count) = (u64::from(self.generations), u64::from(self.count));
-        let (heat, judged) = (generation.div_ceil(length), length.div_ceil(4));
+        let length = u64::from(self.generations);
+        let count = u64::from(self.count);
+        let heat = generation.div_ceil(length);
+        // Only the last quarter of a heat counts toward its form.
+        let judged = length.div_ceil(4);
         if heat > count || heat * length - generation >= judged {
             return;
         }
         lineage.form += mean_fitness / judged as f64;
         if generation == heat * length {
             let ended = std::mem::take(lineage);
-            let winner = leader.take().filter(|leader| leader.form >= ended.form).unwrap_or(ended);
-            (*lineage, *leader) = if heat == count { (winner, None) } else { (fresh(heat), Some(winner)) };
+            let winner = match leader.take() {
+                Some(leader) if leader.form >= ended.form => leader,
+                _ => ended,
+            };
+            if heat == count {
+                *lineage = winner;
+            } else {
+                *lineage = fresh(heat);
+                *leader = Some(winner);
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Evolving Othello players.
 //!
 //! An [`Encoding`] turns a genome, a vector of numbers, into [`Weights`](crate::othello::Weights). A
-//! [`Trial`] plays many of those against some opponents, and a [`PointSet`] marks them on set
+//! [`Trial`] plays many of those against some opponents, and a [`PointSet`] scores them on test
 //! positions. An [`Evolution`] joins these to an [`Optimizer`], and a [`Run`] keeps one in a folder.
 //! Each part can be used alone, with your own optimiser or your own fitness.
 //!
@@ -111,11 +111,11 @@ fn read_text(path: &Path, most: u64) -> Result<String, EvolveError> {
 /// The random numbers of one generation. They follow from the seed and the generation's number, so
 /// a checkpoint need not hold a generator.
 #[derive(Clone, Copy)]
-struct Luck(u64);
+struct Randomness(u64);
 
-impl Luck {
-    fn new(seed: u64, generation: u64) -> Luck {
-        Luck(rand::Rng::next_u64(&mut stream(seed, generation)))
+impl Randomness {
+    fn new(seed: u64, generation: u64) -> Randomness {
+        Randomness(rand::Rng::next_u64(&mut stream(seed, generation)))
     }
 
     /// For making the individual with this number.
@@ -129,9 +129,9 @@ impl Luck {
     }
 }
 
-/// A number with mean 0 and deviation 1, nearly normal: the sum of four even ones. It needs no
-/// logarithm, whose last digit would differ between systems.
-fn bell(rng: &mut Rng) -> f32 {
+/// A nearly normal number with mean 0 and standard deviation 1: the sum of four uniform ones.
+/// It needs no logarithm, whose last digit would differ between systems.
+fn approximate_normal(rng: &mut Rng) -> f32 {
     const DEVIATION: f32 = 37_837.227;
     let parts: [u16; 4] = bytemuck::cast(rand::Rng::next_u64(rng));
     (parts.iter().map(|&part| i32::from(part)).sum::<i32>() - 2 * i32::from(u16::MAX)) as f32 / DEVIATION

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EvolveError, Genetic, Luck, Strategy};
+use super::{EvolveError, Genetic, Randomness, Strategy};
 
 pub(super) type Genome = Vec<f32>;
 
@@ -59,32 +59,32 @@ impl Optimizer {
         }
     }
 
-    pub(super) fn start(&self, genes: usize, luck: Luck) -> Vec<Genome> {
+    pub(super) fn start(&self, genes: usize, randomness: Randomness) -> Vec<Genome> {
         match self {
-            Optimizer::Genetic(genetic) => genetic.start(genes, luck),
+            Optimizer::Genetic(genetic) => genetic.start(genes, randomness),
             Optimizer::Strategy(_) => Strategy::start(genes),
         }
     }
 
-    /// The one with this `number` in the generation that is to be tested.
-    pub(super) fn individual(&self, state: &[Genome], number: usize, luck: Luck) -> Genome {
+    /// The genome with this `number` in the generation that is to be evaluated.
+    pub(super) fn individual(&self, state: &[Genome], number: usize, randomness: Randomness) -> Genome {
         match self {
             Optimizer::Genetic(_) => state[number].clone(),
-            Optimizer::Strategy(_) => Strategy::sample(state, number, luck),
+            Optimizer::Strategy(_) => Strategy::sample(state, number, randomness),
         }
     }
 
-    /// Moves `state` on by the individuals' `fitness`, and returns the best genome that it now knows.
+    /// Updates `state` from the individuals' `fitness`, and returns the best genome that it now knows.
     pub(super) fn advance(
         &self,
         state: &mut Vec<Genome>,
         fitness: &[f64],
         generation: u64,
-        luck: Luck,
+        randomness: Randomness,
     ) -> Genome {
         match self {
-            Optimizer::Genetic(genetic) => genetic.advance(state, fitness, luck),
-            Optimizer::Strategy(strategy) => strategy.advance(state, fitness, generation, luck),
+            Optimizer::Genetic(genetic) => genetic.advance(state, fitness, randomness),
+            Optimizer::Strategy(strategy) => strategy.advance(state, fitness, generation, randomness),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Fitness by games against a person, who plays each individual in turn, at leisure.
+//! Interactive evolution: fitness by games against a person, who plays each individual in turn, at leisure.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,14 +9,14 @@ use crate::othello::{Position, Weights};
 
 /// A person's games against the present generation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Sitting {
+pub(super) struct PersonGames {
     /// Each finished game's score, for the individual. They take turns to play.
     scores: Vec<i8>,
     /// The moves of a game that was left unfinished.
     adjourned: String,
 }
 
-impl Sitting {
+impl PersonGames {
     pub fn leads(&self, individual: usize, population: usize) -> impl Iterator<Item = i8> {
         self.scores.iter().copied().skip(individual).step_by(population)
     }
@@ -55,7 +55,8 @@ pub struct Challenge {
 impl Evolution {
     /// The game that the person must play before evolution can go on, if there is one.
     pub fn challenge(&self) -> Option<Challenge> {
-        let (sitting, population) = (&self.state.sitting, self.population());
+        let sitting = &self.state.sitting;
+        let population = self.population();
         let games_left = self.generation_games().saturating_sub(sitting.scores.len() as u64);
         if !self.settings.fitness.includes(PERSON) || self.stage() != Some(Stage::Games) || games_left == 0 {
             return None;

@@ -1,4 +1,4 @@
-//! Fitness by strategic points: set positions, each with the moves that are right in it.
+//! Fitness by strategic points: test positions, each with the moves that are right in it.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -41,7 +41,7 @@ impl PointSet {
         read_text(path, MAX_BYTES)?.parse().map_err(EvolveError::in_file(path))
     }
 
-    /// For each player, the share of the positions in which it picks rightly however it breaks ties.
+    /// For each player, the share of the positions in which it picks a right move, however it breaks ties.
     pub fn mark(&self, players: &[Weights]) -> Vec<f64> {
         let marks = self.0.mark(Tier::active(), players);
         marks.into_iter().map(|marks| f64::from(marks) / self.0.len() as f64).collect()
@@ -80,13 +80,16 @@ impl FromStr for PointSet {
 }
 
 fn question(problem: &obf::Problem) -> Result<(Board, Bitboard), String> {
-    let (board, mut right) = (problem.position.board(), Bitboard(0));
+    let board = problem.position.board();
+    let mut right = Bitboard(0);
     let best =
         problem.score().ok_or("no move is marked: expected the right ones, as in \"; c3:+1; c5:+1;\"")?;
     for &(mv, score) in &problem.answers {
         match mv {
             Move::Place(square) if board.legal_moves().contains(square) => {
-                right = if score == best { right | square.into() } else { right };
+                if score == best {
+                    right = right | square.into();
+                }
             }
             _ => return Err(format!("{mv} is marked: expected a legal square")),
         }

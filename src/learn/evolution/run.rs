@@ -31,7 +31,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// An [`Evolution`] with a folder for its settings, log, checkpoint and best player.
 ///
 /// It saves itself once a second. A run that is resumed, even after it was killed, ends with the
-/// very files that an unbroken one would.
+/// same files as an uninterrupted one.
 ///
 /// ```
 /// use dawnstone::learn::evolution::{Run, Settings};
@@ -73,7 +73,9 @@ impl Run {
         let evolution = Evolution::new(settings)?;
         let mut files = vec![(SETTINGS, evolution.settings().to_string().into()), (LOG, LOG_HEADER.into())];
         let inputs = Inputs::of(evolution.settings())?;
-        files.extend((!inputs.is_empty()).then(|| (INPUTS, inputs.to_string().into())));
+        if !inputs.is_empty() {
+            files.push((INPUTS, inputs.to_string().into()));
+        }
         files.extend(state_files(&evolution).map_err(EvolveError::in_file(folder))?);
         let files: Vec<_> = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
 
@@ -85,11 +87,12 @@ impl Run {
         let create = if has_program { FolderKind::create_private } else { FolderKind::create };
         create(FolderKind::Evolution, folder, &files).map_err(EvolveError::in_file(folder))?;
         let log = claim_log(folder)?;
-        let (unlogged, saved) = (Vec::new(), Instant::now());
+        let unlogged = Vec::new();
+        let saved = Instant::now();
         Ok(Run { folder: folder.into(), evolution, log, unlogged, saved, vacancy: Some(vacancy) })
     }
 
-    /// Takes up the run in `folder` from its last checkpoint, with a new budget if `games` is given. It is refused
+    /// Resumes the run in `folder` from its last checkpoint, with a new budget if `games` is given. It is refused
     /// if a file of points or an opponent's file has changed since the run began.
     pub fn resume(folder: &Path, games: Option<u64>) -> Result<Run, EvolveError> {
         let mut settings = Run::settings_in(folder)?;
@@ -101,14 +104,17 @@ impl Run {
         }
         let evolution = restore(folder, settings)?;
         let played = evolution.games();
-        if let Some(games) = games.filter(|&games| games < played) {
+        if let Some(games) = games
+            && games < played
+        {
             let fault =
                 format!("{played} games have been played: expected a total of at least that, not {games}");
             return Err(EvolveError::in_file(folder)(fault));
         }
         cut_log(&mut log, evolution.generations()).map_err(EvolveError::in_file(&folder.join(LOG)))?;
 
-        let (unlogged, saved) = (Vec::new(), Instant::now());
+        let unlogged = Vec::new();
+        let saved = Instant::now();
         let mut run = Run { folder: folder.into(), evolution, log, unlogged, saved, vacancy: None };
         let settings = run.evolution.settings();
         // An unchanged file keeps any comments that it has been given.
@@ -121,7 +127,8 @@ impl Run {
         {
             run.write(INPUTS, inputs.to_string())?;
         }
-        run.save().map(|()| run)
+        run.save()?;
+        Ok(run)
     }
 
     /// The run in `folder` as of its last save, with its generations so far. Nothing is locked or written, so
@@ -188,7 +195,8 @@ impl Run {
     /// [`Evolution::step`], logged.
     pub fn step(&mut self, stop: &Stop) -> Result<Option<Generation>, EvolveError> {
         self.note_breeding()?;
-        self.evolution.step(stop)?.map(|generation| self.record(generation)).transpose()
+        let Some(generation) = self.evolution.step(stop)? else { return Ok(None) };
+        self.record(generation).map(Some)
     }
 
     /// [`Evolution::step_with`], logged.
@@ -198,7 +206,8 @@ impl Run {
         play: impl FnOnce(&Evolution) -> Result<Vec<super::Mark>, EvolveError>,
     ) -> Result<Option<Generation>, EvolveError> {
         self.note_breeding()?;
-        self.evolution.step_with(play)?.map(|generation| self.record(generation)).transpose()
+        let Some(generation) = self.evolution.step_with(play)? else { return Ok(None) };
+        self.record(generation).map(Some)
     }
 
     /// [`Evolution::advance`], logged.
@@ -242,7 +251,9 @@ impl Run {
 
     fn write_log(&mut self) -> io::Result<()> {
         let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        self.unlogged.iter().try_for_each(|generation| rows.serialize(generation))?;
+        for generation in &self.unlogged {
+            rows.serialize(generation)?;
+        }
         self.log.append(&rows.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
         self.unlogged.clear();
         // The checkpoint that follows counts these rows, so they must reach the disk first.
@@ -268,7 +279,9 @@ fn state_files(evolution: &Evolution) -> postcard::Result<Vec<(&'static str, Vec
     let best = evolution.best();
     let mut files =
         vec![(CHECKPOINT, Checkpoint::of(evolution).to_bytes()?), (BEST, best.to_string().into())];
-    files.extend(best.to_league().map(|text| (BEST_FOR_LEAGUE, text.into())));
+    if let Some(text) = best.to_league() {
+        files.push((BEST_FOR_LEAGUE, text.into()));
+    }
     files.push((HEAT_MAP, heat_map(best).into()));
     Ok(files)
 }
@@ -276,7 +289,7 @@ fn state_files(evolution: &Evolution) -> postcard::Result<Vec<(&'static str, Vec
 /// The evolution as the folder's checkpoint has it.
 fn restore(folder: &Path, settings: Settings) -> Result<Evolution, EvolveError> {
     let path = folder.join(CHECKPOINT);
-    // A run that was killed at birth has settings and nothing else.
+    // A run that was killed while it was being created has settings and nothing else.
     if !path.exists() && !folder.join(BEST).exists() {
         return Evolution::new(settings);
     }

@@ -48,7 +48,7 @@ pub struct Settings {
     pub encoding: Encoding,
     /// How one generation leads to the next.
     pub optimizer: Optimizer,
-    /// Fresh starts, of which the best goes on.
+    /// Restarts, of which the best continues.
     pub heats: Heats,
     /// The early fitness.
     pub points: Points,
@@ -174,8 +174,8 @@ impl Settings {
             ));
         }
         let drawn = [POPULATION, HALL_OF_FAME].iter().filter(|name| fitness.includes(name)).count();
-        let (games, opponents) =
-            (fitness.games as usize, fitness.opponents.len() + drawn * (fitness.sample - 1));
+        let opponents = fitness.opponents.len() + drawn * (fitness.sample - 1);
+        let games = fitness.games as usize;
         if games.div_ceil(2) < opponents {
             let least = 2 * opponents;
             return Err(EvolveError::Invalid(format!(
@@ -192,7 +192,8 @@ impl FromStr for Settings {
 
     fn from_str(text: &str) -> Result<Settings, EvolveError> {
         let settings: Settings = FORMAT.read(text).map_err(EvolveError::Invalid)?;
-        settings.check().map(|()| settings)
+        settings.check()?;
+        Ok(settings)
     }
 }
 

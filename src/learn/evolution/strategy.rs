@@ -1,21 +1,21 @@
-//! An evolution strategy: one mean, and a cloud of individuals around it.
+//! A separable natural evolution strategy: a normal search distribution, with a mean and a step size σ for each gene.
 //!
-//! Individuals come in twins, the mean plus and minus the same noise. The difference between their
-//! fitnesses tells which way is uphill, and their sum tells which genes can bear more noise.
+//! It uses mirrored sampling: individuals come in pairs, the mean plus and minus the same noise. The difference
+//! between a pair's fitnesses estimates the gradient for the mean, and their sum estimates the gradient for σ.
 
 use serde::{Deserialize, Serialize};
 
 use super::optimizer::Genome;
-use super::{EvolveError, Luck, bell};
+use super::{EvolveError, Randomness, approximate_normal};
 
-/// The bounds of a gene's spread. Without them, a gene that matters little would wander so far that
+/// The bounds of a gene's σ. Without them, a gene that matters little would wander so far that
 /// the rest were rounded away beside it.
-const NARROWEST: f32 = 0.05;
-const WIDEST: f32 = 4.0;
+const MIN_SIGMA: f32 = 0.05;
+const MAX_SIGMA: f32 = 4.0;
 
-/// A natural evolution strategy, with mirrored samples and a spread for each gene.
+/// A natural evolution strategy, with mirrored sampling and a standard deviation σ for each gene.
 ///
-/// It starts from zeros with a spread of 1. A player does not depend on the scale of its weights, so
+/// It starts from zeros with a σ of 1. A player does not depend on the scale of its weights, so
 /// as the mean grows the noise matters less.
 ///
 /// ```
@@ -30,11 +30,11 @@ const WIDEST: f32 = 4.0;
 pub struct Strategy {
     /// The individuals in a generation: an even number.
     pub population: usize,
-    /// How far each gene of the mean moves in a generation, as a rule, in units of its spread.
+    /// The mean's learning rate: how far each gene typically moves in a generation, in units of its σ.
     pub step: f64,
-    /// The step is a half after this many generations, a third after twice as many, and so on.
+    /// The decay of `step`: it is a half after this many generations, a third after twice as many, and so on.
     pub patience: u64,
-    /// How much each gene's spread changes in a generation, as a rule.
+    /// The learning rate of σ: the share by which each gene's typically changes in a generation.
     pub adaptation: f64,
     /// The best player is the average of about this many generations' means.
     pub averaging: u64,
@@ -53,9 +53,9 @@ fn standardized(values: Vec<f64>, centred: bool) -> Vec<f32> {
     values.iter().map(|value| if length > 1e-12 { ((value - mean) / length) as f32 } else { 0.0 }).collect()
 }
 
-fn noise(twins: usize, luck: Luck) -> impl Iterator<Item = f32> {
-    let mut rng = luck.individual(twins);
-    std::iter::repeat_with(move || bell(&mut rng))
+fn noise(pair: usize, randomness: Randomness) -> impl Iterator<Item = f32> {
+    let mut rng = randomness.individual(pair);
+    std::iter::repeat_with(move || approximate_normal(&mut rng))
 }
 
 impl Strategy {
@@ -70,15 +70,15 @@ impl Strategy {
         EvolveError::check("averaging", self.averaging, 1..=1_000_000)
     }
 
-    /// The mean, the spreads, and the average of the means.
+    /// The mean, the sigmas, and the moving average of the mean.
     pub(super) fn start(genes: usize) -> Vec<Genome> {
         vec![vec![0.0; genes], vec![1.0; genes], vec![0.0; genes]]
     }
 
-    pub(super) fn sample(state: &[Genome], number: usize, luck: Luck) -> Genome {
+    pub(super) fn sample(state: &[Genome], number: usize, randomness: Randomness) -> Genome {
         let sign = if number.is_multiple_of(2) { 1.0 } else { -1.0 };
-        let genes = state[0].iter().zip(&state[1]).zip(noise(number / 2, luck));
-        genes.map(|((mean, spread), noise)| mean + sign * spread * noise).collect()
+        let genes = state[0].iter().zip(&state[1]).zip(noise(number / 2, randomness));
+        genes.map(|((mean, sigma), noise)| mean + sign * sigma * noise).collect()
     }
 
     pub(super) fn advance(
@@ -86,32 +86,34 @@ impl Strategy {
         state: &mut [Genome],
         fitness: &[f64],
         generation: u64,
-        luck: Luck,
+        randomness: Randomness,
     ) -> Genome {
-        let [mean, spreads, average] = state else { return Genome::new() };
+        let [mean, sigmas, average] = state else { return Genome::new() };
         // Scaled to ±1 first, so that no sum can overflow.
         let scale = fitness.iter().fold(f64::MIN_POSITIVE, |largest, fitness| fitness.abs().max(largest));
-        let twins = || fitness.as_chunks().0.iter().map(|[plus, minus]| (plus / scale, minus / scale));
-        let slopes = standardized(twins().map(|(plus, minus)| plus - minus).collect(), false);
-        let heights = standardized(twins().map(|(plus, minus)| plus + minus).collect(), true);
+        let pairs = || fitness.as_chunks().0.iter().map(|[plus, minus]| (plus / scale, minus / scale));
+        let differences = standardized(pairs().map(|(plus, minus)| plus - minus).collect(), false);
+        let sums = standardized(pairs().map(|(plus, minus)| plus + minus).collect(), true);
 
-        let (mut uphill, mut wider) = (vec![0.0; mean.len()], vec![0.0; mean.len()]);
-        for (twins, (slope, height)) in slopes.into_iter().zip(heights).enumerate() {
-            for ((uphill, wider), noise) in uphill.iter_mut().zip(&mut wider).zip(noise(twins, luck)) {
-                *uphill += slope * noise;
-                *wider += height * noise * noise;
+        let mut mean_gradient = vec![0.0; mean.len()];
+        let mut sigma_gradient = vec![0.0; mean.len()];
+        for (pair, (difference, sum)) in differences.into_iter().zip(sums).enumerate() {
+            let gradients = mean_gradient.iter_mut().zip(&mut sigma_gradient);
+            for ((mean_gradient, sigma_gradient), noise) in gradients.zip(noise(pair, randomness)) {
+                *mean_gradient += difference * noise;
+                *sigma_gradient += sum * noise * noise;
             }
         }
 
         let step = (self.step / (1.0 + generation as f64 / self.patience as f64)) as f32;
-        // Less noise always scores better at once, so the spreads may only trade with each other.
-        let overall = wider.iter().sum::<f32>() / wider.len() as f32;
-        let share = 1.0 / (1 + generation / 4).min(self.averaging) as f32;
+        // Less noise always scores better at once, so the gradient is centred: one σ shrinks only as others grow.
+        let overall = sigma_gradient.iter().sum::<f32>() / sigma_gradient.len() as f32;
+        let averaging_rate = 1.0 / (1 + generation / 4).min(self.averaging) as f32;
         for gene in 0..mean.len() {
-            mean[gene] += step * spreads[gene] * uphill[gene];
-            let change = (self.adaptation as f32 * (wider[gene] - overall) / 2.0).clamp(-0.5, 0.5);
-            spreads[gene] = (spreads[gene] * (1.0 + change) / (1.0 - change)).clamp(NARROWEST, WIDEST);
-            average[gene] += share * (mean[gene] - average[gene]);
+            mean[gene] += step * sigmas[gene] * mean_gradient[gene];
+            let change = (self.adaptation as f32 * (sigma_gradient[gene] - overall) / 2.0).clamp(-0.5, 0.5);
+            sigmas[gene] = (sigmas[gene] * (1.0 + change) / (1.0 - change)).clamp(MIN_SIGMA, MAX_SIGMA);
+            average[gene] += averaging_rate * (mean[gene] - average[gene]);
         }
         average.clone()
     }

@@ -1,4 +1,4 @@
-//! Fitness by games: many players in, their results out.
+//! Fitness evaluation by games, for a whole population at once.
 
 use std::fmt;
 use std::sync::{Arc, Mutex};
@@ -67,8 +67,10 @@ impl std::str::FromStr for Opponent {
     fn from_str(text: &str) -> Result<Opponent, EvolveError> {
         let spec: Spec = text.parse()?;
         let player = spec.othello()?;
-        let other = |spec| Opponent(Arc::new(Kind::Other(spec, Mutex::new(vec![player]))));
-        Ok(spec.othello_weights().map_or_else(|| other(spec), Opponent::from))
+        Ok(match spec.othello_weights() {
+            Some(weights) => Opponent::from(weights),
+            None => Opponent(Arc::new(Kind::Other(spec, Mutex::new(vec![player])))),
+        })
     }
 }
 
@@ -134,8 +136,8 @@ impl Results {
 
 /// The same games for each of many players.
 ///
-/// Colours alternate. Every player meets the same opponents with the same random numbers, so that
-/// luck weighs less when they are compared. Games are played 64 at a time, so the fastest number is
+/// Colours alternate. Every player meets the same opponents with common random numbers, which
+/// lowers the variance of a comparison. Games are played 64 at a time, so the fastest number is
 /// a multiple of 64 for each opponent.
 ///
 /// ```
@@ -165,7 +167,7 @@ pub struct Trial {
 }
 
 /// Up to 64 of a player's games against one opponent.
-struct Bout<'a> {
+struct GameBatch<'a> {
     opponent: &'a Kind,
     games: usize,
     stream: u64,
@@ -185,16 +187,17 @@ impl Trial {
             return Err(EvolveError::Invalid("there is no opponent".into()));
         }
         let mut results = vec![Results::from_iter([]); players.len()];
-        let mut bouts = self.bouts().peekable();
+        let mut batches = self.batches().peekable();
         let at_once = DUELS_AT_ONCE * rayon::current_num_threads();
-        while bouts.peek().is_some() {
+        while batches.peek().is_some() {
             if self.stop.is_raised() {
                 return Err(EvolveError::Invalid(STOPPED.into()));
             }
-            let (mut duels, mut others) = (Vec::new(), Vec::new());
-            for bout in bouts.by_ref().take(at_once.div_ceil(players.len().max(1))) {
-                let Bout { games, stream, .. } = bout;
-                match bout.opponent {
+            let mut duels = Vec::new();
+            let mut others = Vec::new();
+            for batch in batches.by_ref().take(at_once.div_ceil(players.len().max(1))) {
+                let GameBatch { games, stream, .. } = batch;
+                match batch.opponent {
                     Kind::Weights(opponent) => {
                         duels.extend(players.iter().map(|player| Duel {
                             players: [player, opponent],
@@ -210,33 +213,39 @@ impl Trial {
             for (i, scores) in play_duels(self.tier, &duels, self.epsilon, seed).iter().enumerate() {
                 results[i % players.len()].add(scores[..duels[i].games].iter().copied());
             }
-            let play = |(player, spec, idle, games, bout): (_, &Spec, &Mutex<Vec<_>>, usize, u64)| {
+            let play = |(player, spec, idle, games, batch): (_, &Spec, &Mutex<Vec<_>>, usize, u64)| {
                 let taken = idle.lock().ok().and_then(|mut idle| idle.pop());
-                let mut opponent = taken.map_or_else(|| spec.othello(), Ok)?;
-                let numbers = (bout * Duel::MOST_GAMES as u64..).take(games);
+                let mut opponent = match taken {
+                    Some(opponent) => opponent,
+                    None => spec.othello()?,
+                };
+                let numbers = (batch * Duel::MOST_GAMES as u64..).take(games);
                 let scores: Result<Vec<i8>, String> =
                     numbers.map(|game| self.play_game(player, opponent.as_mut(), seed, game)).collect();
-                idle.lock().into_iter().zip([opponent]).for_each(|(mut idle, opponent)| idle.push(opponent));
+                if let Ok(mut idle) = idle.lock() {
+                    idle.push(opponent);
+                }
                 scores.map_err(|fault| EvolveError::Opponent(spec.to_string(), fault))
             };
-            for (i, scores) in
-                others.into_par_iter().map(play).collect::<Result<Vec<_>, _>>()?.into_iter().enumerate()
-            {
+            let played = others.into_par_iter().map(play).collect::<Result<Vec<_>, _>>()?;
+            for (i, scores) in played.into_iter().enumerate() {
                 results[i % players.len()].add(scores);
             }
         }
         Ok(results)
     }
 
-    fn bouts(&self) -> impl Iterator<Item = Bout<'_>> {
+    fn batches(&self) -> impl Iterator<Item = GameBatch<'_>> {
         // Games are dealt in pairs, so that each opponent is met with both colours.
-        let (games, count) = (u64::from(self.games), self.opponents.len() as u64);
+        let games = u64::from(self.games);
+        let count = self.opponents.len() as u64;
+        // The games against the first so many opponents.
         let dealt = move |opponents: u64| (2 * (games.div_ceil(2) * opponents / count)).min(games) as usize;
         let shares = self.opponents.iter().zip(0..).flat_map(move |(opponent, i)| {
             let left = (1..=dealt(i + 1) - dealt(i)).rev().step_by(Duel::MOST_GAMES);
             left.map(move |left| (&*opponent.0, left.min(Duel::MOST_GAMES)))
         });
-        shares.zip(0..).map(|((opponent, games), stream)| Bout { opponent, games, stream })
+        shares.zip(0..).map(|((opponent, games), stream)| GameBatch { opponent, games, stream })
     }
 
     /// The final score of `player`, or what the opponent did wrong.
@@ -248,7 +257,8 @@ impl Trial {
         game: u64,
     ) -> Result<i8, String> {
         let color = if game.is_multiple_of(2) { Color::Black } else { Color::White };
-        let (mut record, mut rng) = (Record::new(Position::START), stream(!seed, game));
+        let mut record = Record::new(Position::START);
+        let mut rng = stream(!seed, game);
         opponent.new_game();
         while record.position().outcome().is_none() {
             let turn = Turn::new(&record, rng.random(), &self.stop);
