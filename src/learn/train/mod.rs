@@ -1,4 +1,4 @@
-//! Teaching each game's network by self-play.
+//! Training each game's network by self-play.
 
 pub mod gomoku;
 pub mod othello;

@@ -1,4 +1,4 @@
-//! Correcting a network's scale against the solver.
+//! Calibrating a network's scale against the solver.
 //!
 //! Labels come from imperfect play, in which the leader has more to throw away. So a network learns leads that
 //! are too small, by a share that grows with each move that was played before the solver took over.
@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use super::Plan;
-use super::games::{engine, probe_position, solved_empties};
+use super::games::{engine, sample_position, solved_empties};
 use super::least_squares::least_squares;
 use super::model::Model;
 use crate::game::stream;
@@ -17,38 +17,38 @@ use crate::search::{Limits, Stop};
 
 /// One position is solved for this many games of training, up to the second of these. Fewer than the first
 /// would say nothing, so a short run is left as it is.
-const GAMES_A_POSITION: u64 = 1000;
+const GAMES_PER_POSITION: u64 = 1000;
 const POSITIONS: (u64, u64) = (100, 20_000);
 /// Their numbers of empty squares.
 const SOLVED: RangeInclusive<u32> = 15..=18;
 /// The depth of the games that lead to them. A shallow search would steer for the network's own mistakes.
 const DEPTH: u32 = 4;
-/// The correction is continued this far, and is the same for all that is earlier in the game.
-const MOST_EMPTIES: u32 = 20;
+/// The correction is extrapolated this far, and is the same for all that is earlier in the game.
+const MAX_EMPTIES: u32 = 20;
 
 /// A copy of `model` whose scores are on the solver's scale.
 pub fn calibrated(model: &Model, plan: Plan, stop: &Stop) -> io::Result<Model> {
-    let count = (plan.games / GAMES_A_POSITION).min(POSITIONS.1);
+    let count = (plan.games / GAMES_PER_POSITION).min(POSITIONS.1);
     if count < POSITIONS.0 {
         return Ok(model.clone());
     }
     let network = model.network()?;
     let unsolved =
-        |empties: u32| f64::from(empties.min(MOST_EMPTIES).saturating_sub(solved_empties(plan.depth.into())));
+        |empties: u32| f64::from(empties.min(MAX_EMPTIES).saturating_sub(solved_empties(plan.depth.into())));
     // The fit allows a constant for each side, which is not kept. It tells how these positions were chosen, and
     // would make a search's score swing from each depth to the next.
     let terms =
         |empties, score| [unsolved(empties) * score, f64::from(empties % 2), f64::from(1 - empties % 2)];
-    let probe = |number: u64| {
+    let measure_one = |number: u64| {
         let empties = SOLVED.start() + (number % SOLVED.count() as u64) as u32;
         let mut engine = engine(&network, 1)?;
-        Ok(probe_position(&mut engine, DEPTH, empties, stream(!plan.seed, !number), stop).map(|position| {
-            let guess = position.board().evaluate(&network).discs();
-            let exact = engine.analyze(&position, &Limits::default().with_stop(stop)).score.discs();
-            (terms(empties, guess), exact - guess)
-        }))
+        let rng = stream(!plan.seed, !number);
+        let Some(position) = sample_position(&mut engine, DEPTH, empties, rng, stop) else { return Ok(None) };
+        let predicted = position.board().evaluate(&network).discs();
+        let exact = engine.analyze(&position, &Limits::default().with_stop(stop)).score.discs();
+        Ok(Some((terms(empties, predicted), exact - predicted)))
     };
-    let errors: Vec<Option<_>> = (0..count).into_par_iter().map(probe).collect::<io::Result<_>>()?;
+    let errors: Vec<Option<_>> = (0..count).into_par_iter().map(measure_one).collect::<io::Result<_>>()?;
     let [growth, ..] = least_squares(&errors.into_iter().flatten().collect::<Vec<_>>());
 
     let mut model = model.clone();

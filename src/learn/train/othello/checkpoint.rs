@@ -1,4 +1,4 @@
-//! A run as a file, from which it goes on to the very network that an unbroken run gives.
+//! A run as a file. A run that is resumed from it gives the same network as an uninterrupted one.
 //!
 //! ```text
 //! "DAWNTRAN"  version:u32  games played, games planned, seed, depth:u64  the model:f32s  origin  crc32:u32
@@ -15,7 +15,7 @@ impl Training {
     pub fn to_bytes(&self) -> Vec<u8> {
         let Progress { plan, games, origin } = &self.progress;
         let numbers = [*games, plan.games, plan.seed, plan.depth.into()].map(u64::to_le_bytes);
-        let model: Vec<_> = self.model.clone().numbers().map(|number| number.to_le_bytes()).collect();
+        let model: Vec<_> = self.model.clone().parameters().map(|number| number.to_le_bytes()).collect();
         ENVELOPE.seal(&[numbers.as_flattened(), model.as_flattened(), origin.as_bytes()])
     }
 
@@ -30,7 +30,7 @@ fn read(bytes: &[u8]) -> Option<Training> {
     let [games, planned, seed, depth] = bytemuck::cast::<[u8; 32], [u64; 4]>(*numbers).map(u64::from_le);
     let plan = Plan { games: planned, depth: depth.try_into().ok()?, seed };
     let mut model = Model::random(0);
-    for number in model.numbers() {
+    for number in model.parameters() {
         let bytes;
         (bytes, rest) = rest.split_first_chunk()?;
         *number = f32::from_le_bytes(*bytes);

@@ -1,49 +1,61 @@
-//! A model's descent down the gradient, one position at a time.
+//! Stochastic gradient descent, one sample at a time.
+//!
+//! The gradients here are those of the negated loss, so each update adds them.
 
 use super::games::Sample;
-use super::model::{HIDDEN_UNIT, Model, ROW_UNIT, USUAL, WEIGHT_UNIT};
-use super::vector::{Vector, within};
+use super::model::{HIDDEN_UNIT, MEAN_INPUTS, Model, ROW_UNIT, WEIGHT_UNIT};
+use super::vector::{Vector, clamp};
 use crate::othello::network::inputs::{Inputs, Selection, is_bias};
 use crate::othello::network::patterns::Patterns;
 use crate::othello::network::{HIDDEN, KINDS, WIDTH};
 use crate::simd::{Simd, Tier, dispatch, prefetch};
 
-/// The greatest sum of rows that the network's integers hold.
+/// The greatest sum of embeddings that the network's integers hold.
 const CEILING: f32 = 127.0 / ROW_UNIT;
 
-/// A row's step starts at the first of these, and falls as the root of its uses, toward the second. So a rare
-/// pattern learns much from each game, and a common one averages many.
-const FIRST_STEP: f32 = 1.5e-3;
-const LAST_STEP: f32 = 1.6e-4;
-/// The uses in which the square of a step halves at first.
-const STEP_USES: f32 = 2000.0;
-const BIAS_STEP: f32 = 1e-5;
-const HIDDEN_STEP: f32 = 2e-5;
-const HEAD_STEP: f32 = 2e-5;
-/// An error counts for no more than this many discs (Huber's loss).
-const GREATEST_ERROR: f32 = 10.0;
+/// An embedding's learning rate starts at this, and decays with the square root of its updates, much as in AdaGrad. So
+/// a rare pattern learns much from each game, and a common one averages many.
+const INITIAL_RATE: f32 = 1.5e-3;
+/// What is added to that decaying rate, and so the rate at which it ends.
+const FINAL_RATE: f32 = 1.6e-4;
+/// The updates after which the square of the decaying rate has halved.
+const DECAY_UPDATES: f32 = 2000.0;
+const BIAS_RATE: f32 = 1e-5;
+const HIDDEN_RATE: f32 = 2e-5;
+const HEAD_RATE: f32 = 2e-5;
+/// The δ of the Huber loss: an error counts for no more than this many discs.
+const HUBER_DELTA: f32 = 10.0;
 
-/// The step of this row of the table after so many uses, less the least.
-pub fn step_of(row: usize, uses: f32) -> f32 {
-    if is_bias(row) { BIAS_STEP - LAST_STEP } else { FIRST_STEP / (1.0 + uses / STEP_USES).sqrt() }
+/// The learning rate of the embedding with this `index` after so many `updates`, less [`FINAL_RATE`].
+pub fn learning_rate_after(index: usize, updates: f32) -> f32 {
+    if is_bias(index) {
+        BIAS_RATE - FINAL_RATE
+    } else {
+        INITIAL_RATE / (1.0 + updates / DECAY_UPDATES).sqrt()
+    }
 }
 
-/// The groups of one kind: each one's sum of rows, and their total.
-struct Sums<const GROUPS: usize>([Vector; GROUPS], Vector);
+/// The forward pass of one kind of group: corners, sides or the whole board.
+struct Sums<const GROUPS: usize> {
+    /// Each group's sum of embeddings, before its ReLU.
+    groups: [Vector; GROUPS],
+    /// The sum of those after it.
+    total: Vector,
+}
 
 impl Model {
-    /// Takes one step for each sample, at `rate` times the usual length.
-    pub fn learn(&mut self, samples: &[Sample], rate: f32) {
+    /// Makes one update for each sample, with every learning rate multiplied by `rate_scale`.
+    pub fn learn(&mut self, samples: &[Sample], rate_scale: f32) {
         dispatch!(Tier::active(), |simd| {
-            // A sample's rows are fetched from memory while the one before it is learned.
+            // A sample's embeddings are prefetched during the update for the one before it.
             let mut waiting = None;
             for sample in samples {
                 if let Some((places, earlier)) = waiting.replace((self.select(simd, sample), sample)) {
-                    self.step(&places, earlier, rate);
+                    self.update(&places, earlier, rate_scale);
                 }
             }
             if let Some((places, last)) = waiting {
-                self.step(&places, last, rate);
+                self.update(&places, last, rate_scale);
             }
         });
     }
@@ -53,83 +65,98 @@ impl Model {
         let moves = [board.legal_moves_on(simd), board.pass().legal_moves_on(simd)];
         Inputs { patterns: &Patterns::of(simd, board), board, moves }.select(|row| {
             let place = self.places[row];
-            prefetch(&self.rows[place as usize].0[0]);
-            prefetch(&self.rows[place as usize].0[WIDTH / 2]);
+            prefetch(&self.embeddings[place as usize].0[0]);
+            prefetch(&self.embeddings[place as usize].0[WIDTH / 2]);
             place
         })
     }
 
     #[inline(always)]
-    fn step(&mut self, places: &Selection<u32>, sample: &Sample, rate: f32) {
-        let (corners, sides, whole) =
-            (self.add_up(&places.corners), self.add_up(&places.sides), self.add_up(&places.whole));
-        let slopes = self.step_above(&[corners.1, sides.1, whole.1], sample, rate);
-        self.step_rows(&places.corners, &corners, &slopes[0]);
-        self.step_rows(&places.sides, &sides, &slopes[1]);
-        self.step_rows(&places.whole, &whole, &slopes[2]);
+    fn update(&mut self, places: &Selection<u32>, sample: &Sample, rate_scale: f32) {
+        let corners = self.accumulate(&places.corners);
+        let sides = self.accumulate(&places.sides);
+        let whole = self.accumulate(&places.whole);
+        let gradients = self.update_dense(&[corners.total, sides.total, whole.total], sample, rate_scale);
+        self.update_embeddings(&places.corners, &corners, &gradients[0]);
+        self.update_embeddings(&places.sides, &sides, &gradients[1]);
+        self.update_embeddings(&places.whole, &whole, &gradients[2]);
     }
 
     #[inline(always)]
-    fn add_up<const GROUPS: usize, const ROWS: usize>(&self, groups: &[[u32; ROWS]; GROUPS]) -> Sums<GROUPS> {
-        let (mut sums, mut total) = ([Vector::ZERO; GROUPS], Vector::ZERO);
+    fn accumulate<const GROUPS: usize, const ROWS: usize>(
+        &self,
+        groups: &[[u32; ROWS]; GROUPS],
+    ) -> Sums<GROUPS> {
+        let mut sums = [Vector::ZERO; GROUPS];
+        let mut total = Vector::ZERO;
         for (sum, places) in sums.iter_mut().zip(groups) {
             for &place in places {
-                *sum = sum.with(&self.rows[place as usize], |sum, term| sum + term);
+                *sum = sum.with(&self.embeddings[place as usize], |sum, term| sum + term);
             }
-            total = total.with(sum, |total, sum| within(total + sum, total, CEILING));
+            // The lower bound is the ReLU: a negative sum leaves the total as it is.
+            total = total.with(sum, |total, sum| clamp(total + sum, total, CEILING));
         }
-        Sums(sums, total)
+        Sums { groups: sums, total }
     }
 
-    /// Scores the totals, and moves the layers above them. Returns which way each total should go.
+    /// The forward and backward pass of the dense layers, which it updates. Returns the gradients of the totals.
     #[inline(always)]
-    fn step_above(&mut self, totals: &[Vector; KINDS], sample: &Sample, rate: f32) -> [Vector; KINDS] {
+    fn update_dense(
+        &mut self,
+        totals: &[Vector; KINDS],
+        sample: &Sample,
+        rate_scale: f32,
+    ) -> [Vector; KINDS] {
         let head = &mut self.heads[sample.board.empties().len() as usize];
-        let (mut unusual, mut levels) = (*totals, [0.0; HIDDEN]);
-        for (total, usual) in unusual.iter_mut().zip(&USUAL) {
-            *total = total.with(usual, |total, usual| total - usual);
+        let mut centred = *totals;
+        let mut activations = [0.0; HIDDEN];
+        for (total, mean) in centred.iter_mut().zip(&MEAN_INPUTS) {
+            *total = total.with(mean, |total, mean| total - mean);
         }
         let mut score = head.bias + Vector::dot(totals, &head.weights);
-        for (unit, level) in levels.iter_mut().enumerate() {
-            *level =
-                within(head.hidden_biases[unit] + Vector::dot(&unusual, &self.hidden[unit]), 0.0, f32::MAX);
-            score += *level * head.hidden_weights[unit];
+        for (unit, activation) in activations.iter_mut().enumerate() {
+            *activation =
+                clamp(head.hidden_biases[unit] + Vector::dot(&centred, &self.hidden[unit]), 0.0, f32::MAX);
+            score += *activation * head.hidden_weights[unit];
         }
 
-        let error = rate * within(sample.label.discs() as f32 - score, -GREATEST_ERROR, GREATEST_ERROR);
-        let (mut slopes, greatest_weight) = ([Vector::ZERO; KINDS], 127.0 / WEIGHT_UNIT);
-        head.bias += HEAD_STEP * error;
+        let error = rate_scale * clamp(sample.label.discs() as f32 - score, -HUBER_DELTA, HUBER_DELTA);
+        let mut gradients = [Vector::ZERO; KINDS];
+        let max_weight = 127.0 / WEIGHT_UNIT;
+        head.bias += HEAD_RATE * error;
         for kind in 0..KINDS {
-            slopes[kind] = slopes[kind].with(&head.weights[kind], |_, weight| error * weight);
-            head.weights[kind].advance(&totals[kind], HEAD_STEP * error, greatest_weight);
+            gradients[kind] = gradients[kind].with(&head.weights[kind], |_, weight| error * weight);
+            head.weights[kind].add_scaled(&totals[kind], HEAD_RATE * error, max_weight);
         }
-        for unit in (0..HIDDEN).filter(|&unit| levels[unit] > 0.0) {
+        for unit in (0..HIDDEN).filter(|&unit| activations[unit] > 0.0) {
             let weight = &mut head.hidden_weights[unit];
-            let slope = error * *weight;
-            *weight = within(*weight + HEAD_STEP * error * levels[unit], -greatest_weight, greatest_weight);
-            head.hidden_biases[unit] += HEAD_STEP * slope;
+            let gradient = error * *weight;
+            *weight = clamp(*weight + HEAD_RATE * error * activations[unit], -max_weight, max_weight);
+            head.hidden_biases[unit] += HEAD_RATE * gradient;
             for (kind, weights) in self.hidden[unit].iter_mut().enumerate() {
-                slopes[kind] = slopes[kind].with(weights, |sum, weight| sum + slope * weight);
-                weights.advance(&unusual[kind], HIDDEN_STEP * slope, 127.0 / HIDDEN_UNIT);
+                gradients[kind] = gradients[kind].with(weights, |sum, weight| sum + gradient * weight);
+                weights.add_scaled(&centred[kind], HIDDEN_RATE * gradient, 127.0 / HIDDEN_UNIT);
             }
         }
-        slopes
+        gradients
     }
 
     #[inline(always)]
-    fn step_rows<const GROUPS: usize, const ROWS: usize>(
+    fn update_embeddings<const GROUPS: usize, const ROWS: usize>(
         &mut self,
         groups: &[[u32; ROWS]; GROUPS],
-        Sums(sums, total): &Sums<GROUPS>,
-        slopes: &Vector,
+        Sums { groups: sums, total }: &Sums<GROUPS>,
+        gradients: &Vector,
     ) {
-        let slopes = slopes.with(total, |slope, total| if total < CEILING { slope } else { 0.0 });
+        let gradients = gradients.with(total, |gradient, total| if total < CEILING { gradient } else { 0.0 });
         for (sum, places) in sums.iter().zip(groups) {
-            let gradient = slopes.with(sum, |slope, sum| if sum > 0.0 { slope } else { 0.0 });
+            let group_gradients = gradients.with(sum, |gradient, sum| if sum > 0.0 { gradient } else { 0.0 });
             for &place in places {
-                let step = &mut self.steps[place as usize];
-                self.rows[place as usize].advance(&gradient, *step + LAST_STEP, CEILING);
-                *step -= *step * *step * step.max(0.0) * (0.5 / (STEP_USES * FIRST_STEP * FIRST_STEP));
+                let rate = &mut self.learning_rates[place as usize];
+                self.embeddings[place as usize].add_scaled(&group_gradients, *rate + FINAL_RATE, CEILING);
+                // One step along the curve of `learning_rate_after`, by its derivative, which needs no square root.
+                *rate -=
+                    *rate * *rate * rate.max(0.0) * (0.5 / (DECAY_UPDATES * INITIAL_RATE * INITIAL_RATE));
             }
         }
     }

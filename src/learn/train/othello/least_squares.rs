@@ -1,13 +1,15 @@
-//! Fitting a few weights to many measurements.
+//! Linear least squares, for a few weights and many measurements.
 
-/// Builds the normal equations, each row ending in its right-hand side, and solves them.
+/// Builds the normal equations, each row ending in its right-hand side, and solves them by Gauss-Jordan elimination.
 pub fn least_squares<const TERMS: usize>(samples: &[([f64; TERMS], f64)]) -> [f64; TERMS] {
-    // The small diagonal makes the matrix positive definite, so that elimination needs no pivoting.
+    // A small ridge term makes the matrix positive definite, so that elimination needs no pivoting.
     let mut equations: [Vec<f64>; TERMS] =
         std::array::from_fn(|i| (0..=TERMS).map(|j| if i == j { 0.01 } else { 0.0 }).collect());
     for (terms, value) in samples {
         for (row, x) in equations.iter_mut().zip(terms) {
-            row.iter_mut().zip(terms.iter().chain([value])).for_each(|(cell, y)| *cell += x * y);
+            for (cell, y) in row.iter_mut().zip(terms.iter().chain([value])) {
+                *cell += x * y;
+            }
         }
     }
     for i in 0..TERMS {

@@ -1,8 +1,8 @@
-//! Teaching an Othello [`Network`] from nothing, by self-play.
+//! Training an Othello [`Network`] from scratch, by self-play.
 //!
-//! Each round the network plays itself. Every position is labelled by a short search, and near the end by the
-//! exact solver, and the network is moved toward those labels. So what the solver knows of the last moves works
-//! its way back to the opening, a few plies a round. No position is learned from twice.
+//! Each round the network plays itself. Every position is labelled by a shallow search with TD(λ), and near the end by
+//! the exact solver, and the network is fitted to those labels by stochastic gradient descent. So the solver's results
+//! propagate back to the opening, a few plies a round. No sample is used twice.
 
 mod calibration;
 mod checkpoint;
@@ -10,7 +10,7 @@ mod descent;
 mod games;
 mod least_squares;
 mod model;
-mod spreads;
+mod sigmas;
 mod vector;
 
 use std::fmt;
@@ -24,9 +24,10 @@ use crate::game::stream;
 use crate::othello::Network;
 use crate::search::Stop;
 
-/// The games of a round, and one in how many of their families is held out.
+/// The most games in a round.
 const ROUND_GAMES: u64 = 40_000;
-const HELD_OUT: u64 = 20;
+/// One family of games in this many is held out, as the validation set.
+const VALIDATION_INTERVAL: u64 = 20;
 /// The error is reported for 1 to 10 empty squares, 11 to 20, and so on.
 const PHASES: usize = 6;
 
@@ -58,7 +59,7 @@ impl Plan {
 pub struct Round {
     /// The games so far.
     pub games: u64,
-    /// The mean error in discs on this round's held-out games, for 1 to 10 empty squares, 11 to 20, and so on.
+    /// The mean error in discs on this round's validation set, for 1 to 10 empty squares, 11 to 20, and so on.
     pub errors: [f64; PHASES],
 }
 
@@ -105,7 +106,7 @@ impl Training {
         }
     }
 
-    /// A run that goes on from `network`.
+    /// A run that starts from the weights of `network`.
     pub fn from_network(plan: Plan, network: &Network) -> Training {
         Training {
             progress: Progress { plan, games: 0, origin: format!("{}\n", network.origin()) },
@@ -127,33 +128,40 @@ impl Training {
     /// raised, which leaves the run as it was.
     pub fn round(&mut self, stop: &Stop) -> io::Result<Option<Round>> {
         let Progress { plan, games: done, .. } = self.progress;
-        // The first rounds are short, since each can only teach what the last one has learned.
-        let numbers =
-            done..plan.games.min(done.saturating_add((done / 8).clamp(ROUND_GAMES / 20, ROUND_GAMES)));
+        // The first rounds are short, since their games are only as good as the network that plays them.
+        let length = (done / 8).clamp(ROUND_GAMES / 20, ROUND_GAMES);
+        let numbers = done..plan.games.min(done.saturating_add(length));
         let families = numbers.start.div_ceil(FAMILY)..numbers.end.div_ceil(FAMILY);
         let games = games::play(&self.network()?, plan, families.clone(), stop)?;
         if numbers.is_empty() || stop.is_raised() {
             return Ok(None);
         }
-        let (mut lessons, mut exam) = (Vec::new(), Vec::new());
+        let mut training_set = Vec::new();
+        let mut validation_set = Vec::new();
         for (number, samples) in families.zip(games) {
-            if number % HELD_OUT == 0 { &mut exam } else { &mut lessons }.extend(samples);
+            if number % VALIDATION_INTERVAL == 0 {
+                validation_set.extend(samples);
+            } else {
+                training_set.extend(samples);
+            }
         }
-        lessons.shuffle(&mut stream(!plan.seed, done));
-        // The steps shrink to nothing over the run, so that it ends on an average of many games.
-        self.model.learn(&lessons, 1.0 - numbers.start.midpoint(numbers.end) as f32 / plan.games as f32);
+        training_set.shuffle(&mut stream(!plan.seed, done));
+        // The learning rate decays linearly to zero, so that the final weights average over many games.
+        let rate_scale = 1.0 - numbers.start.midpoint(numbers.end) as f32 / plan.games as f32;
+        self.model.learn(&training_set, rate_scale);
         self.progress.games = numbers.end;
 
-        let (network, mut sums) = (self.network()?, [(0.0, 0.0); PHASES]);
-        for sample in exam {
+        let network = self.network()?;
+        let mut sums = [(0.0, 0.0); PHASES];
+        for sample in validation_set {
             let (sum, count) = &mut sums[(sample.board.empties().len() as usize - 1) / 10];
-            (*sum, *count) =
-                (*sum + (sample.board.evaluate(&network) - sample.label).discs().abs(), *count + 1.0);
+            *sum += (sample.board.evaluate(&network) - sample.label).discs().abs();
+            *count += 1.0;
         }
         Ok(Some(Round { games: numbers.end, errors: sums.map(|(sum, count)| sum / f64::max(count, 1.0)) }))
     }
 
-    /// The network as it stands. A search with it skips no lines, since its errors have not been measured.
+    /// The network as it stands. A search with it is full-width, since its ProbCut sigmas have not been measured.
     pub fn network(&self) -> io::Result<Network> {
         self.network_of(&self.model)
     }
@@ -166,13 +174,13 @@ impl Training {
         Ok(network)
     }
 
-    /// The network as it stands, put on the solver's scale and with the errors of its shallow searches measured,
-    /// so that a search can be selective. This takes a small part of the time that the run did. `None` if `stop` is raised.
+    /// The network as it stands, calibrated against the solver and with its ProbCut sigmas measured, so that a search
+    /// can be selective. This takes a small part of the time that the run did. `None` if `stop` is raised.
     pub fn finished_network(&self, stop: &Stop) -> io::Result<Option<Network>> {
         let mut network =
             self.network_of(&calibration::calibrated(&self.model, self.progress.plan, stop)?)?;
-        let spreads = spreads::measure(&network, self.progress.games, self.progress.plan.seed, stop)?;
-        network.sigmas = spreads.into();
+        let sigmas = sigmas::measure(&network, self.progress.games, self.progress.plan.seed, stop)?;
+        network.sigmas = sigmas.into();
         Ok((!stop.is_raised()).then_some(network))
     }
 }

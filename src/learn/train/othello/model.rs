@@ -1,4 +1,4 @@
-//! A network in floating point, as it is while it learns.
+//! A network in floating point, as it is while it is trained.
 
 use std::array::from_fn;
 use std::io;
@@ -11,24 +11,26 @@ use crate::othello::Network;
 use crate::othello::network::inputs::{PLIES, TWINS, is_bias};
 use crate::othello::network::{HIDDEN, HIDDEN_SHIFT, Head, KINDS, OUTPUT_SHIFT, Row, WIDTH};
 
-/// What 1 is in the network's integers: in a row, in a hidden unit's weight, and in a weight of one disc.
+/// The integer that stands for 1.0 in an embedding.
 pub const ROW_UNIT: f32 = 40.0;
+/// The integer that stands for 1.0 in a hidden unit's weight.
 pub const HIDDEN_UNIT: f32 = (1 << HIDDEN_SHIFT) as f32;
+/// The integer that stands for an output weight of one disc.
 pub const WEIGHT_UNIT: f32 = (100 << OUTPUT_SHIFT) as f32 / ROW_UNIT;
 
-/// Each kind's totals are about this. The hidden units learn better from the difference.
-pub const USUAL: [Vector; KINDS] = [Vector([1.0; WIDTH]), Vector([1.0; WIDTH]), Vector([0.25; WIDTH])];
+/// The typical value of each kind's accumulator. The hidden layer trains better on inputs that are centred on it.
+pub const MEAN_INPUTS: [Vector; KINDS] = [Vector([1.0; WIDTH]), Vector([1.0; WIDTH]), Vector([0.25; WIDTH])];
 
-/// The uses that each row of a trained network is taken to have had.
-const TRAINED_USES: f32 = 100_000.0;
+/// The updates that each embedding of a trained network is taken to have had.
+const TRAINED_UPDATES: f32 = 100_000.0;
 
 #[derive(Clone)]
 pub struct Model {
-    /// For each row of a network's table, its place in `rows`, which twins share.
+    /// For each of a network's embeddings, its place in `embeddings`. A pattern and its mirror image share a place.
     pub places: Vec<u32>,
-    pub rows: Vec<Vector>,
-    /// The length of each row's next step, less the least.
-    pub steps: Vec<f32>,
+    pub embeddings: Vec<Vector>,
+    /// Each embedding's current learning rate, less the final one.
+    pub learning_rates: Vec<f32>,
     pub hidden: Vec<[Vector; KINDS]>,
     /// One for each number of empty squares.
     pub heads: Vec<ModelHead>,
@@ -47,28 +49,34 @@ impl ModelHead {
     /// Makes every score `factor` times as great.
     pub fn scale(&mut self, factor: f32) {
         let weights = self.weights.iter_mut().flat_map(|row| &mut row.0);
-        weights.chain(&mut self.hidden_weights).chain([&mut self.bias]).for_each(|weight| *weight *= factor);
+        for weight in weights.chain(&mut self.hidden_weights) {
+            *weight *= factor;
+        }
+        self.bias *= factor;
     }
 }
 
-/// What a hidden unit's weights add up to when the totals are the usual ones.
-fn usual_sum(weights: &[Row; KINDS]) -> f32 {
-    Vector::dot(&weights.map(|row| Vector::of(&row, HIDDEN_UNIT)), &USUAL)
+/// What a hidden unit's weights add up to when its inputs are [`MEAN_INPUTS`].
+fn mean_sum(weights: &[Row; KINDS]) -> f32 {
+    Vector::dot(&weights.map(|row| Vector::of(&row, HIDDEN_UNIT)), &MEAN_INPUTS)
 }
 
 impl Model {
     fn new(
         mut row: impl FnMut(usize) -> Vector,
-        uses: f32,
+        updates: f32,
         hidden: Vec<[Vector; KINDS]>,
         heads: Vec<ModelHead>,
     ) -> Model {
-        let mut model = Model { places: Vec::new(), rows: Vec::new(), steps: Vec::new(), hidden, heads };
+        let mut model =
+            Model { places: Vec::new(), embeddings: Vec::new(), learning_rates: Vec::new(), hidden, heads };
         for (number, &twin) in TWINS.iter().enumerate() {
-            model.places.push(model.places.get(twin as usize).copied().unwrap_or(model.rows.len() as u32));
+            model
+                .places
+                .push(model.places.get(twin as usize).copied().unwrap_or(model.embeddings.len() as u32));
             if twin as usize == number {
-                model.rows.push(row(number));
-                model.steps.push(super::descent::step_of(number, uses));
+                model.embeddings.push(row(number));
+                model.learning_rates.push(super::descent::learning_rate_after(number, updates));
             }
         }
         model
@@ -95,14 +103,14 @@ impl Model {
         let head = |head: &Head| ModelHead {
             weights: head.weights.map(|row| Vector::of(&row, WEIGHT_UNIT)),
             hidden_biases: from_fn(|unit| {
-                f32::from(head.hidden_biases[unit]) / ROW_UNIT + usual_sum(&units[unit])
+                f32::from(head.hidden_biases[unit]) / ROW_UNIT + mean_sum(&units[unit])
             }),
             hidden_weights: head.hidden_weights.map(|weight| f32::from(weight) / WEIGHT_UNIT),
             bias: head.bias as f32 / 100.0,
         };
         Model::new(
             |row| Vector::of(&network.table()[row], ROW_UNIT),
-            TRAINED_USES,
+            TRAINED_UPDATES,
             units.iter().map(|rows| rows.map(|row| Vector::of(&row, HIDDEN_UNIT))).collect(),
             network.heads().iter().map(head).collect(),
         )
@@ -114,27 +122,27 @@ impl Model {
         let head = |head: &ModelHead| Head {
             weights: head.weights.map(|row| row.quantised(WEIGHT_UNIT)),
             hidden_biases: from_fn(|unit| {
-                nearest((head.hidden_biases[unit] - usual_sum(&units[unit])) * ROW_UNIT) as i16
+                nearest((head.hidden_biases[unit] - mean_sum(&units[unit])) * ROW_UNIT) as i16
             }),
             hidden_weights: head.hidden_weights.map(|weight| nearest(weight * WEIGHT_UNIT) as i8),
             bias: nearest(head.bias * 100.0) as i32,
         };
         Network::new(
-            self.rows.iter().map(|row| row.quantised(ROW_UNIT)),
+            self.embeddings.iter().map(|row| row.quantised(ROW_UNIT)),
             from_fn(|four| from_fn(|unit| units[unit].as_flattened().as_chunks().0[four])),
             from_fn(|ply| head(&self.heads[ply])),
         )
     }
 
-    /// Every number that it learns, in the order of a checkpoint.
-    pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
+    /// Everything that training changes, in the order of a checkpoint.
+    pub fn parameters(&mut self) -> impl Iterator<Item = &mut f32> {
         let heads =
             self.heads.iter_mut().flat_map(|ModelHead { weights, hidden_biases, hidden_weights, bias }| {
                 [bytemuck::cast_slice_mut(weights), hidden_biases, hidden_weights, std::slice::from_mut(bias)]
             });
         let layers: [&mut [f32]; 3] = [
-            bytemuck::cast_slice_mut(&mut self.rows),
-            &mut self.steps,
+            bytemuck::cast_slice_mut(&mut self.embeddings),
+            &mut self.learning_rates,
             bytemuck::cast_slice_mut(&mut self.hidden),
         ];
         layers.into_iter().chain(heads).flatten()

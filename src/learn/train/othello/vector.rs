@@ -1,6 +1,6 @@
-//! A row of the network in floating point.
+//! An embedding, or any other vector of that width, in floating point.
 //!
-//! Sums are taken in a fixed order, with no fused operations, so every tier learns the very same numbers.
+//! Sums are taken in a fixed order, with no fused operations, so training gives identical weights on every tier.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -22,7 +22,7 @@ impl Vector {
         result
     }
 
-    /// The sum of the products of these vectors' lanes and those's.
+    /// The dot product, over all lanes of all the vectors.
     #[inline(always)]
     pub fn dot<const N: usize>(these: &[Vector; N], those: &[Vector; N]) -> f32 {
         let mut sums = Vector::ZERO;
@@ -34,10 +34,10 @@ impl Vector {
         ((a + e) + (c + g)) + ((b + f) + (d + h))
     }
 
-    /// Goes `length` times along `direction`, but no further from zero than `most`.
+    /// Adds `scale` times `direction`, and clamps each lane to ±`max`.
     #[inline(always)]
-    pub fn advance(&mut self, direction: &Vector, length: f32, most: f32) {
-        *self = self.with(direction, |number, slope| within(number + length * slope, -most, most));
+    pub fn add_scaled(&mut self, direction: &Vector, scale: f32, max: f32) {
+        *self = self.with(direction, |number, component| clamp(number + scale * component, -max, max));
     }
 
     pub fn quantised(&self, unit: f32) -> Row {
@@ -56,7 +56,7 @@ pub fn nearest(number: f32) -> f32 {
 
 /// `f32::clamp`, as the two instructions that it is when nothing is NaN.
 #[inline(always)]
-pub fn within(number: f32, least: f32, most: f32) -> f32 {
-    let number = if number > least { number } else { least };
-    if number < most { number } else { most }
+pub fn clamp(number: f32, min: f32, max: f32) -> f32 {
+    let number = if number > min { number } else { min };
+    if number < max { number } else { max }
 }
