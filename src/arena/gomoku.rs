@@ -1,11 +1,116 @@
-//! The Gomoku players that a [`Spec`] can name.
+//! Gomoku for the fronts: its notation and files, and the players that a [`Spec`] can name.
 
-use super::{Spec, SpecError};
-use crate::game::{Color, Game, Player, RandomPlayer};
-use crate::gomoku::{Engine, EnginePlayer, Network, Position, Rule};
+use std::io::Read;
+use std::path::Path;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use serde_json::Value;
+
+use super::{Playable, Spec, SpecError, TextError};
+use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Transcript, TreeReading};
+use crate::formats::{move_list, sgf};
+use crate::game::{Color, Game, Player, RandomPlayer, Record, stream};
+use crate::gomoku::{Engine, EnginePlayer, Network, Point, Position, Rule, parse_record};
 use crate::protocol::gomocup;
 
 const NAMES: &str = "random, engine, a weights file or pbrain:COMMAND";
+
+impl Playable for Position {
+    type Engine = Engine;
+
+    const NAME: &str = "gomoku";
+    const PLAYERS: &[&str] = &["random"];
+    const RANDOM_MOVES: u32 = 5;
+
+    /// A line of the commands' own JSON stands for its `position`.
+    fn parse_record(&self, text: &str) -> Result<Record<Position>, TextError> {
+        let parse = |text: &str| parse_record(text, self.rule(), self.size()).map_err(TextError::new);
+        if !text.trim_start().starts_with('{') {
+            return parse(text);
+        }
+        let object: Value = serde_json::from_str(text).map_err(TextError::new)?;
+        parse(object["position"].as_str().ok_or_else(|| TextError::new("expected the key \"position\""))?)
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Point, TextError> {
+        let last_column = char::from(b'a' + self.size() - 1);
+        let expected = format!("expected a1 to {last_column}{}", self.size());
+        text.parse().map_err(|_| TextError::new(format!("{text:.12?} is not a point: {expected}")))
+    }
+
+    fn spell(record: &Record<Position>) -> String {
+        record.to_string()
+    }
+
+    fn diagram(record: &Record<Position>) -> String {
+        record.position().diagram(record.moves().last().copied()).to_string()
+    }
+
+    fn pieces(&self, color: Color) -> Vec<Point> {
+        self.stones().filter(|&(_, owner)| owner == color).map(|(point, _)| point).collect()
+    }
+
+    fn forbidden(&self) -> Vec<Point> {
+        let applies = self.turn() == Color::Black && self.outcome().is_none();
+        if applies { self.forbidden_points() } else { Vec::new() }
+    }
+
+    fn five(&self) -> Vec<Point> {
+        self.winning_stones()
+    }
+
+    /// The first stone goes anywhere, but more often near the centre. The others go near it, since stones that
+    /// are far apart do not make a game.
+    fn opening_move(record: &Record<Self>, seed: u64) -> Option<Point> {
+        let (mut rng, middle) = (stream(seed, 0), record.position().size() / 2);
+        let (center, reach) = match record.moves() {
+            [] => ((middle, middle), rng.random_range(0..=middle)),
+            moves => ((moves[0].column(), moves[0].row()), rng.random_range(1..=3)),
+        };
+        let all = record.position().moves();
+        let mut near = all.clone();
+        near.retain(|point| point.column().abs_diff(center.0).max(point.row().abs_diff(center.1)) <= reach);
+        if near.is_empty() { all } else { near }.choose(&mut rng).copied()
+    }
+
+    fn read<'a>(&self, source: Source<'a>) -> Reading<'a, Position> {
+        source.gomoku(self.clone())
+    }
+
+    fn read_trees<'a>(&self, source: Source<'a>) -> TreeReading<'a, Position> {
+        source.gomoku_trees(self.clone())
+    }
+
+    fn read_list(&self, file: Box<dyn Read>) -> Games<'static, Position> {
+        let start = self.clone();
+        Box::new(move_list::read(file, move |line| start.parse_record(line)))
+    }
+
+    fn line_writer(extension: &str) -> Option<fn(&Transcript<Position>) -> String> {
+        match extension {
+            "ggf" => None,
+            "sgf" => Some(sgf::write_gomoku),
+            _ => Some(move_list::write),
+        }
+    }
+
+    fn encoder(extension: &str) -> Result<Encoder<Position>, ExportError> {
+        Encoder::gomoku(extension)
+    }
+
+    fn export(path: &Path) -> Result<Export<Position>, ExportError> {
+        Export::gomoku(path)
+    }
+
+    fn player(spec: &Spec) -> Result<Box<dyn Player<Position>>, SpecError> {
+        spec.gomoku()
+    }
+
+    fn check_start(&self, spec: &Spec) -> Result<(), SpecError> {
+        spec.check_gomoku_start(self)
+    }
+}
 
 impl Spec {
     /// The Gomoku player that this names: `random`, `engine`, a weights file or `pbrain:COMMAND`.

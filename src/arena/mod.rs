@@ -8,6 +8,7 @@ mod matches;
 mod othello;
 mod othello_weights;
 mod outside;
+mod playable;
 mod rating;
 mod recording;
 mod referee;
@@ -17,11 +18,12 @@ mod selfplay;
 mod spec;
 
 pub use matches::Match;
+pub use playable::{Playable, TextError};
 pub use rating::{Sprt, Tally};
 pub use recording::Recording;
 pub use referee::Played;
 #[cfg(feature = "python")]
 pub(crate) use schedule::Series;
 pub(crate) use scorer::Scorer;
-pub use selfplay::{Opens, SelfPlay};
+pub use selfplay::SelfPlay;
 pub use spec::{Spec, SpecError};

@@ -1,9 +1,17 @@
-//! The Othello players that a [`Spec`] can name.
+//! Othello for the fronts: its notation and files, and the players that a [`Spec`] can name.
 
-use super::{Spec, SpecError};
-use crate::game::{Player, RandomPlayer};
+use std::io::Read;
+use std::iter::once;
+use std::path::Path;
+
+use rand::seq::IndexedRandom;
+
+use super::{Playable, Spec, SpecError, TextError};
+use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Transcript, TreeReading};
+use crate::formats::{ggf, move_list, read_othello, sgf};
+use crate::game::{Color, Game, Player, RandomPlayer, Record, stream};
 use crate::othello::{
-    Engine, EnginePlayer, Evaluator, Greedy, Network, OnePlyPlayer, Position, Situation, Table,
+    Engine, EnginePlayer, Evaluator, Greedy, Move, Network, OnePlyPlayer, Position, Situation, Table, Weights,
 };
 use crate::protocol::{gtp, nboard};
 
@@ -11,6 +19,92 @@ pub(super) const NAMES: &str = "random, greedy, table, swh, situation, engine, e
                                 evolved-classic, a weights file, gtp:COMMAND or nboard:COMMAND";
 
 pub(super) type Built = Result<Box<dyn Player<Position>>, SpecError>;
+
+impl Playable for Position {
+    type Engine = Engine;
+
+    const NAME: &str = "othello";
+    const PLAYERS: &[&str] =
+        &["evolved", "evolved-local", "evolved-classic", "situation", "swh", "table", "greedy", "random"];
+    const RANDOM_MOVES: u32 = 10;
+
+    fn parse_record(&self, text: &str) -> Result<Record<Position>, TextError> {
+        let mut games = ggf::read(text.as_bytes());
+        match (games.next(), games.next()) {
+            (None, _) => text.parse().map_err(TextError::new),
+            (Some(game), None) => Ok(game.map_err(TextError::new)?.1.record),
+            _ => Err(TextError::new("this is more than one game: put them in a file")),
+        }
+    }
+
+    fn parse_move(&self, text: &str) -> Result<Move, TextError> {
+        text.parse().map_err(TextError::new)
+    }
+
+    fn spell(record: &Record<Position>) -> String {
+        record.to_string()
+    }
+
+    fn spell_position(record: &Record<Position>) -> String {
+        record.position().to_string()
+    }
+
+    fn diagram(record: &Record<Position>) -> String {
+        record.position().diagram().to_string()
+    }
+
+    fn pieces(&self, color: Color) -> Vec<Move> {
+        self.discs(color).iter().map(Move::Place).collect()
+    }
+
+    fn automatic_move(&self) -> Option<Move> {
+        self.must_pass().then_some(Move::Pass)
+    }
+
+    fn opening_move(record: &Record<Position>, seed: u64) -> Option<Move> {
+        record.position().moves().choose(&mut stream(seed, 0)).copied()
+    }
+
+    fn read<'a>(&self, source: Source<'a>) -> Reading<'a, Position> {
+        source.othello()
+    }
+
+    fn read_trees<'a>(&self, source: Source<'a>) -> TreeReading<'a, Position> {
+        source.othello_trees()
+    }
+
+    fn read_list(&self, file: Box<dyn Read>) -> Games<'static, Position> {
+        read_othello("-".as_ref(), file).unwrap_or_else(|error| Box::new(once(Err(error.into()))))
+    }
+
+    fn line_writer(extension: &str) -> Option<fn(&Transcript<Position>) -> String> {
+        Some(match extension {
+            "ggf" => ggf::write,
+            "sgf" => sgf::write_othello,
+            _ => move_list::write,
+        })
+    }
+
+    fn encoder(extension: &str) -> Result<Encoder<Position>, ExportError> {
+        Encoder::othello(extension)
+    }
+
+    fn export(path: &Path) -> Result<Export<Position>, ExportError> {
+        Export::othello(path)
+    }
+
+    fn player(spec: &Spec) -> Built {
+        spec.othello()
+    }
+
+    fn check_start(&self, spec: &Spec) -> Result<(), SpecError> {
+        spec.check_othello_start(self)
+    }
+
+    fn evolved(weights: Weights) -> Option<Box<dyn Player<Position>>> {
+        Some(Box::new(weights))
+    }
+}
 
 impl Spec {
     /// The Othello player that this names: `random`, `greedy`, `table`, `swh`, `situation`, `engine`,

@@ -3,51 +3,14 @@
 use std::ops::ControlFlow;
 
 use rand::RngExt;
-use rand::seq::IndexedRandom;
 
 use super::recording::{LONGEST_BATCH, distinct_run};
 use super::referee::Referee;
 use super::schedule::Series;
-use super::{Played, Recording};
+use super::{Playable, Played, Recording};
 use crate::game::{Color, Game, Player, Record, Rng, stream};
-use crate::library::{Error, Recordable};
+use crate::library::Error;
 use crate::search::Stop;
-use crate::{gomoku, othello};
-
-/// A game whose self-play knows how to open.
-pub trait Opens: Recordable {
-    /// How many random moves make openings that seldom repeat.
-    const RANDOM_MOVES: u32;
-
-    /// A random move for an opening, which `seed` decides.
-    fn opening_move(record: &Record<Self>, seed: u64) -> Option<Self::Move>;
-}
-
-impl Opens for othello::Position {
-    const RANDOM_MOVES: u32 = 10;
-
-    fn opening_move(record: &Record<Self>, seed: u64) -> Option<othello::Move> {
-        record.position().moves().choose(&mut stream(seed, 0)).copied()
-    }
-}
-
-impl Opens for gomoku::Position {
-    const RANDOM_MOVES: u32 = 5;
-
-    /// The first stone goes anywhere, but more often near the centre. The others go near it, since stones that
-    /// are far apart do not make a game.
-    fn opening_move(record: &Record<Self>, seed: u64) -> Option<gomoku::Point> {
-        let (mut rng, middle) = (stream(seed, 0), record.position().size() / 2);
-        let (center, reach) = match record.moves() {
-            [] => ((middle, middle), rng.random_range(0..=middle)),
-            moves => ((moves[0].column(), moves[0].row()), rng.random_range(1..=3)),
-        };
-        let all = record.position().moves();
-        let mut near = all.clone();
-        near.retain(|point| point.column().abs_diff(center.0).max(point.row().abs_diff(center.1)) <= reach);
-        if near.is_empty() { all } else { near }.choose(&mut rng).copied()
-    }
-}
 
 /// Games of one player against itself, which fill a library.
 ///
@@ -80,7 +43,7 @@ pub struct SelfPlay<G: Game> {
     pub stop: Stop,
 }
 
-impl<G: Opens> SelfPlay<G> {
+impl<G: Playable> SelfPlay<G> {
     /// `games` games, each from `start` and a few random moves.
     pub fn new(start: G, games: u64) -> Self {
         let (openings, stop) = (vec![Record::new(start)], Stop::default());
@@ -112,7 +75,7 @@ impl<G: Opens> SelfPlay<G> {
     }
 }
 
-impl<G: Opens> Series<G> for SelfPlay<G> {
+impl<G: Playable> Series<G> for SelfPlay<G> {
     type Seats = Box<dyn Player<G>>;
 
     fn games(&self) -> u64 {

@@ -3,13 +3,13 @@
 
 use std::str::FromStr;
 
-use crate::arena::Opens;
+use crate::arena::Playable;
 use crate::game::{Color, Game};
 use crate::gomoku::{self, Point};
 use crate::othello::{self, Move, Square};
 
 /// A game whose moves are numbered from 0.
-pub(crate) trait Numbered: Opens + Game<Move: FromStr<Err: ToString>> {
+pub(crate) trait Numbered: Playable + Game<Move: FromStr<Err: ToString>> {
     /// Whether a side can pass.
     const PASSES: bool;
 

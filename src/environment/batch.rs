@@ -4,7 +4,7 @@ use rand::{Rng as _, RngExt};
 
 use super::frame::{write_cells, write_flags};
 use super::{Frame, Numbered, Refusal, reward};
-use crate::arena::Opens;
+use crate::arena::Playable;
 use crate::game::{Color, Outcome, Record, Rng, stream};
 use crate::library::Recordable;
 use crate::simd::{Narrow, Tier, dispatch};
@@ -187,7 +187,7 @@ impl<B: Boards> Environment<B> {
 }
 
 /// `record` and up to `moves` random moves, stopping short of one that would end the game.
-pub(super) fn opening<G: Opens>(mut record: Record<G>, moves: u32, stream: &mut Rng) -> Record<G> {
+pub(super) fn opening<G: Playable>(mut record: Record<G>, moves: u32, stream: &mut Rng) -> Record<G> {
     for _ in 0..moves {
         let Some(mv) = G::opening_move(&record, stream.random()) else { break };
         if record.try_play(mv).is_ok() && record.position().outcome().is_some() {

@@ -29,8 +29,6 @@ pub(crate) struct Finding {
 
 /// A game that has an engine.
 pub(crate) trait Examined: Numbered {
-    type Engine: Send;
-
     fn engine(settings: Settings) -> Result<Self::Engine, SettingsError>;
 
     fn clear(engine: &mut Self::Engine);
@@ -39,8 +37,6 @@ pub(crate) trait Examined: Numbered {
 }
 
 impl Examined for othello::Position {
-    type Engine = othello::Engine;
-
     fn engine(settings: Settings) -> Result<Self::Engine, SettingsError> {
         othello::Engine::new(settings)
     }
@@ -70,8 +66,6 @@ impl Examined for othello::Position {
 }
 
 impl Examined for gomoku::Position {
-    type Engine = gomoku::Engine;
-
     fn engine(settings: Settings) -> Result<Self::Engine, SettingsError> {
         gomoku::Engine::new(settings)
     }

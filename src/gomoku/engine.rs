@@ -1,77 +1,17 @@
 //! The engine: a search, with the memory and threads that it runs on.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
 
 use super::board::Board;
 use super::score::{self, FIVE};
 use super::search::{MAX_DEPTH, Root, Searcher};
-use super::{Network, Point, Position, Rule};
+use super::{Analysis, Line, Network, Point, Position, Rule};
 use crate::game::{Game, Outcome};
 use crate::search::{Budget, Limits, Resources, Settings, SettingsError};
 use crate::simd::{Backend, dispatch};
 
 /// Once the result is proved, this many more iterations look for a shorter win or a longer defence.
 const ITERATIONS_AFTER_PROOF: u32 = 4;
-
-/// What a search found. Scores are for the side to move: 200 is about e to 1 on winning, and a proved
-/// win is 30,000 less the plies to its five.
-///
-/// ```
-/// use dawnstone::gomoku::{Engine, Position, Rule};
-/// use dawnstone::search::{Limits, Settings};
-///
-/// let open_three = Position::parse("h8 a1 i8 a2 j8 o1", Rule::Freestyle, 15)?;
-/// let analysis = Engine::new(Settings::default())?.analyze(&open_three, &Limits::default());
-/// assert_eq!((analysis.mate, analysis.score, analysis.pv.len()), (Some(3), 29_997, 3));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// The move to play. `None` only when the game is over.
-    pub best: Option<Point>,
-    /// The best move's score.
-    pub score: i32,
-    /// The last iteration that was finished.
-    pub depth: u32,
-    /// If the result is proved: the most plies to the five, negative for the loser. 0 once a side has won.
-    pub mate: Option<i32>,
-    /// Whether the result is proved, or the game is over.
-    pub exact: bool,
-    /// The line that is expected, from the best move on.
-    pub pv: Vec<Point>,
-    /// The best moves, as many as were asked for, the best first.
-    pub lines: Vec<Line>,
-    /// The moves that were made.
-    pub nodes: u64,
-    /// The time that was taken.
-    pub elapsed: Duration,
-}
-
-/// One move of an [`Analysis`].
-///
-/// ```
-/// use dawnstone::gomoku::{Engine, Position, Rule};
-/// use dawnstone::search::{Limits, Settings};
-///
-/// let (position, limits) = (Position::parse("h8", Rule::Freestyle, 15)?, Limits::default().with_depth(4));
-/// let lines = Engine::new(Settings::default())?.analyze_with(&position, &limits, 2, |_| {}).lines;
-/// assert!(lines[0].mv != lines[1].mv && lines[0].score >= lines[1].score);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Line {
-    /// The move.
-    pub mv: Point,
-    /// Its score.
-    pub score: i32,
-    /// As [`Analysis::mate`], for this move.
-    pub mate: Option<i32>,
-    /// The line that is expected, from this move on.
-    pub pv: Vec<Point>,
-}
 
 /// Finds good moves and proves wins, under any rule and on any size of board.
 ///
@@ -258,10 +198,8 @@ impl Job<'_> {
                 let winner = if plies > 0 { self.position.turn() } else { !self.position.turn() };
                 board.finish(winner, &mut pv);
             }
-            lines.push(Line { mv: best.point, score: best.score, mate, pv });
+            lines.push(Line { mv: best.point, score: best.score, exact: mate.is_some(), mate, pv });
         }
-        let Line { mv, score, mate, pv } = lines[0].clone();
-        let (nodes, elapsed) = (self.budget.nodes(), self.budget.elapsed());
-        Analysis { best: Some(mv), score, depth, mate, exact: mate.is_some(), pv, lines, nodes, elapsed }
+        Analysis::new(lines, depth, 0, self.budget)
     }
 }

@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod board;
 pub(crate) mod context;
 mod diagram;
@@ -37,7 +38,8 @@ mod swap2;
 mod tests;
 mod vcf;
 
-pub use engine::{Analysis, Engine, Line};
+pub use analysis::{Analysis, Line};
+pub use engine::Engine;
 pub use network::{Network, NetworkError};
 pub use notation::{PositionError, parse_record};
 pub use player::EnginePlayer;

@@ -1,37 +1,79 @@
-//! Finding a game's mistakes.
+//! Gomoku's scores as a review sees them.
 
-use super::{Engine, Point, Position};
-use crate::game::{Color, Game, Record};
-use crate::search::Limits;
+use std::iter::once_with;
+use std::time::Duration;
 
-/// What the engine makes of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Review {
-    /// One for each move.
-    pub moves: Vec<Reviewed>,
-}
+use serde_json::Number;
+
+use super::score;
+use super::{Engine, Point, Position, win_rate};
+use crate::game::{Record, Symmetry};
+use crate::search::{self, Limits, Scored, Thresholds};
+
+/// With no limit, each search of a review takes this long.
+const SEARCH_TIME: Duration = Duration::from_millis(200);
+
+/// What the engine makes of a game of Gomoku.
+pub type Review = search::Review<Position>;
 
 /// How one move of a game compares with the best. [`Engine::review`] has an example.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reviewed {
-    /// The side that played it.
-    pub side: Color,
-    /// The move.
-    pub played: Point,
-    /// The engine's move, or the one played if that is as good.
-    pub best: Point,
-    /// The best move's score for the side that moved, on the scale of [`Analysis`](super::Analysis).
-    pub score: i32,
-    /// How much lower the move that was played scores.
-    pub loss: i32,
-    /// The better line, from the best move on. It is empty if nothing was lost.
-    pub line: Vec<Point>,
+pub type Reviewed = search::Reviewed<Position>;
+
+impl Scored for Position {
+    type Score = i32;
+
+    const WON: i32 = score::WON;
+    const THRESHOLDS: Thresholds = Thresholds { doubt: 1000, noise: 2000, mistake: 1500, blunder: 3000 };
+
+    fn score_number(score: i32, _exact: bool) -> Number {
+        score.into()
+    }
+
+    fn score_text(score: i32, _exact: bool) -> String {
+        match score::mate(score) {
+            Some(plies @ 0..) if score > 0 => format!("win in {plies}"),
+            Some(plies) => format!("loss in {}", -plies),
+            None => format!("{score:+} ({:.0}%)", 100.0 * win_rate(score)),
+        }
+    }
+
+    fn win_rate(score: i32) -> Option<f64> {
+        Some(win_rate(score))
+    }
+
+    fn mate(score: i32) -> Option<i32> {
+        score::mate(score)
+    }
+
+    fn backed_up(score: i32) -> i32 {
+        if score::mate(score).is_some() { -score + score.signum() } else { -score }
+    }
+
+    fn passed_down(score: i32) -> i32 {
+        if score::mate(score).is_some() { -score - score.signum() } else { -score }
+    }
+
+    fn lead(score: i32) -> i32 {
+        (10_000.0 * (win_rate(score) - 0.5)).round() as i32
+    }
+
+    fn review_limits(&self) -> Limits {
+        Limits::default().with_time(SEARCH_TIME)
+    }
+
+    fn equivalent_move(&self, mv: Point, symmetry: Symmetry) -> Option<Point> {
+        let image = |point: Point| {
+            let (column, row) = symmetry.apply((point.column(), point.row()), self.size());
+            Point::new(column, row)
+        };
+        let is_on_board = mv.column().max(mv.row()) < self.size();
+        let is_kept = |(point, color)| image(point).is_some_and(|image| self.stone(image) == Some(color));
+        if is_on_board && self.stones().all(is_kept) { image(mv) } else { None }
+    }
 }
 
 impl Engine {
-    /// Compares each move of a game with the best. One that differs takes a second search within `limits`.
+    /// Compares each move of a game with the best, with up to three searches within `limits` for each.
     /// `None` if their stop flag is raised.
     ///
     /// ```
@@ -39,41 +81,24 @@ impl Engine {
     /// use dawnstone::search::{Limits, Settings};
     ///
     /// let game = parse_record("h8 g8 i8 a1 j8 a2 k8 a3 l8", Rule::Freestyle, 15)?;
-    /// let (mut engine, limits) = (Engine::new(Settings::default())?, Limits::default().with_depth(4));
-    /// let review = engine.review(&game, &limits).unwrap();
+    /// let mut engine = Engine::new(Settings::default())?;
+    /// let review = engine.review(&game, &Limits::default().with_depth(4)).unwrap();
     /// let worst = review.moves.iter().max_by_key(|reviewed| reviewed.loss).unwrap();
     /// assert_eq!((worst.played, worst.best), ("a3".parse()?, "l8".parse()?));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn review(&mut self, record: &Record<Position>, limits: &Limits) -> Option<Review> {
-        let moves = self.review_each(record, limits).collect();
-        (!limits.stop.is_raised()).then_some(Review { moves })
+        search::Engine::review(self, record, limits)
     }
 
-    /// [`review`](Self::review), a move at a time as the iterator is advanced. It ends early at the stop flag.
+    /// The moves of a [`review`](Self::review), which is made when the first is asked for. There are none if the
+    /// stop flag is raised by then.
     pub fn review_each(
         &mut self,
         record: &Record<Position>,
         limits: &Limits,
     ) -> impl Iterator<Item = Reviewed> {
-        record.steps().map_while(move |(position, played)| {
-            let analysis = self.analyze(&position, limits);
-            let best = analysis.best?;
-            let mut loss = 0;
-            if best != played {
-                // The same depth makes the two scores comparable, unless a proof ended the first search early.
-                let limits = if analysis.mate.is_some() {
-                    limits.clone()
-                } else {
-                    limits.clone().with_depth(analysis.depth)
-                };
-                loss = (analysis.score
-                    - self.analyze_among(&position, &[played], &limits, 1, &mut |_| {}).score)
-                    .max(0);
-            }
-            let (best, line) = if loss == 0 { (played, Vec::new()) } else { (best, analysis.pv) };
-            let (side, score) = (position.turn(), analysis.score);
-            (!limits.stop.is_raised()).then_some(Reviewed { side, played, best, score, loss, line })
-        })
+        let moves = once_with(move || self.review(record, limits)).flatten().flat_map(|review| review.moves);
+        moves.take_while(|_| !limits.stop.is_raised())
     }
 }

@@ -122,11 +122,11 @@ impl GomokuEngine {
 
     fn analyze(&mut self, py: Python, board: &Board, bounds: Bounds, lines: usize) -> PyResult<Analysis> {
         let position = self.position(board)?;
-        let gomoku::Analysis { best, score, exact, mate, pv, lines, depth, nodes, elapsed } =
+        let gomoku::Analysis { best, score, exact, mate, pv, lines, depth, nodes, elapsed, .. } =
             interruptibly(py, 1, |stop| {
                 Ok(self.engine.analyze_with(position, &bounds.limits(stop), lines, |_| {}))
             })?;
-        let line = |gomoku::Line { mv, score, mate, pv }| {
+        let line = |gomoku::Line { mv, score, mate, pv, .. }| {
             (mv.to_string(), score.into(), mate.is_some(), mate, names(&pv))
         };
         let (best, lines) = (best.map(|point| point.to_string()), lines.into_iter().map(line).collect());

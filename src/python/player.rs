@@ -47,7 +47,7 @@ impl Source {
         pending: &Pending,
     ) -> PyResult<Box<dyn game::Player<G>>> {
         match self {
-            Source::Spec(text) => Ok(G::player(&text.parse()?, starts)?),
+            Source::Spec(text) => Ok(<G as Hosted>::player(&text.parse()?, starts)?),
             Source::Weights(weights) => {
                 G::weighted(&weights.get().0).ok_or_else(|| PyTypeError::new_err("Weights play only Othello"))
             }

@@ -1,20 +1,31 @@
-//! What every search shares: limits, the stop flag, the hash table, sharing a node among threads,
+//! What every search shares: the [`Engine`] trait with its [`Analysis`] and [`Review`],
+//! limits, the stop flag, the hash table, sharing a node among threads,
 //! and the plain searches that the tuned ones are tested against.
 
+mod analysis;
 mod budget;
+mod engine;
 mod level;
 mod plain;
 mod resources;
+mod review;
+mod score;
 mod transposition;
 mod ybwc;
 
 pub use crate::game::limits::{Limits, Stop};
+pub use analysis::{Analysis, Line};
 pub(crate) use budget::{Budget, Halted, Meter};
+pub use engine::Engine;
+pub(crate) use engine::legal_among;
 pub use level::{Level, LevelError};
 pub use plain::{Best, alpha_beta, minimax};
 pub(crate) use resources::Resources;
 #[cfg(feature = "python")]
 pub(crate) use resources::STACK_BYTES;
 pub use resources::{Settings, SettingsError};
+pub(crate) use review::review;
+pub use review::{Review, Reviewed};
+pub use score::{Scored, Thresholds};
 pub(crate) use transposition::{Entry, Key, TranspositionTable};
 pub(crate) use ybwc::share_moves;

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::Context;
-use dawnstone::arena::{Opens, Spec, SpecError};
+use dawnstone::arena::{Playable, Spec, SpecError};
 use dawnstone::formats::{Export, ExportError, Reading, Source, Stated, Transcript, TreeReading, move_list};
 use dawnstone::game::{Game, Player, Record};
 use dawnstone::search::Stop;
@@ -17,7 +17,7 @@ pub type MoveOf<F> = <<F as Front>::Game as Game>::Move;
 pub type Writer<G> = fn(&Transcript<G>) -> String;
 
 pub trait Front: Sized {
-    type Game: Opens;
+    type Game: Playable;
 
     /// A game typed as text. No text is the start.
     fn parse_record(&self, text: &str) -> anyhow::Result<Record<Self::Game>>;

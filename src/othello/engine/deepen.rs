@@ -20,7 +20,7 @@ impl Candidate {
     /// No evaluator's guess reaches ±64, so unless lines were skipped, that score is a forced result.
     pub(super) fn line(&self, pv: Vec<Move>, confidence: Confidence) -> Line {
         let exact = self.guess.abs() == Score::MAX.0 && confidence == Confidence::FULL;
-        Line { mv: self.mv, score: Score(self.guess), exact, pv }
+        Line { mv: self.mv, score: Score(self.guess), exact, mate: None, pv }
     }
 }
 

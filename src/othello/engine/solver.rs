@@ -106,7 +106,7 @@ impl<S: Simd> Root<'_, S> {
                 Detail::Score => (score, true, vec![mv]),
                 Detail::Line => (score, true, self.line_after(mv, board, -score)?),
             };
-            lines.push(Line { mv, score: Score::from_discs(discs), exact, pv });
+            lines.push(Line { mv, score: Score::from_discs(discs), exact, mate: None, pv });
         }
         Ok(lines)
     }

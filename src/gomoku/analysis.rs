@@ -1,0 +1,48 @@
+//! Gomoku's side of [`search::Engine`].
+
+use super::{Engine, Network, NetworkError, Point, Position};
+use crate::search::{self, Limits, Settings, SettingsError, legal_among};
+
+/// What a search of Gomoku found. Its scores are an `i32` for the side to move: 200 is about e to 1 on winning, and
+/// a proved win is 30,000 less the plies to its five.
+pub type Analysis = search::Analysis<Position>;
+
+/// One move of an [`Analysis`], with its score and what is expected to follow.
+pub type Line = search::Line<Position>;
+
+impl search::Engine for Engine {
+    type Game = Position;
+    type Network = Network;
+    type NetworkError = NetworkError;
+
+    fn read_network(bytes: &[u8]) -> Result<Network, NetworkError> {
+        Network::from_bytes(bytes)
+    }
+
+    fn check_network(network: &Network, position: &Position) -> Result<(), NetworkError> {
+        network.check_rule(position.rule())
+    }
+
+    fn build(settings: Settings, network: Option<Network>) -> Result<Engine, SettingsError> {
+        let engine = Engine::new(settings)?;
+        Ok(match network {
+            Some(network) => engine.with_network(network),
+            None => engine,
+        })
+    }
+
+    fn clear(&mut self) {
+        Engine::clear(self);
+    }
+
+    fn analyze_among(
+        &mut self,
+        position: &Position,
+        moves: &[Point],
+        limits: &Limits,
+        lines: usize,
+        report: &mut (dyn FnMut(&Analysis) + Send),
+    ) -> Analysis {
+        Engine::analyze_among(self, position, &legal_among(position, moves), limits, lines, report)
+    }
+}

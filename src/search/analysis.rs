@@ -1,0 +1,158 @@
+//! What a search finds, in one shape for every game.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::{Budget, Scored};
+
+/// An engine's view of a position. Scores are for the side to move, on the game's [scale](Scored::Score).
+///
+/// It serialises to the JSON of the `analyze` command, less the `position` that [`report`](Self::report) adds.
+///
+/// ```
+/// use dawnstone::gomoku::{Engine, Position, Rule};
+/// use dawnstone::search::{Limits, Settings};
+///
+/// let open_three = Position::parse("h8 a1 i8 a2 j8 o1", Rule::Freestyle, 15)?;
+/// let analysis = Engine::new(Settings::default())?.analyze(&open_three, &Limits::default());
+/// assert_eq!((analysis.mate, analysis.score, analysis.pv.len()), (Some(3), 29_997, 3));
+/// assert_eq!(serde_json::to_value(&analysis)?["win_rate"], 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis<G: Scored> {
+    /// The best move: a pass when that is forced, and `None` only when the game is over.
+    pub best: Option<G::Move>,
+    /// The best move's score.
+    pub score: G::Score,
+    /// The last depth that was finished, in plies. For a search to the end of Othello, the empty squares.
+    pub depth: u32,
+    /// How sure Othello's search had to be before it pruned a line, in percent. At 100 it pruned none.
+    /// Gomoku's search has no such measure, and gives 0.
+    pub confidence: u8,
+    /// If a result of Gomoku is proved: the most plies to the five, negative for the loser. 0 once a side has won.
+    pub mate: Option<i32>,
+    /// Whether the score is proved to be the result of best play, or the game is over.
+    pub exact: bool,
+    /// The principal variation: the expected line of play, from the best move on.
+    pub pv: Vec<G::Move>,
+    /// The best moves, as many as were asked for, the best first.
+    pub lines: Vec<Line<G>>,
+    /// The positions visited.
+    pub nodes: u64,
+    /// The time taken.
+    pub elapsed: Duration,
+}
+
+/// One move of an [`Analysis`], with its score and what is expected to follow.
+///
+/// ```
+/// use dawnstone::gomoku::{Engine, Position, Rule};
+/// use dawnstone::search::{Limits, Settings};
+///
+/// let position = Position::parse("h8", Rule::Freestyle, 15)?;
+/// let limits = Limits::default().with_depth(4);
+/// let lines = Engine::new(Settings::default())?.analyze_with(&position, &limits, 2, |_| {}).lines;
+/// assert!(lines[0].mv != lines[1].mv && lines[0].score >= lines[1].score);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line<G: Scored> {
+    /// The move.
+    pub mv: G::Move,
+    /// Its score, for the side that plays it.
+    pub score: G::Score,
+    /// Whether the score is proved to be the result of best play after the move.
+    pub exact: bool,
+    /// As [`Analysis::mate`], for this move.
+    pub mate: Option<i32>,
+    /// The expected line of play, starting with the move.
+    pub pv: Vec<G::Move>,
+}
+
+impl<G: Scored> Default for Analysis<G> {
+    fn default() -> Self {
+        Analysis {
+            best: None,
+            score: G::Score::default(),
+            depth: 0,
+            confidence: 0,
+            mate: None,
+            exact: false,
+            pv: Vec::new(),
+            lines: Vec::new(),
+            nodes: 0,
+            elapsed: Duration::ZERO,
+        }
+    }
+}
+
+impl<G: Scored> Analysis<G> {
+    /// `lines` must not be empty.
+    pub(crate) fn new(lines: Vec<Line<G>>, depth: u32, confidence: u8, budget: &Budget) -> Self {
+        let Line { mv, score, exact, mate, pv } = lines[0].clone();
+        let nodes = budget.nodes();
+        let elapsed = budget.elapsed();
+        Analysis { best: Some(mv), score, depth, confidence, mate, exact, pv, lines, nodes, elapsed }
+    }
+
+    /// This analysis as the `analyze` command gives it, with the text of its `position` first.
+    pub fn report<'a>(&'a self, position: &'a str) -> impl Serialize + 'a {
+        #[derive(serde::Serialize)]
+        struct Report<'a, A> {
+            position: &'a str,
+            #[serde(flatten)]
+            analysis: A,
+        }
+        Report { position, analysis: self }
+    }
+}
+
+impl<G: Scored> Serialize for Analysis<G> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("best", &self.best.map(|mv| mv.to_string()))?;
+        serialize_score::<G, _>(&mut map, self.score, self.exact)?;
+        map.serialize_entry("depth", &self.depth)?;
+        if self.confidence > 0 {
+            map.serialize_entry("confidence", &self.confidence)?;
+        }
+        map.serialize_entry("pv", &names(&self.pv))?;
+        map.serialize_entry("lines", &self.lines)?;
+        map.serialize_entry("nodes", &self.nodes)?;
+        map.serialize_entry("seconds", &self.elapsed.as_secs_f64())?;
+        map.end()
+    }
+}
+
+impl<G: Scored> Serialize for Line<G> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("move", &self.mv.to_string())?;
+        serialize_score::<G, _>(&mut map, self.score, self.exact)?;
+        map.serialize_entry("pv", &names(&self.pv))?;
+        map.end()
+    }
+}
+
+/// Writes `score` and `exact`, and in a game that is only won or lost, `win_rate` and `mate`.
+fn serialize_score<G: Scored, M: SerializeMap>(
+    map: &mut M,
+    score: G::Score,
+    exact: bool,
+) -> Result<(), M::Error> {
+    map.serialize_entry("score", &G::score_number(score, exact))?;
+    if let Some(win_rate) = G::win_rate(score) {
+        map.serialize_entry("win_rate", &win_rate)?;
+        map.serialize_entry("mate", &G::mate(score))?;
+    }
+    map.serialize_entry("exact", &exact)
+}
+
+pub(super) fn names(moves: &[impl Display]) -> Vec<String> {
+    moves.iter().map(ToString::to_string).collect()
+}
