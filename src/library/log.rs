@@ -17,10 +17,11 @@ use std::sync::{Mutex, PoisonError};
 
 use super::entry::Entry;
 use super::{Damage, Fault, Kind};
+use crate::storage::envelope::{Envelope, Unopened, with_checksum, without_checksum};
 
 pub const VERSION: u16 = 2;
 pub const FIRST_VERSION: u16 = 1;
-const MAGIC: &[u8; 8] = b"DAWNGAME";
+const ENVELOPE: Envelope = Envelope { name: "DAWNGAME", version: VERSION as u32 };
 pub const HEADER_BYTES: u64 = 16;
 /// No UTF-8 text has the first of these, so a name cannot pass for a frame.
 const MARKER: [u8; 2] = [0xff, b'G'];
@@ -31,8 +32,7 @@ const WINDOW_BYTES: usize = 1 << 20;
 const USUAL_FRAME_BYTES: usize = 256;
 
 pub fn header(kind: Kind, version: u16) -> Vec<u8> {
-    let fields = [&MAGIC[..], &version.to_le_bytes(), &[kind.to_byte(), 0]].concat();
-    [&fields[..], &crc32fast::hash(&fields).to_le_bytes()].concat()
+    with_checksum([ENVELOPE.name.as_bytes(), &version.to_le_bytes(), &[kind.to_byte(), 0]].concat())
 }
 
 pub fn frame_head(entry: &[u8]) -> [u8; FRAME_HEAD_BYTES] {
@@ -87,13 +87,16 @@ impl Log {
 
     fn new(source: Source) -> Result<Log, Fault> {
         let head = source.read(0, HEADER_BYTES as usize)?;
-        let sound =
-            head.split_last_chunk().filter(|(fields, crc)| crc32fast::hash(fields).to_le_bytes() == **crc);
-        let (kind, header_damaged) = match sound.and_then(|(fields, _)| fields.strip_prefix(MAGIC)) {
-            Some(&[low, high, kind, _]) => match u16::from_le_bytes([low, high]) {
-                1..=VERSION => (Kind::from_byte(kind), false),
-                version => return Err(Fault::Newer(version)),
-            },
+        let fields = without_checksum(&head).and_then(|sound| sound.strip_prefix(ENVELOPE.name.as_bytes()));
+        let (kind, header_damaged) = match fields {
+            Some(&[low, high, kind, _]) => {
+                let version = u16::from_le_bytes([low, high]);
+                match ENVELOPE.check_binary(version.into()) {
+                    Ok(()) => (Kind::from_byte(kind), false),
+                    Err(Unopened::Newer(_)) => return Err(Fault::Newer(version)),
+                    Err(_) => (None, false),
+                }
+            }
             // Every game repeats the kind, so the header can be done without.
             _ => {
                 let bytes = source.read(0, WINDOW_BYTES)?;

@@ -39,7 +39,7 @@ pub use board::Board;
 pub(crate) use clock::Clock;
 pub use engine::{Analysis, Engine, Goal, Line, Progress, Solution, Unsolved};
 pub use eval::{Centre, Guided, LocalPatterns, PieceCounter, Tuple, Tuples, Weights, WeightsError};
-pub(crate) use eval::{Duel, Quiz, play_duels, versioned, whole_numbers};
+pub(crate) use eval::{Duel, Quiz, play_duels, whole_numbers};
 pub use eval::{Evaluator, Greedy, Situation, SquareWeights, Table, TableError, Term};
 pub use network::{Network, NetworkError};
 pub use notation::ParseError;

@@ -13,10 +13,10 @@ use toml_parser::lexer::TokenKind;
 use super::blueprint::is_default;
 use super::snapshot::Snapshot;
 use super::{Blueprint, Link, Network, NetworkError, Node, Stimulus, World, check, outline};
+use crate::storage::envelope::{Envelope, TextError};
 use crate::storage::{self, Existing, Output};
 
-pub(super) const FORMAT: &str = "dawnstone-network";
-pub(super) const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope { name: "dawnstone-network", version: 1 };
 /// The most text in a file and all that it nests, each counted as often as it is held.
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_DEPTH: usize = 32;
@@ -25,8 +25,6 @@ const MAX_NESTED: usize = 100_000;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    format: Option<String>,
-    version: Option<u32>,
     margin: Option<f64>,
     #[serde(default)]
     nodes: BTreeMap<String, Node>,
@@ -71,11 +69,10 @@ impl Network {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn to_toml(&self) -> Result<String, NetworkError> {
-        let (Blueprint { nodes, links, margin, world, .. }, (state, stimuli)) =
-            (self.blueprint(), self.snapshot());
-        let (format, version, margin) = (Some(FORMAT.into()), Some(VERSION), Some(margin));
-        toml::to_string(&File { format, version, margin, nodes, links, stimuli, world, state })
-            .map_err(NetworkError::new)
+        let Blueprint { nodes, links, margin, world, .. } = self.blueprint();
+        let (state, stimuli) = self.snapshot();
+        let file = File { margin: Some(margin), nodes, links, stimuli, world, state };
+        Ok(ENVELOPE.toml_header() + &toml::to_string(&file).map_err(NetworkError::new)?)
     }
 
     /// Writes [`to_toml`](Self::to_toml) to a file, which is replaced whole or not at all. Text
@@ -113,8 +110,8 @@ fn is_as_saved(file: &Existing) -> bool {
         }
         _ => false,
     };
-    let header = [format!("format = {FORMAT:?}"), format!("version = {VERSION}")];
-    text.lines().take(2).eq(header) && !toml_parser::Source::new(&text).lex().any(is_dropped)
+    let has_header = text.lines().take(2).eq(ENVELOPE.toml_header().lines());
+    has_header && !toml_parser::Source::new(&text).lex().any(is_dropped)
 }
 
 /// Reads the text of a network file. It opens no other file, so `holds` is an error here.
@@ -182,14 +179,18 @@ impl Reader {
             let span = find(text, &fault.keys);
             fault.at_line(span.map(line))
         };
-        let table = DeTable::parse(text).map_err(malformed)?;
+        let mut table = DeTable::parse(text).map_err(malformed)?;
+        if let Err(fault) = ENVELOPE.take_toml_header(table.get_mut(), text) {
+            let key = if matches!(fault, TextError::Foreign { .. }) { "format" } else { "version" };
+            return Err(placed(NetworkError::new(fault).under(key)));
+        }
         outline::check(table.get_ref()).map_err(placed)?;
         let file = File::deserialize(toml::Deserializer::from(table)).map_err(malformed)?;
         self.build(file, folder).map_err(placed)
     }
 
     fn build(&mut self, file: File, folder: Option<&Path>) -> Result<Network, NetworkError> {
-        let File { margin, nodes, links, stimuli, world, state, .. } = file;
+        let File { margin, nodes, links, stimuli, world, state } = file;
         if nodes.is_empty() {
             return Err(NetworkError::new("there are no nodes: expected a table such as [nodes.A]"));
         }

@@ -1,17 +1,14 @@
 //! Faults in a file's outline, told in the words of whoever wrote the file and not in those of Rust's types.
 
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeTable;
 
 use super::NetworkError;
-use super::file::{FORMAT, VERSION};
 
 /// The keys that belong at the top. TOML gives a key to the table above it, however it is indented.
 const TOP_KEYS: [&str; 5] = ["format", "version", "margin", "links", "stimuli"];
 
-/// The header is checked first, so that a later version is named whatever it has added.
 pub(super) fn check(table: &DeTable) -> Result<(), NetworkError> {
-    check_header(table)?;
     let value = |key: &str| table.get(key).map(Spanned::get_ref);
     for key in ["links", "stimuli"] {
         if value(key).is_some_and(|list| !list.is_array()) {
@@ -32,26 +29,6 @@ pub(super) fn check(table: &DeTable) -> Result<(), NetworkError> {
         format!("the node {name:?} is not a table: expected [nodes.NAME], or NAME = {{}}")
     });
     Err(NetworkError::new(fault).under(name).under("nodes"))
-}
-
-fn check_header(table: &DeTable) -> Result<(), NetworkError> {
-    let value = |key: &str| table.get(key).map(Spanned::get_ref);
-    if let Some(format) = value("format").and_then(DeValue::as_str).filter(|&format| format != FORMAT) {
-        return Err(
-            NetworkError::new(format!("the format is {format:?}: expected {FORMAT:?}")).under("format")
-        );
-    }
-    match value("version").and_then(DeValue::as_integer) {
-        Some(version)
-            if !version.as_str().parse().is_ok_and(|number: u32| (1..=VERSION).contains(&number)) =>
-        {
-            let fault = format!(
-                "this is version {version} of the {FORMAT} format, and this release reads up to version {VERSION}"
-            );
-            Err(NetworkError::new(fault).under("version"))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// The parser's `message` about the text that was `written`.

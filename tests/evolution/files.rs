@@ -244,6 +244,19 @@ fn version_1_of_a_runs_inputs_opens() {
 }
 
 #[test]
+fn version_1_of_a_runs_breeding_opens_and_a_newer_one_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("breeding.toml");
+    assert_eq!(Run::breeding_in(folder.path(), 3).unwrap(), None);
+    fs::write(&path, fixture("breeding.toml")).unwrap();
+    let individuals = Run::breeding_in(folder.path(), 3).unwrap().unwrap().individuals;
+    let told: Vec<_> = individuals.iter().map(|one| (one.leads[0], one.children, one.elite)).collect();
+    assert_eq!(told, [(12, 3, true), (-20, 0, false)]);
+    fs::write(&path, fixture("breeding.toml").replace("version = 1", "version = 2")).unwrap();
+    assert_names(Run::breeding_in(folder.path(), 3), "version 2 of the dawnstone-breeding format");
+}
+
+#[test]
 fn a_log_with_no_rows_is_not_in_a_runs_way() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("log.csv"), fixture("run/log.csv")).unwrap();

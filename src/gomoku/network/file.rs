@@ -11,7 +11,7 @@ use crate::gomoku::Rule;
 use crate::storage::envelope::{Envelope, Unopened};
 
 const VERSION: u32 = 1;
-const ENVELOPE: Envelope = Envelope { magic: b"DAWNFIVE", version: VERSION };
+const ENVELOPE: Envelope = Envelope { name: "DAWNFIVE", version: VERSION };
 
 /// Why a [`Network`] cannot be used.
 ///

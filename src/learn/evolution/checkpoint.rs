@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Evolution;
 use super::generations::State;
-use crate::othello::versioned::Format;
+use crate::storage::envelope::{Envelope, with_checksum, without_checksum};
 
-const FORMAT: Format = Format { name: "dawnstone-checkpoint", version: 1 };
+const ENVELOPE: Envelope = Envelope { name: "dawnstone-checkpoint", version: 1 };
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Checkpoint {
@@ -24,17 +24,13 @@ impl Checkpoint {
     }
 
     pub fn to_bytes(&self) -> postcard::Result<Vec<u8>> {
-        let (header, body) = (format!("{} {}\n", FORMAT.name, FORMAT.version), postcard::to_allocvec(self)?);
-        Ok([header.as_bytes(), &body, &crc32fast::hash(&body).to_le_bytes()].concat())
+        let state = with_checksum(postcard::to_allocvec(self)?);
+        Ok([ENVELOPE.first_line().into_bytes(), state].concat())
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Checkpoint, String> {
-        let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
-        let header = parts.next().and_then(|line| str::from_utf8(line).ok());
-        let version = header.and_then(|line| line.strip_prefix(FORMAT.name)?.trim().parse().ok());
-        FORMAT.check_version(version.ok_or(format!("this is not a {} file", FORMAT.name))?)?;
-        let sound = parts.next().and_then(<[u8]>::split_last_chunk);
-        let sound = sound.filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
-        sound.and_then(|(body, _)| postcard::from_bytes(body).ok()).ok_or("the file is damaged".into())
+        let rest = ENVELOPE.after_first_line(bytes).map_err(|fault| fault.to_string())?;
+        let checkpoint = without_checksum(rest).and_then(|state| postcard::from_bytes(state).ok());
+        checkpoint.ok_or("the file is damaged".into())
     }
 }

@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{EvolveError, Settings, read_text};
 use crate::arena::Spec;
-use crate::othello::versioned::Format;
 use crate::storage;
+use crate::storage::envelope::Envelope;
 
-const FORMAT: Format = Format { name: "dawnstone-inputs", version: 1 };
+const ENVELOPE: Envelope = Envelope { name: "dawnstone-inputs", version: 1 };
 /// The limit of a point set and of a weights file.
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -37,7 +37,7 @@ impl Inputs {
     }
 
     pub fn read(path: &Path) -> Result<Inputs, EvolveError> {
-        FORMAT.read(&read_text(path, MAX_BYTES)?).map_err(EvolveError::in_file(path))
+        ENVELOPE.read_toml(&read_text(path, MAX_BYTES)?).map_err(EvolveError::in_file(path))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -63,7 +63,7 @@ impl Inputs {
 
 impl fmt::Display for Inputs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n{}", FORMAT.header(), toml::to_string(self).map_err(|_| fmt::Error)?)
+        write!(f, "{}\n{}", ENVELOPE.toml_header(), toml::to_string(self).map_err(|_| fmt::Error)?)
     }
 }
 

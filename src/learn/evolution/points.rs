@@ -6,11 +6,11 @@ use std::str::FromStr;
 use super::{EvolveError, read_text};
 use crate::formats::{ReadError, obf};
 use crate::game::Symmetry;
-use crate::othello::versioned::Format;
 use crate::othello::{Bitboard, Board, Move, Quiz, Weights};
 use crate::simd::Tier;
+use crate::storage::envelope::Envelope;
 
-const FORMAT: Format = Format { name: "dawnstone-points", version: 1 };
+const ENVELOPE: Envelope = Envelope { name: "dawnstone-points", version: 1 };
 const MAX_BYTES: u64 = 1 << 24;
 
 /// Positions with their right moves. Each is set in all eight orientations.
@@ -54,10 +54,10 @@ impl FromStr for PointSet {
     fn from_str(text: &str) -> Result<PointSet, EvolveError> {
         let mut words =
             text.split(|c: char| c.is_whitespace() || "%#,;\"".contains(c)).filter(|word| !word.is_empty());
-        if words.any(|word| word.eq_ignore_ascii_case(FORMAT.name))
+        if words.any(|word| word.eq_ignore_ascii_case(ENVELOPE.name))
             && let Some(Ok(version)) = words.next().map(str::parse)
         {
-            FORMAT.check_version(version).map_err(EvolveError::Invalid)?;
+            ENVELOPE.check_text(version).map_err(|fault| EvolveError::Invalid(fault.to_string()))?;
         }
         let mut questions = Vec::new();
         for entry in obf::read(text.as_bytes()) {

@@ -13,6 +13,7 @@ use crate::arena::Spec;
 use crate::game::Record;
 use crate::othello::Position;
 use crate::search::Stop;
+use crate::storage::envelope::Envelope;
 use crate::storage::{self, Appender, FolderKind, Vacancy};
 
 const SETTINGS: &str = "settings.toml";
@@ -25,6 +26,7 @@ const BREEDING: &str = "breeding.toml";
 const HEAT_MAP: &str = "weights.svg";
 
 const LOG_HEADER: &str = "generation,stage,games,highest,mean,score\n";
+const BREEDING_ENVELOPE: Envelope = Envelope { name: "dawnstone-breeding", version: 1 };
 const MAX_BREEDING_BYTES: u64 = 16 << 20;
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -168,10 +170,14 @@ impl Run {
     }
 
     /// What came of this `generation` of the run in `folder`, if it is the last that a person has played.
-    pub fn breeding_in(folder: &Path, generation: u64) -> Option<Breeding> {
-        let text = storage::read_text(&folder.join(BREEDING), MAX_BREEDING_BYTES).ok()?;
-        let breeding: Breeding = toml::from_str(&text).ok()?;
-        (breeding.generation == generation).then_some(breeding)
+    pub fn breeding_in(folder: &Path, generation: u64) -> Result<Option<Breeding>, EvolveError> {
+        let path = folder.join(BREEDING);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let text = super::read_text(&path, MAX_BREEDING_BYTES)?;
+        let breeding: Breeding = BREEDING_ENVELOPE.read_toml(&text).map_err(EvolveError::in_file(&path))?;
+        Ok((breeding.generation == generation).then_some(breeding))
     }
 
     /// The settings of the run in `folder`.
@@ -227,7 +233,7 @@ impl Run {
     fn note_breeding(&self) -> Result<(), EvolveError> {
         let Some(breeding) = self.evolution.breeding() else { return Ok(()) };
         let text = toml::to_string(&breeding).map_err(EvolveError::in_file(&self.folder.join(BREEDING)))?;
-        self.write(BREEDING, text)
+        self.write(BREEDING, BREEDING_ENVELOPE.toml_header() + &text)
     }
 
     fn record(&mut self, generation: Generation) -> Result<Generation, EvolveError> {

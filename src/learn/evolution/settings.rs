@@ -7,9 +7,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Encoding, EvolveError, Heats, Optimizer, read_text};
-use crate::othello::versioned::Format;
+use crate::storage::envelope::Envelope;
 
-const FORMAT: Format = Format { name: "dawnstone-evolution", version: 1 };
+const ENVELOPE: Envelope = Envelope { name: "dawnstone-evolution", version: 1 };
 const MAX_BYTES: u64 = 1 << 20;
 
 const PRESETS: [(&str, &str); 4] = [
@@ -191,7 +191,8 @@ impl FromStr for Settings {
     type Err = EvolveError;
 
     fn from_str(text: &str) -> Result<Settings, EvolveError> {
-        let settings: Settings = FORMAT.read(text).map_err(EvolveError::Invalid)?;
+        let settings: Settings =
+            ENVELOPE.read_toml(text).map_err(|fault| EvolveError::Invalid(fault.to_string()))?;
         settings.check()?;
         Ok(settings)
     }
@@ -202,6 +203,6 @@ impl fmt::Display for Settings {
         // The one thing that TOML cannot hold is a path that is not Unicode.
         let mut settings = self.clone();
         settings.points.file = settings.points.file.map(|path| path.to_string_lossy().into_owned().into());
-        write!(f, "{}{}", FORMAT.header(), toml::to_string(&settings).map_err(|_| fmt::Error)?)
+        write!(f, "{}{}", ENVELOPE.toml_header(), toml::to_string(&settings).map_err(|_| fmt::Error)?)
     }
 }

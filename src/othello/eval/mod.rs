@@ -15,7 +15,6 @@ mod table_file;
 mod tests;
 mod tuples;
 mod tuples_in_lanes;
-pub(crate) mod versioned;
 mod weights;
 mod weights_file;
 

@@ -5,9 +5,11 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::{SquareWeights, Table};
+use crate::storage::envelope::{Envelope, TextError};
 
 const FORMAT: &str = "dawnstone-table";
 const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope { name: FORMAT, version: VERSION };
 
 /// Why weights do not make a [`Table`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -25,18 +27,8 @@ pub enum TableError {
 }
 
 #[derive(Deserialize)]
-struct Header {
-    format: Option<String>,
-    version: Option<u32>,
-}
-
-#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    #[serde(rename = "format")]
-    _format: Option<String>,
-    #[serde(rename = "version")]
-    _version: Option<u32>,
     opening: Phase,
     ending: Option<Phase>,
 }
@@ -82,21 +74,10 @@ impl FromStr for Table {
     type Err = TableError;
 
     fn from_str(text: &str) -> Result<Table, TableError> {
-        let malformed = |error: toml::de::Error| {
-            let before = text.get(..error.span().map_or(0, |span| span.start)).unwrap_or(text);
-            TableError::Malformed(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
-        };
-        // The header is read alone first, so that a later version is named whatever it has added.
-        match toml::from_str(text).map_err(malformed)? {
-            Header { format: Some(other), .. } if other != FORMAT => {
-                return Err(TableError::Malformed(format!("the format is {other:?}: expected {FORMAT:?}")));
-            }
-            Header { version: Some(version), .. } if version > VERSION => {
-                return Err(TableError::Version(version));
-            }
-            _ => {}
-        }
-        let File { opening, ending, .. } = toml::from_str(text).map_err(malformed)?;
+        let File { opening, ending } = ENVELOPE.read_toml(text).map_err(|fault| match fault {
+            TextError::Newer { found, .. } => TableError::Version(found),
+            fault => TableError::Malformed(fault.to_string()),
+        })?;
         let ending = ending.unwrap_or_else(|| opening.clone());
         Table::new(opening.weights("opening")?, ending.weights("ending")?)
     }

@@ -7,13 +7,13 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::versioned::Format;
 use super::{Centre, LocalPatterns, PieceCounter, Tuple, Tuples, Weights, WeightsError, league_file};
 use crate::othello::{Bitboard, Square};
+use crate::storage::envelope::Envelope;
 use crate::storage::{self, Existing, Output};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
-const FORMAT: Format = Format { name: "dawnstone-weights", version: 1 };
+const ENVELOPE: Envelope = Envelope { name: "dawnstone-weights", version: 1 };
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,7 +68,7 @@ impl Tuple {
 impl Weights {
     /// Whether `text` is meant as weights, as far as its first lines tell, and not as a [`Table`](super::Table).
     pub(crate) fn are_meant_by(text: &str) -> bool {
-        let names = [FORMAT.name, "[local]", "[counter]", "[[tuples]]"];
+        let names = [ENVELOPE.name, "[local]", "[counter]", "[[tuples]]"];
         league_file::is_meant_by(text) || names.iter().any(|name| text.contains(name))
     }
 
@@ -89,7 +89,7 @@ impl FromStr for Weights {
         if league_file::is_meant_by(text) {
             return league_file::read(text);
         }
-        match FORMAT.read(text).map_err(WeightsError::Malformed)? {
+        match ENVELOPE.read_toml(text).map_err(|fault| WeightsError::Malformed(fault.to_string()))? {
             File { local: Some(Local { centre, weights }), counter: None, tuples: None } => {
                 if let Some((window, row)) = weights.iter().zip(1..).find(|(window, _)| window.len() != 25) {
                     let fault = format!("row {row} has {} weights: expected 25", window.len());
@@ -129,7 +129,7 @@ impl PieceCounter {
 
 impl Display for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&FORMAT.header())?;
+        f.write_str(&ENVELOPE.toml_header())?;
         match self {
             Weights::Local(patterns) => {
                 // Ignored centres are 0 by now, so they can be written as worths.

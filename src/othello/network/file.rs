@@ -11,7 +11,7 @@ use super::{Head, Hidden, Network, ProbCutSigmas, Row, WIDTH};
 use crate::storage::envelope::{Envelope, Unopened};
 
 const VERSION: u32 = 1;
-const ENVELOPE: Envelope = Envelope { magic: Network::MAGIC, version: VERSION };
+const ENVELOPE: Envelope = Envelope { name: "DAWNONET", version: VERSION };
 
 /// Why bytes are not a [`Network`].
 #[derive(Debug, thiserror::Error)]
@@ -38,7 +38,7 @@ fn stored_rows() -> impl Iterator<Item = usize> {
 
 impl Network {
     /// What a network's file begins with.
-    pub(crate) const MAGIC: &[u8; 8] = b"DAWNONET";
+    pub(crate) const MAGIC: &[u8] = ENVELOPE.name.as_bytes();
 
     /// Reads a file that [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, NetworkError> {

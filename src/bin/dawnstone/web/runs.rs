@@ -205,7 +205,9 @@ impl Runs {
 
     fn describe(&self, name: &str, evolution: &Evolution, history: &[Generation]) -> Value {
         let mut json = progress(name, evolution, history);
-        json["breeding"] = json!(Run::breeding_in(&self.folder.join(name), evolution.generations()));
+        // A run is of use without this report, so one that cannot be read is left out.
+        json["breeding"] =
+            json!(Run::breeding_in(&self.folder.join(name), evolution.generations()).unwrap_or(None));
         json
     }
 }

@@ -14,7 +14,7 @@ use crate::gomoku::{Network, Point, Position};
 use crate::learn::train::{CheckpointError, VERSION};
 use crate::storage::envelope::Envelope;
 
-const ENVELOPE: Envelope = Envelope { magic: b"DAWNFTRN", version: VERSION };
+const ENVELOPE: Envelope = Envelope { name: "DAWNFTRN", version: VERSION };
 
 #[derive(Serialize, Deserialize)]
 struct Saved {

@@ -8,7 +8,7 @@ use super::{Model, Plan, Progress, Training};
 use crate::learn::train::{CheckpointError, VERSION};
 use crate::storage::envelope::Envelope;
 
-const ENVELOPE: Envelope = Envelope { magic: b"DAWNTRAN", version: VERSION };
+const ENVELOPE: Envelope = Envelope { name: "DAWNTRAN", version: VERSION };
 
 impl Training {
     /// The contents of its checkpoint.
