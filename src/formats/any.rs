@@ -6,8 +6,6 @@ use std::io::{self, Cursor, Read};
 use std::iter::once;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::UTF_8;
-
 use super::format::{Format, is_named_as_games};
 use super::left_out::Intake;
 use super::recorder::Recorder;
@@ -15,14 +13,12 @@ use super::trees::Trees;
 use super::{ReadError, Reading, Stated, Transcript, TreeReading};
 use super::{ggf, grid, move_list, obf, pgn, psq, quest, renlib, rif, sgf, shared, sheets, wthor};
 use crate::game::{Game, Record, Tree};
-use crate::storage::has_extension;
+use crate::storage::{self, HEAD_BYTES, has_extension};
 use crate::{gomoku, othello};
 
 /// The games of a file, each with its line, or its number in a file that has no lines.
 pub type Games<'a, G> = Box<dyn Iterator<Item = Result<(usize, Transcript<G>), ReadError>> + 'a>;
 
-/// The bytes that tell a file's format. They hold any one game that is only moves.
-const HEAD_BYTES: usize = 4096;
 /// How far to look for a file's first game. renju.net's database has all its players before that.
 const MOST_PEEKED_BYTES: u64 = 32 << 20;
 
@@ -65,9 +61,8 @@ impl fmt::Debug for Source<'_> {
 impl<'a> Source<'a> {
     /// Tells the format of `file`, which was opened from `path`, by its extension or else by its first bytes.
     pub fn new(path: &Path, mut file: impl Read + 'a) -> io::Result<Source<'a>> {
-        let mut bytes = Vec::new();
-        file.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut bytes)?;
-        let head = UTF_8.decode(&bytes).0.into_owned();
+        let bytes = storage::head(&mut file)?;
+        let head = storage::decode(&bytes);
         let is_short = bytes.len() < HEAD_BYTES;
         Ok(Source {
             path: path.into(),

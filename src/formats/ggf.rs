@@ -12,7 +12,7 @@ use super::left_out::Intake;
 use super::{ReadError, Transcript, escape};
 use crate::game::{Color, Game, Outcome, Record};
 use crate::othello::{Move, Position};
-use crate::storage::Lines;
+use crate::storage::LineReader;
 
 const MAX_GAME_BYTES: usize = 1 << 20;
 /// What Edax gives as the result of a game that is not over.
@@ -34,7 +34,7 @@ pub(super) fn games(
     file: impl Read,
     intake: Intake,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
-    let (mut lines, mut splitter) = (Lines::of_file(file).zip(1..), Splitter::default());
+    let (mut lines, mut splitter) = (LineReader::of_file(file).zip(1..), Splitter::default());
     std::iter::from_fn(move || {
         while splitter.whole.is_empty() {
             match lines.next() {

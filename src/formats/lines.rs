@@ -3,20 +3,26 @@
 use std::io::Read;
 
 use super::ReadError;
-use crate::storage::Lines;
+use crate::storage::LineReader;
 
 /// The numbered lines of a file that hold more than separators.
 pub(super) fn numbered(file: impl Read) -> impl Iterator<Item = Result<(usize, String), ReadError>> {
-    let mut binary = false;
-    let lines = Lines::of_file(file).zip(1..).map_while(move |(line, number)| match line {
-        _ if binary => None,
-        Ok(line) if line.contains('\0') => {
-            binary = true;
-            Some(Err(ReadError::File("this is not a text file".into())))
+    let mut lines = LineReader::of_file(file).zip(1..);
+    let mut is_binary = false;
+    std::iter::from_fn(move || {
+        while !is_binary {
+            match lines.next()? {
+                (Err(error), _) => return Some(Err(error.into())),
+                (Ok(line), _) if line.contains('\0') => {
+                    is_binary = true;
+                    return Some(Err(ReadError::File("this is not a text file".into())));
+                }
+                (Ok(line), _) if is_blank(&line) => {}
+                (Ok(line), number) => return Some(Ok((number, line))),
+            }
         }
-        line => Some(line.map(|line| (number, line)).map_err(Into::into)),
-    });
-    lines.filter(|line| !line.as_ref().is_ok_and(|(_, line)| is_blank(line)))
+        None
+    })
 }
 
 /// Those lines, without their `%` and `#` comments.

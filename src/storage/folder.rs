@@ -66,7 +66,7 @@ impl FolderKind {
             FolderKind::Training => ("checkpoint", b"DAWN"),
         };
         let path = folder.join(name);
-        path.is_file() && head(&path).is_ok_and(|head| head.starts_with(magic))
+        path.is_file() && File::open(&path).and_then(head).is_ok_and(|head| head.starts_with(magic))
     }
 
     /// The kind of folder that `path` is a part of, or would become a part of.

@@ -31,6 +31,7 @@ pub(crate) use folder::Vacancy;
 pub use lock::Lock;
 pub use output::{Existing, Output};
 pub(crate) use paths::{has_extension, resolve};
-pub(crate) use read::{Lines, read_bytes, read_text};
+pub(crate) use read::{HEAD_BYTES, decode, head, read_text};
+pub use read::{LineReader, read_bytes};
 pub(crate) use replace::{Replacement, open_in_place, remove};
 pub use replace::{replace, replace_private};

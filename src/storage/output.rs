@@ -3,6 +3,7 @@
 //! A slip of the fingers must not cost anyone a file. So the path is checked before the work begins, and only a
 //! file of the kind that is about to be written may be replaced.
 
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -67,7 +68,7 @@ impl Output {
             }
             Ok(found) if found.len() == 0 => {}
             Ok(_) => {
-                if !is_of_kind(&Existing { head: head(&target)?, path: target }) {
+                if !is_of_kind(&Existing { head: head(File::open(&target)?)?, path: target }) {
                     return Err(refusal(format!("the file that is there is not {kind}, so it is kept")));
                 }
             }

@@ -186,10 +186,6 @@ pub fn read_network_file<T, E: std::error::Error + Send + Sync + 'static>(
 ) -> anyhow::Result<T> {
     /// Far more than any network.
     const MOST_BYTES: u64 = 16 << 20;
-    let mut bytes = Vec::new();
-    let mut read = || {
-        File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-        anyhow::Ok(parse(&bytes)?)
-    };
+    let read = || anyhow::Ok(parse(&dawnstone::storage::read_bytes(path, MOST_BYTES)?)?);
     read().with_context(|| format!("cannot read {}", path.display()))
 }

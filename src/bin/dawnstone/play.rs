@@ -1,6 +1,6 @@
 //! `play`: a person against any player, in the terminal, for either game.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use dawnstone::arena::Spec;
 use dawnstone::formats::Transcript;
 use dawnstone::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
 use dawnstone::search::Stop;
+use dawnstone::storage::LineReader;
 use serde_json::json;
 
 use crate::front::{Front, MoveOf};
@@ -20,8 +21,8 @@ use crate::terminal::{Terminal, strings};
 const HELP: &str = "Type a move, or undo, hint, moves, help or quit.";
 const PERSON: &str = "person";
 const ADVISER: &str = "engine,time=0.5";
-/// Anything longer is read as several lines.
-const MAX_LINE_BYTES: u64 = 4096;
+/// The rest of a longer line is dropped.
+const MAX_LINE_BYTES: usize = 4096;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -93,16 +94,8 @@ impl Arguments {
 fn read_lines() -> mpsc::Receiver<String> {
     let (sender, lines) = mpsc::sync_channel(0);
     std::thread::spawn(move || {
-        let mut line = Vec::new();
-        while io::stdin()
-            .lock()
-            .take(MAX_LINE_BYTES)
-            .read_until(b'\n', &mut line)
-            .is_ok_and(|bytes| bytes > 0)
-            && sender.send(String::from_utf8_lossy(&line).into_owned()).is_ok()
-        {
-            line.clear();
-        }
+        let typed = LineReader::cutting(io::stdin().lock(), MAX_LINE_BYTES);
+        typed.map_while(Result::ok).try_for_each(|line| sender.send(line))
     });
     lines
 }

@@ -8,6 +8,7 @@ mod write;
 
 use std::io::{self, BufReader, Read};
 
+pub use name_files::is_name_file;
 pub(super) use name_files::name_outputs;
 pub(super) use write::Builder;
 pub use write::{Files, write};

@@ -14,9 +14,17 @@ use crate::storage::{self, Output, has_extension};
 const SHARED: [&str; 2] = ["WTH", "WTHOR"];
 const EXTENSIONS: [&str; 2] = ["JOU", "TRN"];
 
+/// Whether `path` is named as a file of players or of tournaments, which is read with its games.
+pub fn is_name_file(path: &Path) -> bool {
+    EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
 fn header_of(path: &Path) -> Option<[u8; HEADER]> {
     let mut header = [0; HEADER];
-    path.is_file().then(|| File::open(path).ok()?.read_exact(&mut header).ok())??;
+    if !path.is_file() {
+        return None;
+    }
+    File::open(path).ok()?.read_exact(&mut header).ok()?;
     Some(header)
 }
 
@@ -63,7 +71,7 @@ pub(in crate::formats) fn name_outputs(path: &Path) -> io::Result<[Output; 2]> {
     let others = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     let others: Vec<_> = others.into_iter().filter(|other| other.file_name() != games.file_name()).collect();
     let other_games: Vec<_> = others.iter().filter(|other| has_extension(other, "wtb")).collect();
-    let has_names = others.iter().any(|other| EXTENSIONS.iter().any(|names| has_extension(other, names)));
+    let has_names = others.iter().any(|other| is_name_file(other));
 
     let stem = games.file_stem().unwrap_or_default();
     let is_shared_stem = SHARED.iter().any(|shared| stem.eq_ignore_ascii_case(shared));

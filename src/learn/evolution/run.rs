@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -327,15 +327,17 @@ fn claim_log(folder: &Path) -> Result<Appender, EvolveError> {
 
 /// Cuts the log back to this many generations. What a killed run wrote after them is played and written again.
 fn cut_log(log: &mut Appender, generations: u64) -> io::Result<()> {
-    let mut lines = BufReader::new(log.reader()?);
     let mut kept = 0;
-    for _ in 0..=generations {
-        let mut line = Vec::new();
-        lines.read_until(b'\n', &mut line)?;
-        if !line.ends_with(b"\n") {
+    let mut whole_lines = 0;
+    for (byte, length) in BufReader::new(log.reader()?).bytes().zip(1..) {
+        if byte? == b'\n' {
+            kept = length;
+            whole_lines += 1;
+        }
+        // The first line is the header.
+        if whole_lines > generations {
             break;
         }
-        kept += line.len() as u64;
     }
     log.cut(kept)?;
     if kept == 0 { log.append(LOG_HEADER.as_bytes()) } else { Ok(()) }

@@ -1,9 +1,10 @@
 //! Reading the manager's commands.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use crate::gomoku::soosorv::MOST_OFFERS;
 use crate::gomoku::{Point, Position};
+use crate::storage::LineReader;
 
 /// The most bytes in a line.
 const LONGEST_LINE: usize = 4096;
@@ -86,7 +87,7 @@ pub enum Soosorv {
 
 /// The commands in a stream of lines.
 pub struct Commands<R> {
-    input: R,
+    lines: LineReader<R>,
     /// What was read too early, and is the next line.
     held: Option<String>,
 }
@@ -96,7 +97,8 @@ type Line = Result<String, String>;
 
 impl<R: BufRead> Commands<R> {
     pub fn new(input: R) -> Self {
-        Self { input, held: None }
+        // One more byte tells a line that was cut from one that just fits.
+        Self { lines: LineReader::cutting(input, LONGEST_LINE + 1), held: None }
     }
 
     /// The next line that is not blank.
@@ -104,21 +106,16 @@ impl<R: BufRead> Commands<R> {
         if let Some(held) = self.held.take() {
             return Ok(Some(Ok(held)));
         }
-        loop {
-            let mut bytes = Vec::new();
-            if (&mut self.input).take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
-                return Ok(None);
-            }
-            if bytes.len() > LONGEST_LINE && !bytes.ends_with(b"\n") {
-                self.input.skip_until(b'\n')?;
+        while let Some(line) = self.lines.next().transpose()? {
+            if line.len() > LONGEST_LINE {
                 return Ok(Some(Err(format!("a line is longer than {LONGEST_LINE} bytes"))));
             }
-            let line = String::from_utf8_lossy(&bytes).to_lowercase();
             let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
             if !line.is_empty() {
-                return Ok(Some(Ok(line.into())));
+                return Ok(Some(Ok(line.to_lowercase())));
             }
         }
+        Ok(None)
     }
 
     /// The lines of `N` numbers up to `DONE`. All are read even after a bad one, so that it gets one answer.

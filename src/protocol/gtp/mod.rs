@@ -13,7 +13,7 @@ use crate::formats::Transcript;
 use crate::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
 use crate::othello::{Clock, Move, Position};
 use crate::search::Stop;
-use crate::storage::Lines;
+use crate::storage::LineReader;
 
 const COMMANDS: [&str; 19] = [
     "protocol_version",
@@ -61,7 +61,7 @@ pub fn serve(
     input: impl BufRead,
     mut output: impl Write,
 ) -> io::Result<()> {
-    let mut lines = Lines::new(input);
+    let mut lines = LineReader::new(input);
     let mut session = Session {
         player,
         habits,

@@ -15,7 +15,7 @@ use crate::formats::{Transcript, ggf};
 use crate::game::{Color, Game, Record};
 use crate::othello::{Analysis, Clock, Engine, Line, Move, Position};
 use crate::search::{Limits, Stop};
-use crate::storage::Lines;
+use crate::storage::LineReader;
 pub(crate) use client::Client;
 use clocks::Clocks;
 
@@ -63,7 +63,7 @@ pub fn serve(
 
 fn read_ahead(input: impl BufRead, commands: mpsc::SyncSender<(io::Result<String>, Stop)>) {
     let mut stop = Stop::default();
-    for line in Lines::new(input) {
+    for line in LineReader::new(input) {
         match line.as_deref().map(first_word) {
             Ok((command, _)) if command == "quit" => break,
             Ok((command, _)) if command == "ping" => std::mem::take(&mut stop).raise(),

@@ -9,10 +9,12 @@ use std::time::{Duration, Instant};
 use super::{POLL, failed};
 use crate::game::PlayerError;
 use crate::search::Stop;
-use crate::storage::Lines;
+use crate::storage::LineReader;
 
 /// How long a program has to leave by itself once it has been asked to.
 const PARTING: Duration = Duration::from_millis(100);
+/// How much of its last line on stderr an error quotes.
+const LAST_WORDS_BYTES: usize = 200;
 
 pub(super) struct Process {
     child: Child,
@@ -38,18 +40,16 @@ impl Process {
         let (read, output) = mpsc::sync_channel(1024);
         if let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) {
             thread::spawn(move || to_write.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
-            thread::spawn(move || Lines::new(BufReader::new(stdout)).try_for_each(|line| read.send(line)));
+            thread::spawn(move || {
+                LineReader::new(BufReader::new(stdout)).try_for_each(|line| read.send(line))
+            });
         }
         let (said, last_words) = mpsc::channel();
         if let Some(stderr) = child.stderr.take() {
             thread::spawn(move || {
-                let mut stderr = BufReader::new(stderr);
-                let last = Lines::new(&mut stderr)
-                    .map_while(Result::ok)
-                    .filter(|line| !line.trim().is_empty())
-                    .last();
-                // Whatever follows an overlong line is drained, so that the program is not blocked.
-                let _ = std::io::copy(&mut stderr, &mut std::io::sink());
+                let lines =
+                    LineReader::cutting(BufReader::new(stderr), LAST_WORDS_BYTES).map_while(Result::ok);
+                let last = lines.filter(|line| !line.trim().is_empty()).last();
                 last.map(|line| said.send(line))
             });
         }
@@ -111,7 +111,7 @@ impl Conversation<'_> {
                 Ok(Err(error)) => return Err(failed(format!("its output could not be read: {error}"))),
                 Err(RecvTimeoutError::Disconnected) => {
                     let words = self.process.last_words.recv_timeout(PARTING);
-                    let words = words.map(|line| format!(", after saying {:?}", format!("{line:.200}")));
+                    let words = words.map(|line| format!(", after saying {line:?}"));
                     return Err(failed(format!("it ended without an answer{}", words.unwrap_or_default())));
                 }
                 Err(RecvTimeoutError::Timeout) => {}

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use dawnstone::formats::Source;
+use dawnstone::formats::{Source, wthor};
 use dawnstone::library::Kind;
 use walkdir::WalkDir;
 
@@ -24,11 +24,6 @@ struct Folder<'a> {
     root: &'a Path,
     entries: walkdir::IntoIter,
     has_games: bool,
-}
-
-/// WTHOR's names are read with their games.
-fn holds_names(path: &Path) -> bool {
-    path.extension().is_some_and(|own| ["jou", "trn"].iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
 impl<'a> Walk<'a> {
@@ -59,7 +54,7 @@ impl<'a> Walk<'a> {
             match (entry.file_type().is_dir(), is_hidden) {
                 (true, true) => folder.entries.skip_current_dir(),
                 (true, false) => continue,
-                (false, false) if holds_names(entry.path()) => continue,
+                (false, false) if wthor::is_name_file(entry.path()) => continue,
                 (false, false) if entry.file_type().is_file() && Source::is_likely(entry.path()) => {
                     folder.has_games = true;
                     return Some(Ok(entry.into_path()));
@@ -89,7 +84,7 @@ impl Iterator for Walk<'_> {
             if path.is_dir() {
                 let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
                 self.folder = Some(Folder { root: path, entries, has_games: false });
-            } else if !(holds_names(path) && path.exists()) {
+            } else if !(wthor::is_name_file(path) && path.exists()) {
                 return Some(Ok(path.clone()));
             }
         }
