@@ -57,7 +57,7 @@ use std::io;
 pub use any::{Games, Source, read_gomoku, read_othello};
 pub(crate) use date::Date;
 pub use existing::can_be_extended;
-pub use export::{Encoder, Export, ExportError, Losses};
+pub use export::{Encoder, Export, ExportError, ExportFile, Losses};
 pub use left_out::LeftOut;
 pub use reading::{Reading, TreeReading};
 pub use stated::Stated;

@@ -20,7 +20,7 @@ const RENJU_NAMES: [&str; 7] = ["renju", "rif", "soosyrv", "yamaguchi", "taraguc
 /// assert_eq!(source.stated(), Stated::Gomoku { rule: None, size: Some(19) });
 /// # Ok::<(), std::io::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Stated {
     /// Not even the game, as in a bare list of moves.
     #[default]

@@ -243,10 +243,11 @@ fn tree_nodes(bytes: &[u8]) -> bool {
 /// Any tree keeps its lines in SGF, and is written or refused in the other formats.
 fn write_tree(tree: &Tree<gomoku::Position>) {
     for extension in ["sgf", "lib", "pgn", "txt"] {
-        let mut encoder = formats::Encoder::gomoku(extension).unwrap();
-        let written = encoder.add_tree(tree);
-        assert!(extension != "sgf" || written.is_ok() && encoder.losses().variations == 0);
-        encoder.finish();
+        let encoder = formats::Encoder::gomoku(extension).unwrap();
+        let mut export = formats::Export::new(encoder, std::io::sink()).with_main_lines_only();
+        let written = export.add_tree(tree);
+        assert!(extension != "sgf" || written.is_ok() && export.losses().variations == 0);
+        export.into_writer().unwrap();
     }
 }
 

@@ -1,5 +1,6 @@
 //! Whole trees: editing them, and their way to and from files.
 
+use dawnstone::formats::Export;
 use dawnstone::game::{MAX_TREE_DEPTH, MAX_TREE_MOVES, Mark, NodeId, Tree, TreeError};
 
 use super::*;
@@ -29,11 +30,12 @@ fn othello_tree(extension: &str, bytes: impl AsRef<[u8]>) -> (Tree<othello::Posi
 
 /// The file, and what it lost.
 fn encode<G: Game>(encoder: Result<Encoder<G>, ExportError>, trees: &[&Tree<G>]) -> (Vec<u8>, Losses) {
-    let mut encoder = encoder.unwrap();
-    let mut bytes: Vec<u8> = trees.iter().flat_map(|tree| encoder.add_tree(tree).unwrap()).collect();
-    let losses = encoder.losses();
-    bytes.extend(encoder.finish());
-    (bytes, losses)
+    let mut export = Export::new(encoder.unwrap(), Vec::new()).with_main_lines_only();
+    for tree in trees {
+        export.add_tree(tree).unwrap();
+    }
+    let losses = export.losses();
+    (export.into_writer().unwrap(), losses)
 }
 
 /// Each node as its depth, move, mark, labels and comment, as in `2.i9! j10=A {Good}`.
@@ -229,6 +231,23 @@ fn an_sgf_comment_that_is_not_in_its_declared_character_set_is_counted() {
     let mut trees = source("sgf", b"(;CA[UTF-8];B[hh]C[Zo\xeb wins];W[ii]C[fine])").gomoku_trees(freestyle());
     assert_eq!(trees.next().unwrap().unwrap().1.move_count(), 2);
     assert_eq!(trees.left_out().garbled, 1);
+}
+
+#[test]
+fn an_export_gives_any_writer_the_bytes_of_its_file() {
+    let study = gomoku_tree("sgf", "(;RU[renju];B[hh](;W[ii])(;W[gg]))").0;
+    let folder = tempfile::tempdir().unwrap();
+    for extension in ["txt", "sgf", "lib", "xml"] {
+        let path = folder.path().join("study").with_extension(extension);
+        let mut to_file = Export::gomoku(&path).unwrap();
+        let mut to_memory = Export::new(Encoder::gomoku(extension).unwrap(), Vec::new());
+        assert_eq!(to_file.add_tree(&study).unwrap(), to_memory.add_tree(&study).unwrap());
+        to_file.finish().unwrap();
+        assert_eq!(to_memory.into_writer().unwrap(), std::fs::read(path).unwrap(), "{extension}");
+    }
+    let mut room = [0; 4];
+    let mut too_small = Export::new(Encoder::gomoku("sgf").unwrap(), &mut room[..]);
+    assert!(matches!(too_small.add_tree(&study), Err(ExportError::Io(_))));
 }
 
 #[test]

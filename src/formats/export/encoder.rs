@@ -16,26 +16,12 @@ use crate::{gomoku, othello};
 
 const MOST_OUTLINES: usize = 10_000;
 
-/// Turns games into the bytes of a file, and keeps count of what its format cannot hold. [`Export`](super::Export)
-/// puts them on the disk.
+/// The format that an [`Export`](super::Export::new) writes, with a count of what that cannot hold.
 ///
 /// Two different players never get one name: a name that would read as another is given a number.
-///
-/// ```
-/// use dawnstone::formats::{Encoder, Transcript};
-///
-/// let mut game = Transcript::new("f5d6".parse()?);
-/// game.black = Some("Ann [club]".into());
-/// let mut encoder = Encoder::othello("ggf")?;
-/// let mut bytes = encoder.add(&game)?;
-/// assert_eq!(encoder.losses().renamed, [("Ann [club]".into(), "Ann (club)".into())]);
-/// bytes.extend(encoder.finish());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 pub struct Encoder<G: Game> {
     format: Box<dyn Format<G>>,
     offered: usize,
-    dated: u64,
     players: DistinctNames,
     events: DistinctNames,
     losses: Losses,
@@ -52,7 +38,7 @@ struct Outline {
     /// The result, and that on the board.
     outcomes: [Option<Outcome>; 2],
     turn: Color,
-    kind: String,
+    kind: Stated,
 }
 
 impl Outline {
@@ -63,7 +49,7 @@ impl Outline {
             texts: [game.event.clone(), game.round.clone(), game.date.clone()],
             outcomes: [game.outcome, end.outcome()],
             turn: end.turn(),
-            kind: Stated::of(end).to_string(),
+            kind: Stated::of(end),
         }
     }
 }
@@ -91,7 +77,7 @@ impl Encoder<othello::Position> {
     }
 
     pub(in crate::formats) fn wthor(has_name_files: bool) -> Self {
-        Self::new(Wthor { builder: wthor::Builder::new(), has_name_files })
+        Self::new(Wthor { builder: wthor::Builder::new(), dated: 0, has_name_files })
     }
 }
 
@@ -121,27 +107,24 @@ impl Encoder<gomoku::Position> {
 
 impl<G: Game> Encoder<G> {
     fn new(format: impl Format<G> + 'static) -> Self {
-        let (players, events, losses) = Default::default();
         Self {
             format: Box::new(format),
             offered: 0,
-            dated: 0,
-            players,
-            events,
-            losses,
+            players: DistinctNames::default(),
+            events: DistinctNames::default(),
+            losses: Losses::default(),
             kept_whole: HashSet::new(),
         }
     }
 
-    /// The bytes to write for this game. Some formats keep them all for [`finish`](Self::finish). After an error,
+    /// The bytes to write for this game. Some formats keep them all for [`end`](Self::end). After an error,
     /// other games can still be added.
-    pub fn add(&mut self, game: &Transcript<G>) -> Result<Vec<u8>, WriteError> {
+    pub(in crate::formats) fn add(&mut self, game: &Transcript<G>) -> Result<Vec<u8>, WriteError> {
         self.offered += 1;
         let game = self.with_distinct_names(game);
         let text = self.format.add(self.offered - 1, &game)?;
         let outline = Outline::of(&game);
         if self.kept_whole.contains(&outline) {
-            self.dated += u64::from(game.date.is_some());
             return Ok(text.into());
         }
         let before = self.losses.clone();
@@ -154,7 +137,7 @@ impl<G: Game> Encoder<G> {
     }
 
     /// The bytes to write for this tree. A format of single games gets its main line.
-    pub fn add_tree(&mut self, tree: &Tree<G>) -> Result<Vec<u8>, WriteError> {
+    pub(super) fn add_tree(&mut self, tree: &Tree<G>) -> Result<Vec<u8>, WriteError> {
         self.offered += 1;
         let game = self.with_distinct_names(&Transcript::from(tree));
         let mut named = tree.clone();
@@ -181,15 +164,17 @@ impl<G: Game> Encoder<G> {
     fn count(&mut self, written: &Transcript<G>, read: &Transcript<G>) {
         self.losses.count(written, read);
         self.losses.rules += u64::from(self.format.loses_rule(written));
-        self.dated += u64::from(written.date.is_some());
     }
 
     fn with_distinct_names(&mut self, game: &Transcript<G>) -> Transcript<G> {
         let [black, white, event] = game.names_or_numbers();
         let [player_width, event_width] = self.format.name_widths();
         let read_back = |black: Option<&str>, event: Option<&str>| {
-            let (black, event) = (black.map(String::from), event.map(String::from));
-            self.format.read_back(&Transcript { black, event, ..game.clone() })
+            self.format.read_back(&Transcript {
+                black: black.map(String::from),
+                event: event.map(String::from),
+                ..game.clone()
+            })
         };
         let mut spell_player =
             |name: &str| self.players.spell(name, player_width, |name| read_back(Some(name), None)?.black);
@@ -200,21 +185,14 @@ impl<G: Game> Encoder<G> {
     }
 
     /// What has been lost of the games so far.
-    pub fn losses(&self) -> Losses {
-        let mut losses = Losses {
-            dates: if self.format.drops_dates() { self.dated } else { self.losses.dates },
-            renamed: [&self.players.changed[..], &self.events.changed].concat(),
-            ..self.losses
-        };
+    pub(super) fn losses(&self) -> Losses {
+        let mut losses =
+            Losses { renamed: [&self.players.changed[..], &self.events.changed].concat(), ..self.losses };
         self.format.count_shared_losses(&mut losses);
         losses
     }
 
     /// The bytes to write after the last game.
-    pub fn finish(self) -> Vec<u8> {
-        self.end().bytes
-    }
-
     pub(in crate::formats) fn end(self) -> Ending {
         self.format.finish()
     }

@@ -39,11 +39,6 @@ pub(super) trait Format<G: Game>: Send {
         [usize::MAX; 2]
     }
 
-    /// Whether the games so far lose their dates by being in one file.
-    fn drops_dates(&self) -> bool {
-        false
-    }
-
     fn finish(self: Box<Self>) -> Ending {
         Ending::default()
     }
@@ -124,13 +119,17 @@ impl Format<gomoku::Position> for rif::Builder {
 
 pub(super) struct Wthor {
     pub builder: wthor::Builder,
+    /// How many of the games have a date. All of them lose it unless the file has one year.
+    pub dated: u64,
     /// Whether its files of names go with it.
     pub has_name_files: bool,
 }
 
 impl Format<othello::Position> for Wthor {
     fn add(&mut self, index: usize, game: &Transcript<othello::Position>) -> Result<String, WriteError> {
-        self.builder.add(index, game).map(|()| String::new())
+        self.builder.add(index, game)?;
+        self.dated += u64::from(game.date.is_some());
+        Ok(String::new())
     }
 
     fn read_back(&self, game: &Transcript<othello::Position>) -> Option<Transcript<othello::Position>> {
@@ -146,8 +145,10 @@ impl Format<othello::Position> for Wthor {
         wthor::NAME_CHARACTERS
     }
 
-    fn drops_dates(&self) -> bool {
-        !self.builder.has_year()
+    fn count_shared_losses(&self, losses: &mut Losses) {
+        if !self.builder.has_year() {
+            losses.dates = self.dated;
+        }
     }
 
     fn finish(self: Box<Self>) -> Ending {

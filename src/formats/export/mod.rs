@@ -1,4 +1,4 @@
-//! Games to a file of any format, which its extension names.
+//! Games to a file or any other writer, in the format that an extension names.
 
 mod encoder;
 mod format;
@@ -33,8 +33,9 @@ pub enum ExportError {
     Io(#[from] io::Error),
 }
 
-/// A file of games that is being written. When it is finished, it takes the place of any file of its format at that
-/// path. Another kind of file is refused.
+/// Games that are being written, to a file or to [any other writer](Self::new).
+///
+/// When a file is finished, it takes the place of any file of its format at that path. Another kind of file is refused.
 ///
 /// ```
 /// use dawnstone::formats::{Export, Transcript};
@@ -48,17 +49,39 @@ pub enum ExportError {
 /// assert!(std::fs::read_to_string(path)?.contains("B[fe]"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Export<G: Game> {
+pub struct Export<G: Game, W = ExportFile> {
+    writer: W,
+    encoder: Encoder<G>,
+    main_lines_only: bool,
+}
+
+impl<G: Game, W> fmt::Debug for Export<G, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Export").field("encoder", &self.encoder).finish_non_exhaustive()
+    }
+}
+
+/// Where an [`Export`] to a path writes: a draft, which [`Export::finish`] puts in its place.
+pub struct ExportFile {
+    draft: BufWriter<Replacement>,
     output: Output,
     /// WTHOR's files of players and of tournaments.
     name_outputs: Option<[Output; 2]>,
-    file: BufWriter<Replacement>,
-    encoder: Encoder<G>,
 }
 
-impl<G: Game> fmt::Debug for Export<G> {
+impl fmt::Debug for ExportFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Export").field("path", &self.output.path()).finish_non_exhaustive()
+        f.debug_tuple("ExportFile").field(&self.output.path()).finish()
+    }
+}
+
+impl Write for ExportFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.draft.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.flush()
     }
 }
 
@@ -70,7 +93,7 @@ impl Export<othello::Position> {
     /// Games of Othello: move lists (`.txt`), `.pgn`, `.ggf`, `.sgf`, or WTHOR (`.wtb`) with its two files of names.
     pub fn othello(path: &Path) -> Result<Self, ExportError> {
         let is_wthor = has_extension(path, "wtb");
-        Self::new(path, if is_wthor { Encoder::wthor(true) } else { Encoder::othello(&extension(path))? })
+        Self::to_file(path, if is_wthor { Encoder::wthor(true) } else { Encoder::othello(&extension(path))? })
     }
 }
 
@@ -78,34 +101,49 @@ impl Export<gomoku::Position> {
     /// Games of Gomoku: move lists (`.txt`), `.pgn`, `.sgf`, RenLib (`.lib`), `.psq`, RIF (`.xml`, `.rif`), or
     /// step grids (`.csv`, `.grid`).
     pub fn gomoku(path: &Path) -> Result<Self, ExportError> {
-        Self::new(path, Encoder::gomoku(&extension(path))?)
+        Self::to_file(path, Encoder::gomoku(&extension(path))?)
     }
 }
 
-impl<G: Game> Export<G> {
-    fn new(path: &Path, encoder: Encoder<G>) -> Result<Self, ExportError> {
-        let extension = extension(path);
-        let kind = format!("a .{extension} file of games");
-        let output = Output::new(path, &kind, |file| existing::can_be_replaced(file, &extension))?;
-        let name_outputs = (extension == "wtb").then(|| wthor::name_outputs(path)).transpose()?;
-        Ok(Self { file: BufWriter::new(output.begin()?), output, name_outputs, encoder })
+impl<G: Game, W: Write> Export<G, W> {
+    /// Games to any `writer`, in the format of `encoder`. End with [`into_writer`](Self::into_writer).
+    ///
+    /// ```
+    /// use dawnstone::formats::{Encoder, Export, Transcript};
+    ///
+    /// let mut game = Transcript::new("f5d6".parse()?);
+    /// game.black = Some("Ann [club]".into());
+    /// let mut export = Export::new(Encoder::othello("ggf")?, Vec::new());
+    /// export.add(&game)?;
+    /// assert_eq!(export.losses().renamed, [("Ann [club]".into(), "Ann (club)".into())]);
+    /// assert!(export.into_writer()?.ends_with(b"B[F5]W[D6];)\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn new(encoder: Encoder<G>, writer: W) -> Self {
+        Self { writer, encoder, main_lines_only: false }
+    }
+
+    /// Makes a study give only its main line to a format of single games, as a tree with a result does.
+    #[must_use]
+    pub fn with_main_lines_only(self) -> Self {
+        Self { main_lines_only: true, ..self }
     }
 
     /// Adds a game.
     pub fn add(&mut self, game: &Transcript<G>) -> Result<(), ExportError> {
-        Ok(self.file.write_all(&self.encoder.add(game)?)?)
+        Ok(self.writer.write_all(&self.encoder.add(game)?)?)
     }
 
     /// Adds a tree, and says how many games that makes. In a format of single games, a tree with a result gives its
     /// main line. One without is a study, and gives each of its lines, of which only the first has the players' names.
     pub fn add_tree(&mut self, tree: &Tree<G>) -> Result<u64, ExportError> {
-        self.file.write_all(&self.encoder.add_tree(tree)?)?;
+        self.writer.write_all(&self.encoder.add_tree(tree)?)?;
         let mut games = 1;
-        if !self.encoder.holds_trees() && tree.info.outcome.is_none() {
+        if !self.main_lines_only && !self.encoder.holds_trees() && tree.info.outcome.is_none() {
             for line in tree.lines().skip(1) {
                 // A line that the format cannot hold stays among the losses.
                 if let Ok(bytes) = self.encoder.add_variation(line) {
-                    self.file.write_all(&bytes)?;
+                    self.writer.write_all(&bytes)?;
                     games += 1;
                 }
             }
@@ -113,26 +151,47 @@ impl<G: Game> Export<G> {
         Ok(games)
     }
 
-    /// Checks that it does not write over `input`.
-    pub fn apart_from(self, input: &Path) -> io::Result<Self> {
-        Ok(Self { output: self.output.apart_from([input])?, ..self })
-    }
-
     /// What the format could not hold of the games so far.
     pub fn losses(&self) -> Losses {
         self.encoder.losses()
     }
 
+    /// Writes what follows the last game, which in some formats is everything, and gives the writer back. An export
+    /// to a path ends with [`finish`](Export::finish) instead.
+    pub fn into_writer(mut self) -> io::Result<W> {
+        self.writer.write_all(&self.encoder.end().bytes)?;
+        self.writer.flush()?;
+        Ok(self.writer)
+    }
+}
+
+impl<G: Game> Export<G> {
+    fn to_file(path: &Path, encoder: Encoder<G>) -> Result<Self, ExportError> {
+        let extension = extension(path);
+        let kind = format!("a .{extension} file of games");
+        let output = Output::new(path, &kind, |file| existing::can_be_replaced(file, &extension))?;
+        let name_outputs = (extension == "wtb").then(|| wthor::name_outputs(path)).transpose()?;
+        let draft = BufWriter::new(output.begin()?);
+        Ok(Self::new(encoder, ExportFile { draft, output, name_outputs }))
+    }
+
+    /// Checks that it does not write over `input`.
+    pub fn apart_from(mut self, input: &Path) -> io::Result<Self> {
+        self.writer.output = self.writer.output.apart_from([input])?;
+        Ok(self)
+    }
+
     /// Puts the file in its place.
-    pub fn finish(mut self) -> io::Result<()> {
+    pub fn finish(self) -> io::Result<()> {
+        let ExportFile { mut draft, output, name_outputs } = self.writer;
         let ending = self.encoder.end();
-        self.file.write_all(&ending.bytes)?;
+        draft.write_all(&ending.bytes)?;
         // Every file is written before any is put in place, so that a full disk cannot part games from their names.
-        let mut files = vec![self.file.into_inner().map_err(io::IntoInnerError::into_error)?];
-        for (output, bytes) in self.name_outputs.iter().flatten().zip(ending.name_files.iter().flatten()) {
-            let mut file = output.begin()?;
-            if !output.path().exists() {
-                file.take_permissions_of(self.output.path())?;
+        let mut files = vec![draft.into_inner().map_err(io::IntoInnerError::into_error)?];
+        for (names, bytes) in name_outputs.iter().flatten().zip(ending.name_files.iter().flatten()) {
+            let mut file = names.begin()?;
+            if !names.path().exists() {
+                file.take_permissions_of(output.path())?;
             }
             file.write_all(bytes)?;
             files.push(file);

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, ensure};
 use axum::response::IntoResponse;
-use dawnstone::formats::flat;
+use dawnstone::formats::{Export, flat};
 use dawnstone::game::{Color, Game, Outcome, Tree, TreeError};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -75,11 +75,11 @@ pub async fn write<F: Served>(
 ) -> Answer<impl IntoResponse> {
     quickly(move || {
         let tree = Written::parse(&body)?.into_tree(front)?;
-        let mut encoder = F::encoder(&format)?;
-        let mut bytes = encoder.add_tree(&tree)?;
-        let losses = encoder.losses().describe(NAMES);
+        let mut export = Export::new(F::encoder(&format)?, Vec::new()).with_main_lines_only();
+        export.add_tree(&tree)?;
+        let losses = export.losses().describe(NAMES);
         let losses: Vec<_> = losses.iter().map(|loss| format!("{loss:.LONGEST_LOSS$}")).collect();
-        bytes.extend(encoder.finish());
+        let bytes = export.into_writer()?;
         Ok(([(LOSSES_HEADER, to_ascii(&json!(losses)))], bytes))
     })
     .await
