@@ -233,6 +233,45 @@ fn an_sgf_comment_that_is_not_in_its_declared_character_set_is_counted() {
     assert_eq!(trees.left_out().garbled, 1);
 }
 
+fn first_game(sgf: &[u8]) -> Transcript<gomoku::Position> {
+    source("sgf", sgf).gomoku(freestyle()).next().unwrap().unwrap().1
+}
+
+#[test]
+fn sgf_that_declares_no_character_set_reads_alike_as_games_and_as_trees() {
+    use encoding_rs::{GBK, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+    let cases = [
+        (GBK, "吴镝", "黑棋必胜，白棋无法防守"),
+        (SHIFT_JIS, "中村茂", "黒の勝ちになります"),
+        (WINDOWS_1251, "Владимир Сушков", "Чёрные выигрывают"),
+        (WINDOWS_1252, "Søren Åberg", ""),
+        (WINDOWS_1252, "Þór", ""),
+        (UTF_8, "Zoë 😀", ""),
+    ];
+    for (encoding, name, comment) in cases {
+        let text = format!("(;GM[4]PB[{name}];B[hh]C[{comment}])");
+        let file = encoding.encode(&text).0;
+        assert_eq!(first_game(&file).black.unwrap(), name);
+        assert_eq!(gomoku_tree("sgf", &file).0.info.black.unwrap(), name);
+    }
+    let mixed = b"(;GM[4]PB[Zo\xc3\xab]PW[Ren\xe9];B[hh])";
+    let game = first_game(mixed);
+    assert_eq!([game.black.as_deref(), game.white.as_deref()], [Some("Zoë"), Some("René")]);
+    assert_eq!(Transcript::from(&gomoku_tree("sgf", mixed).0), game);
+}
+
+#[test]
+fn an_sgf_result_that_names_a_player_holds_for_a_tree_and_is_written_back() {
+    let file = b"(;GM[4]RE[Bob wins]PB[Ann]PW[Bob];B[hh];W[ii])";
+    let mut tree = gomoku_tree("sgf", file).0;
+    assert_eq!(tree.info.outcome, Some(Outcome::Win(Color::White)));
+    assert_eq!(tree.info.outcome, first_game(file).outcome);
+    let write = |tree: &Tree<_>| String::from_utf8(encode(Encoder::gomoku("sgf"), &[tree]).0).unwrap();
+    assert!(write(&tree).contains("RE[Bob wins]"));
+    tree.info.white = Some("Robert".into());
+    assert!(write(&tree).contains("RE[W+]"));
+}
+
 #[test]
 fn an_export_gives_any_writer_the_bytes_of_its_file() {
     let study = gomoku_tree("sgf", "(;RU[renju];B[hh](;W[ii])(;W[gg]))").0;

@@ -4,8 +4,6 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
-
 use super::syntax::{Token, Tokens};
 use super::{Stone, USUAL_SIZE, coordinates};
 use crate::formats::left_out::Intake;
@@ -46,8 +44,10 @@ impl Branch {
 
     /// The values of the properties `black` and `white`, in order.
     pub fn by_color<'a>(&'a self, [black, white]: [&'a str; 2]) -> impl Iterator<Item = (Color, &'a str)> {
-        let color = move |name: &str| {
-            (name == black).then_some(Color::Black).or((name == white).then_some(Color::White))
+        let color = move |name: &str| match name {
+            _ if name == black => Some(Color::Black),
+            _ if name == white => Some(Color::White),
+            _ => None,
         };
         self.properties.iter().filter_map(move |(name, value)| Some((color(name)?, value.as_str())))
     }
@@ -238,10 +238,7 @@ impl<R: Read> Branches<R> {
 
     fn branch(&self, line: usize) -> Branch {
         let decode = |(name, value): &(String, Vec<u8>)| {
-            // The standard's default is Latin-1, but most programs that name none write UTF-8.
-            let usual = if str::from_utf8(value).is_ok() { UTF_8 } else { WINDOWS_1252 };
-            let encoding = self.tokens.encoding.unwrap_or(usual);
-            (name.clone(), encoding.decode_without_bom_handling(value).0.trim().into())
+            (name.clone(), self.tokens.decoder.decode(value).trim().into())
         };
         Branch { line, properties: self.properties.iter().map(decode).collect(), shared: self.shared }
     }

@@ -7,6 +7,7 @@ mod branch;
 mod gomoku;
 mod othello;
 mod syntax;
+mod text;
 mod tree;
 mod write;
 

@@ -6,8 +6,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Bytes, Read};
 
-use encoding_rs::{Encoding, UTF_8};
-
+use super::text::Decoder;
 use crate::formats::ReadError;
 use crate::game::MAX_TREE_DEPTH;
 
@@ -37,8 +36,8 @@ pub(super) struct Tokens<R> {
     pub tree_line: usize,
     /// The number of open brackets.
     pub depth: usize,
-    /// The character set that the current tree has declared.
-    pub encoding: Option<&'static Encoding>,
+    /// For the values of the current tree.
+    pub decoder: Decoder,
     /// The last property's name.
     pub name: String,
     /// Whether that has had a value, so that a letter begins the next name.
@@ -53,7 +52,7 @@ impl<R: Read> Tokens<R> {
             line: 1,
             tree_line: 1,
             depth: 0,
-            encoding: None,
+            decoder: Decoder::default(),
             name: String::new(),
             is_named: false,
         }
@@ -105,7 +104,7 @@ impl<R: Read> Tokens<R> {
             if byte == b'(' && self.skip_space(0).and_then(|next| self.peek(next))? == Some(b';') {
                 self.tree_line = self.line;
                 self.depth = 1;
-                self.encoding = None;
+                self.decoder = Decoder::default();
                 self.name.clear();
                 return Ok(true);
             }
@@ -136,10 +135,8 @@ impl<R: Read> Tokens<R> {
                 }
                 b';' => return Ok(Some(Token::Node)),
                 b'[' => {
-                    let value = self.value(self.encoding.is_some_and(has_two_byte_characters))?;
-                    if self.name == "CA" {
-                        self.encoding = Encoding::for_label(&value).map(Encoding::output_encoding);
-                    }
+                    let value = self.value(self.decoder.has_two_byte_characters())?;
+                    self.decoder.note(&self.name, &value);
                     self.is_named = true;
                     return Ok(Some(Token::Value(value)));
                 }
@@ -181,8 +178,4 @@ impl<R: Read> Tokens<R> {
             (byte, _) => Ok(byte.filter(|byte| !b"\r\n".contains(byte))),
         }
     }
-}
-
-fn has_two_byte_characters(encoding: &'static Encoding) -> bool {
-    encoding != UTF_8 && !encoding.is_single_byte()
 }

@@ -6,16 +6,15 @@
 use std::io::Read;
 use std::iter::from_fn;
 
-use encoding_rs::Encoding;
-
 use super::branch::{Branch, KEPT};
 use super::syntax::{Token, Tokens};
+use super::text::Decoder;
 use super::write::spell_result;
 use super::{Dialect, MARKS, coordinates};
 use crate::formats::left_out::Intake;
 use crate::formats::lines::decoded;
 use crate::formats::trees::{Growing, MOST_TEXT_BYTES, too_much_text};
-use crate::formats::{ReadError, Stated, charset, movetext};
+use crate::formats::{ReadError, Stated, movetext};
 use crate::game::{Color, Mark, NodeId, Tree, TreeError};
 
 /// The most values that a tree may have for each move that it may have.
@@ -57,12 +56,9 @@ pub(in crate::formats) fn trees<G: Dialect>(
     from_fn(move || {
         let nodes = gather(&mut tokens, intake.most_moves).inspect_err(|_| tokens.give_up()).transpose()?;
         let line = tokens.tree_line;
-        Some(nodes.and_then(|nodes| {
-            let texts = nodes.iter().flat_map(|node| &node.properties).map(|(_, value)| &value[..]);
-            let encoding = tokens.encoding.unwrap_or_else(|| charset::detect(texts));
-            let file = FileTree { encoding, nodes, line };
-            Ok((line, file.read(&usual, &intake)?))
-        }))
+        let decoder = std::mem::take(&mut tokens.decoder);
+        let tree = nodes.and_then(|nodes| FileTree { nodes, decoder, line }.read(&usual, &intake));
+        Some(tree.map(|tree| (line, tree)))
     })
 }
 
@@ -102,24 +98,25 @@ fn gather(tokens: &mut Tokens<impl Read>, most_moves: usize) -> Result<Option<Ve
         values += 1;
         bytes += value.len();
         let most_values = VALUES_PER_MOVE * most_moves;
-        let fault = match () {
-            () if moves > most_moves => TreeError::TooLarge(most_moves).to_string(),
-            () if values > most_values => format!("the tree has more than the limit of {most_values} values"),
-            () if bytes > MOST_TEXT_BYTES => too_much_text(),
-            () => {
-                nodes[last].properties.reserve_exact(usize::from(is_move));
-                nodes[last].properties.push((tokens.name.clone(), value));
-                continue;
-            }
-        };
-        return Err(ReadError::Entry(tokens.tree_line, fault));
+        let refuse = |fault| Err(ReadError::Entry(tokens.tree_line, fault));
+        if moves > most_moves {
+            return refuse(TreeError::TooLarge(most_moves).to_string());
+        }
+        if values > most_values {
+            return refuse(format!("the tree has more than the limit of {most_values} values"));
+        }
+        if bytes > MOST_TEXT_BYTES {
+            return refuse(too_much_text());
+        }
+        nodes[last].properties.reserve_exact(usize::from(is_move));
+        nodes[last].properties.push((tokens.name.clone(), value));
     }
     Ok(None)
 }
 
 struct FileTree {
     nodes: Vec<FileNode>,
-    encoding: &'static Encoding,
+    decoder: Decoder,
     line: usize,
 }
 
@@ -138,7 +135,8 @@ impl FileTree {
         let named = |fault| ReadError::Entry(line, fault);
         let properties = self.head().iter().flat_map(|node| &node.properties);
         let properties = properties.filter(|(name, _)| KEPT.contains(&name.as_str()));
-        let decode = |(name, value): &(String, Vec<u8>)| (name.clone(), self.decode(value).trim().into());
+        let decode =
+            |(name, value): &(String, Vec<u8>)| (name.clone(), self.decoder.decode(value).trim().into());
         let head = Branch { line, properties: properties.map(decode).collect(), shared: None };
         head.stated().map_err(named)?.check(Stated::of(usual), "line", line)?;
 
@@ -153,12 +151,18 @@ impl FileTree {
         growing.finish(declared, &format!("line {line}")).map_err(named)
     }
 
-    fn decode(&self, value: &[u8]) -> String {
-        charset::decode(self.encoding, value)
+    /// The first value before any variation that the property `name` has.
+    fn info(&self, name: &str) -> Option<String> {
+        let properties = self.nodes.iter().filter(|node| node.is_in_trunk).flat_map(|node| &node.properties);
+        let mut values = properties.filter(|(other, _)| other == name).map(|(_, value)| value.trim_ascii());
+        values.find(|value| !value.is_empty()).map(|value| self.decoder.decode(value))
     }
 
     fn grow<G: Dialect>(&self, growing: &mut Growing<G>) -> Result<(), TreeError> {
         let head = self.head();
+        // A result may name its player before `PB` or `PW` does.
+        let players = ["PB", "PW"].map(|name| self.info(name));
+        let players = players.each_ref().map(Option::as_deref);
         let last_set_up = head.iter().rposition(FileNode::sets_up).unwrap_or_default();
         // Where each node of the file is in the tree. One with no move adds its notes to the move before it.
         let mut places: Vec<Option<NodeId>> = Vec::with_capacity(self.nodes.len());
@@ -169,12 +173,12 @@ impl FileTree {
                 growing.note_fault("the board is edited after the first move, or in a variation".into());
             }
             if let Some((color, value)) = node.mv() {
-                place =
-                    growing.grow(place, |record| G::play_value(record, color, self.decode(value).trim()))?;
+                place = growing
+                    .grow(place, |record| G::play_value(record, color, self.decoder.decode(value).trim()))?;
             }
             for (name, value) in node.properties.iter().filter(|(name, _)| color_of(name).is_none()) {
-                let text = self.decode(value);
-                if !(node.is_in_trunk && take_info(&mut growing.tree, name, text.trim())) {
+                let text = self.decoder.decode(value);
+                if !(node.is_in_trunk && take_info(&mut growing.tree, name, text.trim(), players)) {
                     annotate(growing, place, name, text)?;
                 }
             }
@@ -185,7 +189,7 @@ impl FileTree {
 }
 
 /// Takes a property that is about the whole game, and says whether there is nothing more to keep of it.
-fn take_info<G: Dialect>(tree: &mut Tree<G>, name: &str, text: &str) -> bool {
+fn take_info<G: Dialect>(tree: &mut Tree<G>, name: &str, text: &str, players: [Option<&str>; 2]) -> bool {
     if let Stated::Gomoku { rule: Some(rule), .. } = Stated::of(tree.start())
         && name == "RU"
     {
@@ -198,7 +202,7 @@ fn take_info<G: Dialect>(tree: &mut Tree<G>, name: &str, text: &str) -> bool {
         "EV" => &mut info.event,
         "DT" => &mut info.date,
         "RE" if info.outcome.is_none() => {
-            info.outcome = movetext::result(text);
+            info.outcome = movetext::result_between(text, players);
             return text == info.outcome.map_or("", spell_result);
         }
         _ => return false,

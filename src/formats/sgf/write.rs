@@ -85,7 +85,8 @@ fn push_root<G: Dialect>(text: &mut String, tree: &Tree<G>, properties: &mut BTr
             take("RU").filter(|own| named_rule(own).is_ok_and(|named| named.unwrap_or_default() == rule));
         push(text, "RU", [own.unwrap_or(&rule.to_string())]);
     }
-    let own_result = take("RE").filter(|own| movetext::result(own) == info.outcome);
+    let players = [info.black.as_deref(), info.white.as_deref()];
+    let own_result = take("RE").filter(|own| movetext::result_between(own, players) == info.outcome);
     for (name, value) in [("PB", &info.black), ("PW", &info.white), ("EV", &info.event), ("DT", &info.date)] {
         let others = properties.remove(name).unwrap_or_default();
         push(text, name, value.iter().chain(others).map(|value| value.replace(char::is_control, " ")));
