@@ -25,7 +25,8 @@ fn open(file: &Existing, extension: &str) -> Option<Source<'static>> {
 /// The moves of the longest of the first games. `None` if there is a fault among them, or a title above games that
 /// are too short to be sure of.
 fn longest<G: Game>(games: Reading<G>) -> Option<usize> {
-    let (mut longest, mut has_title) = (None, false);
+    let mut longest = None;
+    let mut has_title = false;
     for entry in games.take(ENTRIES_TRIED) {
         match entry {
             Ok((_, game)) => longest = longest.max(Some(game.record.moves().len())),

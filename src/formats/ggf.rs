@@ -34,7 +34,8 @@ pub(super) fn games(
     file: impl Read,
     intake: Intake,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
-    let (mut lines, mut splitter) = (LineReader::of_file(file).zip(1..), Splitter::default());
+    let mut lines = LineReader::of_file(file).zip(1..);
+    let mut splitter = Splitter::default();
     std::iter::from_fn(move || {
         while splitter.whole.is_empty() {
             match lines.next() {
@@ -81,7 +82,8 @@ impl Splitter {
                         *line,
                         Err(format!("the game is longer than the limit of {MAX_GAME_BYTES} bytes")),
                     ));
-                    (self.open, self.in_value) = (None, false);
+                    self.open = None;
+                    self.in_value = false;
                 }
                 (_, _, Some((_, text))) => {
                     self.in_value = c == '[' || self.in_value && c != ']';

@@ -58,7 +58,8 @@ pub fn read(
     file: impl Read,
     start: Position,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
-    let (mut lines, mut titles_left) = (content(file).peekable(), Titles::MOST);
+    let mut lines = content(file).peekable();
+    let mut titles_left = Titles::MOST;
     std::iter::from_fn(move || {
         let is_title = |(_, line): &(usize, String)| titles_left > 0 && is_prose(line);
         if let Some(Ok((number, _))) = lines.next_if(|line| line.as_ref().is_ok_and(is_title)) {
@@ -73,7 +74,8 @@ pub fn read(
 }
 
 fn parse(rows: &[(usize, String)], start: &Position) -> Result<Transcript<Position>, ReadError> {
-    let (size, mut stones) = (start.size(), Vec::new());
+    let size = start.size();
+    let mut stones = Vec::new();
     for ((line, text), y) in rows.iter().zip(0..) {
         // A spreadsheet may add empty columns.
         let width = usize::from(size);

@@ -199,7 +199,8 @@ pub(super) fn stated(sheets: impl Iterator<Item = Entry<Sheet>>) -> Stated {
 /// assert_eq!(dawnstone::formats::move_list::tidy("Ｆ５\u{200b}d6 33-31"), "F5d6");
 /// ```
 pub fn tidy(moves: &str) -> String {
-    let (mut lines, mut in_comment) = (Vec::new(), false);
+    let mut lines = Vec::new();
+    let mut in_comment = false;
     for line in movetext::visible(moves).lines().filter(|line| tags::parse(line).is_none()) {
         let (kept, open) = movetext::unbraced(line, in_comment);
         lines.push(kept);

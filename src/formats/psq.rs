@@ -77,7 +77,9 @@ fn split(file: impl Read) -> impl Iterator<Item = Result<(usize, Text), ReadErro
         while let Some(Ok((_, line))) =
             lines.next_if(|next| next.as_ref().is_ok_and(|(_, line)| !is_header(line)))
         {
-            body.extend((body.len() < MOST_LINES).then_some(line));
+            if body.len() < MOST_LINES {
+                body.push(line);
+            }
         }
         Some(match is_header(&header) {
             true => Text::parse(&header, &body)

@@ -119,7 +119,9 @@ struct Tournament {
 impl<R: BufRead> Database<R> {
     /// The next game's attributes and moves. The lists before it are noted on the way.
     fn next_game(&mut self) -> Result<Option<(Attributes, String)>, Box<dyn std::error::Error>> {
-        let (mut buffer, mut game, mut in_moves) = (Vec::new(), None::<(Attributes, String)>, false);
+        let mut buffer = Vec::new();
+        let mut game = None::<(Attributes, String)>;
+        let mut in_moves = false;
         let mut has_comment = false;
         loop {
             buffer.clear();
@@ -135,18 +137,26 @@ impl<R: BufRead> Database<R> {
                     return Err(format!("tags nest past the limit of {DEEPEST}").into());
                 }
                 Event::Start(tag) => {
-                    (self.depth, in_moves) = (self.depth + 1, tag.name().0 == "move");
-                    game = self.note(&tag)?.map(|attributes| (attributes, String::new())).or(game);
+                    self.depth += 1;
+                    in_moves = tag.name().0 == "move";
+                    if let Some(attributes) = self.note(&tag)? {
+                        game = Some((attributes, String::new()));
+                    }
                 }
                 Event::Empty(tag) => {
                     if let Some(attributes) = self.note(&tag)? {
                         return Ok(Some((attributes, String::new())));
                     }
                 }
-                Event::Text(text) if in_moves => game.iter_mut().for_each(|(_, moves)| *moves += &text),
+                Event::Text(text) if in_moves => {
+                    if let Some((_, moves)) = &mut game {
+                        *moves += &text;
+                    }
+                }
                 Event::Text(text) if game.is_some() && !text.trim().is_empty() => has_comment = true,
                 Event::End(tag) => {
-                    (self.depth, in_moves) = (self.depth.saturating_sub(1), false);
+                    self.depth = self.depth.saturating_sub(1);
+                    in_moves = false;
                     if tag.name().0 == "game" {
                         self.intake.left_out().comments += u64::from(has_comment);
                         return Ok(game);
@@ -294,14 +304,18 @@ impl Builder {
             attribute("bresult", &result),
         ];
         let moves: Vec<_> = game.record.moves().iter().map(ToString::to_string).collect();
-        let (id, attributes, moves) = (index + 1, attributes.concat(), moves.join(" "));
+        let id = index + 1;
+        let attributes = attributes.concat();
+        let moves = moves.join(" ");
         self.games += &format!("<game id=\"{id}\"{attributes}><move>{moves}</move></game>\n");
         Ok(())
     }
 
     pub fn finish(self) -> String {
         let rules = self.rules.text;
-        let (players, events, games) = (self.players.text, self.events.text, self.games);
+        let players = self.players.text;
+        let events = self.events.text;
+        let games = self.games;
         format!(
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<database>\n<rules>\n{rules}</rules>\n\
              <players>\n{players}</players>\n\

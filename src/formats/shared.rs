@@ -70,7 +70,9 @@ fn classify(line: &str) -> Line {
             ("white".into(), white.trim().into()),
         ]);
     }
-    if let Some((label, value)) = line.split_once([':', '：']).filter(|_| !is_set_up(&line)) {
+    if let Some((label, value)) = line.split_once([':', '：'])
+        && !is_set_up(&line)
+    {
         let (label, value) = (label.trim().to_lowercase(), value.trim());
         match LABELS.iter().find(|(known, _)| *known == label) {
             Some(&(_, name)) => return Line::Labels(vec![(name.into(), value.into())]),

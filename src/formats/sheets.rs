@@ -103,7 +103,8 @@ impl Sheet {
 
     /// Adds `line`, unless it belongs to the next game.
     pub fn take(&mut self, number: usize, line: &str) -> bool {
-        let (line, had_begun) = (movetext::visible(line), self.has_begun());
+        let line = movetext::visible(line);
+        let had_begun = self.has_begun();
         // Tags come first, since a name may have a `#` in it, or full-width letters of its own.
         if let Some(tags) = tags::parse(&line) {
             if had_begun || self.in_comment || !self.tags.add(&tags) {
@@ -115,7 +116,8 @@ impl Sheet {
             let (text, in_comment) = movetext::unbraced(&line, self.in_comment);
             let comments = line.matches('{').count() - text.matches('{').count();
             let remark = text.split_once('#').and_then(|(_, comment)| remark::parse(comment));
-            let (moves_before, depth_before) = (self.moves.len(), self.depth);
+            let moves_before = self.moves.len();
+            let depth_before = self.depth;
             if let Some(text) = uncommented(text).map(|text| movetext::unmarked(&movetext::narrow(&text))) {
                 if had_begun && !self.in_comment && !self.goes_on_with(&text, number > self.last_line + 1) {
                     return false;
@@ -128,7 +130,10 @@ impl Sheet {
             self.comments += comments as u64;
             self.in_comment = in_comment;
         }
-        (self.line, self.last_line) = (if had_begun { self.line } else { number }, number);
+        if !had_begun {
+            self.line = number;
+        }
+        self.last_line = number;
         true
     }
 

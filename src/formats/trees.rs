@@ -92,7 +92,9 @@ impl<'a, G: Game> Growing<'a, G> {
         }
         // A variation must not become the rest of their game, so it repeats the move before it.
         let node = self.tree.node(last)?;
-        if let Some((parent, mv)) = node.parent().zip(node.mv()).filter(|_| self.broken_end == Some(last)) {
+        if self.broken_end == Some(last)
+            && let Some((parent, mv)) = node.parent().zip(node.mv())
+        {
             last = self.tree.add(parent, mv)?;
         }
         for &mv in record.moves() {

@@ -8,7 +8,8 @@ const LONGEST_LINE: usize = 8192;
 /// `text` with spaces around its brackets, and what stands outside them. `depth` is how many are open. With none
 /// open, `)` is left alone, since it may follow a turn's number.
 pub(super) fn split(text: &str, depth: &mut usize) -> (String, String) {
-    let (mut spaced, mut outside) = (String::new(), String::new());
+    let mut spaced = String::new();
+    let mut outside = String::new();
     for character in text.chars() {
         match character {
             '(' => {
@@ -22,7 +23,9 @@ pub(super) fn split(text: &str, depth: &mut usize) -> (String, String) {
             }
             _ => {
                 spaced.push(character);
-                outside.extend((*depth == 0).then_some(character));
+                if *depth == 0 {
+                    outside.push(character);
+                }
             }
         }
     }
@@ -50,7 +53,9 @@ pub(super) struct Variations {
 impl Variations {
     /// `text` is moves and brackets, with spaces between them.
     pub fn parse(text: &str) -> Result<Variations, String> {
-        let (mut words, mut leaves, mut forks) = (Vec::<Word>::new(), Vec::new(), Vec::new());
+        let mut words = Vec::<Word>::new();
+        let mut leaves = Vec::new();
+        let mut forks = Vec::new();
         let mut subjects = Vec::new();
         let mut offset = 0;
         let mut last: Option<usize> = None;
@@ -64,9 +69,12 @@ impl Variations {
                     is_fresh = false;
                 }
                 ")" => {
-                    leaves.extend(is_fresh.then_some(last));
-                    let fork = forks.pop().ok_or("expected ( before )")?;
-                    (last, is_fresh) = (Some(fork.0), fork.1);
+                    if is_fresh {
+                        leaves.push(last);
+                    }
+                    let (replaced, was_fresh) = forks.pop().ok_or("expected ( before )")?;
+                    last = Some(replaced);
+                    is_fresh = was_fresh;
                 }
                 _ => {
                     let length = last.map_or(0, |last| words[last].length) + word.len() + 1;

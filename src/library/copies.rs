@@ -50,8 +50,12 @@ impl Facts {
         }
         let date = Date::parse(&texts[DATE]);
         facts.0[DATE] = date.numbers.into_iter().map(u64::from).chain(date.unclear.map(hash)).collect();
-        facts.0[ROUND].extend((!texts[ROUND].is_empty()).then(|| hash(&texts[ROUND])));
-        facts.0[OUTCOME].extend((entry.outcome != 0).then_some(entry.outcome as u64));
+        if !texts[ROUND].is_empty() {
+            facts.0[ROUND].push(hash(&texts[ROUND]));
+        }
+        if entry.outcome != 0 {
+            facts.0[OUTCOME].push(entry.outcome as u64);
+        }
         facts
     }
 

@@ -38,7 +38,8 @@ fn move_width(kind: Kind) -> usize {
 
 /// The entry for `game`, unless it is refused.
 pub fn encode<G: Recordable>(game: &Transcript<G>) -> Result<Vec<u8>, Fault> {
-    let (start, moves) = (game.record.start(), game.record.moves());
+    let start = game.record.start();
+    let moves = game.record.moves();
     let [black, white, event] = game.names_or_numbers();
     let texts =
         [black.as_deref(), white.as_deref(), event.as_deref(), game.date.as_deref(), game.round.as_deref()];
@@ -131,7 +132,8 @@ impl<'a> Entry<'a> {
     }
 
     pub fn moves(&self) -> impl Iterator<Item = Code> + 'a {
-        let (size, width) = (u32::from(self.kind.size()), move_width(self.kind));
+        let size = u32::from(self.kind.size());
+        let width = move_width(self.kind);
         // Multiplying by this and shifting divides any cell by the size.
         let reciprocal = (1 << 16) / size + 1;
         self.moves.chunks_exact(width).map(move |bytes| {

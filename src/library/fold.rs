@@ -30,9 +30,8 @@ impl Code {
     /// nothing here branches.
     #[inline(always)]
     pub fn turned(self, symmetry: u32, size: u8) -> Code {
-        let (last, step) = (u16::from(size) - 1, |bit: u32, with, without| {
-            select_unpredictable(symmetry & bit != 0, with, without)
-        });
+        let last = u16::from(size) - 1;
+        let step = |bit: u32, with, without| select_unpredictable(symmetry & bit != 0, with, without);
         let (column, row) = (self.0 & 31, self.0 >> 5);
         let (column, row) = (step(4, row, column), step(4, column, row));
         let (column, row) =

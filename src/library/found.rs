@@ -34,7 +34,8 @@ impl<M> Reply<M> {
     /// What the move has shown that it can score, from 0 to 1: the lower end of Wilson's 95% interval.
     /// Eight wins in ten games are worth more than one in one.
     pub fn merit(&self) -> f64 {
-        let (games, points) = (self.games_with_results(), self.points());
+        let games = self.games_with_results();
+        let points = self.points();
         let spread = Z * (points * (games - points) / games.max(1.0) + Z * Z / 4.0).sqrt();
         (points + Z * Z / 2.0 - spread) / (games + Z * Z)
     }

@@ -56,7 +56,8 @@ impl Source {
     fn read(&self, offset: u64, most: usize) -> io::Result<Cow<'_, [u8]>> {
         match self {
             Source::File(file) => {
-                let (mut file, mut bytes) = (file.lock().unwrap_or_else(PoisonError::into_inner), Vec::new());
+                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut bytes = Vec::new();
                 bytes.try_reserve_exact(most)?;
                 file.seek(SeekFrom::Start(offset))?;
                 file.by_ref().take(most as u64).read_to_end(&mut bytes)?;

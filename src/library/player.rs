@@ -56,7 +56,8 @@ impl<G: Recordable> LibraryPlayer<G> {
     /// The move to play, or else the moves that the fallback should choose among.
     fn narrow(&mut self, turn: &Turn<G>, started: Instant) -> Result<Moves<G::Move>, Error> {
         self.library.refresh()?;
-        let (legal, me) = (turn.moves(), turn.record.position().turn());
+        let legal = turn.moves();
+        let me = turn.record.position().turn();
         let found = self.library.query(turn.record, self.matching)?;
         if legal.len() == 1 || found.replies().is_empty() {
             return Ok(legal);
@@ -73,7 +74,9 @@ impl<G: Recordable> LibraryPlayer<G> {
             let mut survey = Survey { library: &self.library, matching: self.matching, me, bar, lookups: 0 };
             let mut open = Moves::new();
             for &mv in &legal {
-                open.extend((!survey.is_closed(turn.record, &found, mv)?).then_some(mv));
+                if !survey.is_closed(turn.record, &found, mv)? {
+                    open.push(mv);
+                }
             }
             for reply in found.winners() {
                 match open.iter().find(|&&mv| mv == reply.mv) {
@@ -84,7 +87,9 @@ impl<G: Recordable> LibraryPlayer<G> {
             if open.len() == legal.len() || !open.is_empty() && !loses(&open) {
                 return Ok(open);
             }
-            doomed = doomed.or(Some(open).filter(|open| !open.is_empty()));
+            if doomed.is_none() && !open.is_empty() {
+                doomed = Some(open);
+            }
         }
         Ok(doomed.unwrap_or(legal))
     }

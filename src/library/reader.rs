@@ -160,8 +160,10 @@ impl<G: Recordable> Library<G> {
         let open = || {
             let log = folder::open_log(path)?;
             G::usual_start(log.kind).ok_or(Fault::OtherGame(log.kind))?;
-            let (log_bytes, (index, repair)) = (log.len()?, current_index(path, &log)?);
-            let (path, successor) = (path.into(), OnceLock::new());
+            let log_bytes = log.len()?;
+            let (index, repair) = current_index(path, &log)?;
+            let path = path.into();
+            let successor = OnceLock::new();
             Ok::<_, Fault>(Library { path, log, index, successor, repair, log_bytes, game: PhantomData })
         };
         open().map_err(|fault| Error::new(path, fault))
@@ -169,8 +171,10 @@ impl<G: Recordable> Library<G> {
 
     /// Makes sure that the games which were committed since it was opened are seen. They may be seen sooner.
     pub fn refresh(&mut self) -> Result<(), Error> {
-        let (length, index) = (self.log.len().map_err(|error| self.error(error))?, self.index());
-        if length != if index.is_saved() { index.state().covered() } else { self.log_bytes } {
+        let length = self.log.len().map_err(|error| self.error(error))?;
+        let index = self.index();
+        let known = if index.is_saved() { index.state().covered() } else { self.log_bytes };
+        if length != known {
             *self = Self::open(&self.path)?;
         }
         Ok(())
@@ -222,7 +226,8 @@ impl<G: Recordable> Library<G> {
 
     #[inline(always)]
     fn lookup_folded(&self, position: &G, fold: Fold) -> Result<Found<G>, Error> {
-        let (mover, playable) = (position.turn(), position.playable());
+        let mover = position.turn();
+        let playable = position.playable();
         self.ask(
             position,
             #[inline(always)]
@@ -244,8 +249,10 @@ impl<G: Recordable> Library<G> {
         if matching == Matching::Position {
             return self.lookup(position);
         }
-        let (line, playable) = (line_of(record, usize::MAX), position.playable());
-        let (whole, steps): (_, Vec<_>) = (line.whole(), line.into_steps().collect());
+        let line = line_of(record, usize::MAX);
+        let playable = position.playable();
+        let whole = line.whole();
+        let steps: Vec<_> = line.into_steps().collect();
         self.ask(position, |index| {
             let mut found = Found::new(whole);
             index
@@ -265,14 +272,17 @@ impl<G: Recordable> Library<G> {
         let wanted = most.min(self.query(record, matching)?.games().try_into().unwrap_or(most));
         let key = record.position().fold().key;
         self.ask(record.position(), |index| {
-            let (mut lists, mut games) = (Vec::new(), Vec::new());
+            let mut lists = Vec::new();
+            let mut games = Vec::new();
             index.for_each_edge(key, |edge| lists.push(index.games_of(edge)))?;
             // Each move's list has its newest game first, and a later game has a higher number.
             let mut heads = BinaryHeap::new();
             for (number, list) in lists.iter_mut().enumerate() {
                 heads.extend(list.next().transpose()?.map(|game| (game, number)));
             }
-            while let Some((game, number)) = heads.pop().filter(|_| games.len() < wanted) {
+            while games.len() < wanted
+                && let Some((game, number)) = heads.pop()
+            {
                 heads.extend(lists[number].next().transpose()?.map(|game| (game, number)));
                 let game = index.read_game(&self.log, game, |frame| frame.entry.transcript::<G>())?;
                 let ply = ply_of(&game.record, key).ok_or(Trouble::Damaged)?;
@@ -331,7 +341,8 @@ fn line_of<G: Recordable>(record: &Record<G>, plies: usize) -> Line {
 
 /// After how many moves the game reaches the position with this key.
 fn ply_of<G: Recordable>(record: &Record<G>, key: u64) -> Option<usize> {
-    let (mut keys, moves) = (Vec::new(), record.moves().iter().map(|&mv| G::code(mv)).collect::<Vec<_>>());
+    let mut keys = Vec::new();
+    let moves = record.moves().iter().map(|&mv| G::code(mv)).collect::<Vec<_>>();
     record.start().fold_along(&moves, |fold| keys.push(fold.key));
     keys.iter().position(|&other| other == key)
 }

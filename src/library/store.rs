@@ -58,7 +58,8 @@ impl Store {
         if let Some(Piece::Torn(tail)) = log.scan(index.state().covered())?.next()? {
             file.cut(tail.offset)?;
         }
-        let (end, index) = (log.len()?, Some(index));
+        let end = log.len()?;
+        let index = Some(index);
         Ok(Store {
             log,
             file,

@@ -44,7 +44,8 @@ impl Agenda {
     /// Room is set aside now, so that running allocates nothing. Pages that are never used cost nothing.
     pub fn new(nodes: usize) -> Self {
         let room = 2 * nodes + 256;
-        let (volleys, inputs) = (BinaryHeap::with_capacity(room), BinaryHeap::with_capacity(room));
+        let volleys = BinaryHeap::with_capacity(room);
+        let inputs = BinaryHeap::with_capacity(room);
         Self { volleys, inputs, fades: BinaryHeap::with_capacity(room) }
     }
 

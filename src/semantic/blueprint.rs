@@ -44,7 +44,9 @@ impl Blueprint {
     /// This blueprint, with a default node for each of these names that it lacks.
     #[must_use]
     pub fn with_nodes(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        names.into_iter().for_each(|name| _ = self.nodes.entry(name.into()).or_default());
+        for name in names {
+            self.nodes.entry(name.into()).or_default();
+        }
         self
     }
 

@@ -49,7 +49,8 @@ pub(super) struct Holding {
 impl Network {
     /// Reads a network file, or a saved run, with the files that it nests.
     pub fn load(path: impl AsRef<Path>) -> Result<Network, NetworkError> {
-        let (path, mut reader) = (path.as_ref(), Reader::default());
+        let path = path.as_ref();
+        let mut reader = Reader::default();
         let network = reader.load(path).map_err(|fault| fault.in_file(path))?;
         Ok(Network { held_files: reader.held.into_iter().collect(), ..network })
     }
@@ -78,7 +79,8 @@ impl Network {
     /// Writes [`to_toml`](Self::to_toml) to a file, which is replaced whole or not at all. Text
     /// that is too long to [`load`](Self::load) is refused, and so is a path that [`output`](Self::output) refuses.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), NetworkError> {
-        let (path, text) = (path.as_ref(), self.to_toml()?);
+        let path = path.as_ref();
+        let text = self.to_toml()?;
         if text.len() as u64 > MAX_BYTES {
             let fault =
                 format!("the network takes {} bytes, and a file is limited to {MAX_BYTES}", text.len());
@@ -196,7 +198,8 @@ impl Reader {
         }
         let margin = margin.unwrap_or(Blueprint::default().margin);
         let mut blueprint = Blueprint { nodes, links, stimuli, margin, world };
-        let (mut additions, mut outputs) = (Blueprint::default(), BTreeMap::new());
+        let mut additions = Blueprint::default();
+        let mut outputs = BTreeMap::new();
         check::each("nodes", &blueprint.nodes, |name, node| {
             let Some(Holding { file, input, output }) = node.holds.as_deref() else { return Ok(()) };
             let folder = folder

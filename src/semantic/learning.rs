@@ -52,14 +52,16 @@ impl Network {
 
     /// Changes the links into one node.
     fn teach(&mut self, ties: &[Tie], reward: f64) {
-        let (target, wires) = (&self.receivers[ties[0].to as usize], &mut self.wiring.wires);
+        let target = &self.receivers[ties[0].to as usize];
+        let wires = &mut self.wiring.wires;
         let arrival = |tie: &Tie, delay| self.senders[tie.from as usize].fired_at + delay;
         let last = ties.iter().map(|tie| arrival(tie, wires[tie.wire as usize].delay)).max().unwrap_or(0);
         // What a link of weight 1 would have left in the node when the last stimulus came.
         let share = |tie: &Tie, delay| {
             time::decayed(self.senders[tie.from as usize].peak, target.decay, last - arrival(tie, delay))
         };
-        let (mut drive, mut leverage) = (0.0, 0.0);
+        let mut drive = 0.0;
+        let mut leverage = 0.0;
         for (tie, wire) in ties.iter().map(|tie| (tie, wires[tie.wire as usize])) {
             let share = share(tie, wire.delay);
             drive += share * wire.weight;

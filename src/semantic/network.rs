@@ -155,7 +155,11 @@ impl Network {
     /// is kept.
     pub fn reset(&mut self) {
         self.now = 0;
-        self.receivers.iter_mut().for_each(|node| (node.sum, node.summed_at, node.fades_at) = (0.0, 0, IDLE));
+        for node in &mut self.receivers {
+            node.sum = 0.0;
+            node.summed_at = 0;
+            node.fades_at = IDLE;
+        }
         self.agenda.clear();
         self.agenda.inputs.extend(self.script.iter().copied().map(Reverse));
     }

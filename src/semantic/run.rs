@@ -70,7 +70,8 @@ impl Network {
     /// Runs for `seconds`, their last instant included, and gives each event to `watch`. With infinity,
     /// runs until nothing more can happen.
     pub fn advance(&mut self, seconds: f64, mut watch: impl FnMut(&Event)) -> Result<(), RunError> {
-        let (end, mut count) = (end(self.now, seconds)?, 0);
+        let end = end(self.now, seconds)?;
+        let mut count = 0;
         while let Some(events) = self.step_to(end)? {
             events.iter().for_each(&mut watch);
             count += events.len() as u64;
@@ -153,7 +154,8 @@ impl Network {
         {
             let Volley { wire, from, level_bits, .. } = first.0;
             let wires = &wiring.wires[wire as usize..wiring.leaving(from).end];
-            let (delay, mut count) = (wires[0].delay, 0);
+            let delay = wires[0].delay;
+            let mut count = 0;
             for wire in wires.iter().take_while(|wire| wire.delay == delay) {
                 post(wire.to, f64::from_bits(level_bits) * wire.weight);
                 count += 1;
@@ -181,7 +183,8 @@ impl Network {
         let senders = crossed.iter().map(|&node| self.senders[node as usize].fired_at);
         fetch(senders.chain(wires.map(|wire| wire.delay)));
         crossed.sort_unstable();
-        let (time, mut reward) = (self.time(), 0.0);
+        let time = self.time();
+        let mut reward = 0.0;
         for node in crossed.drain(..).map(NodeId) {
             if self.is_active(node) {
                 self.events.push(Event { time, node, kind: EventKind::Inhibit, level: self.level(node) });
@@ -199,7 +202,8 @@ impl Network {
 
     pub(super) fn activate(&mut self, node: NodeId, level: f64, fired_at: Tick) {
         let sender = &mut self.senders[node.index()];
-        (sender.peak, sender.fired_at) = (level, fired_at);
+        sender.peak = level;
+        sender.fired_at = fired_at;
         let due = fired_at.saturating_add(sender.lifetime());
         let is_coming = |fade: Fade| self.receivers[fade.node as usize].fades_at == fade.due;
         self.agenda.add_fade(Fade { due, node: node.0 }, is_coming);

@@ -87,7 +87,8 @@ impl Network {
             let node = self.node(name).map_err(NetworkError::new)?;
             check::SUM.check("size", sum.size)?;
             let receiver = &mut self.receivers[node.index()];
-            (receiver.sum, receiver.summed_at) = (sum.size, no_later("at", sum.at, snapshot.now)?);
+            receiver.sum = sum.size;
+            receiver.summed_at = no_later("at", sum.at, snapshot.now)?;
             Ok(())
         })?;
         check::each("active", &snapshot.active, |name, firing| {

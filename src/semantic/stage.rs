@@ -48,10 +48,13 @@ impl Stage {
         actions.dedup();
         let senses = world.senses.iter().map(|(name, &chance)| Ok((network.node(name)?, chance)));
         let laws = world.rules.iter().map(|rule| {
-            let (when, unless, then) = (nodes(&rule.when)?, nodes(&rule.unless)?, network.node(&rule.then)?);
+            let when = nodes(&rule.when)?;
+            let unless = nodes(&rule.unless)?;
+            let then = network.node(&rule.then)?;
             Ok(Law { when, unless, then, size: rule.size, delay: time::ticks(rule.delay) })
         });
-        let (senses, laws) = (senses.collect::<Result<_, _>>()?, laws.collect::<Result<_, _>>()?);
+        let senses = senses.collect::<Result<_, _>>()?;
+        let laws = laws.collect::<Result<_, _>>()?;
         Ok(Stage {
             senses,
             actions,
@@ -113,7 +116,9 @@ impl Stage {
         mut watch: impl FnMut(&Event),
     ) -> Result<(Episode, bool), RunError> {
         let mut episode = Episode { senses: senses.into(), ..Episode::default() };
-        let (mut is_rewarded, mut count, mut fired) = (false, 0, Vec::new());
+        let mut is_rewarded = false;
+        let mut count = 0;
+        let mut fired = Vec::new();
         let mut run_to = |end: Tick, network: &mut Network, episode: &mut Episode| {
             while let Some(events) = network.step_to(Some(end))? {
                 events.iter().for_each(&mut watch);
@@ -127,8 +132,11 @@ impl Stage {
                 );
                 for node in &fired {
                     let reward = network.senders[node.index()].reward;
-                    (episode.reward, is_rewarded) = (episode.reward + reward, is_rewarded || reward > 0.0);
-                    episode.actions.extend(self.actions.binary_search(node).map(|_| *node));
+                    episode.reward += reward;
+                    is_rewarded |= reward > 0.0;
+                    if self.actions.binary_search(node).is_ok() {
+                        episode.actions.push(*node);
+                    }
                 }
                 self.answer(network, &fired)?;
             }

@@ -36,9 +36,9 @@ pub struct Trainer {
     stage: Stage,
     rng: Xoshiro256PlusPlus,
     /// Each situation, and whether some action is rewarded in it.
-    exam: Vec<(Vec<NodeId>, bool)>,
+    situations: Vec<(Vec<NodeId>, bool)>,
     /// The last score, and how many lessons the network had had.
-    marked: Option<(Score, u64)>,
+    last_score: Option<(Score, u64)>,
 }
 
 /// What happened in one of a [`Trainer`]'s episodes.
@@ -69,19 +69,26 @@ pub struct Score {
 impl Trainer {
     /// Puts a network in its world, and finds out by trial in which situations a reward can be had.
     pub fn new(mut network: Network, seed: u64) -> Result<Trainer, RunError> {
-        let (stage, mut exam) = (Stage::new(&network)?, Vec::new());
+        let stage = Stage::new(&network)?;
+        let mut situations = Vec::new();
         network.set_learning(false);
         for senses in stage.situations() {
             let pays = stage.pays(&mut network, &senses)?;
-            exam.push((senses, pays));
+            situations.push((senses, pays));
         }
         network.set_learning(true);
-        Ok(Trainer { network, stage, rng: Xoshiro256PlusPlus::seed_from_u64(seed), exam, marked: None })
+        Ok(Trainer {
+            network,
+            stage,
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+            situations,
+            last_score: None,
+        })
     }
 
     /// Whether there is any situation in which an action is rewarded. If not, `success` stays 0.
     pub fn can_succeed(&self) -> bool {
-        self.exam.iter().any(|&(_, pays)| pays)
+        self.situations.iter().any(|&(_, pays)| pays)
     }
 
     /// Plays an episode and learns from it. `watch` is given each event.
@@ -95,12 +102,14 @@ impl Trainer {
 
     /// Tests the network in every situation that the senses can make, or in 1,024 of them.
     pub fn score(&mut self) -> Result<Score, RunError> {
-        if let Some((score, _)) = self.marked.filter(|&(_, lessons)| lessons == self.network.lessons) {
+        if let Some((score, _)) = self.last_score.filter(|&(_, lessons)| lessons == self.network.lessons) {
             return Ok(score);
         }
         self.network.set_learning(false);
-        let (mut earned, mut needless, mut paying) = (0, 0, 0);
-        for (senses, pays) in &self.exam {
+        let mut earned = 0;
+        let mut needless = 0;
+        let mut paying = 0;
+        for (senses, pays) in &self.situations {
             let (episode, is_rewarded) = self.stage.play(&mut self.network, senses, Prompt::Never, |_| {})?;
             paying += usize::from(*pays);
             earned += usize::from(*pays && is_rewarded);
@@ -108,9 +117,11 @@ impl Trainer {
         }
         self.network.set_learning(true);
         let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
-        let score =
-            Score { success: share(earned, paying), needless: share(needless, self.exam.len() - paying) };
-        self.marked = Some((score, self.network.lessons));
+        let score = Score {
+            success: share(earned, paying),
+            needless: share(needless, self.situations.len() - paying),
+        };
+        self.last_score = Some((score, self.network.lessons));
         Ok(score)
     }
 

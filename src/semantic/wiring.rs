@@ -44,7 +44,8 @@ impl Wiring {
         }
         let numbers: HashMap<&String, u32> = blueprint.nodes.keys().zip(0..).collect();
         let wire = |link: &Link| {
-            let (delay, to) = (time::ticks(link.delay), numbers[&link.to]);
+            let delay = time::ticks(link.delay);
+            let to = numbers[&link.to];
             (numbers[&link.from], Wire { delay, weight: link.weight, to, fixed: link.fixed })
         };
         let mut wires: Vec<_> = blueprint.links.iter().chain(&blank).map(wire).collect();
@@ -62,7 +63,8 @@ impl Wiring {
 
     /// Call this when a weight has changed. It matters only among links that differ in nothing else.
     pub fn keep_sorted(&mut self, from: u32, wire: u32) {
-        let (all, wire) = (self.leaving(from), wire as usize);
+        let all = self.leaving(from);
+        let wire = wire as usize;
         if !self.wires[wire.saturating_sub(1).max(all.start)..all.end.min(wire + 2)]
             .is_sorted_by_key(Wire::order)
         {

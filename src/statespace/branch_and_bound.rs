@@ -32,7 +32,8 @@ pub fn branch_and_bound<P: Problem>(
         if bound.is_some_and(|bound| bound.partial_cmp(&Cost::ZERO).is_none()) {
             return Err(Reason::BadCost);
         }
-        let (mut descent, mut cheapest) = (Descent::new(problem), HashMap::new());
+        let mut descent = Descent::new(problem);
+        let mut cheapest = HashMap::new();
         descent.begin();
         while let Some(branch) = descent.next_branch() {
             let could_win = |promise| match &best {

@@ -60,7 +60,8 @@ impl<'a, P: Problem> Descent<'a, P> {
     ) -> Result<(), Reason> {
         let Some((state, before)) = self.path.push(branch.state) else { return Ok(()) };
         meter.expand()?;
-        let (first, depth) = (self.branches.len(), branch.depth + 1);
+        let first = self.branches.len();
+        let depth = branch.depth + 1;
         for (state, step) in self.problem.transitions(state) {
             meter.tick()?;
             let Some(cost) = meter.add(branch.cost, step)? else { continue };

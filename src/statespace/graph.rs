@@ -24,7 +24,8 @@ pub(super) fn search<P: Problem>(
     priority: Priority,
     meter: &mut Meter,
 ) -> Answer<P::State, P::Cost> {
-    let (mut tree, mut frontier) = (Tree::new(), Frontier::new());
+    let mut tree = Tree::new();
+    let mut frontier = Frontier::new();
     // Ordered by the estimate alone, a search could go back to the same states without end.
     let improves = priority != Priority::Estimate;
     tree.reach(problem.start(), Cost::ZERO, START, improves);
@@ -99,7 +100,8 @@ impl<S: Clone + Eq + Hash, C: Cost> Tree<S, C> {
     fn reach(&mut self, state: S, cost: C, parent: u32, improves: bool) -> Option<u32> {
         // The table picks a slot by a hash's low bits, and tells entries apart by its high ones.
         let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let (hash, index) = (self.hasher.hash_one(&state) as u32, self.nodes.len() as u32);
+        let hash = self.hasher.hash_one(&state) as u32;
+        let index = self.nodes.len() as u32;
         if self.cheapest.len() == self.cheapest.capacity() {
             // Growing is much of the table's work, so it is done half as often as usual.
             self.cheapest.reserve(3 * self.cheapest.len() + FIRST_STATES, |&(hash, _)| widen(hash));

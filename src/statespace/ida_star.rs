@@ -17,7 +17,8 @@ use super::{Cost, Limits, Problem, Report};
 /// ```
 pub fn ida_star<P: Problem>(problem: &P, limits: &Limits) -> Report<P::State, P::Cost> {
     Meter::report(limits, |meter| {
-        let (mut descent, mut bound) = (Descent::new(problem), P::Cost::ZERO);
+        let mut descent = Descent::new(problem);
+        let mut bound = P::Cost::ZERO;
         while bound < Cost::INFINITE {
             let mut least_refused = P::Cost::INFINITE;
             descent.begin();

@@ -153,7 +153,8 @@ impl<'a> Meter<'a> {
         let now = Instant::now();
         self.stride =
             if now - self.last_look > SLOW_STRIDE { 1 } else { LONGEST_STRIDE.min(2 * self.stride) };
-        (self.last_look, self.until_look) = (now, self.stride);
+        self.last_look = now;
+        self.until_look = self.stride;
         if self.limits.stop.as_ref().is_some_and(|stop| stop()) {
             return Err(Reason::Stopped);
         }

@@ -169,12 +169,16 @@ impl Vacancy {
 
     /// Removes the files of this `kind`, and the folders that were made for them.
     pub fn restore(&self, kind: FolderKind) {
-        kind.parts().iter().for_each(|name| _ = remove(&self.folder.join(name)));
+        for name in kind.parts() {
+            _ = remove(&self.folder.join(name));
+        }
         self.remove_folders();
     }
 
     /// A folder that has gained some other file stays.
     fn remove_folders(&self) {
-        self.missing.iter().for_each(|folder| _ = fs::remove_dir(folder));
+        for folder in &self.missing {
+            _ = fs::remove_dir(folder);
+        }
     }
 }

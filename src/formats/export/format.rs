@@ -70,7 +70,8 @@ pub(super) fn first_of_gomoku(
     text: &str,
     written: &Transcript<gomoku::Position>,
 ) -> Option<Transcript<gomoku::Position>> {
-    let (path, start) = (Path::new("game").with_extension(extension), written.record.start());
+    let path = Path::new("game").with_extension(extension);
+    let start = written.record.start();
     let empty = gomoku::Position::new(start.rule(), start.size()).ok()?;
     Some(read_gomoku(&path, text.as_bytes(), empty).ok()?.next()?.ok()?.1)
 }
@@ -94,7 +95,8 @@ impl<G: Game> Format<G> for Sequence<G> {
     fn loses_rule(&self, game: &Transcript<G>) -> bool {
         let rule = Stated::of(game.record.start()).rule_and_size().0;
         let stated_rule = || {
-            let (path, text) = (Path::new("game").with_extension(&self.extension), (self.write)(game).ok()?);
+            let path = Path::new("game").with_extension(&self.extension);
+            let text = (self.write)(game).ok()?;
             Some(Source::new(&path, text.as_bytes()).ok()?.stated().rule_and_size().0)
         };
         rule != gomoku::Rule::Freestyle && stated_rule() != Some(rule)

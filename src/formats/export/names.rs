@@ -44,8 +44,12 @@ impl DistinctNames {
                 return name.into();
             }
         }
-        self.changed.extend(read.clone().filter(|read| read != name).map(|read| (name.into(), read)));
-        self.taken.extend(read);
+        if let Some(read) = read {
+            if read != name {
+                self.changed.push((name.into(), read.clone()));
+            }
+            self.taken.insert(read);
+        }
         self.written.insert(name.into(), written.clone());
         written
     }

@@ -35,7 +35,9 @@ impl Dialect for othello::Position {
 
     fn tags(&self) -> Result<Vec<(&'static str, String)>, String> {
         let mut tags = vec![("Variant", "Othello".into())];
-        tags.extend((*self != Self::START).then(|| ("FEN", write::fen(self))));
+        if *self != Self::START {
+            tags.push(("FEN", write::fen(self)));
+        }
         Ok(tags)
     }
 }

@@ -51,15 +51,18 @@ pub(super) fn games(
     start: Position,
     intake: Intake,
 ) -> impl Iterator<Item = Result<(usize, Transcript<Position>), ReadError>> {
-    let mut lines = Lines { nodes: Nodes::new(file), path: Vec::new(), intake };
-    let (mut fault, mut over, mut number) = (lines.nodes.read_header(&start).err(), false, 0);
+    let mut lines = LineWalk { nodes: Nodes::new(file), path: Vec::new(), intake };
+    let mut fault = lines.nodes.read_header(&start).err();
+    let mut over = false;
+    let mut number = 0;
     std::iter::from_fn(move || {
         let line = match fault.take() {
             _ if over => return None,
             Some(fault) => Err(fault),
             None => lines.next(number + 1).transpose()?,
         };
-        (over, number) = (line.is_err(), number + 1);
+        over = line.is_err();
+        number += 1;
         Some(line.and_then(|line| {
             Ok((number, play(&line, &start).map_err(|fault| ReadError::Game(number, fault))?))
         }))
@@ -90,14 +93,14 @@ fn play(line: &[u8], start: &Position) -> Result<Transcript<Position>, String> {
     Ok(Transcript::new(record))
 }
 
-struct Lines<R> {
+struct LineWalk<R> {
     nodes: Nodes<R>,
     /// The points from the root to the last move.
     path: Vec<u8>,
     intake: Intake,
 }
 
-impl<R: Read> Lines<R> {
+impl<R: Read> LineWalk<R> {
     fn next(&mut self, number: usize) -> Result<Option<Vec<u8>>, ReadError> {
         let mut fresh = false;
         while let Some(node) = self.nodes.next(number)? {

@@ -70,7 +70,8 @@ impl<R: Read> Nodes<R> {
     }
 
     pub fn read_header(&mut self, start: &Position) -> Result<(), ReadError> {
-        let (mut header, foreign) = ([0; HEADER_BYTES], || "this is not a RenLib library".to_owned());
+        let mut header = [0; HEADER_BYTES];
+        let foreign = || "this is not a RenLib library".to_owned();
         self.file.read_exact(&mut header).map_err(|error| ReadError::at_end(error, foreign()))?;
         match start.size() {
             _ if !header.starts_with(MAGIC) => Err(ReadError::File(foreign())),

@@ -37,7 +37,8 @@ fn gather(file: impl Read, start: &Position, most_moves: usize) -> Result<Vec<No
     let mut file = Nodes::new(file);
     file.read_header(start)?;
     let mut nodes = Vec::new();
-    let (mut moves, mut bytes) = (0, 0);
+    let mut moves = 0;
+    let mut bytes = 0;
     while let Some(node) = file.next(1)? {
         moves += usize::from(node.is_move());
         bytes += texts(&node).map(<[u8]>::len).sum::<usize>();

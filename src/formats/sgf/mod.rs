@@ -102,9 +102,10 @@ fn read<G: Game>(
         while let Some(branch) = all.next().transpose()? {
             let named = |fault| ReadError::Entry(branch.line, fault);
             let stated = branch.stated().map_err(named);
-            stated
-                .and_then(|stated| stated.check(wanted, "line", branch.line))
-                .inspect_err(|_| all.skip_tree())?;
+            if let Err(fault) = stated.and_then(|stated| stated.check(wanted, "line", branch.line)) {
+                all.skip_tree();
+                return Err(fault);
+            }
 
             // A tree may hold several games, each with a result on a branch of its own.
             let declared = branch

@@ -153,7 +153,9 @@ impl<R: Read> Tokens<R> {
     /// A value, without its escapes. In GBK, Big5 and Shift JIS, `]` and `\` can be the second byte of a
     /// character, so after a high byte they count as themselves only if what follows makes sense.
     fn value(&mut self, two_byte: bool) -> Result<Vec<u8>, ReadError> {
-        let (line, mut value, mut half_read) = (self.line, Vec::new(), false);
+        let line = self.line;
+        let mut value = Vec::new();
+        let mut half_read = false;
         while value.len() <= MOST_BYTES {
             let after_high = value.last().is_some_and(|byte: &u8| !byte.is_ascii());
             match self.take_byte()?.ok_or_else(|| ReadError::entry(line, "a value has no end: expected ]"))? {

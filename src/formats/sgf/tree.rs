@@ -69,7 +69,9 @@ fn gather(tokens: &mut Tokens<impl Read>, most_moves: usize) -> Result<Option<Ve
     let mut last = 0;
     let mut is_node_open = true;
     let mut has_move = false;
-    let (mut moves, mut values, mut bytes) = (0, 0, 0);
+    let mut moves = 0;
+    let mut values = 0;
+    let mut bytes = 0;
     while let Some(token) = tokens.next()? {
         let value = match token {
             Token::Close if tokens.depth == 0 => return Ok(Some(nodes)),

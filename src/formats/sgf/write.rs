@@ -76,7 +76,8 @@ pub(in crate::formats) fn write_tree<G: Dialect>(tree: &Tree<G>) -> String {
 
 /// Writes what is known of the game, and takes from `properties` those that say the same in the file's own words.
 fn push_root<G: Dialect>(text: &mut String, tree: &Tree<G>, properties: &mut BTreeMap<&str, &[String]>) {
-    let (start, info) = (tree.start(), &tree.info);
+    let start = tree.start();
+    let info = &tree.info;
     *text += "(;FF[4]CA[UTF-8]";
     *text += &start.root();
     let mut take = |name| properties.remove(name).and_then(<[String]>::first).map(String::as_str);

@@ -32,7 +32,9 @@ pub struct Files {
 /// ```
 pub fn write(games: &[Transcript<Position>]) -> Result<Files, WriteError> {
     let mut encoder = Encoder::wthor(true);
-    games.iter().try_for_each(|game| encoder.add(game).map(drop))?;
+    for game in games {
+        encoder.add(game)?;
+    }
     let ending = encoder.end();
     let [players, events] = ending.name_files.unwrap_or_default();
     Ok(Files { games: ending.bytes, players, events })

@@ -19,7 +19,10 @@ static STONES: [[[[Images; 2]; WIDEST]; WIDEST]; 2] = {
     let mut stones = [[[[Images([0; 8]); 2]; WIDEST]; WIDEST]; 2];
     let mut i = 0;
     while i < 2 * WIDEST * WIDEST * 2 * 8 {
-        let (image, color, odd, cell) = (i % 8, i / 8 % 2, i / 16 % 2, i / 32);
+        let image = i % 8;
+        let color = i / 8 % 2;
+        let odd = i / 16 % 2;
+        let cell = i / 32;
         let (column, row) = (cell % WIDEST, cell / WIDEST);
         let (x, y) = Symmetry::ALL[image].apply((column as u8, row as u8), (WIDEST - odd) as u8);
         stones[odd][row][column][color].0[image] = mix(x as u64 * 32 + y as u64, color as u64);
@@ -39,7 +42,8 @@ impl Images {
 
     #[inline(always)]
     fn add(&mut self, size: u8, column: u8, row: u8, color: Color) {
-        let (odd, margin) = (usize::from(size % 2), (WIDEST - usize::from(size)) / 2);
+        let odd = usize::from(size % 2);
+        let margin = (WIDEST - usize::from(size)) / 2;
         let stone = &STONES[odd][usize::from(row) + margin][usize::from(column) + margin][color as usize];
         self.0.iter_mut().zip(stone.0).for_each(|(key, word)| *key ^= word);
     }
@@ -100,7 +104,9 @@ impl Rules for Position {
     }
 
     fn fold_along(&self, moves: &[Code], mut each: impl FnMut(Fold)) {
-        let (mut images, size, mut turn) = (Images::of(self), self.size(), self.turn());
+        let mut images = Images::of(self);
+        let size = self.size();
+        let mut turn = self.turn();
         each(images.fold(size, turn));
         for (column, row) in moves.iter().map_while(|code| code.cell().filter(|&(x, y)| x.max(y) < size)) {
             images.add(size, column, row, turn);

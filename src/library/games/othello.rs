@@ -58,7 +58,8 @@ impl Rules for Position {
     }
 
     fn fold_along(&self, moves: &[Code], mut each: impl FnMut(Fold)) {
-        let (mut position, mut moves) = (*self, moves.iter().map_while(|&code| Self::decode(code)));
+        let mut position = *self;
+        let mut moves = moves.iter().map_while(|&code| Self::decode(code));
         loop {
             each(position.fold());
             if moves.next().is_none_or(|mv| position.try_play(mv).is_err()) {

@@ -37,13 +37,14 @@ impl Index {
         let (held, covered) = outgrown.map_or((0, HEADER_BYTES), |state| (state.keys, state.covered()));
         let keys = with_room(held).max(held + keys_from(&log, covered)?);
         // Heap that is never used costs nothing, and is not saved.
-        let (mut shape, mut may_shrink) = (Shape::holding(keys, 4 * keys + 1), true);
+        let mut shape = Shape::holding(keys, 4 * keys + 1);
+        let mut may_shrink = true;
         loop {
             let mut index = Index::empty(shape)?;
             match index.catch_up(&log) {
                 Ok(()) if may_shrink && 2 * index.state.keys + 16 < shape.most_keys() => {
-                    (shape, may_shrink) =
-                        (Shape::holding(with_room(index.state.keys), shape.heap_words), false);
+                    shape = Shape::holding(with_room(index.state.keys), shape.heap_words);
+                    may_shrink = false;
                 }
                 Ok(()) => return Ok(index),
                 Err(Trouble::TableFull) => {
@@ -90,8 +91,8 @@ impl Index {
 
     fn add(&mut self, log: &Log, routes: &Routes) -> Result<(), Trouble> {
         for route in &routes.games {
-            let (positions, line) =
-                (&routes.positions[route.positions.clone()], &routes.lines[route.line.clone()]);
+            let positions = &routes.positions[route.positions.clone()];
+            let line = &routes.lines[route.line.clone()];
             if route.is_completion && self.complete(log, route, positions, line)? {
                 continue;
             }

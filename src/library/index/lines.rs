@@ -47,8 +47,11 @@ impl Index {
         let (mut stored, mut beyond) = (0, steps.len());
         while stored < beyond {
             let middle = stored.midpoint(beyond);
-            (stored, beyond) =
-                if self.find(steps[middle].0)?.is_some() { (middle + 1, beyond) } else { (stored, middle) };
+            if self.find(steps[middle].0)?.is_some() {
+                stored = middle + 1;
+            } else {
+                beyond = middle;
+            }
         }
         let Some(&(key, code)) = steps[..stored].last() else { return Ok(()) };
         if stored == steps.len() {

@@ -158,8 +158,8 @@ impl Index {
         let [MAGIC, VERSION, buckets, heap_words, _, _, _, _] = words.read(0).ok()? else { return None };
         let within =
             |count: u64| usize::try_from(count).ok().filter(|count| (1..words.len()).contains(count));
-        let (shape, state) =
-            (Shape { buckets: within(buckets)?, heap_words: within(heap_words)? }, State::read(&words).ok()?);
+        let shape = Shape { buckets: within(buckets)?, heap_words: within(heap_words)? };
+        let state = State::read(&words).ok()?;
         let fits = state.heap_used <= shape.heap_words && state.keys <= shape.most_keys();
         (fits && shape.heap_start() + shape.heap_words == words.len()).then_some(Index {
             words,

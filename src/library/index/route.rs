@@ -102,13 +102,15 @@ impl Routes {
     }
 
     fn push(&mut self, offset: u64, entry: &Entry) -> Option<()> {
-        let (first_position, first_line) = (self.positions.len(), self.lines.len());
+        let first_position = self.positions.len();
+        let first_line = self.lines.len();
         let line = match entry.kind {
             Kind::Othello => entry.trace::<othello::Position>(&mut self.positions),
             Kind::Gomoku(..) => entry.trace::<gomoku::Position>(&mut self.positions),
         };
         self.lines.extend(line?.into_steps());
-        let (positions, line) = (first_position..self.positions.len(), first_line..self.lines.len());
+        let positions = first_position..self.positions.len();
+        let line = first_line..self.lines.len();
         self.games.push(Route {
             offset,
             outcome: entry.outcome,

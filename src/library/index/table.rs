@@ -48,8 +48,8 @@ pub struct Seat {
 impl Seat {
     #[inline(always)]
     pub fn get(&self) -> Option<Slot> {
-        let (word, high) =
-            (self.bucket[self.slot], self.bucket[SLOTS + self.slot / 4] >> (self.slot % 4 * 16));
+        let word = self.bucket[self.slot];
+        let high = self.bucket[SLOTS + self.slot / 4] >> (self.slot % 4 * 16);
         let pointer = (high as u32) << 16 | u32::from(word as u16);
         match word >> 16 & 1023 {
             _ if word == 0 => None,
@@ -81,7 +81,8 @@ impl Index {
     #[inline(always)]
     pub(super) fn seat(&self, key: u64) -> Result<Seat, Trouble> {
         // No tag is zero, as a free slot's is.
-        let (tag, mut number) = ((key << TAG_SHIFT >> TAG_SHIFT).max(1), self.home(key));
+        let tag = (key << TAG_SHIFT >> TAG_SHIFT).max(1);
+        let mut number = self.home(key);
         for _ in 0..self.shape.buckets {
             let place = HEADER_WORDS + number * BUCKET_WORDS;
             let bucket: [u64; BUCKET_WORDS] = self.words.read(place)?;
@@ -115,7 +116,8 @@ impl Index {
             Slot::Shared(edge) => (SHARED, edge),
         };
         bucket[slot] = tag << TAG_SHIFT | middle << 16 | u64::from(pointer as u16);
-        let (high, shift) = (&mut bucket[SLOTS + slot / 4], slot % 4 * 16);
+        let high = &mut bucket[SLOTS + slot / 4];
+        let shift = slot % 4 * 16;
         *high = *high & !(0xffff << shift) | u64::from(pointer >> 16) << shift;
         self.words.write(place, bucket);
         Ok(())

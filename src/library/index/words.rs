@@ -24,7 +24,8 @@ const PAUSE: Duration = Duration::from_micros(200);
 const WORDS_A_WRITE: usize = 1 << 15;
 
 const FACTORS: [u64; 8] = {
-    let (mut factors, mut i) = ([0; 8], 0);
+    let mut factors = [0; 8];
+    let mut i = 0;
     while i < 8 {
         factors[i] = mix(i as u64, 0) | 1;
         i += 1;

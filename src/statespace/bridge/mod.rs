@@ -151,13 +151,15 @@ impl Problem for Bridge {
 
     /// The slowest walk together in full groups, and the fastest of all makes every other trip.
     fn estimate(&self, banks: &Banks) -> u128 {
-        let (mut waiting, mut total) = (banks.waiting, 0);
+        let mut waiting = banks.waiting;
+        let mut total = 0;
         if waiting == 0 || self.capacity < 2 {
             return 0;
         }
         if banks.torch_is_across {
             let bearer = groups::fastest(self.everyone() & !waiting);
-            (waiting, total) = (waiting | bearer, self.pace(bearer).into());
+            waiting |= bearer;
+            total = self.pace(bearer).into();
         }
         let leaders = slowest_first(waiting).step_by(self.capacity as usize);
         total += leaders.map(|rank| u128::from(self.time(rank))).sum::<u128>();
