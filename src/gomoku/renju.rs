@@ -4,7 +4,7 @@ use super::lines::Lines;
 use super::point::Point;
 use super::stones::{DIRECTIONS, Stones};
 use crate::game::Color::{self, Black};
-use crate::simd::Backend;
+use crate::simd::{Backend, enter};
 
 /// What a black stone amounts to.
 #[derive(PartialEq, Eq)]
@@ -24,26 +24,23 @@ impl Stones {
 
 #[inline(always)]
 fn judge<S: Backend>(simd: S, stones: &Stones, point: Point) -> Judgement {
-    simd.enter(
-        #[inline(always)]
-        || {
-            let lines = Lines::through(simd, stones, point);
-            let windows = lines.windows();
-            if lines.star(Black, windows.making(5)).at_center() > 0 {
-                return Judgement::Five;
-            }
-            // An open four can be finished in two ways, but is one four.
-            let fours = lines.star(Black, windows.making(4)).at_center()
-                + lines.star(Black, windows.making_two_fours()).at_center()
-                - lines.star(Black, windows.making_open(4)).at_center();
-            let threes = lines.star(Black, windows.making_open(3)).at_center();
-            let played = lines.with_stone(Black);
-            let forbidden = fours > 1
-                || played.star(Black, played.overlines()).at_center() > 0
-                || (threes > 1 && has_two_real_threes(simd, stones, point, &played));
-            if forbidden { Judgement::Forbidden } else { Judgement::Ordinary }
-        },
-    )
+    enter!(simd, {
+        let lines = Lines::through(simd, stones, point);
+        let windows = lines.windows();
+        if lines.star(Black, windows.making(5)).at_center() > 0 {
+            return Judgement::Five;
+        }
+        // An open four can be finished in two ways, but is one four.
+        let fours = lines.star(Black, windows.making(4)).at_center()
+            + lines.star(Black, windows.making_two_fours()).at_center()
+            - lines.star(Black, windows.making_open(4)).at_center();
+        let threes = lines.star(Black, windows.making_open(3)).at_center();
+        let played = lines.with_stone(Black);
+        let forbidden = fours > 1
+            || played.star(Black, played.overlines()).at_center() > 0
+            || (threes > 1 && has_two_real_threes(simd, stones, point, &played));
+        if forbidden { Judgement::Forbidden } else { Judgement::Ordinary }
+    })
 }
 
 /// A three is real only if an ordinary move makes it an open four: one that is allowed, and is not a five.

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Backend, Lanes, Simd, entrances, operators};
+use super::{Backend, Features, Lanes, Simd, operators};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Avx2(());
@@ -35,7 +35,7 @@ impl Backend for Avx2 {
     type Quad = U64x4;
     type Wide = U64x4;
 
-    entrances!("avx2,bmi1,bmi2,lzcnt,popcnt");
+    const FEATURES: Features = Features::Avx2;
 
     #[inline(always)]
     fn quad(self, lanes: [u64; 4]) -> U64x4 {

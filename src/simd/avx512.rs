@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 
 use super::avx2::{Avx2, U64x4};
-use super::{Backend, Lanes, Simd, entrances, operators};
+use super::{Backend, Features, Lanes, Simd, operators};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Avx512(Avx2);
@@ -28,7 +28,7 @@ impl Backend for Avx512 {
     type Quad = U64x4;
     type Wide = U64x8;
 
-    entrances!("avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl");
+    const FEATURES: Features = Features::Avx512;
 
     #[inline(always)]
     fn quad(self, lanes: [u64; 4]) -> U64x4 {

@@ -8,6 +8,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod entrance;
 mod layers;
 mod narrow;
 mod portable;
@@ -17,9 +18,10 @@ mod tier;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
 
+pub(crate) use entrance::{Features, dispatch, enter, entrance, inline_in};
 pub(crate) use narrow::{Bytes, Narrow, Shorts};
+pub(crate) use tier::Token;
 pub use tier::{Tier, TierError};
-pub(crate) use tier::{Token, dispatch};
 
 /// Proof that the running code may use one tier of vector instructions.
 ///
@@ -31,19 +33,15 @@ pub trait Simd: Backend {}
 /// The most lanes that any tier's [`Backend::Wide`] has. Buffers are padded to a multiple of it.
 pub(crate) const MAX_LANES: usize = 8;
 
-/// What a tier provides: its lane types, and the ways into code compiled for it.
+/// What a tier provides: its lane types and their operations.
 pub(crate) trait Backend: Narrow + Copy + Send + Sync + 'static {
     /// Four lanes, for the four axes of one board.
     type Quad: Lanes;
     /// The widest register, for many boards at once.
     type Wide: Lanes;
 
-    /// Runs `kernel` with this tier's instructions, in a function of its own. Recursion and tasks
-    /// on other threads must come back through here. Mark the closure `#[inline(always)]`.
-    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R;
-
-    /// Like [`enter`](Self::enter), but dissolves into a caller that is already inside the tier.
-    fn inline<R>(self, kernel: impl FnOnce() -> R) -> R;
+    /// The instructions that a value of this type proves the processor to have.
+    const FEATURES: Features;
 
     fn quad(self, lanes: [u64; 4]) -> Self::Quad;
 
@@ -173,30 +171,6 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
-/// `enter!(simd, body)` is [`Backend::enter`] on a closure that is marked as it must be.
-macro_rules! enter {
-    ($simd:expr, $body:expr) => {
-        $crate::simd::Backend::enter(
-            $simd,
-            #[inline(always)]
-            move || $body,
-        )
-    };
-}
-
-/// `inline_in!(simd, body)` is [`Backend::inline`] on a closure that is marked as it must be.
-macro_rules! inline_in {
-    ($simd:expr, $body:expr) => {
-        $crate::simd::Backend::inline(
-            $simd,
-            #[inline(always)]
-            move || $body,
-        )
-    };
-}
-
-pub(crate) use {enter, inline_in};
-
 /// Implements binary operators on a register type, each as one intrinsic.
 #[cfg(target_arch = "x86_64")]
 macro_rules! operators {
@@ -213,26 +187,5 @@ macro_rules! operators {
     )*};
 }
 
-/// Implements [`Backend::enter`] and [`Backend::inline`] for a list of target features.
 #[cfg(target_arch = "x86_64")]
-macro_rules! entrances {
-    ($features:literal) => {
-        entrances!(enter, inline(never), $features);
-        entrances!(inline, inline, $features);
-    };
-    ($name:ident, $inlining:meta, $features:literal) => {
-        #[inline(always)]
-        fn $name<R>(self, kernel: impl FnOnce() -> R) -> R {
-            #[$inlining]
-            #[target_feature(enable = $features)]
-            fn with_features<R>(kernel: impl FnOnce() -> R) -> R {
-                kernel()
-            }
-            // SAFETY: the token exists only if the processor has these features.
-            unsafe { with_features(kernel) }
-        }
-    };
-}
-
-#[cfg(target_arch = "x86_64")]
-use {entrances, operators};
+use operators;

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
 
-use super::{Backend, Lanes, Simd};
+use super::{Backend, Features, Lanes, Simd};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Portable;
@@ -14,15 +14,7 @@ impl Backend for Portable {
     /// Two lanes fill an SSE2 or NEON register.
     type Wide = Words<2>;
 
-    #[inline(never)]
-    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
-
-    #[inline(always)]
-    fn inline<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
+    const FEATURES: Features = Features::Portable;
 
     #[inline(always)]
     fn quad(self, lanes: [u64; 4]) -> Words<4> {

@@ -79,7 +79,7 @@ impl Tier {
 
     /// The lanes of its widest register.
     pub(crate) fn lanes(self) -> usize {
-        use super::{Backend, Lanes};
+        use super::{Backend, Lanes, dispatch};
         dispatch!(self, |simd| simd.splat(0).words().len())
     }
 
@@ -115,20 +115,3 @@ impl FromStr for Tier {
         Self::available().find(|tier| tier.name() == name).ok_or(TierError::Unsupported(name))
     }
 }
-
-/// `dispatch!(tier, |simd| body)` compiles `body` for every tier, and runs it on `tier`.
-macro_rules! dispatch {
-    ($tier:expr, |$simd:ident| $body:expr) => {
-        match $tier.0 {
-            $crate::simd::Token::Portable($simd) => $crate::simd::dispatch!(@inside $simd, $body),
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Token::Avx2($simd) => $crate::simd::dispatch!(@inside $simd, $body),
-            #[cfg(target_arch = "x86_64")]
-            $crate::simd::Token::Avx512($simd) => $crate::simd::dispatch!(@inside $simd, $body),
-        }
-    };
-    (@inside $simd:ident, $body:expr) => {
-        $crate::simd::Backend::enter($simd, #[inline(always)] || $body)
-    };
-}
-pub(crate) use dispatch;

@@ -85,22 +85,19 @@ impl<'a, S: Backend> Evaluator<'a, S> {
     pub fn new(simd: S, position: &Position, network: &'a Network) -> Self {
         let packed = &network.0.packed;
         let size = position.size();
-        let mut offsets = StoneOffsets::EMPTY;
-        let mut points: Box<Points> = bytemuck::zeroed_box();
-        let mut accumulators = vec![EMPTY_ACCUMULATOR];
-        position.for_each_stone(|point, color| offsets.add(point, color));
-        simd.enter(
-            #[inline(always)]
-            || {
-                for point in position.stones.empties().iter() {
-                    points.pattern_indices[point.index()] = offsets.pattern_indices(point, size);
-                    points.blocks[point.index()] = block(point, size) as u8;
-                    let features = features(simd, packed, points.pattern_indices[point.index()]);
-                    points.replace(simd, &mut accumulators[0].blocks, point, features);
-                }
-            },
-        );
-        Evaluator { simd, packed, size, path: Vec::with_capacity(64), applied: 0, accumulators, points }
+        enter!(simd, {
+            let mut offsets = StoneOffsets::EMPTY;
+            let mut points: Box<Points> = bytemuck::zeroed_box();
+            let mut accumulators = vec![EMPTY_ACCUMULATOR];
+            position.for_each_stone(|point, color| offsets.add(point, color));
+            for point in position.stones.empties().iter() {
+                points.pattern_indices[point.index()] = offsets.pattern_indices(point, size);
+                points.blocks[point.index()] = block(point, size) as u8;
+                let features = features(simd, packed, points.pattern_indices[point.index()]);
+                points.replace(simd, &mut accumulators[0].blocks, point, features);
+            }
+            Evaluator { simd, packed, size, path: Vec::with_capacity(64), applied: 0, accumulators, points }
+        })
     }
 
     /// Queues the update for a move at the centre of `affected`.

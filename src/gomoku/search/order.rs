@@ -1,4 +1,4 @@
-//! Move ordering: the TT move tt_move, then the rest by policy logit, history heuristic and killer move.
+//! Move ordering: the TT move first, then the rest by policy logit, history heuristic and killer move.
 
 use smallvec::SmallVec;
 
@@ -71,7 +71,7 @@ impl<'a> MovePicker<'a> {
         Self { node, tt_move, threat, stage, keys: SmallVec::new(), last_key: i32::MAX, top_score: None }
     }
 
-    /// The next move, and its gap to the highest ordering score. `all_lose` says whether every move so far has all_lose.
+    /// The next move, and its gap to the highest ordering score. `all_lose` says whether every move so far has lost.
     #[inline(always)]
     pub fn next<S: Backend>(
         &mut self,

@@ -11,7 +11,7 @@ use crate::gomoku::board::Board;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{INFINITE, WON, loss_in, win_in};
 use crate::search::{Budget, Halted, Limits};
-use crate::simd::Backend;
+use crate::simd::{Backend, enter};
 
 /// A move at the root, with what the last search of it found.
 #[derive(Clone)]
@@ -106,10 +106,7 @@ impl<S: Backend> Searcher<'_, S> {
         };
         loop {
             let node = Node { alpha, beta, depth, ply: 0, cut_node: false };
-            let score = self.board.simd.enter(
-                #[inline(always)]
-                || self.search_root(node, &mut root.moves[pv_index..], root.threatened),
-            )?;
+            let score = self.search_root(node, &mut root.moves[pv_index..], root.threatened)?;
             delta = if score.abs() >= WON { INFINITE } else { 2 * delta };
             if score <= alpha {
                 alpha = (score - delta).max(-INFINITE);
@@ -121,9 +118,14 @@ impl<S: Backend> Searcher<'_, S> {
         }
     }
 
+    #[inline(always)]
+    fn search_root(&mut self, node: Node, moves: &mut [RootMove], threatened: bool) -> Result<i32, Halted> {
+        enter!(self.board.simd, self.search_root_moves(node, moves, threatened))
+    }
+
     /// The root's move loop. It brings each move that raises alpha to the front.
     #[inline(always)]
-    fn search_root(
+    fn search_root_moves(
         &mut self,
         mut node: Node,
         moves: &mut [RootMove],
