@@ -1,21 +1,21 @@
 //! Keeping a running search within its limits.
 //!
 //! The threads of a search share one [`Budget`]. Each task counts nodes on a [`Meter`] of its own,
-//! and looks at the budget and the clock only now and then.
+//! and polls the limits and the clock only now and then.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::Limits;
-use super::ybwc::Cutoff;
+use super::ybwc::SplitPoint;
 
-/// The most nodes between two looks at the clock.
-const LONGEST_STRIDE: u64 = 1024;
-/// The stride is shortened when it takes longer than this, as it does under a slow evaluator.
-const SLOW_STRIDE: Duration = Duration::from_micros(500);
+/// The most nodes between two polls.
+const MAX_POLL_INTERVAL: u64 = 1024;
+/// Polls come more often when they are further apart than this, as they are under a slow evaluator.
+const SLOW_POLL: Duration = Duration::from_micros(500);
 const HEARTBEAT_MILLISECONDS: u64 = 100;
 
-/// The search was cut short, so the score of the node in hand means nothing.
+/// The search was cut short, so the score of the current node means nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Halted;
 
@@ -30,8 +30,13 @@ pub(crate) struct Budget<'a> {
 impl<'a> Budget<'a> {
     /// Starts the clock.
     pub fn new(limits: &'a Limits) -> Self {
-        let (nodes, beats) = (AtomicU64::new(0), AtomicU64::new(0));
-        Self { limits, started: Instant::now(), nodes, heartbeat: None, beats }
+        Self {
+            limits,
+            started: Instant::now(),
+            nodes: AtomicU64::new(0),
+            heartbeat: None,
+            beats: AtomicU64::new(0),
+        }
     }
 
     /// Has one of the searching threads call `heartbeat` ten times a second.
@@ -48,12 +53,13 @@ impl<'a> Budget<'a> {
         self.started.elapsed()
     }
 
+    /// Whether the soft time limit has passed, after which no new iteration starts.
     pub fn is_past_its_usual_time(&self) -> bool {
         self.limits.usual_time.is_some_and(|time| self.elapsed() >= time)
     }
 
     pub fn meter(&self) -> Meter<'_> {
-        Meter { budget: self, cutoff: None, unreported: 0, stride: 1, last_look: self.elapsed() }
+        Meter { budget: self, split_point: None, unreported: 0, poll_interval: 1, last_poll: self.elapsed() }
     }
 
     fn beat(&self, now: Duration) {
@@ -70,11 +76,13 @@ impl<'a> Budget<'a> {
 /// One task's node count, and its way of learning that it should give up.
 pub(crate) struct Meter<'a> {
     budget: &'a Budget<'a>,
-    /// Raised when another thread has made this task's work pointless.
-    pub(super) cutoff: Option<&'a Cutoff<'a>>,
+    /// The nearest split point above this task. A cutoff there makes the task's work pointless.
+    pub(super) split_point: Option<&'a SplitPoint<'a>>,
+    /// The nodes that are not in the budget's count yet.
     unreported: u64,
-    stride: u64,
-    last_look: Duration,
+    /// The nodes from one poll to the next.
+    poll_interval: u64,
+    last_poll: Duration,
 }
 
 impl<'a> Meter<'a> {
@@ -87,40 +95,43 @@ impl<'a> Meter<'a> {
     #[inline(always)]
     pub fn visit(&mut self) -> Result<(), Halted> {
         self.count(1);
-        if self.unreported < self.stride { Ok(()) } else { self.look() }
+        if self.unreported < self.poll_interval { Ok(()) } else { self.poll() }
     }
 
-    /// A meter for a task that also ends at `cutoff`.
-    pub(super) fn under<'b>(&self, cutoff: &'b Cutoff<'b>) -> Meter<'b>
+    /// A meter for a task that also ends at a cutoff at `split_point`.
+    pub(super) fn below<'b>(&self, split_point: &'b SplitPoint<'b>) -> Meter<'b>
     where
         'a: 'b,
     {
         let budget = self.budget;
         Meter {
             budget,
-            cutoff: Some(cutoff),
+            split_point: Some(split_point),
             unreported: 0,
-            stride: self.stride,
-            last_look: budget.elapsed(),
+            poll_interval: self.poll_interval,
+            last_poll: budget.elapsed(),
         }
     }
 
     #[cold]
-    fn look(&mut self) -> Result<(), Halted> {
-        let (limits, now) = (self.budget.limits, self.budget.elapsed());
+    fn poll(&mut self) -> Result<(), Halted> {
+        let limits = self.budget.limits;
+        let now = self.budget.elapsed();
         let fresh = std::mem::take(&mut self.unreported);
         let nodes = self.budget.nodes.fetch_add(fresh, Relaxed) + fresh;
         let nodes_left = limits.nodes.map_or(u64::MAX, |most| most.saturating_sub(nodes));
-        let slow = now.saturating_sub(std::mem::replace(&mut self.last_look, now)) > SLOW_STRIDE;
-        let stride = if slow { self.stride / 4 } else { self.stride * 2 };
-        // A stride never steps over the node limit, so the clock cannot change where that one strikes.
-        self.stride = stride.clamp(1, LONGEST_STRIDE).min(nodes_left);
+
+        let is_slow = now.saturating_sub(self.last_poll) > SLOW_POLL;
+        self.last_poll = now;
+        let interval = if is_slow { self.poll_interval / 4 } else { self.poll_interval * 2 };
+        // An interval never steps over the node limit, so the clock cannot change where that one strikes.
+        self.poll_interval = interval.clamp(1, MAX_POLL_INTERVAL).min(nodes_left);
         self.budget.beat(now);
 
         let halted = nodes_left == 0
             || limits.time.is_some_and(|time| now >= time)
             || limits.stop.is_raised()
-            || self.cutoff.is_some_and(Cutoff::is_raised);
+            || self.split_point.is_some_and(SplitPoint::is_cut_off);
         if halted { Err(Halted) } else { Ok(()) }
     }
 }

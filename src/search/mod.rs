@@ -1,6 +1,6 @@
-//! What every search shares: the [`Engine`] trait with its [`Analysis`] and [`Review`],
-//! limits, the stop flag, the hash table, sharing a node among threads,
-//! and the plain searches that the tuned ones are tested against.
+//! What every search shares: the [`Engine`] trait with its [`Analysis`] and [`Review`], limits, the stop flag,
+//! the transposition table, splitting a node among threads, and the plain searches that the tuned ones are
+//! tested against.
 
 mod analysis;
 mod budget;
@@ -28,4 +28,4 @@ pub(crate) use review::review;
 pub use review::{Review, Reviewed};
 pub use score::{Scored, Thresholds};
 pub(crate) use transposition::{Entry, Key, TranspositionTable};
-pub(crate) use ybwc::share_moves;
+pub(crate) use ybwc::split;

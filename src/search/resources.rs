@@ -19,7 +19,7 @@ pub(crate) const STACK_BYTES: usize = 16 << 20;
 pub struct Settings {
     /// How many threads search, from 1 to [`MAX_THREADS`](Self::MAX_THREADS).
     pub threads: usize,
-    /// The hash table's size, from 1 to [`MAX_HASH_MEGABYTES`](Self::MAX_HASH_MEGABYTES).
+    /// The transposition table's size, from 1 to [`MAX_HASH_MEGABYTES`](Self::MAX_HASH_MEGABYTES).
     pub hash_megabytes: usize,
     /// The vector instructions to use.
     pub tier: Tier,
@@ -34,7 +34,7 @@ impl Default for Settings {
 impl Settings {
     /// The most threads that can be asked for.
     pub const MAX_THREADS: usize = 1024;
-    /// The largest hash table that can be asked for: 64 GB.
+    /// The largest transposition table that can be asked for: 64 GB.
     pub const MAX_HASH_MEGABYTES: usize = 1 << 16;
 
     /// These settings, with `threads` threads.
@@ -43,7 +43,7 @@ impl Settings {
         Self { threads, ..self }
     }
 
-    /// These settings, with a hash table of `hash_megabytes`.
+    /// These settings, with a transposition table of `hash_megabytes`.
     #[must_use]
     pub fn with_hash_megabytes(self, hash_megabytes: usize) -> Self {
         Self { hash_megabytes, ..self }
@@ -92,10 +92,11 @@ impl Resources {
         let Settings { threads, hash_megabytes, tier } = settings;
         let table = TranspositionTable::new(hash_megabytes.saturating_mul(1 << 20))
             .map_err(|error| SettingsError::Hash(hash_megabytes, error.to_string()))?;
-        let pool = (threads > 1)
-            .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build())
-            .transpose()
-            .map_err(|error| SettingsError::Threads(threads, error.to_string()))?;
+        let mut pool = None;
+        if threads > 1 {
+            let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+            pool = Some(builder.build().map_err(|error| SettingsError::Threads(threads, error.to_string()))?);
+        }
         Ok(Self { tier, table, pool })
     }
 

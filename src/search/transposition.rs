@@ -1,4 +1,4 @@
-//! The hash table that a search's threads share, without locks.
+//! The transposition table (TT): a hash table of search results, which a search's threads share without locks.
 //!
 //! A bucket is one cache line of four slots. A slot is two words: the entry, and the entry XORed with
 //! its key's check. A slot that two threads tore between them matches no key, and reads as a miss.
@@ -28,13 +28,13 @@ impl Key {
     }
 }
 
-/// What a search learned about a position.
+/// What a search learned about a position: bounds on its score, and a move to try first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Entry {
     pub lower: i16,
     pub upper: i16,
-    /// The best move, as the game numbers it.
+    /// The TT move, as the game numbers it.
     pub best: u16,
     /// Deeper entries cost more to find again, so they are kept longer.
     pub depth: u8,
@@ -51,7 +51,7 @@ impl Entry {
 
 #[repr(C)]
 struct Slot {
-    seal: AtomicU64,
+    check_xor_entry: AtomicU64,
     entry: AtomicU64,
 }
 
@@ -60,14 +60,14 @@ impl Slot {
     #[inline(always)]
     fn read(&self) -> (u64, Entry) {
         let entry = self.entry.load(Relaxed);
-        (self.seal.load(Relaxed) ^ entry, bytemuck::cast(entry))
+        (self.check_xor_entry.load(Relaxed) ^ entry, bytemuck::cast(entry))
     }
 
     #[inline(always)]
     fn write(&self, key: Key, entry: Entry) {
         let entry: u64 = bytemuck::cast(entry);
         self.entry.store(entry, Relaxed);
-        self.seal.store(key.check ^ entry, Relaxed);
+        self.check_xor_entry.store(key.check ^ entry, Relaxed);
     }
 }
 
@@ -86,13 +86,16 @@ impl TranspositionTable {
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         // Touch every page now, so that no timed search has to wait for one.
-        memory.iter_mut().step_by(4096).for_each(|byte| *byte = 0);
+        for byte in memory.iter_mut().step_by(4096) {
+            *byte = 0;
+        }
         Ok(Self { memory, age: 0 })
     }
 
     pub fn clear(&mut self) {
-        if std::mem::take(&mut self.age) != 0 {
+        if self.age != 0 {
             self.memory.fill(0);
+            self.age = 0;
         }
     }
 
@@ -117,18 +120,25 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub fn probe(&self, key: Key) -> Option<Entry> {
-        let mut slots = self.bucket(key).iter().map(Slot::read);
-        slots.find(|&(check, entry)| check == key.check && entry.age != 0).map(|(_, entry)| entry)
+        for slot in self.bucket(key) {
+            let (check, entry) = slot.read();
+            if check == key.check && entry.age != 0 {
+                return Some(entry);
+            }
+        }
+        None
     }
 
-    /// Stores `entry` over the position's own, or else over the least valuable in its bucket.
+    /// Stores `entry` over the position's own, or else over the least valuable in its bucket: the replacement
+    /// scheme prefers entries of this search, and then deep ones.
     #[inline(always)]
     pub fn store(&self, key: Key, entry: Entry) {
         let bucket = self.bucket(key);
-        let (mut victim, mut least) = (&bucket[0], u32::MAX);
+        let mut victim = &bucket[0];
+        let mut least = u32::MAX;
         for slot in bucket {
-            let (check, held) = slot.read();
-            let worth = 1 + u32::from(held.depth) + (u32::from(held.age == self.age) << 8);
+            let (check, old) = slot.read();
+            let worth = 1 + u32::from(old.depth) + (u32::from(old.age == self.age) << 8);
             let worth = if check == key.check { 0 } else { worth };
             (victim, least) = std::hint::select_unpredictable(worth < least, (slot, worth), (victim, least));
         }

@@ -1,63 +1,68 @@
-//! Sharing one node's moves among threads.
+//! Parallel search by the Young Brothers Wait Concept (YBWC).
 //!
-//! Once a node's first move has failed to beat the bound, the rest most likely fail too, so all of
-//! them must be searched and they can be searched at once ("young brothers wait"). The node offers
-//! them to the thread pool and starts on them itself; an idle thread takes the offer nearest the root.
+//! Once a node's first move has failed low, the rest most likely fail low too. All of them must then be searched,
+//! so they can be searched at once. The node becomes a *split point*: it offers its moves to the thread pool and
+//! starts on them itself. An idle thread steals the offer nearest the root.
 
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
 
 use super::{Halted, Meter};
 
-/// Raised at a shared node when one move has settled it. It ends every task below that node.
-pub(super) struct Cutoff<'a> {
-    raised: AtomicBool,
-    above: Option<&'a Cutoff<'a>>,
+/// A node whose moves several threads are searching.
+pub(super) struct SplitPoint<'a> {
+    /// Set when one move fails high, which ends every task below this node.
+    cutoff: AtomicBool,
+    parent: Option<&'a SplitPoint<'a>>,
 }
 
-impl Cutoff<'_> {
-    pub fn is_raised(&self) -> bool {
-        std::iter::successors(Some(self), |cutoff| cutoff.above).any(|cutoff| cutoff.raised.load(Relaxed))
+impl SplitPoint<'_> {
+    /// Whether there has been a cutoff here, or at a split point nearer the root.
+    pub fn is_cut_off(&self) -> bool {
+        self.cutoff.load(Relaxed) || self.parent.is_some_and(SplitPoint::is_cut_off)
     }
 }
 
-/// Scores a node's `moves`, by index, on the current thread pool until one exceeds `alpha`, and returns the highest
-/// score with its index. There must be a move. One copy of this serves every search, tier and evaluator.
-pub(crate) fn share_moves(
+/// Searches a node's `moves`, by index, on the current thread pool until one scores more than `alpha`. Returns the
+/// highest score with its index. There must be a move. One copy of this serves every search, tier and evaluator.
+pub(crate) fn split(
     meter: &Meter,
     moves: usize,
     alpha: i32,
-    score: &(dyn Fn(&mut Meter, usize) -> Result<i32, Halted> + Sync),
+    search_move: &(dyn Fn(&mut Meter, usize) -> Result<i32, Halted> + Sync),
 ) -> Result<(i32, usize), Halted> {
-    let cutoff = Cutoff { raised: AtomicBool::new(false), above: meter.cutoff };
-    let (next, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let split_point = SplitPoint { cutoff: AtomicBool::new(false), parent: meter.split_point };
+    let next_move = AtomicUsize::new(0);
+    let finished = AtomicUsize::new(0);
     // The score is the upper half and the index the lower, so one `fetch_max` keeps both.
     let best = AtomicI64::new(i64::MIN);
 
-    recruit(rayon::current_num_threads().min(moves), &|| {
-        while !cutoff.raised.load(Relaxed) {
-            let index = next.fetch_add(1, Relaxed);
+    run_on_idle_threads(rayon::current_num_threads().min(moves), &|| {
+        while !split_point.cutoff.load(Relaxed) {
+            let index = next_move.fetch_add(1, Relaxed);
             if index >= moves {
                 break;
             }
-            let Ok(score) = score(&mut meter.under(&cutoff), index) else { break };
+            let Ok(score) = search_move(&mut meter.below(&split_point), index) else { break };
             best.fetch_max(i64::from(score) << 32 | index as i64, Relaxed);
             finished.fetch_add(1, Relaxed);
             if score > alpha {
-                cutoff.raised.store(true, Relaxed);
+                split_point.cutoff.store(true, Relaxed);
             }
         }
     });
 
-    let settled = cutoff.raised.into_inner() || finished.into_inner() == moves;
+    if !split_point.cutoff.into_inner() && finished.into_inner() < moves {
+        return Err(Halted);
+    }
     let best = best.into_inner();
-    if settled { Ok(((best >> 32) as i32, best as u32 as usize)) } else { Err(Halted) }
+    Ok(((best >> 32) as i32, best as u32 as usize))
 }
 
-/// Runs `work` here, and on up to `hands - 1` other threads if they are idle.
-fn recruit(hands: usize, work: &(impl Fn() + Sync)) {
-    if hands <= 1 {
+/// Runs `work` here, and on up to `threads - 1` other threads if they are idle.
+fn run_on_idle_threads(threads: usize, work: &(impl Fn() + Sync)) {
+    if threads <= 1 {
         work();
     } else {
-        rayon::join(work, || recruit(hands - 1, work));
+        rayon::join(work, || run_on_idle_threads(threads - 1, work));
     }
 }

@@ -1,32 +1,37 @@
 //! The engine: iterative deepening that ends, if there is time, in an exact solution.
 
 mod analysis;
-mod deepen;
 mod fixed_depth;
+mod iteration;
 mod solve;
 mod solver;
 
 pub use analysis::{Analysis, Line};
 pub use solve::{Goal, Progress, Solution, Unsolved};
 
+use std::cmp::Reverse;
 use std::fmt;
 
-use super::search::{Cache, Confidence};
+use solver::{Detail, RootBounds};
+
+use super::eval::Incremental;
+use super::search::{Confidence, NearEndCache};
 use super::{Board, Evaluator, Move, Network, Position};
 use crate::game::Game;
 use crate::search::{Budget, Limits, Resources, Settings, SettingsError};
 
 /// The first search to the end costs about as much as one that stops this many plies short of it.
 const SOLVER_HEAD_START: u32 = 10;
-/// From this many empty squares on, selective searches to the end repay their cost in the exact one.
-const RISING_EMPTIES: [(u32, Confidence); 4] =
+/// The selective searches to the end, each with the number of empty squares from which it repays its cost in the
+/// exact search.
+const SELECTIVE_PASSES: [(u32, Confidence); 4] =
     [(17, Confidence::LEAST), (24, Confidence(1)), (22, Confidence(2)), (28, Confidence(3))];
-/// Up to this depth, skipping lines saves next to nothing.
+/// Up to this depth, ProbCut saves next to nothing.
 const FULL_WIDTH_DEPTH: u32 = 4;
 
-/// Analyses and solves positions. It keeps its hash table and threads from one call to the next.
+/// Analyses and solves positions. It keeps its transposition table and threads from one call to the next.
 ///
-/// With a [`Network`], it skips the lines that a shallow search shows to be hopeless, and says how
+/// With a [`Network`], it prunes the lines that a shallow search shows to be hopeless (ProbCut), and says how
 /// [sure](Analysis::confidence) it had to be. With any other evaluator, or [at full width](Self::with_full_width),
 /// a depth's score is just [`minimax`](crate::search::minimax)'s, whatever the table held and however many threads
 /// there are. So is an exact score, always.
@@ -46,7 +51,7 @@ const FULL_WIDTH_DEPTH: u32 = 4;
 pub struct Engine<E = Network> {
     evaluator: E,
     resources: Resources,
-    caches: Vec<Cache>,
+    caches: Vec<NearEndCache>,
     selective: bool,
 }
 
@@ -65,49 +70,70 @@ impl Engine {
 
 /// A legal move at the root.
 #[derive(Clone, Copy)]
-struct Candidate {
+struct RootMove {
     mv: Move,
+    /// The board after the move.
     board: Board,
-    /// Of two moves that score the same at some depth, the lower number is preferred.
-    precedence: usize,
-    /// Its score at the last depth in hundredths, or an upper bound on that.
-    guess: i32,
+    /// Of two moves that score the same at some depth, the one with the lower number is preferred.
+    tie_break: usize,
+    /// Its score in the last iteration in hundredths, or an upper bound on that.
+    score: i32,
 }
 
-/// One round of a search.
+impl RootMove {
+    /// Sorts the best move first.
+    fn sort_key(&self) -> (Reverse<i32>, usize) {
+        (Reverse(self.score), self.tie_break)
+    }
+}
+
+fn root_moves(board: Board, moves: &[Move]) -> Vec<RootMove> {
+    let mut root_moves = Vec::with_capacity(moves.len());
+    for (tie_break, &mv) in moves.iter().enumerate() {
+        let after = match mv {
+            Move::Place(square) => board.try_play(square),
+            Move::Pass => Some(board.pass()),
+        };
+        if let Some(board) = after {
+            root_moves.push(RootMove { mv, board, tie_break, score: 0 });
+        }
+    }
+    root_moves
+}
+
+/// One iteration of iterative deepening.
 #[derive(Clone, Copy)]
-enum Stage {
-    Depth(u32),
-    /// To the end of the game.
-    End(Confidence),
+enum Iteration {
+    Midgame { depth: u32 },
+    Endgame(Confidence),
 }
 
-/// The searches to the end of a board with this many empty squares, each surer than the last.
-fn rising(empties: u32) -> impl Iterator<Item = Confidence> {
-    let selective = RISING_EMPTIES.into_iter().filter(move |&(least, _)| empties >= least);
+/// The confidences of the searches to the end of a board with this many empty squares. The last is exact.
+fn endgame_passes(empties: u32) -> impl Iterator<Item = Confidence> {
+    let selective = SELECTIVE_PASSES.into_iter().filter(move |&(least, _)| empties >= least);
     selective.map(|(_, confidence)| confidence).chain([Confidence::FULL])
 }
 
-fn candidates(board: Board, moves: &[Move]) -> Vec<Candidate> {
-    let candidate = |(precedence, &mv)| {
-        let board = match mv {
-            Move::Place(square) => board.try_play(square)?,
-            Move::Pass => board.pass(),
-        };
-        Some(Candidate { mv, board, precedence, guess: 0 })
-    };
-    moves.iter().enumerate().filter_map(candidate).collect()
+/// Deeper and deeper midgame searches, and then, if `max_depth` reaches the end of the game, the endgame passes.
+fn iterations(empties: u32, max_depth: u32, odd_depths_only: bool) -> impl Iterator<Item = Iteration> {
+    let reaches_the_end = max_depth >= empties;
+    let last_depth =
+        if reaches_the_end { empties.saturating_sub(SOLVER_HEAD_START).max(1) } else { max_depth };
+    let depths = (1..=last_depth).step_by(if odd_depths_only { 2 } else { 1 });
+    let passes = endgame_passes(empties).filter(move |_| reaches_the_end);
+    depths.map(|depth| Iteration::Midgame { depth }).chain(passes.map(Iteration::Endgame))
 }
 
 impl<E: Evaluator> Engine<E> {
     /// An engine that scores the boards at its horizon with `evaluator`.
     pub fn with_evaluator(evaluator: E, settings: Settings) -> Result<Self, SettingsError> {
         let resources = Resources::new(settings)?;
-        let caches = (0..settings.threads).map(|_| Cache::empty()).collect();
-        Ok(Self { selective: evaluator.as_network().is_some(), evaluator, resources, caches })
+        let caches = (0..settings.threads).map(|_| NearEndCache::empty()).collect();
+        let selective = evaluator.incremental().probcut_sigmas().is_some();
+        Ok(Self { evaluator, resources, caches, selective })
     }
 
-    /// This engine, never skipping a line on a guess before the end is in reach.
+    /// This engine, with no ProbCut before the end is in reach.
     #[must_use]
     pub fn with_full_width(self) -> Self {
         Self { selective: false, ..self }
@@ -117,10 +143,10 @@ impl<E: Evaluator> Engine<E> {
         if self.selective && depth > FULL_WIDTH_DEPTH { Confidence::LEAST } else { Confidence::FULL }
     }
 
-    /// Empties the hash table. On one thread, the next search then repeats node for node.
+    /// Empties the transposition table. On one thread, the next search then repeats node for node.
     pub fn clear(&mut self) {
         self.resources.table.clear();
-        self.caches.fill_with(Cache::empty);
+        self.caches.fill_with(NearEndCache::empty);
     }
 
     /// Finds the best move within `limits`. With none, it goes on until the position is solved.
@@ -130,7 +156,7 @@ impl<E: Evaluator> Engine<E> {
         self.analyze_with(position, limits, 1, |_| {})
     }
 
-    /// Finds the best `lines` moves, and calls `report` as each depth finishes.
+    /// Finds the best `lines` moves, and calls `report` as each iteration finishes.
     pub fn analyze_with(
         &mut self,
         position: &Position,
@@ -151,40 +177,36 @@ impl<E: Evaluator> Engine<E> {
         report: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
         let budget = Budget::new(limits);
-        let mut candidates = candidates(board, moves);
-        let (empties, lines) = (board.empties().len(), lines.max(1));
-        let deepest = limits.depth.unwrap_or(u32::MAX).max(1);
+        let mut moves = root_moves(board, moves);
+        let empties = board.empties().len();
+        let multi_pv = lines.max(1);
+        let max_depth = limits.depth.unwrap_or(u32::MAX).max(1);
         self.resources.table.begin_search();
 
         let mut analysis = Analysis::finished(board);
-        let solves = deepest >= empties;
-        let depths = 1..=if solves { empties.saturating_sub(SOLVER_HEAD_START).max(1) } else { deepest };
-        let ends = rising(empties).filter(|_| solves);
-        for stage in depths
-            .step_by(1 + usize::from(E::ONE_SIDED))
-            .map(Stage::Depth)
-            .chain(ends.map(Stage::End))
-            .take_while(|_| !moves.is_empty())
-        {
-            let (depth, confidence) = match stage {
-                Stage::Depth(depth) => (depth, self.confidence_at(depth)),
-                Stage::End(confidence) => (empties, confidence),
+        if moves.is_empty() {
+            return analysis;
+        }
+        for iteration in iterations(empties, max_depth, E::ONE_SIDED) {
+            let (depth, confidence) = match iteration {
+                Iteration::Midgame { depth } => (depth, self.confidence_at(depth)),
+                Iteration::Endgame(confidence) => (empties, confidence),
             };
-            let found = match stage {
-                Stage::Depth(1) => Ok(self.first_ply(&budget, &mut candidates, lines)),
-                Stage::Depth(_) => self.deepen(&budget, &mut candidates, (depth, confidence), lines),
-                Stage::End(_) => self.solver().lines(&budget, &mut candidates, confidence, lines),
+            let found = match iteration {
+                Iteration::Midgame { depth: 1 } => Ok(self.search_first_ply(&budget, &mut moves, multi_pv)),
+                Iteration::Midgame { depth } => self.search_depth(&budget, &mut moves, depth, multi_pv),
+                Iteration::Endgame(confidence) => {
+                    let bounds = RootBounds::default();
+                    self.solver().search(&budget, &bounds, &mut moves, confidence, multi_pv, Detail::Pv)
+                }
             };
             let Ok(found) = found else {
-                // The unfinished round may still have found a better move.
-                if lines == 1 && analysis.best != Some(candidates[0].mv) {
-                    let better = candidates[0].line(vec![candidates[0].mv], Confidence::LEAST);
-                    analysis = Analysis::new(
-                        vec![better],
-                        analysis.depth,
-                        analysis.confidence.min(confidence.percent()),
-                        &budget,
-                    );
+                // The unfinished iteration may still have found a better move.
+                let best = moves[0];
+                if multi_pv == 1 && analysis.best != Some(best.mv) {
+                    let line = best.line(vec![best.mv], Confidence::LEAST);
+                    let percent = analysis.confidence.min(confidence.percent());
+                    analysis = Analysis::new(vec![line], analysis.depth, percent, &budget);
                 }
                 break;
             };

@@ -1,18 +1,19 @@
-//! Exact solving: what can be asked for, what is answered, and the rounds that lead there.
+//! Exact solving: what can be asked for, what is answered, and the iterations that lead there.
 
 use std::time::Duration;
 
-use super::solver::{Detail, Proven, Solver};
-use super::{Engine, Line, candidates, rising};
+use super::solver::{Detail, RootBounds, Solver};
+use super::{Engine, Line, RootMove, endgame_passes, root_moves};
 use crate::game::Game;
+use crate::othello::eval::Incremental;
 use crate::othello::search::Confidence;
-use crate::othello::{Evaluator, Move, Network, Position};
+use crate::othello::{Evaluator, Move, Position};
 use crate::search::{Budget, Halted, Limits};
 
-/// The search that orders the moves and guesses the score stops this far short of the end.
-const PRESEARCH_MARGIN: u32 = 11;
+/// The midgame search that orders the root's moves and gives MTD(f) its guess stops this far short of the end.
+const PRESEARCH_REDUCTION: u32 = 11;
 /// It also stops at a quarter of 2^empties nodes, a few hundredths of the usual solve, or at 2^this.
-const PRESEARCH_MOST_BITS: u32 = 28;
+const PRESEARCH_MAX_NODE_BITS: u32 = 28;
 
 /// What to prove. The default is the exact score of the best move.
 ///
@@ -117,42 +118,60 @@ impl<E: Evaluator> Engine<E> {
         limits: &Limits,
         report: impl Fn(Progress) + Sync,
     ) -> Result<Solution, Unsolved> {
-        let proven = Proven::nothing();
-        let heartbeat = |budget: &Budget| report(proven.progress(budget));
+        let bounds = RootBounds::default();
+        let heartbeat = |budget: &Budget| report(bounds.progress(budget));
         let budget = Budget::new(limits).with_heartbeat(&heartbeat);
         let board = position.board();
-        let mut candidates = candidates(board, &position.moves());
-        let wanted = if goal.all_moves { candidates.len().max(1) } else { 1 };
+        let mut moves = root_moves(board, &position.moves());
         self.resources.table.begin_search();
 
-        let mut search = || {
-            let mut lines = self.first_ply(&budget, &mut candidates, wanted);
-            let empties = board.empties().len();
-            for depth in 2..=empties.saturating_sub(PRESEARCH_MARGIN) {
-                let allowance = 1 << (empties - 2).min(PRESEARCH_MOST_BITS);
-                if budget.nodes() < allowance && lines.iter().any(|line| !line.exact) {
-                    lines =
-                        self.deepen(&budget, &mut candidates, (depth, self.confidence_at(depth)), wanted)?;
-                }
-            }
-            if !goal.outcome_only && lines.iter().all(|line| line.exact) {
-                return Ok(lines);
-            }
-            let detail = if goal.outcome_only { Detail::Outcome } else { Detail::Line };
-            for confidence in rising(empties) {
-                let proven = if confidence == Confidence::FULL { &proven } else { &Proven::nothing() };
-                lines = self.solver().prove(&budget, proven, &mut candidates, confidence, wanted, detail)?;
-            }
-            Ok(lines)
+        let Ok(lines) = self.solve_moves(&budget, &bounds, &mut moves, board.empties().len(), goal) else {
+            return Err(Unsolved(bounds.progress(&budget)));
         };
-        let lines = search().map_err(|Halted| Unsolved(proven.progress(&budget)))?;
-        let over = if goal.outcome_only { board.final_score().signum() } else { board.final_score() };
-        let (best, score) = lines.first().map_or((None, over), |line| (Some(line.mv), line.score.0 / 100));
+        let score = match lines.first() {
+            Some(line) => line.score.0 / 100,
+            None if goal.outcome_only => board.final_score().signum(),
+            None => board.final_score(),
+        };
+        let best = lines.first().map(|line| line.mv);
         Ok(Solution { best, score, lines, nodes: budget.nodes(), elapsed: budget.elapsed() })
     }
 
+    fn solve_moves(
+        &self,
+        budget: &Budget,
+        bounds: &RootBounds,
+        moves: &mut [RootMove],
+        empties: u32,
+        goal: Goal,
+    ) -> Result<Vec<Line>, Halted> {
+        let multi_pv = if goal.all_moves { moves.len().max(1) } else { 1 };
+        let are_exact = |lines: &[Line]| lines.iter().all(|line| line.exact);
+
+        // Step 1. A midgame search orders the moves and guesses the score. It may also prove a wipe-out.
+        let mut lines = self.search_first_ply(budget, moves, multi_pv);
+        for depth in 2..=empties.saturating_sub(PRESEARCH_REDUCTION) {
+            let max_nodes = 1 << (empties - 2).min(PRESEARCH_MAX_NODE_BITS);
+            if budget.nodes() >= max_nodes || are_exact(&lines) {
+                break;
+            }
+            lines = self.search_depth(budget, moves, depth, multi_pv)?;
+        }
+        if !goal.outcome_only && are_exact(&lines) {
+            return Ok(lines);
+        }
+
+        // Step 2. Selective searches to the end leave good TT moves for the exact one. Only that one proves bounds.
+        let detail = if goal.outcome_only { Detail::Outcome } else { Detail::Pv };
+        for confidence in endgame_passes(empties) {
+            let bounds = if confidence == Confidence::FULL { bounds } else { &RootBounds::default() };
+            lines = self.solver().search(budget, bounds, moves, confidence, multi_pv, detail)?;
+        }
+        Ok(lines)
+    }
+
     pub(super) fn solver(&self) -> Solver<'_> {
-        let network = self.evaluator.as_network().unwrap_or_else(|| Network::built_in());
+        let network = self.evaluator.incremental().solver_network();
         Solver { network, resources: &self.resources, caches: &self.caches }
     }
 }

@@ -1,176 +1,201 @@
-//! Searching the root's moves to the end: tests that close in on the score from a guess (MTD(f)).
+//! The root of the endgame search: MTD(f), a series of null-window searches that close in on the score from a guess.
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use super::{Candidate, Line, Progress};
-use crate::othello::search::{Cache, Confidence, Endgame, Judge};
+use super::{Line, Progress, RootMove};
+use crate::othello::search::{Confidence, Endgame, NearEndCache};
 use crate::othello::{Board, Move, Network, Score};
 use crate::search::{Budget, Halted, Meter, Resources};
 use crate::simd::{Simd, dispatch};
 
 /// What is proven of the root's score, where the progress reports can see it.
-pub(super) struct Proven([AtomicI32; 2]);
+pub(super) struct RootBounds {
+    lower: AtomicI32,
+    upper: AtomicI32,
+}
 
-impl Proven {
-    pub fn nothing() -> Proven {
-        Proven([(-64).into(), 64.into()])
+impl Default for RootBounds {
+    fn default() -> RootBounds {
+        RootBounds { lower: AtomicI32::new(-64), upper: AtomicI32::new(64) }
     }
+}
 
+impl RootBounds {
     pub fn progress(&self, budget: &Budget) -> Progress {
-        let [lower, upper] = self.0.each_ref().map(|bound| bound.load(Relaxed));
-        Progress { lower, upper, nodes: budget.nodes(), elapsed: budget.elapsed() }
-    }
-}
-
-/// The part of an engine that searches to the end. It is compiled once, whatever the evaluator.
-pub(super) struct Solver<'a> {
-    pub network: &'a Network,
-    pub resources: &'a Resources,
-    pub caches: &'a [Cache],
-}
-
-impl Solver<'_> {
-    pub fn lines(
-        &self,
-        budget: &Budget,
-        candidates: &mut [Candidate],
-        confidence: Confidence,
-        wanted: usize,
-    ) -> Result<Vec<Line>, Halted> {
-        self.prove(budget, &Proven::nothing(), candidates, confidence, wanted, Detail::Line)
-    }
-
-    /// Brings the best candidate to the front, with its score as its guess.
-    pub fn score(&self, budget: &Budget, candidates: &mut [Candidate]) -> Result<(), Halted> {
-        self.prove(budget, &Proven::nothing(), candidates, Confidence::FULL, 1, Detail::Score).map(drop)
-    }
-
-    pub fn prove(
-        &self,
-        budget: &Budget,
-        proven: &Proven,
-        candidates: &mut [Candidate],
-        confidence: Confidence,
-        wanted: usize,
-        detail: Detail,
-    ) -> Result<Vec<Line>, Halted> {
-        let (table, parallel) = (&self.resources.table, self.resources.is_parallel());
-        let mut lines = self.resources.run(|| {
-            dispatch!(self.resources.tier, |simd| {
-                let search = Endgame {
-                    judge: Judge { simd, evaluator: self.network },
-                    table,
-                    caches: self.caches,
-                    parallel,
-                    confidence,
-                };
-                Root { search, meter: budget.meter(), proven, detail }.lines(candidates, wanted)
-            })
-        })?;
-        lines.sort_by_key(|line| std::cmp::Reverse(line.score));
-        Ok(lines)
+        Progress {
+            lower: self.lower.load(Relaxed),
+            upper: self.upper.load(Relaxed),
+            nodes: budget.nodes(),
+            elapsed: budget.elapsed(),
+        }
     }
 }
 
 /// How much is wanted about a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Detail {
+    /// Win, draw or loss.
     Outcome,
     Score,
-    Line,
+    /// The score and the principal variation.
+    Pv,
 }
 
-struct Root<'a, S> {
+/// The part of an engine that searches to the end. It is compiled once, whatever the evaluator.
+pub(super) struct Solver<'a> {
+    pub network: &'a Network,
+    pub resources: &'a Resources,
+    pub caches: &'a [NearEndCache],
+}
+
+impl Solver<'_> {
+    /// Brings the best move to the front, with its exact score.
+    pub fn solve_best(&self, budget: &Budget, moves: &mut [RootMove]) -> Result<(), Halted> {
+        self.search(budget, &RootBounds::default(), moves, Confidence::FULL, 1, Detail::Score)?;
+        Ok(())
+    }
+
+    /// The `multi_pv` best lines, best first. It narrows `bounds` as it goes.
+    pub fn search(
+        &self,
+        budget: &Budget,
+        bounds: &RootBounds,
+        moves: &mut [RootMove],
+        confidence: Confidence,
+        multi_pv: usize,
+        detail: Detail,
+    ) -> Result<Vec<Line>, Halted> {
+        let &Solver { network, resources, caches } = self;
+        let table = &resources.table;
+        let parallel = resources.is_parallel();
+        let mut lines = resources.run(|| {
+            dispatch!(resources.tier, |simd| {
+                let search = Endgame { simd, network, table, caches, parallel, confidence };
+                EndgameRoot { search, meter: budget.meter(), bounds, detail }.search_moves(moves, multi_pv)
+            })
+        })?;
+        lines.sort_by_key(|line| Reverse(line.score));
+        Ok(lines)
+    }
+}
+
+struct EndgameRoot<'a, S> {
     search: Endgame<'a, S>,
     meter: Meter<'a>,
-    proven: &'a Proven,
+    bounds: &'a RootBounds,
     detail: Detail,
 }
 
-impl<S: Simd> Root<'_, S> {
-    fn lines(&mut self, candidates: &mut [Candidate], wanted: usize) -> Result<Vec<Line>, Halted> {
-        let (count, mut ceiling) = (candidates.len(), 64);
+impl<S: Simd> EndgameRoot<'_, S> {
+    fn search_moves(&mut self, moves: &mut [RootMove], multi_pv: usize) -> Result<Vec<Line>, Halted> {
+        let count = moves.len();
+        let wants_every_move = multi_pv >= count;
+        let mut upper_bound = 64;
         let mut lines = Vec::new();
-        for rank in 0..wanted.min(count) {
-            // When every move is wanted, each is solved alone; otherwise, the best of those left.
-            let field = if wanted >= count { &mut candidates[rank..=rank] } else { &mut candidates[rank..] };
-            let whole = field.len() == count;
-            let score = self.best_of(field, ceiling, whole)?;
-            if wanted < count {
-                ceiling = score;
+        for rank in 0..multi_pv.min(count) {
+            // When every move is wanted, each is solved alone. Otherwise, each line is the best of the moves left.
+            let rivals = if wants_every_move { &mut moves[rank..=rank] } else { &mut moves[rank..] };
+            let is_whole_root = rivals.len() == count;
+            let score = self.mtdf(rivals, upper_bound, is_whole_root)?;
+            if !wants_every_move {
+                upper_bound = score;
             }
-            let Candidate { mv, board, .. } = field[0];
-            let (discs, exact, pv) = match self.detail {
-                _ if self.search.confidence < Confidence::FULL => (score, false, self.likely_line(mv, board)),
-                Detail::Outcome => (score.signum(), score == 0, vec![mv]),
-                Detail::Score => (score, true, vec![mv]),
-                Detail::Line => (score, true, self.line_after(mv, board, -score)?),
-            };
-            lines.push(Line { mv, score: Score::from_discs(discs), exact, mate: None, pv });
+            lines.push(self.line(rivals[0], score)?);
         }
         Ok(lines)
     }
 
-    /// The best score in `field`, which is at most `ceiling`. Its move is brought to the front.
-    fn best_of(&mut self, field: &mut [Candidate], ceiling: i32, whole: bool) -> Result<i32, Halted> {
-        // Scores are even, so a test against an odd number divides them cleanly.
-        let (mut lower, mut upper) =
-            if self.detail == Detail::Outcome { (-2, ceiling.clamp(-2, 2)) } else { (-64, ceiling) };
-        let mut guess = (field[0].guess + 100).div_euclid(200) * 2;
+    /// The best score among `moves`, which is at most `upper`. Its move is brought to the front.
+    fn mtdf(&mut self, moves: &mut [RootMove], mut upper: i32, is_whole_root: bool) -> Result<i32, Halted> {
+        let mut lower = -64;
+        if self.detail == Detail::Outcome {
+            lower = -2;
+            upper = upper.clamp(-2, 2);
+        }
+        // Final scores are even, so the guess is rounded to an even number of discs, and alpha is odd.
+        let mut guess = (moves[0].score + 100).div_euclid(200) * 2;
         while lower < upper {
             let alpha = (guess - 1).clamp(lower + 1, upper - 1);
-            guess = -64;
-            for index in 0..field.len() {
-                guess = guess.max(-self.search.test(&mut self.meter, field[index].board, -alpha - 1)?);
-                if guess > alpha {
-                    field[index].guess = Score::from_discs(guess).0;
-                    field[..=index].rotate_right(1);
-                    break;
-                }
-            }
+            guess = self.null_window(moves, alpha)?;
             if guess > alpha {
                 lower = guess;
-                self.proven.0[0].fetch_max(lower, Relaxed);
+                self.bounds.lower.fetch_max(lower, Relaxed);
             } else {
                 upper = guess;
-                if whole {
-                    self.proven.0[1].store(upper, Relaxed);
+                if is_whole_root {
+                    self.bounds.upper.store(upper, Relaxed);
                 }
             }
         }
-        field[0].guess = Score::from_discs(lower).0;
+        moves[0].score = Score::from_discs(lower).0;
         Ok(lower)
     }
 
-    /// `first`, and then the moves that the table holds from `board` on.
-    fn likely_line(&self, first: Move, mut board: Board) -> Vec<Move> {
-        let next = || {
-            let square = self.search.hint(board)?;
-            board = board.try_play(square)?;
-            Some(square.into())
+    /// A null-window search of `moves`. One that fails high is brought to the front.
+    fn null_window(&mut self, moves: &mut [RootMove], alpha: i32) -> Result<i32, Halted> {
+        let mut best = -64;
+        for index in 0..moves.len() {
+            best = best.max(-self.search.null_window(&mut self.meter, moves[index].board, -alpha - 1)?);
+            if best > alpha {
+                moves[index].score = Score::from_discs(best).0;
+                moves[..=index].rotate_right(1);
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    /// The line of a move that scores `discs`, in as much detail as is wanted.
+    fn line(&mut self, RootMove { mv, board, .. }: RootMove, discs: i32) -> Result<Line, Halted> {
+        let (discs, exact, pv) = match self.detail {
+            _ if self.search.confidence < Confidence::FULL => (discs, false, self.pv_from_tt(mv, board)),
+            Detail::Outcome => (discs.signum(), discs == 0, vec![mv]),
+            Detail::Score => (discs, true, vec![mv]),
+            Detail::Pv => (discs, true, self.proven_pv(mv, board, -discs)?),
         };
-        std::iter::once(first).chain(std::iter::from_fn(next)).collect()
+        Ok(Line { mv, score: Score::from_discs(discs), exact, mate: None, pv })
+    }
+
+    /// `first`, and then the TT moves from `board` on.
+    fn pv_from_tt(&self, first: Move, mut board: Board) -> Vec<Move> {
+        let mut pv = vec![first];
+        while let Some(square) = self.search.tt_move(board)
+            && let Some(next) = board.try_play(square)
+        {
+            pv.push(square.into());
+            board = next;
+        }
+        pv
     }
 
     /// `first`, and then best play from `board`, whose exact score is `score`, to the end of the game.
-    fn line_after(&mut self, first: Move, mut board: Board, mut score: i32) -> Result<Vec<Move>, Halted> {
-        let mut line = vec![first];
+    fn proven_pv(&mut self, first: Move, mut board: Board, mut score: i32) -> Result<Vec<Move>, Halted> {
+        let mut pv = vec![first];
         while !board.is_over() {
-            let mut squares: Vec<_> = board.legal_moves().iter().collect();
-            let hint = self.search.hint(board);
-            if let Some(index) = squares.iter().position(|&square| Some(square) == hint) {
-                squares[..=index].rotate_right(1);
-            }
-            let mut step = (Move::Pass, board.pass());
-            for square in squares {
-                step = (square.into(), board.try_play(square).unwrap_or(board));
-                if score == -64 || -self.search.test(&mut self.meter, step.1, -score)? >= score {
-                    break;
-                }
-            }
-            line.push(step.0);
-            (board, score) = (step.1, -score);
+            let (mv, next) = self.move_that_scores(board, score)?;
+            pv.push(mv);
+            board = next;
+            score = -score;
         }
-        Ok(line)
+        Ok(pv)
+    }
+
+    /// A move that attains `score`, the exact score of `board`, and the board after it.
+    fn move_that_scores(&mut self, board: Board, score: i32) -> Result<(Move, Board), Halted> {
+        let mut squares: Vec<_> = board.legal_moves().iter().collect();
+        let tt_move = self.search.tt_move(board);
+        if let Some(index) = squares.iter().position(|&square| Some(square) == tt_move) {
+            squares[..=index].rotate_right(1);
+        }
+        let mut found = (Move::Pass, board.pass());
+        for square in squares {
+            let next = board.try_play(square).unwrap_or(board);
+            found = (square.into(), next);
+            if score == -64 || -self.search.null_window(&mut self.meter, next, -score)? >= score {
+                break;
+            }
+        }
+        Ok(found)
     }
 }

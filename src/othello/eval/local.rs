@@ -17,8 +17,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::group::{Group, LEVEL, Scratch, cells};
-use super::{Evaluator, WeightsError, whole_numbers};
-use crate::othello::{Bitboard, Board, Score, Square};
+use super::{Evaluator, Incremental, WeightsError, whole_numbers};
+use crate::othello::network::ProbCutSigmas;
+use crate::othello::{Bitboard, Board, Network, Score, Square};
 use crate::simd::{Bytes, Shorts, Simd, Tier, dispatch};
 
 const CENTRE: usize = 12;
@@ -218,7 +219,41 @@ impl<E: Evaluator> Evaluator for Guided<E> {
     }
 
     #[inline(always)]
-    fn as_network(&self) -> Option<&crate::othello::Network> {
-        self.evaluator.as_network()
+    fn incremental(&self) -> impl Incremental {
+        GuidedIncremental { evaluator: self.evaluator.incremental(), patterns: &self.patterns }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct GuidedIncremental<'a, E> {
+    evaluator: E,
+    patterns: &'a LocalPatterns,
+}
+
+impl<E: Incremental> Incremental for GuidedIncremental<'_, E> {
+    type State = E::State;
+
+    const KEY_SALT: u64 = E::KEY_SALT;
+
+    #[inline(always)]
+    fn static_eval<S: Simd>(self, simd: S, board: Board, state: &E::State) -> i32 {
+        self.evaluator.static_eval(simd, board, state)
+    }
+
+    #[inline(always)]
+    fn ordering_score<S: Simd>(self, simd: S, board: Board, square: Square) -> i32 {
+        self.patterns.importance_on(simd, board, square)
+    }
+
+    #[inline(always)]
+    fn probcut_sigmas(&self) -> Option<&ProbCutSigmas> {
+        self.evaluator.probcut_sigmas()
+    }
+
+    fn solver_network<'a>(self) -> &'a Network
+    where
+        Self: 'a,
+    {
+        self.evaluator.solver_network()
     }
 }

@@ -4,6 +4,7 @@ mod compass;
 mod counter;
 mod duel;
 mod group;
+mod incremental;
 mod league_file;
 mod local;
 mod pairs;
@@ -20,6 +21,8 @@ mod weights_file;
 
 pub use counter::PieceCounter;
 pub(crate) use duel::{Duel, play_duels};
+use incremental::Stateless;
+pub(super) use incremental::{Incremental, IncrementalState};
 pub use local::{Centre, Guided, LocalPatterns};
 pub(crate) use quiz::Quiz;
 pub use situation::{Situation, Term};
@@ -29,7 +32,7 @@ pub use tuples::{Tuple, Tuples};
 pub(crate) use weights::whole_numbers;
 pub use weights::{Weights, WeightsError};
 
-use super::{Board, Network, Score, Square};
+use super::{Board, Score, Square};
 use crate::simd::Simd;
 
 /// A guess at a board's worth for the side to move.
@@ -64,18 +67,19 @@ pub trait Evaluator: Send + Sync {
     /// The score of `board` for its mover. The same board must always get the same score.
     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score;
 
-    /// How much sooner the search should try a move on `square`, within ±64 discs. It changes how
-    /// many boards are visited, and never a score.
+    /// An ordering score: how much sooner the search should try a move on `square`, within ±64 discs.
+    /// It changes how many boards are visited, and never a score.
     #[inline(always)]
     fn promise<S: Simd>(&self, _simd: S, _board: Board, _square: Square) -> Score {
         Score(0)
     }
 
-    /// Lets the search update a [`Network`] from move to move, and prune by its measured errors.
+    /// This evaluator as the search uses it. The returned type names the state that it updates from move to move,
+    /// which is none by default. An associated type could have no default.
     #[doc(hidden)]
     #[inline(always)]
-    fn as_network(&self) -> Option<&Network> {
-        None
+    fn incremental(&self) -> impl Incremental {
+        Stateless(self)
     }
 }
 
@@ -94,8 +98,8 @@ impl<E: Evaluator> Evaluator for &E {
     }
 
     #[inline(always)]
-    fn as_network(&self) -> Option<&Network> {
-        E::as_network(self)
+    fn incremental(&self) -> impl Incremental {
+        E::incremental(self)
     }
 }
 

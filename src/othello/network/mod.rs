@@ -22,7 +22,8 @@ use memmap2::MmapMut;
 use patterns::Patterns;
 pub(crate) use sigmas::ProbCutSigmas;
 
-use super::{Board, Evaluator, Score};
+use super::eval::Incremental;
+use super::{Board, Evaluator, Score, Square};
 use crate::simd::Simd;
 
 pub(crate) const WIDTH: usize = 32;
@@ -128,16 +129,6 @@ impl Network {
         &self.layers.heads
     }
 
-    /// The score in hundredths, or `None` if the game is over.
-    #[inline(always)]
-    pub(super) fn score<S: Simd>(&self, simd: S, board: Board, patterns: &Patterns) -> Option<i32> {
-        let moves = [board.legal_moves_on(simd), board.pass().legal_moves_on(simd)];
-        if moves[0].is_empty() {
-            return (!moves[1].is_empty()).then(|| -self.score_after_pass(simd, board.pass()));
-        }
-        Some(self.forward(simd, &Inputs { patterns, board, moves }))
-    }
-
     /// It is only trained on boards where the mover has a move.
     #[inline(always)]
     fn score_after_pass<S: Simd>(&self, simd: S, board: Board) -> i32 {
@@ -180,12 +171,46 @@ impl fmt::Debug for Network {
 impl Evaluator for Network {
     #[inline(always)]
     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
-        let score = crate::simd::inline_in!(simd, self.score(simd, board, &Patterns::of(simd, board)));
-        score.map_or(Score::from_discs(board.final_score()), Score)
+        Score(crate::simd::inline_in!(simd, self.static_eval(simd, board, &Patterns::of(simd, board))))
     }
 
     #[inline(always)]
-    fn as_network(&self) -> Option<&Network> {
-        Some(self)
+    fn incremental(&self) -> impl Incremental {
+        self
+    }
+}
+
+impl Incremental for &Network {
+    type State = Patterns;
+
+    const KEY_SALT: u64 = 1;
+
+    #[inline(always)]
+    fn static_eval<S: Simd>(self, simd: S, board: Board, patterns: &Patterns) -> i32 {
+        let moves = [board.legal_moves_on(simd), board.pass().legal_moves_on(simd)];
+        if !moves[0].is_empty() {
+            self.forward(simd, &Inputs { patterns, board, moves })
+        } else if !moves[1].is_empty() {
+            -self.score_after_pass(simd, board.pass())
+        } else {
+            Score::from_discs(board.final_score()).0
+        }
+    }
+
+    #[inline(always)]
+    fn ordering_score<S: Simd>(self, _: S, _: Board, _: Square) -> i32 {
+        0
+    }
+
+    #[inline(always)]
+    fn probcut_sigmas(&self) -> Option<&ProbCutSigmas> {
+        Some(&self.sigmas)
+    }
+
+    fn solver_network<'a>(self) -> &'a Network
+    where
+        Self: 'a,
+    {
+        self
     }
 }

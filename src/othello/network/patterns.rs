@@ -11,6 +11,7 @@
 //! ```
 
 use crate::game::Symmetry;
+use crate::othello::eval::IncrementalState;
 use crate::othello::{Bitboard, Board, Square};
 use crate::simd::Simd;
 
@@ -88,24 +89,12 @@ const GREATEST: Patterns = {
 };
 
 impl Patterns {
-    pub const ZERO: Patterns = Patterns([[0; 16]; REGISTERS]);
+    const ZERO: Patterns = Patterns([[0; 16]; REGISTERS]);
 
     #[inline(always)]
     pub fn of<S: Simd>(simd: S, board: Board) -> Patterns {
         let mover = Patterns::sum(simd, board.mover());
         Patterns::sum(simd, board.empties()).plus(simd, &mover).plus(simd, &mover)
-    }
-
-    /// The patterns after a move on `square` that flips `flips`, as the other side sees them.
-    #[inline(always)]
-    pub fn after<S: Simd>(&self, simd: S, square: Square, flips: Bitboard) -> Patterns {
-        let flipped = Patterns::sum(simd, flips);
-        self.plus(simd, &DIGITS[square.index()]).plus(simd, &flipped).plus(simd, &flipped).passed(simd)
-    }
-
-    #[inline(always)]
-    pub fn passed<S: Simd>(&self, simd: S) -> Patterns {
-        GREATEST.exchanged(simd, self, &Patterns::ZERO)
     }
 
     #[inline(always)]
@@ -133,5 +122,24 @@ impl Patterns {
             simd.exchange(&mut self.0[register], &old.0[register], &new.0[register]);
         }
         self
+    }
+}
+
+impl IncrementalState for Patterns {
+    #[inline(always)]
+    fn from_scratch<S: Simd>(simd: S, board: Board) -> Patterns {
+        Patterns::of(simd, board)
+    }
+
+    /// The new disc's digit rises by 1 and each flipped disc's by 2. Then the sides change places.
+    #[inline(always)]
+    fn after_move<S: Simd>(&self, simd: S, square: Square, flips: Bitboard) -> Patterns {
+        let flipped = Patterns::sum(simd, flips);
+        self.plus(simd, &DIGITS[square.index()]).plus(simd, &flipped).plus(simd, &flipped).after_pass(simd)
+    }
+
+    #[inline(always)]
+    fn after_pass<S: Simd>(&self, simd: S) -> Patterns {
+        GREATEST.exchanged(simd, self, &Patterns::ZERO)
     }
 }

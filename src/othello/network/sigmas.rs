@@ -1,4 +1,4 @@
-//! How far a shallow search's score tends to be from a deep one's, with one network.
+//! ProbCut's sigmas: how far a shallow search's score tends to be from a deep one's, with one network.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -9,9 +9,9 @@ use super::inputs::PLIES;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct ProbCutSigmas {
-    /// By depth: the spread between that depth and its [`shallow_depth`](Self::shallow_depth).
+    /// By depth: the sigma between that depth and its [`shallow_depth`](Self::shallow_depth).
     pub midgame: [[u16; ProbCutSigmas::DEPTHS]; PLIES],
-    /// By depth: the spread between that depth and the exact score.
+    /// By depth: the sigma between that depth and the exact score.
     pub endgame: [[u16; ProbCutSigmas::DEPTHS]; PLIES],
 }
 
@@ -29,12 +29,12 @@ impl ProbCutSigmas {
     }
 
     #[inline(always)]
-    pub fn at_depth(&self, empties: u32, depth: u32) -> i32 {
+    pub fn midgame_sigma(&self, empties: u32, depth: u32) -> i32 {
         self.midgame[empties as usize][(depth as usize).min(ProbCutSigmas::DEPTHS - 1)].into()
     }
 
     #[inline(always)]
-    pub fn at_the_end(&self, empties: u32, depth: u32) -> i32 {
+    pub fn endgame_sigma(&self, empties: u32, depth: u32) -> i32 {
         self.endgame[empties as usize][(depth as usize).min(ProbCutSigmas::DEPTHS - 1)].into()
     }
 }

@@ -1,41 +1,47 @@
-//! The search to the end of the game, which is exact at full confidence. Scores are in discs.
+//! The null-window search to the end of the game, which is exact at full confidence. Scores are in discs.
 //!
-//! The further a node is from the end, the more a bad first move costs it, and the more it spends on
-//! choosing one: the network's score and the opponent's mobility, then a glance, then a search.
+//! The further a node is from the end, the more a bad first move costs it, and the more it spends on move
+//! ordering: the static evaluation and the opponent's mobility, then a shallow search, and then internal
+//! iterative deepening (IID), a midgame search of the node whose best move is tried first.
 
-use super::children::Children;
-use super::midgame::HOPELESS;
-use super::near_end::{Cache, NEAR_END, stability_cutoff};
-use super::node::{Judge, Node};
-use super::{Confidence, INFINITY, Known, Midgame, key};
+use super::move_picker::{BestMove, MovePicker};
+use super::near_end::{NEAR_END_EMPTIES, NearEndCache, stability_cutoff};
+use super::probcut::Prediction;
+use super::tt_entry::{TtEntry, key};
+use super::{Confidence, Midgame, Node, ShallowSearch};
 use crate::othello::{Bitboard, Board, Network, Score, Square};
 use crate::search::{Halted, Meter, TranspositionTable};
 use crate::simd::{Simd, enter, inline_in};
 
-// From these numbers of empty squares on, a node…
-/// …looks its children up in the table before it searches any,
-const TRANSPOSITION_EMPTIES: u32 = 12;
-/// …may be shared among threads,
-const SHARED_EMPTIES: u32 = 14;
-/// …looks past each move to order them, a ply further for every [`GLANCE_STEP`] squares more,
-const GLANCE_EMPTIES: u32 = 16;
-const GLANCE_STEP: u32 = 3;
-const DEEPEST_GLANCE: u32 = 3;
-/// …and has its first move picked by a search that stops [`SCOUT_MARGIN`] short of the end.
-const SCOUT_EMPTIES: u32 = 19;
-const SCOUT_MARGIN: u32 = 12;
-/// Beyond this many discs, stable discs end the real search sooner than the scout's would end.
-const LOPSIDED: i32 = 40;
-/// A node's first two moves are searched alone: the second often settles what the first did not.
-const MOVES_ALONE: usize = 2;
+/// From this many empty squares on, a node tries an enhanced transposition cutoff.
+const ETC_EMPTIES: u32 = 12;
+/// From this many on, a node may be split among threads.
+const SPLIT_EMPTIES: u32 = 14;
+/// A node is split only after this many moves, since the second often cuts off where the first did not.
+const MOVES_BEFORE_SPLIT: usize = 2;
 
-/// What else takes from a move's promise, in hundredths: a reply on a corner, and an empty square beside its discs.
-const CORNER_COST: i32 = 150;
-const FRONTIER_COST: i32 = 80;
+/// From this many empty squares on, moves are ordered by a shallow search.
+const SHALLOW_EMPTIES: u32 = 16;
+/// That search is a ply deeper for every so many squares more.
+const SHALLOW_EMPTIES_PER_PLY: u32 = 3;
+const MAX_SHALLOW_DEPTH: u32 = 3;
 
-/// What a number of replies takes from a move's promise, in hundredths. Each costs less than the last.
-static REPLY_COSTS: [i32; 65] = {
-    let (mut costs, mut replies) = ([0; 65], 1);
+/// From this many empty squares on, a node without a TT move uses IID.
+const IID_EMPTIES: u32 = 19;
+/// IID stops this many plies short of the end.
+const IID_REDUCTION: u32 = 12;
+/// Beyond this many discs, stability cutoffs end the real search sooner than IID would end.
+const IID_MAX_ALPHA: i32 = 40;
+
+/// What a reply on a corner takes from a move's ordering score, in hundredths.
+const CORNER_MOBILITY_WEIGHT: i32 = 150;
+/// The same for the opponent's potential mobility: each empty square beside the mover's discs.
+const POTENTIAL_MOBILITY_WEIGHT: i32 = 80;
+
+/// What a number of replies takes from a move's ordering score, in hundredths. Each costs less than the last.
+static MOBILITY_COSTS: [i32; 65] = {
+    let mut costs = [0; 65];
+    let mut replies = 1;
     while replies < 65 {
         costs[replies] = costs[replies - 1] + 1550 / (replies as i32 + 4);
         replies += 1;
@@ -43,169 +49,191 @@ static REPLY_COSTS: [i32; 65] = {
     costs
 };
 
-/// The depth that predicts the result of a board with this many empty squares.
-fn shallow_depth(empties: u32) -> u32 {
+/// The depth of the search that predicts the result of a board with this many empty squares.
+fn probcut_depth(empties: u32) -> u32 {
     empties.saturating_sub(12) / 2
 }
 
 pub(in crate::othello) struct Endgame<'a, S> {
-    pub judge: Judge<'a, S, Network>,
+    pub simd: S,
+    pub network: &'a Network,
     pub table: &'a TranspositionTable,
     /// One for each thread.
-    pub caches: &'a [Cache],
+    pub caches: &'a [NearEndCache],
     pub parallel: bool,
     pub confidence: Confidence,
 }
 
-impl<S: Simd> Endgame<'_, S> {
-    /// Tests whether `board` scores more than `alpha` with best play.
+impl<'a, S: Simd> Endgame<'a, S> {
+    /// A null-window search: whether `board` scores more than `alpha` with best play.
     #[inline(always)]
-    pub fn test(&self, meter: &mut Meter, board: Board, alpha: i32) -> Result<i32, Halted> {
-        if board.empties().len() > NEAR_END {
+    pub fn null_window(&self, meter: &mut Meter, board: Board, alpha: i32) -> Result<i32, Halted> {
+        if board.empties().len() > NEAR_END_EMPTIES {
             // Scores are even, so the odd bound next above an even one asks the same question.
-            return self.test_with_table(meter, board, alpha | 1);
+            return self.null_window_with_tt(meter, board, alpha | 1);
         }
         let thread = if self.parallel { rayon::current_thread_index().unwrap_or(0) } else { 0 };
-        let (score, nodes) = self.caches[thread].test(self.judge.simd, board, alpha);
+        let (score, nodes) = self.caches[thread].null_window(self.simd, board, alpha);
         meter.count(nodes);
         Ok(score)
     }
 
-    /// The move that last beat a bound on `board`, if the table still has it.
-    pub fn hint(&self, board: Board) -> Option<Square> {
-        Known::from(self.table.probe(key(board))?).best()
-    }
-
-    /// The search that makes its predictions and picks its first moves.
-    #[inline(always)]
-    fn scout(&self) -> Midgame<'_, S, Network> {
-        Midgame {
-            judge: self.judge,
-            table: self.table,
-            parallel: self.parallel,
-            confidence: Confidence::LEAST,
-        }
-    }
-
-    fn test_with_table(&self, meter: &mut Meter, board: Board, alpha: i32) -> Result<i32, Halted> {
-        let simd = self.judge.simd;
+    /// `alpha` is odd, so no score equals it, and a child's bound is just `-alpha`.
+    fn null_window_with_tt(&self, meter: &mut Meter, board: Board, alpha: i32) -> Result<i32, Halted> {
+        let simd = self.simd;
         enter!(simd, {
             meter.visit()?;
-            let (key, empties, confidence) = (key(board), board.empties().len(), self.confidence);
+            let empties = board.empties().len();
+            let key = key(board);
             self.table.prefetch(key);
 
-            // 1. Give up if the opponent's stable discs alone keep the score down.
-            if let Some(ceiling) = stability_cutoff(simd, board, alpha) {
-                return Ok(ceiling);
+            // Step 1. Stability cutoff.
+            if let Some(upper_bound) = stability_cutoff(simd, board, alpha) {
+                return Ok(upper_bound);
             }
 
-            // 2. Pass, or score a finished game.
+            // Step 2. Score a finished game, or pass.
             let mut legal = board.legal_moves_on(simd);
             if legal.is_empty() {
-                let over = board.pass().legal_moves_on(simd).is_empty();
-                return Ok(if over {
-                    board.final_score()
-                } else {
-                    -self.test_with_table(meter, board.pass(), -alpha)?
-                });
+                if board.pass().legal_moves_on(simd).is_empty() {
+                    return Ok(board.final_score());
+                }
+                return Ok(-self.null_window_with_tt(meter, board.pass(), -alpha)?);
             }
 
-            // 3. Ask the table about this board, and then about its children.
-            let node = self.judge.node(board);
-            let held = self.table.probe(key).map(Known::from);
-            let mut first = held.and_then(Known::best);
-            let known = held.filter(|held| held.confidence() >= confidence);
-            if let Some(score) = known.and_then(|known| known.verdict(alpha)) {
-                return Ok(score);
-            }
-            let known = known.map_or(Known::nothing(empties, confidence, first), |known| {
-                known.with_confidence(confidence)
-            });
-            if empties >= TRANSPOSITION_EMPTIES
-                && let Some(found) = self.known_refutation(board, legal, alpha)
+            // Step 3. Probe the TT, for a cutoff or a move. Making the node first gives the prefetch time.
+            let node = Node::new(simd, board);
+            let probed = TtEntry::probe(self.table, key);
+            let mut tt_move = probed.and_then(TtEntry::tt_move);
+            let entry = match probed {
+                Some(entry) if entry.confidence() >= self.confidence => {
+                    if let Some(score) = entry.cutoff(alpha) {
+                        return Ok(score);
+                    }
+                    entry.with_confidence(self.confidence)
+                }
+                _ => TtEntry::new(empties, self.confidence, tt_move),
+            };
+
+            // Step 4. Enhanced transposition cutoff.
+            if empties >= ETC_EMPTIES
+                && let Some(best) = self.enhanced_transposition_cutoff(board, legal, alpha)
             {
-                self.table.store(key, known.narrowed(alpha, found).into());
-                return Ok(found.0);
+                entry.with_result(alpha, best).store(self.table, key);
+                return Ok(best.score);
             }
 
-            // 4. Ask a shallow search, if a likely answer will do.
-            if confidence < Confidence::FULL {
-                let (depth, sigmas) = (shallow_depth(empties), &self.judge.evaluator.sigmas);
-                let margin = confidence.margin(sigmas.at_the_end(empties, depth));
-                if let Some(above) =
-                    self.scout().predict(meter, &node, depth, Score::from_discs(alpha).0, margin)?
-                {
-                    return Ok(if above { alpha + 1 } else { alpha - 1 });
+            // Step 5. ProbCut.
+            let midgame_alpha = Score::from_discs(alpha).0;
+            if self.confidence < Confidence::FULL {
+                let depth = probcut_depth(empties);
+                let margin = self.confidence.margin(self.network.sigmas.endgame_sigma(empties, depth));
+                match self.midgame().predict(meter, &node, depth, midgame_alpha, margin)? {
+                    Some(Prediction::FailHigh) => return Ok(alpha + 1),
+                    Some(Prediction::FailLow) => return Ok(alpha - 1),
+                    None => {}
                 }
             }
 
-            // 5. Try a move that has beaten a bound before, without spending anything on the others.
-            if first.is_none() && empties >= SCOUT_EMPTIES && alpha.abs() < LOPSIDED {
-                let bound = Score::from_discs(alpha).0;
-                let score = self.scout().test(meter, &node, empties - SCOUT_MARGIN, bound)?;
-                first = self.scout().hint(board).filter(|_| score > bound);
-            }
-            let score = |meter: &mut Meter, _, child| inline_in!(simd, Ok(-self.test(meter, child, -alpha)?));
-            let mut best = (-INFINITY, Square::from_low_bits(0));
-            if let Some(square) = first.filter(|&square| legal.contains(square)) {
-                best = (score(meter, square, board.play_on(simd, square))?, square);
-                legal = legal ^ square.into();
+            // Step 6. Internal iterative deepening. Only a search that fails high has a move to offer.
+            if tt_move.is_none() && empties >= IID_EMPTIES && alpha.abs() < IID_MAX_ALPHA {
+                let midgame = self.midgame();
+                if midgame.null_window(meter, &node, empties - IID_REDUCTION, midgame_alpha)? > midgame_alpha
+                {
+                    tt_move = midgame.tt_move(board);
+                }
             }
 
-            // 6. Order the rest, and search them.
-            if best.0 <= alpha {
-                let mut children = Children::default();
-                self.order(meter, &mut children, &node, legal, alpha)?;
-                let shared = self.parallel && empties >= SHARED_EMPTIES;
-                let alone = if shared { MOVES_ALONE - usize::from(best.0 > -INFINITY) } else { usize::MAX };
-                best =
-                    std::cmp::max_by_key(children.test(meter, alpha, alone, score)?, best, |found| found.0);
+            // Step 7. Search the TT move, before spending anything on ordering the others.
+            let search_move =
+                |meter: &mut Meter, _, child| inline_in!(simd, Ok(-self.null_window(meter, child, -alpha)?));
+            let mut best = BestMove::NONE;
+            let mut searched = 0;
+            if let Some(square) = tt_move
+                && legal.contains(square)
+            {
+                best = BestMove { score: search_move(meter, square, board.play_on(simd, square))?, square };
+                legal = legal ^ square.into();
+                searched = 1;
             }
-            self.table.store(key, known.narrowed(alpha, best).into());
-            Ok(best.0)
+
+            // Step 8. Order the other moves and search them, on several threads after the first few (YBWC).
+            if best.score <= alpha {
+                let mut moves = MovePicker::default();
+                self.score_moves(meter, &mut moves, &node, legal, midgame_alpha)?;
+                let may_split = self.parallel && empties >= SPLIT_EMPTIES;
+                let split_after =
+                    if may_split { MOVES_BEFORE_SPLIT - searched } else { MovePicker::NEVER_SPLIT };
+                best.update(moves.search(meter, alpha, split_after, search_move)?);
+            }
+
+            // Step 9. Store the result.
+            entry.with_result(alpha, best).store(self.table, key);
+            Ok(best.score)
         })
     }
 
-    /// A move that the table already knows to score more than `alpha`.
+    /// Enhanced transposition cutoff (ETC): a move whose child's TT entry already shows that it beats `alpha`.
     #[inline(always)]
-    fn known_refutation(&self, board: Board, legal: Bitboard, alpha: i32) -> Option<(i32, Square)> {
+    fn enhanced_transposition_cutoff(&self, board: Board, legal: Bitboard, alpha: i32) -> Option<BestMove> {
         for square in legal {
-            self.table.prefetch(key(board.play_on(self.judge.simd, square)));
+            self.table.prefetch(key(board.play_on(self.simd, square)));
         }
         for square in legal {
-            if let Some(entry) = self.table.probe(key(board.play_on(self.judge.simd, square)))
-                && -i32::from(entry.upper) > alpha
-                && Known::from(entry).confidence() >= self.confidence
+            if let Some(entry) = TtEntry::probe(self.table, key(board.play_on(self.simd, square)))
+                && -entry.upper_bound() > alpha
+                && entry.confidence() >= self.confidence
             {
-                return Some((-i32::from(entry.upper), square));
+                return Some(BestMove { score: -entry.upper_bound(), square });
             }
         }
         None
     }
 
+    /// Adds the `legal` moves to `moves`, scored by the network and by the opponent's mobility. Here, `alpha` is
+    /// in hundredths.
     #[inline(always)]
-    fn order(
+    fn score_moves(
         &self,
         meter: &mut Meter,
-        children: &mut Children,
-        node: &Node,
+        moves: &mut MovePicker,
+        node: &Node<&'a Network>,
         legal: Bitboard,
         alpha: i32,
     ) -> Result<(), Halted> {
-        let depth = ((node.board.empties().len() + GLANCE_STEP).saturating_sub(GLANCE_EMPTIES) / GLANCE_STEP)
-            .min(DEEPEST_GLANCE);
-        let (bound, depth) = (Score::from_discs(alpha).0, if legal.len() > 1 { depth } else { 0 });
+        let shallow = ShallowSearch { simd: self.simd, evaluator: self.network };
+        let empties = node.board.empties().len();
+        let plies =
+            (empties + SHALLOW_EMPTIES_PER_PLY).saturating_sub(SHALLOW_EMPTIES) / SHALLOW_EMPTIES_PER_PLY;
+        let depth = if legal.len() > 1 { plies.min(MAX_SHALLOW_DEPTH) } else { 0 };
         for square in legal {
-            let next = self.judge.play(node, square);
-            let (child, replies) = (next.board, next.board.legal_moves_on(self.judge.simd));
-            let margin = -self.judge.glance(meter, &next, depth, (-INFINITY, HOPELESS - bound))? - bound;
-            // Past the bound, being better still counts for half: any move that beats it will do.
-            let worth = margin.min(margin / 2);
-            let cost = REPLY_COSTS[replies.len() as usize]
-                + CORNER_COST * (replies & Bitboard::CORNERS).len() as i32
-                + FRONTIER_COST * (child.opponent().grown() & child.empties()).len() as i32;
-            children.push(square, child, worth - cost);
+            let child = node.play(self.simd, square);
+            let replies = child.board.legal_moves_on(self.simd);
+            let lead = shallow.score_move(meter, &child, depth, alpha)? - alpha;
+            // Any move that beats alpha will do, so a lead over it counts only for half.
+            let score = lead.min(lead / 2);
+            let potential_replies = child.board.opponent().grown() & child.board.empties();
+            let cost = MOBILITY_COSTS[replies.len() as usize]
+                + CORNER_MOBILITY_WEIGHT * (replies & Bitboard::CORNERS).len() as i32
+                + POTENTIAL_MOBILITY_WEIGHT * potential_replies.len() as i32;
+            moves.push(square, child.board, score - cost);
         }
         Ok(())
+    }
+
+    pub fn tt_move(&self, board: Board) -> Option<Square> {
+        TtEntry::probe(self.table, key(board))?.tt_move()
+    }
+
+    /// The search for ProbCut and IID.
+    #[inline(always)]
+    fn midgame(&self) -> Midgame<'a, S, &'a Network> {
+        Midgame {
+            simd: self.simd,
+            evaluator: self.network,
+            table: self.table,
+            parallel: self.parallel,
+            confidence: Confidence::LEAST,
+        }
     }
 }

@@ -9,8 +9,10 @@ static DOUBLE_FLIPS: [[u8; 256]; 8] = {
     let mut table = [[0; 256]; 8];
     let mut i = 0;
     while i < 8 * 256 {
-        let (place, discs) = (i / 256, (i % 256) as u32);
-        let (above, below) = (discs >> place >> 1, discs & ((1 << place) - 1));
+        let place = i / 256;
+        let discs = (i % 256) as u32;
+        let above = discs >> place >> 1;
+        let below = discs & ((1 << place) - 1);
         let up = if above == 0 { 0 } else { above.trailing_zeros() };
         let down = if below == 0 { 0 } else { place as u32 - 1 - below.ilog2() };
         table[place][discs as usize] = 2 * (up + down) as u8;
@@ -46,7 +48,7 @@ fn double_flips(discs: u64, square: Square) -> i32 {
         + i32::from(DOUBLE_FLIPS[row][by_row])
 }
 
-/// Tests a board where the mover has `discs`, and the opponent all else but `square`.
+/// A null-window search of the board where the mover has `discs`, and the opponent all else but `square`.
 #[inline(always)]
 fn last_one(discs: u64, square: Square, alpha: i32) -> i32 {
     let if_placed = 2 * discs.count_ones() as i32 - 62;
@@ -64,9 +66,9 @@ fn last_one(discs: u64, square: Square, alpha: i32) -> i32 {
     }
 }
 
-/// Tests a board with exactly two empty squares.
+/// A null-window search of a board with exactly two empty squares.
 #[inline(always)]
-pub(super) fn test_two<S: Simd>(simd: S, nodes: &mut u64, board: Board, alpha: i32) -> i32 {
+pub(super) fn last_two<S: Simd>(simd: S, nodes: &mut u64, board: Board, alpha: i32) -> i32 {
     let empty = board.empties().0;
     let a = Square::from_low_bits(empty.trailing_zeros());
     let b = Square::from_low_bits(63 - empty.leading_zeros());
@@ -74,8 +76,10 @@ pub(super) fn test_two<S: Simd>(simd: S, nodes: &mut u64, board: Board, alpha: i
     if let Some(score) = either_order(simd, nodes, board, a, b, alpha) {
         return score;
     }
-    either_order(simd, nodes, board.pass(), a, b, -alpha - 1)
-        .map_or_else(|| board.final_score(), |score| -score)
+    match either_order(simd, nodes, board.pass(), a, b, -alpha - 1) {
+        Some(score) => -score,
+        None => board.final_score(),
+    }
 }
 
 /// `None` if the mover can play on neither square.
@@ -88,7 +92,7 @@ fn either_order<S: Simd>(
     b: Square,
     alpha: i32,
 ) -> Option<i32> {
-    // Both are worked out before the first branch, so that a wrong guess there wastes less.
+    // Both are worked out before the first branch, so that a misprediction there wastes less.
     let flips_a = rays::flips(simd, board.mover, board.opponent, a);
     let flips_b = rays::flips(simd, board.mover, board.opponent, b);
     let (first, other, last) =

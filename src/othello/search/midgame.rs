@@ -1,237 +1,285 @@
-//! Principal-variation search to a fixed depth. Scores are in hundredths of a disc.
+//! Principal variation search (PVS) to a fixed depth. Scores are in hundredths of a disc.
 //!
-//! At full confidence, a table entry settles a node only at the depth it was searched to. Within one search
+//! PVS searches a node's first move with the full window. It expects the others to be worse, so it gives each a
+//! null-window search, and re-searches only a move that fails high.
+//!
+//! At full confidence, a TT entry cuts a node off only at the depth that it was searched to. Within one search
 //! that loses nothing, since the discs fix a board's distance from the root, and it makes the score independent
 //! of earlier searches and of other threads.
 
-use super::children::Children;
-use super::node::{Judge, Node};
-use super::{Confidence, INFINITY, Known};
+use super::move_picker::{BestMove, MovePicker};
+use super::probcut::Prediction;
+use super::tt_entry::{self, TtEntry};
+use super::{Confidence, INFINITY, Node, ShallowSearch};
+use crate::othello::eval::Incremental;
 use crate::othello::network::ProbCutSigmas;
-use crate::othello::{Bitboard, Board, Evaluator, Move, Square};
+use crate::othello::{Bitboard, Board, Move, Square};
 use crate::search::{Halted, Key, Meter, TranspositionTable};
 use crate::simd::{Simd, enter, inline_in};
 
-// From these depths on, a node…
-/// …orders its moves and uses the table,
-const ORDERED_DEPTH: u32 = 2;
-/// …and is worth sharing among threads.
-const SHARED_DEPTH: u32 = 6;
-/// What each reply left to the opponent takes from a move's promise: narrow trees are cheap.
-const REPLY_COST: i32 = 30;
-/// A move that looks worse than the bound by this much need not be ranked precisely.
-pub(super) const HOPELESS: i32 = 1000;
+/// From this depth on, a node uses the TT and orders its moves.
+const TT_DEPTH: u32 = 2;
+/// From this depth on, a node may be split among threads.
+const SPLIT_DEPTH: u32 = 6;
+/// What each reply left to the opponent takes from a move's ordering score: narrow trees are cheap.
+const MOBILITY_WEIGHT: i32 = 30;
 
 pub(in crate::othello) struct Midgame<'a, S, E> {
-    pub judge: Judge<'a, S, E>,
+    pub simd: S,
+    pub evaluator: E,
     pub table: &'a TranspositionTable,
     pub parallel: bool,
-    /// Below full only with a network.
+    /// It is below full only for an evaluator that has ProbCut sigmas.
     pub confidence: Confidence,
 }
 
-impl<S: Simd, E: Evaluator> Midgame<'_, S, E> {
-    /// Kept apart from the solver's entry for the same board, and from the one that its network makes.
-    #[inline(always)]
-    fn key(&self, board: Board) -> Key {
-        let Key { place, check } = super::key(board);
-        Key { place, check: check ^ if self.judge.evaluator.as_network().is_some() { 1 } else { 2 } }
-    }
-
-    #[inline(always)]
-    fn is_selective(&self) -> bool {
-        self.judge.evaluator.as_network().is_some() && self.confidence < Confidence::FULL
-    }
-
-    /// The score of `node` at `depth`, or a bound on it outside the window. Inside it, `line` gains the best line.
-    pub fn principal(
+impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
+    /// The score of `node` at `depth`, or a bound on it outside the window. Inside the window, the principal
+    /// variation is appended to `pv`.
+    pub fn pvs(
         &self,
         meter: &mut Meter,
-        node: &Node,
+        node: &Node<E>,
         depth: u32,
-        (alpha, beta): (i32, i32),
-        line: &mut Vec<Move>,
+        alpha: i32,
+        beta: i32,
+        pv: &mut Vec<Move>,
     ) -> Result<i32, Halted> {
-        enter!(self.judge.simd, {
+        let simd = self.simd;
+        enter!(simd, {
             meter.visit()?;
-            let (board, legal) = (node.board, node.board.legal_moves_on(self.judge.simd));
+
+            // Step 1. Evaluate a leaf or a finished game, or pass.
+            let board = node.board;
+            let mut legal = board.legal_moves_on(simd);
             if depth == 0 || legal.is_empty() && board.is_over() {
-                return Ok(self.judge.leaf_alone(node));
+                return Ok(node.static_eval(simd, self.evaluator));
             }
             if legal.is_empty() {
-                line.push(Move::Pass);
-                return Ok(-self.principal(
-                    meter,
-                    &self.judge.pass(node),
-                    depth - 1,
-                    (-beta, -alpha),
-                    line,
-                )?);
+                pv.push(Move::Pass);
+                return Ok(-self.pvs(meter, &node.pass(simd), depth - 1, -beta, -alpha, pv)?);
             }
 
-            let mut children = Children::default();
-            let hint = self.hint(board).filter(|&square| legal.contains(square));
-            hint.inspect(|&square| children.push(square, board.play_on(self.judge.simd, square), INFINITY));
-            self.order(
-                meter,
-                &mut children,
-                node,
-                hint.map_or(legal, |square| legal ^ square.into()),
-                depth,
-                alpha,
-            )?;
-            let (start, mut best) = (line.len(), (-INFINITY, Square::from_low_bits(0)));
-            for child in children.sorted() {
-                let (next, floor) = (self.judge.child(node, child.square(), child.board), alpha.max(best.0));
-                // After the first, only a move that a test shows to be better is worth a full search.
-                let mut score = if best.0 == -INFINITY {
-                    floor + 1
-                } else {
-                    -self.test(meter, &next, depth - 1, -floor - 1)?
-                };
-                let end = line.len();
-                line.push(child.square().into());
-                if score > floor && (score < beta || best.0 == -INFINITY) {
-                    score = -self.principal(meter, &next, depth - 1, (-beta, -floor), line)?;
+            // Step 2. Order the moves, with the TT move first. A PV node takes no TT cutoff, so its line is whole.
+            let mut moves = MovePicker::default();
+            let tt_move = self.tt_move(board).filter(|&square| legal.contains(square));
+            if let Some(square) = tt_move {
+                moves.push(square, board.play_on(simd, square), INFINITY);
+                legal = legal ^ square.into();
+            }
+            self.score_moves(meter, &mut moves, node, legal, depth, alpha)?;
+
+            // Step 3. Search the moves. Each one's line is written after the best line so far, and may replace it.
+            let best_line_start = pv.len();
+            let mut best = BestMove::NONE;
+            for (index, mv) in moves.sorted().iter().enumerate() {
+                let child = node.child(simd, mv.square(), mv.board);
+                let to_beat = alpha.max(best.score);
+                let line_start = pv.len();
+                pv.push(mv.square().into());
+
+                let mut score = -INFINITY;
+                if index > 0 {
+                    score = -self.null_window(meter, &child, depth - 1, -to_beat - 1)?;
                 }
-                if score > best.0 {
-                    best = (score, child.square());
-                    line.drain(start..end);
+                if index == 0 || to_beat < score && score < beta {
+                    score = -self.pvs(meter, &child, depth - 1, -beta, -to_beat, pv)?;
+                }
+
+                if score > best.score {
+                    best = BestMove { score, square: mv.square() };
+                    pv.drain(best_line_start..line_start);
                 } else {
-                    line.truncate(end);
+                    pv.truncate(line_start);
                 }
                 if score >= beta {
                     break;
                 }
             }
-            let known = Known::nothing(depth, self.confidence, hint).narrowed(alpha, best);
-            self.table.store(
-                self.key(board),
-                if best.0 < beta { known.narrowed(best.0, best) } else { known }.into(),
-            );
-            Ok(best.0)
+
+            // Step 4. Store the result. Inside the window it is exact, and so both bounds.
+            let mut entry = TtEntry::new(depth, self.confidence, tt_move).with_result(alpha, best);
+            if best.score < beta {
+                entry = entry.with_upper_bound(best.score);
+            }
+            entry.store(self.table, self.key(board));
+            Ok(best.score)
         })
     }
 
-    /// The move that last did best on `board`, if the table still has it.
-    pub fn hint(&self, board: Board) -> Option<Square> {
-        Known::from(self.table.probe(self.key(board))?).best()
-    }
-
-    /// Tests whether `node` scores more than `alpha` at `depth`.
+    /// A null-window search: whether `node` scores more than `alpha` at `depth`.
     #[inline(always)]
-    pub fn test(&self, meter: &mut Meter, node: &Node, depth: u32, alpha: i32) -> Result<i32, Halted> {
+    pub fn null_window(
+        &self,
+        meter: &mut Meter,
+        node: &Node<E>,
+        depth: u32,
+        alpha: i32,
+    ) -> Result<i32, Halted> {
         meter.visit()?;
-        match depth {
-            0 => Ok(self.judge.leaf_alone(node)),
-            1..ORDERED_DEPTH => self.judge.glance_below(meter, node, depth, (alpha, alpha + 1)),
-            _ => self.test_in_order(meter, node, depth, alpha),
+        if depth == 0 {
+            Ok(node.static_eval(self.simd, self.evaluator))
+        } else if depth < TT_DEPTH {
+            self.shallow().search_moves(meter, node, depth, alpha, alpha + 1)
+        } else {
+            self.null_window_with_tt(meter, node, depth, alpha)
         }
     }
 
-    fn test_in_order(&self, meter: &mut Meter, node: &Node, depth: u32, alpha: i32) -> Result<i32, Halted> {
-        let (judge, board) = (self.judge, node.board);
-        enter!(judge.simd, {
-            // 1. Pass, or score a finished game.
+    fn null_window_with_tt(
+        &self,
+        meter: &mut Meter,
+        node: &Node<E>,
+        depth: u32,
+        alpha: i32,
+    ) -> Result<i32, Halted> {
+        let simd = self.simd;
+        let board = node.board;
+        enter!(simd, {
             let key = self.key(board);
             self.table.prefetch(key);
-            let mut legal = board.legal_moves_on(judge.simd);
+
+            // Step 1. Pass. A finished game passes on down to a leaf, which scores it.
+            let mut legal = board.legal_moves_on(simd);
             if legal.is_empty() {
-                return Ok(-self.test(meter, &judge.pass(node), depth - 1, -alpha - 1)?);
+                return Ok(-self.null_window(meter, &node.pass(simd), depth - 1, -alpha - 1)?);
             }
 
-            // 2. Trust the static score if that is the prediction. The table is still on its way from memory.
-            let shallow = ProbCutSigmas::shallow_depth(depth);
-            if shallow == 0
+            // Step 2. ProbCut by the static evaluation, while the TT bucket is on its way from memory.
+            let probcut_depth = ProbCutSigmas::shallow_depth(depth);
+            if probcut_depth == 0
                 && let Some(score) = self.probcut(meter, node, depth, alpha)?
             {
                 return Ok(score);
             }
 
-            // 3. Ask the table.
-            let held = self.table.probe(key).map(Known::from);
-            let fits = |held: &Known| {
-                held.confidence() >= self.confidence
-                    && (held.depth() == depth || held.depth() > depth && self.is_selective())
-            };
-            if let Some(score) = held.filter(fits).and_then(|held| held.verdict(alpha)) {
+            // Step 3. Probe the TT, for a cutoff or a move.
+            let probed = TtEntry::probe(self.table, key);
+            let usable = probed.filter(|&entry| self.can_use_bounds(entry, depth));
+            if let Some(entry) = usable
+                && let Some(score) = entry.cutoff(alpha)
+            {
                 return Ok(score);
             }
-            let mut hint = held.and_then(Known::best);
+            let mut tt_move = probed.and_then(TtEntry::tt_move);
 
-            // 4. Ask a shallower search, which may also leave a move to try.
-            if shallow > 0 && self.is_selective() {
+            // Step 4. ProbCut by a shallower search, which may also leave a TT move.
+            if probcut_depth > 0 && self.is_selective() {
                 if let Some(score) = self.probcut(meter, node, depth, alpha)? {
                     return Ok(score);
                 }
-                hint = hint.or_else(|| self.hint(board));
+                if tt_move.is_none() {
+                    tt_move = self.tt_move(board);
+                }
             }
 
-            // 5. Try the table's move, before spending anything on the others.
-            let score = |meter: &mut Meter, square, child| {
-                inline_in!(
-                    judge.simd,
-                    Ok(-self.test(meter, &judge.child(node, square, child), depth - 1, -alpha - 1)?)
-                )
+            // Step 5. Search the TT move, before spending anything on ordering the others.
+            let search_move = |meter: &mut Meter, square, after| {
+                inline_in!(simd, {
+                    let child = node.child(simd, square, after);
+                    Ok(-self.null_window(meter, &child, depth - 1, -alpha - 1)?)
+                })
             };
-            let mut best = (-INFINITY, Square::from_low_bits(0));
-            if let Some(square) = hint.filter(|&square| legal.contains(square)) {
-                best = (score(meter, square, board.play_on(judge.simd, square))?, square);
+            let mut best = BestMove::NONE;
+            if let Some(square) = tt_move
+                && legal.contains(square)
+            {
+                best = BestMove { score: search_move(meter, square, board.play_on(simd, square))?, square };
                 legal = legal ^ square.into();
             }
 
-            // 6. Order the rest, and search them.
-            if best.0 <= alpha {
-                let mut children = Children::default();
-                self.order(meter, &mut children, node, legal, depth, alpha)?;
-                let alone = if self.parallel && depth >= SHARED_DEPTH { 1 } else { usize::MAX };
-                best =
-                    std::cmp::max_by_key(children.test(meter, alpha, alone, score)?, best, |found| found.0);
+            // Step 6. Order the other moves and search them, on several threads after the first (YBWC).
+            if best.score <= alpha {
+                let mut moves = MovePicker::default();
+                self.score_moves(meter, &mut moves, node, legal, depth, alpha)?;
+                let may_split = self.parallel && depth >= SPLIT_DEPTH;
+                let split_after = if may_split { 1 } else { MovePicker::NEVER_SPLIT };
+                best.update(moves.search(meter, alpha, split_after, search_move)?);
             }
 
-            // 7. Remember it, unless that would put a prediction's search in the place of a deeper one.
-            if held.is_none_or(|held| held.depth() <= depth || !self.is_selective()) {
-                let known = held.filter(fits).unwrap_or(Known::nothing(depth, self.confidence, hint));
-                self.table.store(key, known.with_confidence(self.confidence).narrowed(alpha, best).into());
+            // Step 7. Store the result, unless that would put ProbCut's search in the place of a deeper one.
+            let keeps_deeper = self.is_selective() && probed.is_some_and(|entry| entry.depth() > depth);
+            if !keeps_deeper {
+                let entry = usable.unwrap_or(TtEntry::new(depth, self.confidence, tt_move));
+                entry.with_confidence(self.confidence).with_result(alpha, best).store(self.table, key);
             }
-            Ok(best.0)
+            Ok(best.score)
         })
     }
 
+    /// The score to return, if ProbCut prunes `node`.
     #[inline(always)]
-    fn probcut(&self, meter: &mut Meter, node: &Node, depth: u32, alpha: i32) -> Result<Option<i32>, Halted> {
-        let Some(network) = self.judge.evaluator.as_network().filter(|_| self.is_selective()) else {
-            return Ok(None);
-        };
-        let margin = self.confidence.margin(network.sigmas.at_depth(node.board.empties().len(), depth));
-        let above = self.predict(meter, node, ProbCutSigmas::shallow_depth(depth), alpha, margin)?;
-        Ok(above.map(|above| alpha + i32::from(above)))
-    }
-
-    #[inline(always)]
-    fn order(
+    fn probcut(
         &self,
         meter: &mut Meter,
-        children: &mut Children,
-        node: &Node,
+        node: &Node<E>,
+        depth: u32,
+        alpha: i32,
+    ) -> Result<Option<i32>, Halted> {
+        let Some(sigmas) = self.evaluator.probcut_sigmas() else { return Ok(None) };
+        if !self.is_selective() {
+            return Ok(None);
+        }
+        let margin = self.confidence.margin(sigmas.midgame_sigma(node.board.empties().len(), depth));
+        Ok(match self.predict(meter, node, ProbCutSigmas::shallow_depth(depth), alpha, margin)? {
+            Some(Prediction::FailHigh) => Some(alpha + 1),
+            Some(Prediction::FailLow) => Some(alpha),
+            None => None,
+        })
+    }
+
+    /// Adds the `legal` moves to `moves`, scored by a shallow search and by the opponent's mobility.
+    #[inline(always)]
+    fn score_moves(
+        &self,
+        meter: &mut Meter,
+        moves: &mut MovePicker,
+        node: &Node<E>,
         legal: Bitboard,
         depth: u32,
         alpha: i32,
     ) -> Result<(), Halted> {
         // A selective tree is narrow, and repays less care.
-        let look = if self.is_selective() {
+        let shallow_depth = if self.is_selective() {
             (depth.saturating_sub(5) / 4).min(2)
         } else {
             (depth.saturating_sub(4) / 2).min(3)
         };
         for square in legal {
-            let child = self.judge.play(node, square);
-            let replies = child.board.legal_moves_on(self.judge.simd).len() as i32;
-            let worth = -self.judge.glance(meter, &child, look, (-INFINITY, HOPELESS - alpha))?;
-            let promise =
-                self.judge.evaluator.promise(self.judge.simd, node.board, square).0.clamp(-6400, 6400);
-            children.push(square, child.board, worth + promise - REPLY_COST * replies);
+            let child = node.play(self.simd, square);
+            let mobility = child.board.legal_moves_on(self.simd).len() as i32;
+            let score = self.shallow().score_move(meter, &child, shallow_depth, alpha)?;
+            let bonus = self.evaluator.ordering_score(self.simd, node.board, square);
+            moves.push(square, child.board, score + bonus - MOBILITY_WEIGHT * mobility);
         }
         Ok(())
+    }
+
+    pub fn tt_move(&self, board: Board) -> Option<Square> {
+        TtEntry::probe(self.table, self.key(board))?.tt_move()
+    }
+
+    /// Whether the bounds of `entry` hold for a search to `depth`.
+    #[inline(always)]
+    fn can_use_bounds(&self, entry: TtEntry, depth: u32) -> bool {
+        entry.confidence() >= self.confidence
+            && (entry.depth() == depth || entry.depth() > depth && self.is_selective())
+    }
+
+    #[inline(always)]
+    fn key(&self, board: Board) -> Key {
+        let Key { place, check } = tt_entry::key(board);
+        Key { place, check: check ^ E::KEY_SALT }
+    }
+
+    /// Whether ProbCut is on. For an evaluator without sigmas, this is known when the search is compiled.
+    #[inline(always)]
+    fn is_selective(&self) -> bool {
+        self.evaluator.probcut_sigmas().is_some() && self.confidence < Confidence::FULL
+    }
+
+    #[inline(always)]
+    fn shallow(&self) -> ShallowSearch<S, E> {
+        ShallowSearch { simd: self.simd, evaluator: self.evaluator }
     }
 }

@@ -1,98 +1,55 @@
-//! A board, with what a network keeps up to date about it.
+//! A node of the search tree: a board, and the evaluator's incremental state for it.
 
-use crate::othello::network::patterns::Patterns;
-use crate::othello::{Board, Evaluator, Move, Score, Square};
+use crate::othello::eval::{Incremental, IncrementalState};
+use crate::othello::{Board, Move, Square};
 use crate::simd::{Simd, enter};
 
-#[derive(Clone, Copy)]
-pub(in crate::othello) struct Node {
+pub(in crate::othello) struct Node<E: Incremental> {
     pub board: Board,
-    /// Left at zero for any other evaluator.
-    patterns: Patterns,
+    state: E::State,
 }
 
-/// An evaluator, inside a search on one tier.
-pub(in crate::othello) struct Judge<'a, S, E> {
-    pub simd: S,
-    pub evaluator: &'a E,
-}
-
-impl<S: Copy, E> Clone for Judge<'_, S, E> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S: Copy, E> Copy for Judge<'_, S, E> {}
-
-impl<S: Simd, E: Evaluator> Judge<'_, S, E> {
+impl<E: Incremental> Node<E> {
     #[inline(always)]
-    fn node_with(self, board: Board, patterns: impl FnOnce() -> Patterns) -> Node {
-        Node {
-            board,
-            patterns: if self.evaluator.as_network().is_some() { patterns() } else { Patterns::ZERO },
-        }
+    pub fn new<S: Simd>(simd: S, board: Board) -> Self {
+        Node { board, state: E::State::from_scratch(simd, board) }
     }
 
+    /// The node for `board`, which a move on `square` leads to.
     #[inline(always)]
-    pub fn node(self, board: Board) -> Node {
-        self.node_with(
-            board,
-            #[inline(always)]
-            || Patterns::of(self.simd, board),
-        )
+    pub fn child<S: Simd>(&self, simd: S, square: Square, board: Board) -> Self {
+        let flips = self.board.opponent() ^ board.mover();
+        Node { board, state: self.state.after_move(simd, square, flips) }
     }
 
-    /// The node for `child`, which is the board after a move on `square`.
+    /// [`child`](Self::child), for a move that may be a pass.
     #[inline(always)]
-    pub fn child(self, node: &Node, square: Square, child: Board) -> Node {
-        let flips = node.board.opponent() ^ child.mover();
-        self.node_with(
-            child,
-            #[inline(always)]
-            || node.patterns.after(self.simd, square, flips),
-        )
-    }
-
-    #[inline(always)]
-    pub fn after(self, node: &Node, mv: Move, child: Board) -> Node {
+    pub fn after<S: Simd>(&self, simd: S, mv: Move, board: Board) -> Self {
         match mv {
-            Move::Place(square) => self.child(node, square, child),
-            Move::Pass => self.pass(node),
+            Move::Place(square) => self.child(simd, square, board),
+            Move::Pass => self.pass(simd),
         }
     }
 
     #[inline(always)]
-    pub fn play(self, node: &Node, square: Square) -> Node {
-        self.child(node, square, node.board.play_on(self.simd, square))
+    pub fn play<S: Simd>(&self, simd: S, square: Square) -> Self {
+        self.child(simd, square, self.board.play_on(simd, square))
     }
 
     #[inline(always)]
-    pub fn pass(self, node: &Node) -> Node {
-        self.node_with(
-            node.board.pass(),
-            #[inline(always)]
-            || node.patterns.passed(self.simd),
-        )
+    pub fn pass<S: Simd>(&self, simd: S) -> Self {
+        Node { board: self.board.pass(), state: self.state.after_pass(simd) }
     }
 
-    /// [`leaf`](Self::leaf) as a function of its own, for callers that need not each have a copy.
+    /// The static evaluation, in hundredths. It is a call, so that its many callers share one copy of the network.
     #[inline(always)]
-    pub fn leaf_alone(self, node: &Node) -> i32 {
-        enter!(self.simd, self.leaf(node))
+    pub fn static_eval<S: Simd>(&self, simd: S, evaluator: E) -> i32 {
+        enter!(simd, self.static_eval_inlined(simd, evaluator))
     }
 
-    /// The score, in hundredths, of a node where the search stops.
+    /// [`static_eval`](Self::static_eval), for the hottest loops.
     #[inline(always)]
-    pub fn leaf(self, Node { board, patterns }: &Node) -> i32 {
-        let (simd, board) = (self.simd, *board);
-        let guess = match self.evaluator.as_network() {
-            Some(network) => network.score(simd, board, patterns),
-            None if board.legal_moves_on(simd).is_empty() && board.pass().legal_moves_on(simd).is_empty() => {
-                None
-            }
-            None => Some(self.evaluator.evaluate(simd, board).0.clamp(1 - Score::MAX.0, Score::MAX.0 - 1)),
-        };
-        guess.unwrap_or(Score::from_discs(board.final_score()).0)
+    pub fn static_eval_inlined<S: Simd>(&self, simd: S, evaluator: E) -> i32 {
+        evaluator.static_eval(simd, self.board, &self.state)
     }
 }

@@ -4,6 +4,7 @@ use rand::RngExt;
 
 use super::{MUST_PASS, boards, random_position};
 use crate::game::{Symmetry, stream};
+use crate::othello::eval::IncrementalState;
 use crate::othello::network::inputs::{Inputs, Selection};
 use crate::othello::network::patterns::{PATTERNS, Patterns, SHAPES, placement};
 use crate::othello::network::{HIDDEN, Head};
@@ -74,10 +75,10 @@ fn patterns_that_follow_the_moves_are_those_read_from_the_board() {
         };
         let patterns = dispatch!(tier, |simd| Patterns::of(simd, board));
         check(patterns, board);
-        check(dispatch!(tier, |simd| patterns.passed(simd)), board.pass());
+        check(dispatch!(tier, |simd| patterns.after_pass(simd)), board.pass());
         for square in board.legal_moves().iter().take(3) {
             check(
-                dispatch!(tier, |simd| patterns.after(simd, square, board.flips(square))),
+                dispatch!(tier, |simd| patterns.after_move(simd, square, board.flips(square))),
                 board.try_play(square).unwrap(),
             );
         }
