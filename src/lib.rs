@@ -34,6 +34,7 @@
 //! |---|---|
 //! | `cli`, the default | The `dawnstone` program. Embed with `default-features = false`, and none of its dependencies is built. |
 //! | `python`, `capi` | The Python and C bindings |
+//! | `counters`, `tuning` | For work on the engine: where a search spends its time, and parameters that can be set as it runs |
 //!
 //! The searches need optimising to be usable. To have that in a development build, put `opt-level = 3` under
 //! `[profile.dev.package.dawnstone]` in your `Cargo.toml`.

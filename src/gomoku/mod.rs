@@ -48,5 +48,7 @@ pub use position::Position;
 pub use review::{Review, Reviewed};
 pub use rule::Rule;
 pub use score::win_rate;
+#[cfg(feature = "tuning")]
+pub(crate) use search::PARAMETERS;
 pub use solver::{Solution, Threats, Verdict};
 pub(crate) use swap2::Swap2;

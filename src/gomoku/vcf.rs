@@ -11,6 +11,7 @@ use super::pattern::Threat;
 use super::point::{Point, PointSet};
 use super::{Position, Rule};
 use crate::game::{Color, Game};
+use crate::search::counters::{self, Routine};
 use crate::search::{Entry, Halted, Key, Meter, TranspositionTable};
 use crate::simd::{Backend, enter};
 
@@ -191,6 +192,7 @@ impl<S: Backend> VcfSearch<'_, '_, S> {
 
     #[inline(always)]
     fn try_four(&mut self, point: Point, fours: &PointSet, ply: u32) -> Result<bool, Halted> {
+        let _node = counters::enter_node(Routine::Vcf, ply);
         let simd = self.simd;
         let attacker = self.position.turn();
         let lines = Lines::through(simd, &self.position.stones, point).with_stone(attacker);

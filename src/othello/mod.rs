@@ -20,6 +20,7 @@ mod eval;
 mod level;
 pub(crate) mod network;
 mod notation;
+mod parameters;
 mod perft;
 mod player;
 mod playout;
@@ -44,6 +45,8 @@ pub use eval::{Evaluator, Greedy, Situation, SquareWeights, Table, TableError, T
 pub use network::{Network, NetworkError};
 pub use notation::ParseError;
 pub(crate) use notation::cell_count;
+#[cfg(feature = "tuning")]
+pub(crate) use parameters::PARAMETERS;
 pub use perft::perft;
 pub use player::{EnginePlayer, OnePlyPlayer};
 pub use playout::{Playouts, playouts};

@@ -4,8 +4,10 @@
 
 mod analysis;
 mod budget;
+pub(crate) mod counters;
 mod engine;
 mod level;
+mod parameter;
 mod plain;
 mod resources;
 mod review;
@@ -16,9 +18,14 @@ mod ybwc;
 pub use crate::game::limits::{Limits, Stop};
 pub use analysis::{Analysis, Line};
 pub(crate) use budget::{Budget, Halted, Meter};
+#[cfg(feature = "counters")]
+pub use counters::{Counters, Routine, with_counters};
 pub use engine::Engine;
 pub(crate) use engine::legal_among;
 pub use level::{Level, LevelError};
+#[cfg(feature = "tuning")]
+pub use parameter::Parameter;
+pub(crate) use parameter::parameters;
 pub use plain::{Best, alpha_beta, minimax};
 pub(crate) use resources::Resources;
 #[cfg(feature = "python")]

@@ -83,10 +83,17 @@ fn print_completions(shell: Shell) -> anyhow::Result<()> {
     Ok(io::stdout().write_all(&script)?)
 }
 
+fn read_environment() -> anyhow::Result<()> {
+    Tier::from_env().context("DAWNSTONE_SIMD")?;
+    #[cfg(feature = "tuning")]
+    dawnstone::benchmark::set_parameters_from_env().context("DAWNSTONE_PARAMETERS")?;
+    Ok(())
+}
+
 fn main() -> ExitCode {
     let arguments = Arguments::parse_from(std::env::args_os().map(input::shield_position));
     let terminal = Terminal::new(arguments.json);
-    let result = Tier::from_env().context("DAWNSTONE_SIMD").and_then(|_| match arguments.command {
+    let result = read_environment().and_then(|()| match arguments.command {
         Command::Othello(command) => command.run(&terminal),
         Command::Gomoku(arguments) => arguments.run(&terminal),
         Command::Library(command) => command.run(&terminal),

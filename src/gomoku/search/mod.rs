@@ -19,6 +19,8 @@ use super::board::Board;
 use crate::search::{Meter, TranspositionTable};
 use crate::simd::Backend;
 use order::History;
+#[cfg(feature = "tuning")]
+pub(crate) use parameters::PARAMETERS;
 pub(super) use root::Root;
 
 /// The longest line that is searched, not counting a VCF at its end.

@@ -12,6 +12,7 @@ use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{WON, loss_in};
 use crate::gomoku::vcf::VcfThreat;
 use crate::search::Halted;
+use crate::search::counters::{self, Event};
 use crate::simd::Backend;
 
 /// A move's place in its node's order.
@@ -43,7 +44,7 @@ impl<S: Backend> Searcher<'_, S> {
     ) -> Result<(), Halted> {
         let ply = node.ply as usize;
         let lmp_count = node.lmp_count();
-        let max_gap = POLICY_PRUNING_BASE + POLICY_PRUNING_SLOPE * node.depth / PLY;
+        let max_gap = policy_pruning_base() + policy_pruning_slope() * node.depth / PLY;
         let mut picker = MovePicker::new(node, tt_move, threat);
         let mut searched = SmallVec::<[Point; 64]>::new();
         while best.score <= -WON || searched.len() < lmp_count {
@@ -66,6 +67,7 @@ impl<S: Backend> Searcher<'_, S> {
                     self.update_pv(ply, point);
                 }
                 if score >= node.beta {
+                    counters::count(Event::Cutoff { first_move: searched.len() == 1 });
                     self.history.update(self.board.turn(), ply, node.depth, point, &searched);
                     break;
                 }
@@ -124,9 +126,9 @@ impl<S: Backend> Searcher<'_, S> {
         let is_four = self.board.makes(self.board.turn(), point, Threat::Four);
         match (is_four, threatened) {
             (false, false) => PLY,
-            (true, false) => FOUR_COST,
-            (false, true) => DEFENCE_COST,
-            (true, true) => DELAY_COST,
+            (true, false) => four_cost(),
+            (false, true) => defence_cost(),
+            (true, true) => delay_cost(),
         }
     }
 
@@ -134,9 +136,9 @@ impl<S: Backend> Searcher<'_, S> {
     fn late_move_reduction(&self, node: Node, Rank { index, gap }: Rank) -> i32 {
         let logarithm = |number: usize| self.logarithms[number.min(self.logarithms.len() - 1)];
         let lateness = logarithm((node.depth / PLY) as usize) * logarithm(index + 1);
-        LMR_SCALE * lateness / 256 + LMR_POLICY_SCALE * gap / LOGIT_UNIT
-            - LMR_PV_NODE * i32::from(node.is_pv())
-            + LMR_CUT_NODE * i32::from(node.cut_node)
+        lmr_scale() * lateness / 256 + lmr_policy_scale() * gap / LOGIT_UNIT
+            - lmr_pv_node() * i32::from(node.is_pv())
+            + lmr_cut_node() * i32::from(node.cut_node)
     }
 
     /// Makes the PV at `ply` be `point`, followed by the child's PV.

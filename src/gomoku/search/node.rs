@@ -9,6 +9,7 @@ use super::{MAX_PLY, Searcher};
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{INFINITE, WON, loss_in, win_in};
 use crate::search::Halted;
+use crate::search::counters::{self, Event, Routine};
 use crate::simd::{Backend, enter};
 
 /// A node's window, its remaining depth, and its distance from the root.
@@ -32,7 +33,7 @@ impl Node {
     /// How many moves late move pruning allows, unless they all lose.
     #[inline(always)]
     pub fn lmp_count(self) -> usize {
-        ((LMP_BASE + LMP_SLOPE * self.depth / PLY) / 16) as usize
+        ((lmp_base() + lmp_slope() * self.depth / PLY) / 16) as usize
     }
 
     /// The node after a move, with the window negated.
@@ -54,6 +55,7 @@ impl<S: Backend> Searcher<'_, S> {
     #[inline(always)]
     fn search_node(&mut self, node: Node) -> Result<i32, Halted> {
         let Node { alpha, beta, depth, ply, .. } = node;
+        let _node = counters::enter_node(Routine::Pvs, depth.max(0).unsigned_abs().div_ceil(PLY as u32));
         let mover = self.board.turn();
         if node.is_pv() {
             self.pv[ply as usize].clear();
@@ -86,10 +88,10 @@ impl<S: Backend> Searcher<'_, S> {
 
         // 4. Reverse futility pruning if the evaluation is far above beta, and razoring if it is far below alpha.
         if !node.is_pv() && alpha > -WON && beta < WON {
-            if evaluation - RFP_BASE - RFP_SLOPE * depth / PLY >= beta {
+            if evaluation - rfp_base() - rfp_slope() * depth / PLY >= beta {
                 return Ok(evaluation);
             }
-            if evaluation + RAZOR_BASE + RAZOR_SLOPE * depth / PLY <= alpha {
+            if evaluation + razor_base() + razor_slope() * depth / PLY <= alpha {
                 return self.vcf_score_or(evaluation, ply);
             }
         }
@@ -111,6 +113,7 @@ impl<S: Backend> Searcher<'_, S> {
 
         // 5. Probe the TT. A proved win or loss gives a cutoff at any depth.
         let tt_data = self.probe_tt(ply);
+        counters::count(Event::TtProbe { hit: tt_data.is_some() });
         if let Some(TtData { lower, upper, depth, .. }) = tt_data
             && !node.is_pv()
         {
@@ -140,8 +143,8 @@ impl<S: Backend> Searcher<'_, S> {
 
         // 8. Null-move pruning: if even a pass fails high, so will some move.
         let may_pass = threat.is_none() && !node.is_pv();
-        if may_pass && node.depth >= NMP_MIN_DEPTH && evaluation + NMP_MARGIN >= beta && beta > -WON {
-            let reduction = NMP_REDUCTION + node.depth / 4;
+        if may_pass && node.depth >= nmp_min_depth() && evaluation + nmp_margin() >= beta && beta > -WON {
+            let reduction = nmp_reduction() + node.depth / 4;
             self.board.pass();
             let score = self.search(node.child(node.depth - reduction));
             self.board.pass();
@@ -152,8 +155,8 @@ impl<S: Backend> Searcher<'_, S> {
 
         // 9. Internal iterative reduction: a node with no TT move is searched less deeply.
         let tt_move = tt_data.and_then(|data| data.tt_move);
-        if tt_move.is_none() && node.depth >= IIR_MIN_DEPTH {
-            node.depth -= IIR_REDUCTION;
+        if tt_move.is_none() && node.depth >= iir_min_depth() {
+            node.depth -= iir_reduction();
         }
 
         // 10. The move loop.

@@ -30,7 +30,7 @@ impl History {
     #[inline(always)]
     pub fn update(&mut self, mover: Color, ply: usize, depth: i32, best: Point, searched: &[Point]) {
         self.killers[ply] = Some(best);
-        let bonus = (HISTORY_BONUS * depth / PLY).min(HISTORY_LIMIT / 4);
+        let bonus = (history_bonus() * depth / PLY).min(HISTORY_LIMIT / 4);
         for &point in searched {
             let history = &mut self.scores[mover as usize][point.index()];
             // History gravity: the nearer a score is to its limit, the less it grows.
@@ -124,8 +124,8 @@ impl<'a> MovePicker<'a> {
         self.keys.extend(std::iter::repeat_n(i32::MIN, points.len().next_multiple_of(8)));
         for (key, point) in self.keys.iter_mut().zip(points.iter()) {
             let history_bonus =
-                (i32::from(history_scores[point.index()]) * HISTORY_WEIGHT) >> HISTORY_LIMIT.ilog2();
-            let killer_bonus = i32::from(Some(point) == killer) * KILLER_BONUS;
+                (i32::from(history_scores[point.index()]) * history_weight()) >> HISTORY_LIMIT.ilog2();
+            let killer_bonus = i32::from(Some(point) == killer) * killer_bonus();
             let score = board.policy_logit(&policy, point) + history_bonus + killer_bonus;
             *key = score * INDICES as i32 + point.index() as i32;
         }

@@ -54,7 +54,7 @@ impl Root {
             let score = if board.makes(mover, point, Threat::Five) { win_in(1) } else { evaluation };
             // The policy head has only learned to compare the moves that a search chooses among.
             let is_idle = context.as_ref().is_some_and(|context| !context.moves.contains(point));
-            let gap = ROOT_IDLE_PENALTY * i32::from(is_idle) - board.policy_logit(&policy, point);
+            let gap = root_idle_penalty() * i32::from(is_idle) - board.policy_logit(&policy, point);
             moves.push(RootMove { point, score, pv: vec![point], gap });
         }
         let least_gap = moves.iter().map(|mv| mv.gap).min().unwrap_or(0);
@@ -98,7 +98,7 @@ impl<S: Backend> Searcher<'_, S> {
     /// Finds the best of the moves from `pv_index` on, in an aspiration window that widens until it holds the score.
     fn aspiration_search(&mut self, root: &mut Root, pv_index: usize, depth: i32) -> Result<(), Halted> {
         let expected = root.moves[pv_index].score;
-        let mut delta = ASPIRATION_DELTA;
+        let mut delta = aspiration_delta();
         let (mut alpha, mut beta) = if depth >= 4 * PLY && expected.abs() < WON {
             (expected - delta, expected + delta)
         } else {
@@ -135,7 +135,7 @@ impl<S: Backend> Searcher<'_, S> {
         let mut best = -INFINITE;
         for index in 0..moves.len() {
             let RootMove { point, gap, .. } = moves[index];
-            if best > -WON && index >= LMP_ROOT_EXTRA as usize + node.lmp_count() {
+            if best > -WON && index >= lmp_root_extra() as usize + node.lmp_count() {
                 break;
             }
             self.pv[1].clear();

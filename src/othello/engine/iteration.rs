@@ -2,15 +2,11 @@
 
 use super::{Engine, Line, RootMove};
 use crate::othello::eval::Incremental;
+use crate::othello::parameters::*;
 use crate::othello::search::{Confidence, INFINITY, Midgame, Node};
 use crate::othello::{Evaluator, Move, Score};
 use crate::search::{Budget, Halted, Meter};
 use crate::simd::{Simd, dispatch};
-
-/// From this depth on, a move is first searched in an *aspiration window*: a narrow one around its last score.
-const ASPIRATION_DEPTH: u32 = 6;
-/// How far that window reaches on each side, in hundredths. It doubles each time that the score falls outside.
-const ASPIRATION_DELTA: i32 = 150;
 
 impl RootMove {
     /// No static evaluation reaches ±64, so unless ProbCut has pruned, that score is a forced result.
@@ -108,7 +104,7 @@ impl<S: Simd, E: Incremental> MidgameRoot<'_, S, E> {
 
     /// Sets the move's score and returns its principal variation, widening the window until it holds the score.
     fn aspiration_search(&mut self, node: &Node<E>, root_move: &mut RootMove) -> Result<Vec<Move>, Halted> {
-        let mut delta = if self.depth >= ASPIRATION_DEPTH { ASPIRATION_DELTA } else { 2 * INFINITY };
+        let mut delta = if self.depth >= aspiration_depth() { aspiration_delta() } else { 2 * INFINITY };
         let mut alpha = (root_move.score - delta).max(-INFINITY);
         let mut beta = (root_move.score + delta).min(INFINITY);
         loop {

@@ -9,34 +9,14 @@ use super::near_end::{NEAR_END_EMPTIES, NearEndCache, stability_cutoff};
 use super::probcut::Prediction;
 use super::tt_entry::{TtEntry, key};
 use super::{Confidence, Midgame, Node, ShallowSearch};
+use crate::othello::parameters::*;
 use crate::othello::{Bitboard, Board, Network, Score, Square};
+use crate::search::counters::{self, Event, Routine};
 use crate::search::{Halted, Meter, TranspositionTable};
 use crate::simd::{Simd, enter, inline_in};
 
-/// From this many empty squares on, a node tries an enhanced transposition cutoff.
-const ETC_EMPTIES: u32 = 12;
-/// From this many on, a node may be split among threads.
-const SPLIT_EMPTIES: u32 = 14;
 /// A node is split only after this many moves, since the second often cuts off where the first did not.
 const MOVES_BEFORE_SPLIT: usize = 2;
-
-/// From this many empty squares on, moves are ordered by a shallow search.
-const SHALLOW_EMPTIES: u32 = 16;
-/// That search is a ply deeper for every so many squares more.
-const SHALLOW_EMPTIES_PER_PLY: u32 = 3;
-const MAX_SHALLOW_DEPTH: u32 = 3;
-
-/// From this many empty squares on, a node without a TT move uses IID.
-const IID_EMPTIES: u32 = 19;
-/// IID stops this many plies short of the end.
-const IID_REDUCTION: u32 = 12;
-/// Beyond this many discs, stability cutoffs end the real search sooner than IID would end.
-const IID_MAX_ALPHA: i32 = 40;
-
-/// What a reply on a corner takes from a move's ordering score, in hundredths.
-const CORNER_MOBILITY_WEIGHT: i32 = 150;
-/// The same for the opponent's potential mobility: each empty square beside the mover's discs.
-const POTENTIAL_MOBILITY_WEIGHT: i32 = 80;
 
 /// What a number of replies takes from a move's ordering score, in hundredths. Each costs less than the last.
 static MOBILITY_COSTS: [i32; 65] = {
@@ -84,6 +64,7 @@ impl<'a, S: Simd> Endgame<'a, S> {
         enter!(simd, {
             meter.visit()?;
             let empties = board.empties().len();
+            let _node = counters::enter_node(Routine::Endgame, empties);
             let key = key(board);
             self.table.prefetch(key);
 
@@ -104,6 +85,7 @@ impl<'a, S: Simd> Endgame<'a, S> {
             // Step 3. Probe the TT, for a cutoff or a move. Making the node first gives the prefetch time.
             let node = Node::new(simd, board);
             let probed = TtEntry::probe(self.table, key);
+            counters::count(Event::TtProbe { hit: probed.is_some() });
             let mut tt_move = probed.and_then(TtEntry::tt_move);
             let entry = match probed {
                 Some(entry) if entry.confidence() >= self.confidence => {
@@ -116,7 +98,7 @@ impl<'a, S: Simd> Endgame<'a, S> {
             };
 
             // Step 4. Enhanced transposition cutoff.
-            if empties >= ETC_EMPTIES
+            if empties >= etc_empties()
                 && let Some(best) = self.enhanced_transposition_cutoff(board, legal, alpha)
             {
                 entry.with_result(alpha, best).store(self.table, key);
@@ -136,9 +118,10 @@ impl<'a, S: Simd> Endgame<'a, S> {
             }
 
             // Step 6. Internal iterative deepening. Only a search that fails high has a move to offer.
-            if tt_move.is_none() && empties >= IID_EMPTIES && alpha.abs() < IID_MAX_ALPHA {
+            if tt_move.is_none() && empties >= iid_empties() && alpha.abs() < iid_max_alpha() {
                 let midgame = self.midgame();
-                if midgame.null_window(meter, &node, empties - IID_REDUCTION, midgame_alpha)? > midgame_alpha
+                if midgame.null_window(meter, &node, empties - iid_reduction(), midgame_alpha)?
+                    > midgame_alpha
                 {
                     tt_move = midgame.tt_move(board);
                 }
@@ -158,13 +141,15 @@ impl<'a, S: Simd> Endgame<'a, S> {
             }
 
             // Step 8. Order the other moves and search them, on several threads after the first few (YBWC).
-            if best.score <= alpha {
+            if best.score > alpha {
+                counters::count(Event::Cutoff { first_move: true });
+            } else {
                 let mut moves = MovePicker::default();
                 self.score_moves(meter, &mut moves, &node, legal, midgame_alpha)?;
-                let may_split = self.parallel && empties >= SPLIT_EMPTIES;
+                let may_split = self.parallel && empties >= split_empties();
                 let split_after =
                     if may_split { MOVES_BEFORE_SPLIT - searched } else { MovePicker::NEVER_SPLIT };
-                best.update(moves.search(meter, alpha, split_after, search_move)?);
+                best = moves.search(meter, alpha, best, split_after, search_move)?;
             }
 
             // Step 9. Store the result.
@@ -203,9 +188,9 @@ impl<'a, S: Simd> Endgame<'a, S> {
     ) -> Result<(), Halted> {
         let shallow = ShallowSearch { simd: self.simd, evaluator: self.network };
         let empties = node.board.empties().len();
-        let plies =
-            (empties + SHALLOW_EMPTIES_PER_PLY).saturating_sub(SHALLOW_EMPTIES) / SHALLOW_EMPTIES_PER_PLY;
-        let depth = if legal.len() > 1 { plies.min(MAX_SHALLOW_DEPTH) } else { 0 };
+        let plies = (empties + shallow_empties_per_ply()).saturating_sub(shallow_empties())
+            / shallow_empties_per_ply();
+        let depth = if legal.len() > 1 { plies.min(max_shallow_depth()) } else { 0 };
         for square in legal {
             let child = node.play(self.simd, square);
             let replies = child.board.legal_moves_on(self.simd);
@@ -214,8 +199,8 @@ impl<'a, S: Simd> Endgame<'a, S> {
             let score = lead.min(lead / 2);
             let potential_replies = child.board.opponent().grown() & child.board.empties();
             let cost = MOBILITY_COSTS[replies.len() as usize]
-                + CORNER_MOBILITY_WEIGHT * (replies & Bitboard::CORNERS).len() as i32
-                + POTENTIAL_MOBILITY_WEIGHT * potential_replies.len() as i32;
+                + corner_mobility_weight() * (replies & Bitboard::CORNERS).len() as i32
+                + potential_mobility_weight() * potential_replies.len() as i32;
             moves.push(square, child.board, score - cost);
         }
         Ok(())

@@ -13,16 +13,14 @@ use super::tt_entry::{self, TtEntry};
 use super::{Confidence, INFINITY, Node, ShallowSearch};
 use crate::othello::eval::Incremental;
 use crate::othello::network::ProbCutSigmas;
+use crate::othello::parameters::*;
 use crate::othello::{Bitboard, Board, Move, Square};
+use crate::search::counters::{self, Event, Routine};
 use crate::search::{Halted, Key, Meter, TranspositionTable};
 use crate::simd::{Simd, enter, inline_in};
 
 /// From this depth on, a node uses the TT and orders its moves.
 const TT_DEPTH: u32 = 2;
-/// From this depth on, a node may be split among threads.
-const SPLIT_DEPTH: u32 = 6;
-/// What each reply left to the opponent takes from a move's ordering score: narrow trees are cheap.
-const MOBILITY_WEIGHT: i32 = 30;
 
 pub(in crate::othello) struct Midgame<'a, S, E> {
     pub simd: S,
@@ -47,6 +45,7 @@ impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
     ) -> Result<i32, Halted> {
         let simd = self.simd;
         enter!(simd, {
+            let _node = counters::enter_node(Routine::Pvs, depth);
             meter.visit()?;
 
             // Step 1. Evaluate a leaf or a finished game, or pass.
@@ -93,6 +92,7 @@ impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
                     pv.truncate(line_start);
                 }
                 if score >= beta {
+                    counters::count(Event::Cutoff { first_move: index == 0 });
                     break;
                 }
             }
@@ -136,6 +136,7 @@ impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
         let simd = self.simd;
         let board = node.board;
         enter!(simd, {
+            let _node = counters::enter_node(Routine::Pvs, depth);
             let key = self.key(board);
             self.table.prefetch(key);
 
@@ -155,6 +156,7 @@ impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
 
             // Step 3. Probe the TT, for a cutoff or a move.
             let probed = TtEntry::probe(self.table, key);
+            counters::count(Event::TtProbe { hit: probed.is_some() });
             let usable = probed.filter(|&entry| self.can_use_bounds(entry, depth));
             if let Some(entry) = usable
                 && let Some(score) = entry.cutoff(alpha)
@@ -189,12 +191,14 @@ impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
             }
 
             // Step 6. Order the other moves and search them, on several threads after the first (YBWC).
-            if best.score <= alpha {
+            if best.score > alpha {
+                counters::count(Event::Cutoff { first_move: true });
+            } else {
                 let mut moves = MovePicker::default();
                 self.score_moves(meter, &mut moves, node, legal, depth, alpha)?;
-                let may_split = self.parallel && depth >= SPLIT_DEPTH;
+                let may_split = self.parallel && depth >= split_depth();
                 let split_after = if may_split { 1 } else { MovePicker::NEVER_SPLIT };
-                best.update(moves.search(meter, alpha, split_after, search_move)?);
+                best = moves.search(meter, alpha, best, split_after, search_move)?;
             }
 
             // Step 7. Store the result, unless that would put ProbCut's search in the place of a deeper one.
@@ -250,7 +254,7 @@ impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
             let mobility = child.board.legal_moves_on(self.simd).len() as i32;
             let score = self.shallow().score_move(meter, &child, shallow_depth, alpha)?;
             let bonus = self.evaluator.ordering_score(self.simd, node.board, square);
-            moves.push(square, child.board, score + bonus - MOBILITY_WEIGHT * mobility);
+            moves.push(square, child.board, score + bonus - midgame_mobility_weight() * mobility);
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::INFINITY;
 use crate::othello::{Bitboard, Board, Square};
+use crate::search::counters::{self, Event};
 use crate::search::{Halted, Meter, split};
 
 /// The best move that a node has searched so far, and its score.
@@ -60,16 +61,18 @@ impl MovePicker {
     }
 
     /// The move loop of a null-window search: calls `search_move` on each move until one scores more than `alpha`.
-    /// Once `split_after` moves have failed low, other threads may help with the rest.
+    /// `best` is the result of the TT move, if that has been searched. Once `split_after` moves have failed low, other
+    /// threads may help with the rest.
     #[inline(always)]
     pub fn search(
         &mut self,
         meter: &mut Meter,
         alpha: i32,
+        mut best: BestMove,
         split_after: usize,
         search_move: impl Fn(&mut Meter, Square, Board) -> Result<i32, Halted> + Sync,
     ) -> Result<BestMove, Halted> {
-        let mut best = BestMove::NONE;
+        let had_tt_move = best.score > -INFINITY;
         let moves = self.0.as_mut_slice();
         for tried in 0..moves.len() {
             let rest = &mut moves[tried..];
@@ -87,6 +90,7 @@ impl MovePicker {
             if score > best.score {
                 best = BestMove { score, square: next.square() };
                 if score > alpha {
+                    counters::count(Event::Cutoff { first_move: tried == 0 && !had_tt_move });
                     break;
                 }
             }

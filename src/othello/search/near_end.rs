@@ -9,25 +9,16 @@ use std::sync::{Mutex, PoisonError};
 use super::INFINITY;
 use super::last_moves::last_two;
 use super::move_picker::by_preference;
+use crate::othello::parameters::*;
 use crate::othello::stability::Exposure;
 use crate::othello::{Bitboard, Board, Square, rays};
+use crate::search::counters::{self, Event, Routine};
 use crate::simd::{Simd, enter};
 
 /// The most empty squares that this search takes.
 pub(super) const NEAR_END_EMPTIES: u32 = 10;
-/// From this many on, moves are ordered fastest-first, by the replies that they leave. Below it, by parity.
-const FASTEST_FIRST_EMPTIES: u32 = 6;
-/// From this many on, a stability cutoff is worth a try.
-const STABILITY_EMPTIES: u32 = 5;
 /// The cache takes 96 KB, to stay in the processor's second-level cache.
 const CACHE_BITS: u32 = 12;
-
-// The weights of the fastest-first ordering. A square of potential mobility counts for 1.
-const MOBILITY_WEIGHT: i32 = 10;
-const PARITY_BONUS: i32 = 5;
-const CORNER_BONUS: i32 = 5;
-/// For a move beside an empty corner.
-const RISKY_PENALTY: i32 = 3;
 
 #[derive(Clone, Copy)]
 struct CacheEntry {
@@ -85,7 +76,7 @@ struct NearEnd<'a, S> {
 impl<S: Simd> NearEnd<'_, S> {
     #[inline(always)]
     fn null_window(&mut self, board: Board, legal: Bitboard, alpha: i32) -> i32 {
-        if board.empties().len() >= FASTEST_FIRST_EMPTIES {
+        if board.empties().len() >= fastest_first_empties() {
             self.fastest_first(board, legal, alpha)
         } else {
             self.by_parity(board, legal, alpha)
@@ -104,6 +95,7 @@ impl<S: Simd> NearEnd<'_, S> {
     fn fastest_first(&mut self, board: Board, legal: Bitboard, alpha: i32) -> i32 {
         let simd = self.simd;
         enter!(simd, {
+            let _node = counters::enter_node(Routine::Endgame, board.empties().len());
             self.nodes += 1;
 
             // Step 1. Score a finished game, or pass.
@@ -113,6 +105,7 @@ impl<S: Simd> NearEnd<'_, S> {
 
             // Step 2. Probe the cache.
             let slot = cache_index(board);
+            counters::count(Event::TtProbe { hit: self.cache[slot].board == board });
             let entry = match self.cache[slot] {
                 entry if entry.board != board => CacheEntry::new(board),
                 entry if entry.lower > alpha => return entry.lower,
@@ -143,12 +136,13 @@ impl<S: Simd> NearEnd<'_, S> {
 
             // Step 5. Search the moves.
             let mut best = -INFINITY;
-            for _ in 0..legal.len() {
+            for tried in 0..legal.len() {
                 let next = sort_keys.into_iter().fold(i32::MIN, i32::max);
                 let (flips, replies) = children[(next >> 6) as usize % 16];
                 let child = board.with_flips(Square::from_low_bits(next.cast_unsigned()), flips);
                 best = best.max(-self.null_window(child, replies, -alpha - 1));
                 if best > alpha {
+                    counters::count(Event::Cutoff { first_move: tried == 0 });
                     break;
                 }
                 sort_keys = sort_keys.map(|key| if key == next { i32::MIN } else { key });
@@ -168,11 +162,12 @@ impl<S: Simd> NearEnd<'_, S> {
     fn by_parity(&mut self, board: Board, legal: Bitboard, alpha: i32) -> i32 {
         let simd = self.simd;
         enter!(simd, {
+            let _node = counters::enter_node(Routine::Endgame, board.empties().len());
             self.nodes += 1;
 
             // Step 1. Stability cutoff.
             let empties = board.empties().len();
-            if empties >= STABILITY_EMPTIES
+            if empties >= stability_empties()
                 && let Some(upper_bound) = stability_cutoff(simd, board, alpha)
             {
                 return upper_bound;
@@ -194,10 +189,11 @@ impl<S: Simd> NearEnd<'_, S> {
                 } else {
                     -self.by_parity(child, replies, -alpha - 1)
                 };
-                best = best.max(score);
-                if best > alpha {
-                    break;
+                if score > alpha {
+                    counters::count(Event::Cutoff { first_move: best == -INFINITY });
+                    return score;
                 }
+                best = best.max(score);
             }
             best
         })
@@ -227,11 +223,11 @@ fn ordering_score(child: Board, replies: Bitboard, square: Square, odd_quadrants
     let risky = (child.empties() & Bitboard::CORNERS).grown();
     let potential_mobility =
         count(child.opponent().grown() & child.empties()) - count(child.mover().grown() & child.empties());
-    let square_bonus = PARITY_BONUS * i32::from(odd_quadrants.contains(square))
-        + CORNER_BONUS * i32::from(Bitboard::CORNERS.contains(square))
-        - RISKY_PENALTY * i32::from(risky.contains(square));
+    let square_bonus = parity_bonus() * i32::from(odd_quadrants.contains(square))
+        + corner_bonus() * i32::from(Bitboard::CORNERS.contains(square))
+        - risky_penalty() * i32::from(risky.contains(square));
     let mobility = count(replies) + count(replies & Bitboard::CORNERS);
-    square_bonus - MOBILITY_WEIGHT * mobility - potential_mobility
+    square_bonus - near_end_mobility_weight() * mobility - potential_mobility
 }
 
 /// A *stability cutoff*: the most that the mover can score given the opponent's stable discs, if that fails low.

@@ -6,6 +6,7 @@
 use super::{Midgame, Node};
 use crate::othello::Score;
 use crate::othello::eval::Incremental;
+use crate::othello::parameters::*;
 use crate::search::{Halted, Meter};
 use crate::simd::Simd;
 
@@ -15,9 +16,6 @@ pub(in crate::othello) struct Confidence(pub u8);
 
 /// For each confidence, the margin in tenths of a sigma, and the percentage of a normal distribution within it.
 const LEVELS: [(i32, u8); 5] = [(11, 73), (15, 87), (20, 95), (26, 99), (0, 100)];
-
-/// The shallow search is only tried if the static evaluation is this fraction of the margin away from alpha.
-const STATIC_MARGIN_DIVISOR: i32 = 3;
 
 impl Confidence {
     pub const LEAST: Confidence = Confidence(0);
@@ -66,7 +64,7 @@ impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
         if shallow_depth == 0 {
             return Ok((lead.abs() > margin).then_some(prediction));
         }
-        if lead.abs() < margin / STATIC_MARGIN_DIVISOR {
+        if lead.abs() < margin / probcut_static_divisor() {
             return Ok(None);
         }
         let fails_high = self.null_window(meter, node, shallow_depth, bound)? > bound;

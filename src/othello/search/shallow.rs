@@ -5,11 +5,10 @@ use super::move_picker::by_preference;
 use super::{INFINITY, Node};
 use crate::othello::Bitboard;
 use crate::othello::eval::Incremental;
+use crate::othello::parameters::*;
+use crate::search::counters::{self, Routine};
 use crate::search::{Halted, Meter};
 use crate::simd::{Simd, enter};
-
-/// A move that falls this far short of alpha, in hundredths, is tried late anyway, so a bound on it will do.
-const ORDERING_MARGIN: i32 = 1000;
 
 #[derive(Clone, Copy)]
 pub(in crate::othello) struct ShallowSearch<S, E> {
@@ -27,7 +26,7 @@ impl<S: Simd, E: Incremental> ShallowSearch<S, E> {
         depth: u32,
         alpha: i32,
     ) -> Result<i32, Halted> {
-        Ok(-self.search(meter, child, depth, -INFINITY, ORDERING_MARGIN - alpha)?)
+        Ok(-self.search(meter, child, depth, -INFINITY, ordering_margin() - alpha)?)
     }
 
     /// The score of `node` at `depth`, or a bound on it outside the window.
@@ -58,6 +57,7 @@ impl<S: Simd, E: Incremental> ShallowSearch<S, E> {
     ) -> Result<i32, Halted> {
         let simd = self.simd;
         enter!(simd, {
+            let _node = counters::enter_node(Routine::Shallow, depth);
             let legal = node.board.legal_moves_on(simd);
             let mut squares = by_preference(legal, [Bitboard::CORNERS, !node.board.risky_squares()]);
             // A pass goes through the same loop as a move, so that the evaluator is inlined only once.

@@ -1,6 +1,5 @@
 //! `dawnstone library`.
 
-mod bench;
 mod import;
 pub mod query;
 mod transfer;
@@ -17,8 +16,6 @@ use crate::front::Front;
 use crate::gomoku::Gomoku;
 use crate::othello::Othello;
 use crate::terminal::{Terminal, counted};
-
-pub use bench::lookups;
 
 #[derive(Subcommand)]
 pub enum Command {
