@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _arguments, _cluster, _native
 from ._arguments import StrPath, complaint, real, whole
@@ -20,11 +20,17 @@ from ._player import AnyPlayer, names_of, source
 if TYPE_CHECKING:
     from distributed import Client
 
-Played: TypeAlias = tuple[int, Board | None, Outcome, str | None, int]
-"""A game's number, its board if that is wanted, its outcome, any forfeit, and its ending.
 
-An ending is a key of the last position, which mirror images share.
-"""
+class Played(NamedTuple):
+    """A game that a worker has played."""
+
+    number: int
+    board: Board | None
+    """None unless it is wanted."""
+    outcome: Outcome
+    forfeit: str | None
+    ending: int
+    """A key of the last position, which mirror images share."""
 
 
 class MatchResult(NamedTuple):
@@ -97,9 +103,9 @@ class _Series:
         def keep(
             number: int, board: _native.Board, outcome: Outcome, forfeit: str | None, ending: int
         ) -> None:
-            played.append((number, wrap(board) if with_boards else None, outcome, forfeit, ending))
+            played.append(Played(number, wrap(board) if with_boards else None, outcome, forfeit, ending))
 
-        _native.play_games(self.plan(), (first, end), 1, keep)
+        _native.play_games(self.plan(), first, end, 1, keep)
         return played
 
     def on_cluster(self, client: Client, games: int, with_boards: bool) -> Generator[Played]:
@@ -162,7 +168,8 @@ def match(
     >>> match("situation", "random", 100, seed=1).score > 0.8
     True
     """
-    games, boards = whole("games", games, 1), _openings(start_of(game), openings)
+    games = whole("games", games, 1)
+    boards = _openings(start_of(game), openings)
     series = _Series((a, b), boards, None, real("epsilon", epsilon, 0, 1), _arguments.seed(seed))
     if sprt is not None and not (isinstance(sprt, tuple | list) and len(sprt) == 2):
         raise TypeError(complaint("sprt", sprt, "two Elo leads, such as (0, 10)"))
@@ -181,13 +188,13 @@ def match(
 
     if client is None:
         seats = series.threads(threads, games)
-        _native.play_games(series.plan(), (0, games), seats, count_native, watched=each is not None)
+        _native.play_games(series.plan(), 0, games, seats, count_native, watched=each is not None)
     else:
         with closing(series.on_cluster(client, games, each is not None)) as results:
             any(count(*played) for played in results)
     if warning := tally.warning():
         warnings.warn(f"{warning}: use openings or epsilon", stacklevel=2)
-    return MatchResult(*tally.totals(), tally.verdict(), series.seed)
+    return MatchResult(**tally.totals(), seed=series.seed)
 
 
 def selfplay(
@@ -213,7 +220,8 @@ def selfplay(
     With a `client`, the workers send their games back and this process writes them, in order. There a player
     cannot learn from the library that is being written.
     """
-    path, games = os.fspath(library), whole("games", games, 1)
+    path = os.fspath(library)
+    games = whole("games", games, 1)
     if game is None:
         game = Library(path).start if os.path.isdir(path) and os.listdir(path) else "othello"
     if random_moves is not None or openings is not None:
@@ -241,9 +249,7 @@ def selfplay(
         with closing(series.on_cluster(client, games, True)) as results:
             # No library is made until a first game has shown that the workers can set the player up.
             ended = chain([next(results)], results)
-            played = (
-                told(number, board, outcome, forfeit) for number, board, outcome, forfeit, _ in ended if board
-            )
+            played = (told(one.number, one.board, one.outcome, one.forfeit) for one in ended if one.board)
             target = Library.create(path, game)
             added = target.add(game for game in played if not game.forfeit or game.board.moves)
     if isinstance(library, Library):

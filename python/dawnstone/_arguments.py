@@ -5,7 +5,8 @@ import numbers
 import os
 import reprlib
 import secrets
-from typing import Any, TypeAlias, TypeGuard, TypeVar
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias, TypeGuard, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +14,6 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 
 StrPath: TypeAlias = str | os.PathLike[str]
-Limits: TypeAlias = tuple[int | None, int | None, float | None]
 T = TypeVar("T")
 
 LARGEST = 2**63 - 1
@@ -68,12 +68,42 @@ def threads(value: int | None, jobs: int) -> int:
     return max(1, min(asked, cores, jobs))
 
 
+class Limits(NamedTuple):
+    depth: int | None
+    nodes: int | None
+    time: float | None
+
+
 def limits(depth: int | None, nodes: int | None, time: float | None) -> Limits:
-    return (
+    return Limits(
         None if depth is None else whole("depth", depth, 1, 1000),
         None if nodes is None else whole("nodes", nodes, 1),
         None if time is None else real("time", time),
     )
+
+
+def data(name: str, value: object) -> object:
+    """`value` in Python's own types, which the engine reads by a file's keys. None leaves its key out."""
+    match value:
+        case bool() | str():
+            return value
+        case os.PathLike():
+            return os.fspath(value)
+        case numbers.Integral():
+            return whole(name, int(value), -LARGEST, 2**64 - 1)
+        case numbers.Real():
+            if not math.isfinite(value):
+                raise ValueError(complaint(name, value, "a finite number"))
+            return float(value)
+        case Mapping():
+            return {
+                instance("a key", key, str, "a string"): data(key, item)
+                for key, item in value.items()
+                if item is not None
+            }
+        case list() | tuple():
+            return [data(name, item) for item in value]
+    raise TypeError(complaint(name, value, "a number, a string, a list or a dict"))
 
 
 def numeric(name: str, value: ArrayLike, kinds: str = "biuf") -> NDArray[Any]:

@@ -251,11 +251,22 @@ def wrap(native: _Native) -> Board:
     return OthelloBoard._of(native) if native.rule() is None else GomokuBoard._of(native)
 
 
+def _name_of(game: str) -> str:
+    name = instance("game", game, str, "'othello', 'gomoku' or a board").lower()
+    return one_of("game", name, "othello", "gomoku")
+
+
 def start_of(game: Start) -> Board:
     if isinstance(game, Board):
         return game
-    name = instance("game", game, str, "'othello', 'gomoku' or a board").lower()
-    return OthelloBoard() if one_of("game", name, "othello", "gomoku") == "othello" else GomokuBoard()
+    return OthelloBoard() if _name_of(game) == "othello" else GomokuBoard()
+
+
+def wanted(game: Start | None) -> _Native | str | None:
+    """The games to read from a file. Unlike a board, a name leaves the rule and size to the file."""
+    if game is None:
+        return None
+    return game._native if isinstance(game, Board) else _name_of(game)
 
 
 def like(name: str, board: Board | str, start: Board) -> Board:

@@ -85,7 +85,7 @@ def read_weights(path: StrPath) -> bytes:
 def analyze(
     engine: _native.OthelloEngine | _native.GomokuEngine, board: _native.Board, limits: Limits, lines: int
 ) -> Analysis:
-    limits = (None, None, 1.0) if limits == (None, None, None) else limits
+    limits = Limits(None, None, 1.0) if limits == (None, None, None) else limits
     found: _Analysis = engine.analyze(board, limits, whole("lines", lines, 1, 1000))
     return Analysis(*found[:5], [Line(*line) for line in found[5]], *found[6:])
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arguments, _native, _pickling, _toml
+from . import _arguments, _native, _pickling
 from ._arguments import StrPath, complaint, one_of, plain, real, whole
 from ._forking import PerProcess
 from ._player import Player, source
@@ -60,9 +61,9 @@ class Fitness:
         self._games = whole("games", games, max(1, 2 * len(players) - 1), 1_000_000)
         self._margin = whole("margin", margin, 1, 64)
         options = {"symmetric": bool(symmetric), "centre": centre, "shapes": shapes}
-        rules = {"games": self._games, "epsilon": real("epsilon", epsilon, 0, 1)}
-        settings, sources = {"encoding": {encoding: options}, "fitness": rules}, list(map(_opponent, players))
-        self._native = PerProcess(lambda: _toml.give(settings, lambda text: _native.Trial(text, sources)))
+        rules: dict[str, Any] = {"games": self._games, "epsilon": real("epsilon", epsilon, 0, 1)}
+        described = _arguments.data("encoding", {encoding: options})
+        self._native = PerProcess(partial(_native.Trial, described, list(map(_opponent, players)), **rules))
         self._recipe = encoding, {**options, **rules, "opponents": players, "margin": margin}
 
     @property

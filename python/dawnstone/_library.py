@@ -8,14 +8,14 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native, _pickling
 from ._arguments import LARGEST, StrPath, complaint, instance, whole
-from ._board import Board, Outcome, Start, like, start_of, wrap
+from ._board import Board, Outcome, Start, like, start_of, wanted, wrap
 
 SAVE_SECONDS = 1.0
 
@@ -50,11 +50,9 @@ class Game:
         return hash(self._key())
 
 
-def game_of(
-    board: _native.Board, outcome: Outcome | None, texts: Iterable[str | None], numbers: Iterable[int | None]
-) -> Game:
-    black, white, event, date, round = texts
-    return Game(wrap(board), outcome, black, white, event, date, round=round, wthor_numbers=tuple(numbers))
+def game_of(board: _native.Board, details: dict[str, Any]) -> Game:
+    details["wthor_numbers"] = tuple(details["wthor_numbers"])
+    return Game(wrap(board), **details)
 
 
 def board_of(game: Game | Board | str) -> Board | str:
@@ -115,7 +113,7 @@ class _Games:
             if path is not None and (left_out := self._native.left_out()):
                 warnings.warn(f"{path}: left out {left_out}", stacklevel=2)
             raise StopIteration
-        return game_of(*fields)
+        return game_of(**fields)
 
 
 def read_games(path: StrPath, game: Start | None = None) -> Iterator[Game]:
@@ -128,8 +126,7 @@ def read_games(path: StrPath, game: Start | None = None) -> Iterator[Game]:
     warning says what was left out, such as variations, comments, or games of another rule.
     """
     os.stat(path)
-    start = None if game is None else start_of(game)._native
-    return _Games(_native.Games.read(os.fspath(path), start, isinstance(game, Board)), os.fspath(path))
+    return _Games(_native.Games.read(os.fspath(path), wanted(game)), os.fspath(path))
 
 
 class Library:
@@ -158,13 +155,13 @@ class Library:
     @property
     def positions(self) -> int:
         """How many different positions its games have. The eight images of one count once."""
-        return self._native.size()[1]
+        return self._native.position_count()
 
     def query(self, board: Board | str = "", *, match: Literal["position", "order"] = "position") -> Found:
         """What has been played on `board`, in any orientation: by any route, or by the same moves."""
         instance("match", match, str, "'position' or 'order'")
-        games, replies, choice = self._native.query(like("board", board, self.start)._native, match)
-        return Found(games, list(map(Reply._make, replies)), choice)
+        found = self._native.query(like("board", board, self.start)._native, match)
+        return Found(found["games"], [Reply(**reply) for reply in found["replies"]], found["choice"])
 
     def add(self, games: Iterable[Game | Board | str]) -> int:
         """Adds games, such as another library's or `read_games`', and says how many were new.
@@ -178,7 +175,8 @@ class Library:
             raise ValueError(
                 f"{self.path} is built in, or has been removed: add its games to a library of your own"
             )
-        added, saved = 0, time.monotonic()
+        added = 0
+        saved = time.monotonic()
         try:
             with closing(_native.Writer(self.path, self.start._native, isinstance(games, Library))) as writer:
                 for number, game in enumerate(games):
@@ -194,8 +192,7 @@ class Library:
         board = like(f"game {number}", board_of(game), self.start)
         game = game if isinstance(game, Game) else Game(board)
         try:
-            texts = game.black, game.white, game.event, game.date, game.round
-            return writer.add(board._native, game.outcome, texts, game.wthor_numbers)
+            return writer.add(board._native, game)
         except ValueError as error:
             raise ValueError(f"game {number}: {error}") from None
 
@@ -209,19 +206,22 @@ class Library:
 
     def iter_arrays(self, games: int = 10_000) -> Iterator[Examples]:
         """Like `to_arrays`, for so many games at a time."""
-        stream, first, games = self._native.games(), 0, whole("games", games, 1)
+        games = whole("games", games, 1)
+        stream = self._native.games()
+        first = 0
         while len((examples := self._examples(stream, first, games)).games):
             yield examples
             first = int(examples.games[-1]) + 1
 
     def _examples(self, stream: _native.Games, first: int, games: int) -> Examples:
-        rows, size = stream.rows(first, games), self.start.size
-        return Examples(
-            rows[0].reshape(-1, size, size, 2), rows[1].reshape(-1, self.start.action_count), *rows[2:]
+        flat = Examples(**stream.rows(first, games))
+        return flat._replace(
+            observations=flat.observations.reshape(-1, self.start.size, self.start.size, 2),
+            masks=flat.masks.reshape(-1, self.start.action_count),
         )
 
     def __len__(self) -> int:
-        return self._native.size()[0]
+        return self._native.game_count()
 
     def __iter__(self) -> Iterator[Game]:
         return _Games(self._native.games())

@@ -31,7 +31,8 @@ class Player:
     def __init__(self, spec: StrPath | Weights, game: Start = "othello") -> None:
         if not isinstance(spec, str | os.PathLike | Weights):
             raise TypeError(complaint("spec", spec, "text such as 'engine,depth=6', or Weights"))
-        self._spec, self._start = spec, start_of(game)
+        self._spec = spec
+        self._start = start_of(game)
         self._native = PerProcess(partial(_native.Player, source("spec", spec), self._start._native))
 
     def choose(self, board: Board | str, seed: int | None = None) -> str:
@@ -102,6 +103,4 @@ def names_of(players: Sequence[AnyPlayer]) -> list[str]:
     """What records call one player or two. Another program is started to ask it its name."""
     specs = [player._spec if isinstance(player, Player) else player for player in players]
     names = [_native.record_name(spec) if isinstance(spec, str) else name_of(spec) for spec in specs]
-    if names[0] == names[-1] and specs[0] != specs[-1]:
-        return [f"{name} ({number})" for number, name in enumerate(names, 1)]
-    return names
+    return names if specs[0] == specs[-1] else _native.tell_apart(names)

@@ -23,7 +23,7 @@ class Sharing:
     """Finds the marks of each generation. It never changes the evolution, and may look ahead of it."""
 
     def __init__(self, client: Client, evolution: _native.Evolution) -> None:
-        games_each = evolution.counts()[2] / slots(client)
+        games_each = evolution.generation_games() / slots(client)
         self._client: Any = client
         self._evolution = evolution
         self._ahead: deque[Marks] = deque()
@@ -35,7 +35,8 @@ class Sharing:
 
     def marks(self, most: int) -> Marks:
         """Those of the next generation. `most` generations are wanted, with this one."""
-        generation, started = self._evolution.counts()[0], time.monotonic()
+        generation = self._evolution.generations()
+        started = time.monotonic()
         if not self._ahead or generation != self._due:
             suits_a_team = self._is_quick and self._evolution.plays_quickly() and started >= self._next_team
             stretch = self._by_team(most) if suits_a_team else []

@@ -7,34 +7,37 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Literal, Self, TypeAlias, cast, overload
+from typing import Any, Generic, Literal, Self, TypeAlias, TypeVar, overload
 
 from . import _native, _pickling
 from ._arguments import StrPath, instance
-from ._board import Board, Move, Outcome, Start, start_of, wrap
+from ._board import Board, Move, Outcome, Start, start_of, wanted, wrap
 from ._library import Game, game_of
 
 Mark: TypeAlias = Literal["!", "?", "!!", "??", "!?", "?!"]
+T = TypeVar("T")
 
 
-class _Text:
-    """One of a tree's four texts."""
+class _Info(Generic[T]):
+    """An attribute of a tree that says something about its game."""
 
-    def __init__(self, index: int, doc: str) -> None:
-        self._index = index
+    def __init__(self, doc: str) -> None:
         self.__doc__ = doc
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
 
     @overload
     def __get__(self, tree: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, tree: Tree, owner: type) -> str | None: ...
-    def __get__(self, tree: Tree | None, owner: type) -> Self | str | None:
-        return self if tree is None else tree._native.texts()[self._index]
+    def __get__(self, tree: Tree, owner: type) -> T | None: ...
+    def __get__(self, tree: Tree | None, owner: type) -> Self | T | None:
+        return self if tree is None else tree._native.info()[self._name]
 
-    def __set__(self, tree: Tree, text: str | None) -> None:
-        texts = tree._native.texts()
-        texts[self._index] = text
-        tree._native.set_info(texts, tree.outcome)
+    def __set__(self, tree: Tree, value: T | None) -> None:
+        info = tree._native.info()
+        info[self._name] = value
+        tree._native.set_info(**info)
 
 
 class Tree:
@@ -52,30 +55,21 @@ class Tree:
 
     __slots__ = ("_native", "_start")
 
-    black = _Text(0, "Who played black.")
-    white = _Text(1, "Who played white.")
-    event = _Text(2, "The tournament or match.")
-    date = _Text(3, "When it was played.")
+    black = _Info[str]("Who played black.")
+    white = _Info[str]("Who played white.")
+    event = _Info[str]("The tournament or match.")
+    date = _Info[str]("When it was played.")
+    outcome = _Info[Outcome]("The result of the main line. A tree with none is a study.")
 
     def __init__(self, game: Game | Start = "othello") -> None:
         if not isinstance(game, Game):
             game = Game(start_of(game))
-        texts = game.black, game.white, game.event, game.date, game.round
-        self._hold(_native.Tree(game.board._native, game.outcome, texts, game.wthor_numbers))
+        self._hold(_native.Tree(game.board._native, game))
 
     def _hold(self, native: _native.Tree) -> Self:
         self._native = native
         self._start = wrap(native.board(0))
         return self
-
-    @property
-    def outcome(self) -> Outcome | None:
-        """The result of the main line. A tree with none is a study."""
-        return self._native.outcome()
-
-    @outcome.setter
-    def outcome(self, outcome: Outcome | None) -> None:
-        self._native.set_info(self._native.texts(), outcome)
 
     @property
     def root(self) -> Node:
@@ -90,7 +84,7 @@ class Tree:
     @property
     def game(self) -> Game:
         """The main line, with the players and the result."""
-        return game_of(*self._native.game())
+        return game_of(**self._native.game())
 
     def main_line(self) -> list[Node]:
         """The root, and then each node's first child."""
@@ -110,15 +104,13 @@ class Tree:
         return f"<Tree of {self._start._native.kind()}, {self.move_count} moves>"
 
     def __reduce__(self) -> _pickling.Reduced:
-        return _pickling.reduced(
-            _restore, self._start, self._native.to_json(), self._native.texts(), self.outcome
-        )
+        return _pickling.reduced(_restore, self._start, self._native.to_json(), self._native.info())
 
 
-def _restore(start: Board, nodes: str, texts: list[str | None], outcome: Outcome | None) -> Tree:
+def _restore(start: Board, nodes: str, info: dict[str, Any]) -> Tree:
     """Every pickled tree names this function, so it must keep its name and its place."""
     native = _native.Tree.from_json(start._native, nodes)
-    native.set_info(texts, outcome)
+    native.set_info(**info)
     return object.__new__(Tree)._hold(native)
 
 
@@ -137,18 +129,18 @@ class Node:
     @property
     def move(self) -> str | None:
         """The move that leads here. None for the root."""
-        return self.tree._native.links(self._number)[1]
+        return self.tree._native.links(self._number)["move"]
 
     @property
     def parent(self) -> Node | None:
         """The node before this one. None for the root."""
-        number = self.tree._native.links(self._number)[0]
+        number = self.tree._native.links(self._number)["parent"]
         return None if number is None else Node(self.tree, number)
 
     @property
     def children(self) -> list[Node]:
         """The moves that follow: first the one that continues this line, and then its alternatives."""
-        return [Node(self.tree, number) for number in self.tree._native.links(self._number)[2]]
+        return [Node(self.tree, number) for number in self.tree._native.links(self._number)["children"]]
 
     @property
     def board(self) -> Board:
@@ -158,7 +150,7 @@ class Node:
     @property
     def comment(self) -> str:
         """Plain text. Empty for none."""
-        return self.tree._native.notes(self._number)[0]
+        return self.tree._native.notes(self._number)["comment"]
 
     @comment.setter
     def comment(self, text: str) -> None:
@@ -167,7 +159,7 @@ class Node:
     @property
     def mark(self) -> Mark | None:
         """The judgement of the move."""
-        return cast("Mark | None", self.tree._native.notes(self._number)[1])
+        return self.tree._native.notes(self._number)["mark"]
 
     @mark.setter
     def mark(self, mark: Mark | None) -> None:
@@ -176,12 +168,12 @@ class Node:
     @property
     def labels(self) -> Mapping[str, str]:
         """The text on each point of this position. `label` changes them."""
-        return MappingProxyType(self.tree._native.notes(self._number)[2])
+        return MappingProxyType(self.tree._native.notes(self._number)["labels"])
 
     @property
     def properties(self) -> Mapping[str, list[str]]:
         """SGF's other properties, such as ``BR`` or ``TR``, which are kept unread."""
-        return MappingProxyType(self.tree._native.notes(self._number)[3])
+        return MappingProxyType(self.tree._native.notes(self._number)["properties"])
 
     def label(self, point: Move, text: str) -> None:
         """Puts a label on a point. Empty text takes it off."""
@@ -237,10 +229,6 @@ def _warn(sentences: list[str]) -> None:
         warnings.warn(sentence, stacklevel=3)
 
 
-def _wanted(game: Start | None) -> tuple[_native.Board | None, bool]:
-    return None if game is None else start_of(game)._native, isinstance(game, Board)
-
-
 def read_trees(path: StrPath, game: Start | None = None) -> list[Tree]:
     """The trees of a file in any format, with the variations and notes of SGF, RenLib and PGN.
 
@@ -248,9 +236,9 @@ def read_trees(path: StrPath, game: Start | None = None) -> list[Tree]:
     game that cannot be read. If there is no tree at all, that raises ValueError.
     """
     os.stat(path)
-    trees, left_out = _native.read_trees(os.fspath(path), *_wanted(game))
-    _warn(left_out)
-    return [object.__new__(Tree)._hold(tree) for tree in trees]
+    read = _native.read_trees(os.fspath(path), wanted(game))
+    _warn(read["warnings"])
+    return [object.__new__(Tree)._hold(tree) for tree in read["trees"]]
 
 
 def write_trees(path: StrPath, trees: Tree | Iterable[Tree | Game]) -> int:
@@ -261,14 +249,14 @@ def write_trees(path: StrPath, trees: Tree | Iterable[Tree | Game]) -> int:
     given = [trees] if isinstance(trees, Tree) else trees
     all_trees = [Tree(tree) if isinstance(tree, Game) else tree for tree in given]
     natives = [instance("tree", tree, Tree, "a Tree or a Game")._native for tree in all_trees]
-    games, lost = _native.write_trees(os.fspath(path), natives)
-    _warn(lost)
-    return games
+    written = _native.write_trees(os.fspath(path), natives)
+    _warn(written["warnings"])
+    return written["games"]
 
 
 def convert(source: StrPath, target: StrPath, game: Start | None = None) -> int:
     """Does `read_trees` and `write_trees` a tree at a time, and returns the number of games written."""
     os.stat(source)
-    games, lost = _native.convert(os.fspath(source), os.fspath(target), *_wanted(game))
-    _warn(lost)
-    return games
+    written = _native.convert(os.fspath(source), os.fspath(target), wanted(game))
+    _warn(written["warnings"])
+    return written["games"]

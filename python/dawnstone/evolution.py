@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arguments, _native, _toml
+from . import _arguments, _native
 from ._arguments import StrPath, whole
 from ._fitness import GAMES_PER_THREAD, Fitness
 from ._sharing import Sharing
@@ -68,8 +68,13 @@ class Evolution:
         if "seed" in changes:
             changes["seed"] = _arguments.seed(changes["seed"])
         path = None if folder is None else os.fspath(folder)
-        changed = _changed(tomllib.loads(text), changes)
-        self._native = _toml.give(changed, lambda text: _native.Evolution(text, path))
+        base = tomllib.loads(text)
+        changed = _changed(base, changes)
+        # A file's header is no setting. Another format's or version's stays in, and is refused.
+        for key in "format", "version":
+            if changed[key] == base[key]:
+                del changed[key]
+        self._native = _native.Evolution(_arguments.data("changes", changed), path)
 
     @classmethod
     def resume(cls, folder: StrPath, games: int | None = None) -> Self:
@@ -87,12 +92,12 @@ class Evolution:
     @property
     def generations(self) -> int:
         """The generations that have been tested."""
-        return self._native.counts()[0]
+        return self._native.generations()
 
     @property
     def games(self) -> int:
         """The games that they played."""
-        return self._native.counts()[1]
+        return self._native.games()
 
     @property
     def best(self) -> Weights:
@@ -118,7 +123,7 @@ class Evolution:
         the finished generations are kept, and the run can go on.
         """
         most = _arguments.LARGEST if generations is None else whole("generations", generations)
-        threads = _arguments.threads(threads, self._native.counts()[2] // GAMES_PER_THREAD)
+        threads = _arguments.threads(threads, self._native.generation_games() // GAMES_PER_THREAD)
         sharing = None if client is None else Sharing(client, self._native)
         history: list[Generation] = []
         try:
@@ -131,7 +136,7 @@ class Evolution:
                     row = self._native.step(threads)
                 if row is None:
                     break
-                history.append(Generation(*row))
+                history.append(Generation(**row))
                 if each:
                     each(history[-1])
         finally:
@@ -142,7 +147,7 @@ class Evolution:
         """Makes the next generation from your own fitness for each row of `genomes`. Higher is fitter."""
         population = self._native.population()
         array = _arguments.shaped("fitness", _arguments.numeric("fitness", fitness), (population,))
-        return Generation(*self._native.advance(array.astype(float).tolist()))
+        return Generation(**self._native.advance(array.astype(float).tolist()))
 
     def save(self) -> None:
         """Brings the folder up to date, if there is one. That is also done each second, and as `run` ends."""

@@ -115,14 +115,21 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
 
     def __reduce__(self) -> _pickling.Reduced:
         fields = {name: value for name, value in vars(self).items() if name != "_native"}
-        tables = [(wrap(board), *rest) for board, *rest in self._native.get().tables()]
+        tables = [
+            (wrap(game["board"]), game["as_white"], game["stream"], game["outcome"])
+            for game in self._native.get().tables()
+        ]
         return _pickling.reduced(type(self)._resumed, fields, tables)
 
     @classmethod
     def _resumed(cls, fields: dict[str, Any], tables: list[Any]) -> VectorEnv:
         envs = object.__new__(cls)
         vars(envs).update(fields, _native=_versus(*fields["_recipe"]))
-        envs._native.get().restore([(board._native, *rest) for board, *rest in tables])
+        games = [
+            {"board": board._native, "as_white": as_white, "stream": stream, "outcome": outcome}
+            for board, as_white, stream, outcome in tables
+        ]
+        envs._native.get().restore(games)
         return envs
 
     def _last_masks(self) -> NDArray[np.bool_]:

@@ -14,7 +14,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, Self
 
-from . import _arguments, _native, _pickling, _toml
+from . import _arguments, _native, _pickling
 from ._arguments import StrPath, complaint, instance, real, whole
 
 __all__ = ["Episode", "Event", "Link", "Network"]
@@ -71,10 +71,15 @@ class Network:
         if isinstance(nodes, str) or not isinstance(nodes, Iterable):
             raise TypeError(complaint("nodes", nodes, "a list of names, or a dict"))
         table = nodes if isinstance(nodes, Mapping) else {name: {} for name in nodes}
-        self._open(_toml.give({"nodes": table, "links": list(map(_link, links)), **more}, _native.Network))
+        for name, settings in table.items():
+            if not isinstance(settings, Mapping | None):
+                raise ValueError(complaint(f"the node {name!r}", settings, "a dict of its settings"))
+        keys = {"nodes": table, "links": list(map(_link, links)), **more}
+        self._open(_native.Network(_arguments.data("network", keys)))
 
     def _open(self, native: _native.Network) -> Self:
-        self._native, self._names = native, native.nodes()
+        self._native = native
+        self._names = native.nodes()
         return self
 
     @classmethod
@@ -86,7 +91,7 @@ class Network:
     @classmethod
     def from_toml(cls, text: str) -> Self:
         """The network that the text of a file describes."""
-        return object.__new__(cls)._open(_native.Network(instance("text", text, str, "a string")))
+        return object.__new__(cls)._open(_native.Network.from_toml(instance("text", text, str, "a string")))
 
     def to_toml(self) -> str:
         """The network as a file, with what it has learned and the state that it is in."""
@@ -108,7 +113,7 @@ class Network:
     @property
     def links(self) -> list[Link]:
         """The links, with the weights that have been learned."""
-        return list(map(Link._make, self._native.links()))
+        return [Link(**link) for link in self._native.links()]
 
     @property
     def time(self) -> float:
@@ -117,11 +122,11 @@ class Network:
 
     def is_active(self, node: str) -> bool:
         """Whether a node has fired, and has neither faded nor been put out."""
-        return self._native.state(node)[0]
+        return self._native.is_active(node)
 
     def level(self, node: str) -> float:
         """A node's activation now: 0 unless it is active."""
-        return self._native.state(node)[1]
+        return self._native.level(node)
 
     def stimulate(self, node: str, size: float = 1.0, *, at: float | None = None) -> None:
         """Gives a node a stimulus now, or when `time` reaches `at`. It takes effect as the network runs."""
@@ -130,7 +135,9 @@ class Network:
     def run(self, until: float = math.inf) -> list[Event]:
         """Runs until `time` is `until`, or nothing more can happen. Ten million events is the limit."""
         events = self._native.run(real("until", until))
-        return [Event(time, self._names[node], kind, level) for time, node, kind, level in events]
+        return list(
+            map(Event, events["times"], self._named(events["nodes"]), events["kinds"], events["levels"])
+        )
 
     def reset(self) -> None:
         """Goes back to time 0, with every node at rest. What was learned is kept."""
@@ -139,8 +146,12 @@ class Network:
     def learn(self, episodes: int, *, seed: int | None = None) -> list[Episode]:
         """Teaches the network in its ``world``, and leaves it at time 0."""
         rows = self._native.learn(whole("episodes", episodes, 0, MAX_EPISODES), _arguments.seed(seed))
-        name = self._names.__getitem__
-        return [Episode(list(map(name, row[0])), list(map(name, row[1])), *row[2:]) for row in rows]
+        for row in rows:
+            row.update(senses=self._named(row["senses"]), actions=self._named(row["actions"]))
+        return [Episode(**row) for row in rows]
+
+    def _named(self, nodes: list[int]) -> list[str]:
+        return [self._names[node] for node in nodes]
 
     def __repr__(self) -> str:
         return f"<Network of {len(self._names)} nodes at {self.time:g} s>"

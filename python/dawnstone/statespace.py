@@ -7,7 +7,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeAlias, TypeVar, get_args
@@ -62,6 +61,6 @@ def search(
         if not callable(function):
             raise TypeError(complaint(name, function, "a function"))
     one_of("method", method, *get_args(Method))
-    bounds, states = limits(None, nodes, time), whole("states", states, 1, 2**32 - 1)
-    plan, expanded, gave_up = _native.search(method, start, transitions, is_goal, estimate, bounds, states)
-    return Plan(*(plan or ([], math.inf)), expanded, gave_up)
+    bounds = limits(None, nodes, time)
+    states = whole("states", states, 1, 2**32 - 1)
+    return Plan(**_native.search(method, start, transitions, is_goal, estimate, bounds, states))

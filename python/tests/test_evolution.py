@@ -50,6 +50,16 @@ def test_changes_are_merged_into_the_settings():
     ) == (8, 3000)
 
 
+def test_settings_take_numpy_numbers_and_another_runs_settings():
+    settings = Evolution(fitness={"games": np.int16(8), "epsilon": np.float32(0.1), "margin": None}).settings
+    assert [settings["fitness"][key] for key in ("games", "epsilon", "margin")] == [
+        8,
+        float(np.float32(0.1)),
+        1,
+    ]
+    assert Evolution("best", **settings).settings == settings
+
+
 def test_a_fitness_of_your_own_is_followed():
     evolution = Evolution("best-local", encoding={"counter": {}})
     for _ in range(20):
@@ -69,6 +79,11 @@ def test_a_fitness_of_your_own_is_followed():
         (lambda: Fitness(opponents=print), TypeError, "opponent"),
         (lambda: Evolution("finest"), ValueError, "unknown preset"),
         (lambda: Evolution(fitness={"gmaes": 3}), ValueError, "^unknown field `gmaes`"),
+        (lambda: Evolution(fitness={"opponents": "swh"}), ValueError, "in `fitness.opponents`"),
+        (lambda: Evolution(encoding={"counter": {"symmetric": "no"}}), ValueError, "expected a boolean"),
+        (lambda: Evolution(fitness={"epsilon": np.nan}), ValueError, "epsilon is nan"),
+        (lambda: Evolution(fitness={"games": print}), TypeError, "games is"),
+        (lambda: Evolution(version=2), ValueError, "version"),
         (lambda: Evolution(optimizer={"genetic": {"population": 10**9}}), ValueError, "population is"),
         (lambda: Evolution().advance([1, 2]), ValueError, "fitness has shape"),
         (lambda: Evolution("people", points={"generations": 0}).run(), ValueError, "a person"),

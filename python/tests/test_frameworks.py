@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 
 import dawnstone.pettingzoo
 import gymnasium
@@ -109,3 +110,17 @@ def test_a_copy_of_an_environment_goes_on_as_the_first_does(game, duplicate):
     env = gymnasium.make("dawnstone/Othello-v0", game=game)
     action = env.reset(seed=1)[1]["action_mask"].argmax()
     np.testing.assert_equal(duplicate(env).step(action), env.step(action))
+
+
+def test_pickles_of_the_first_release_load_whole():
+    stored = pickle.loads((Path(__file__).parents[2] / "tests/fixtures/python-v1.pickle").read_bytes())
+    envs = stored["envs"]
+    envs.step(envs.action_masks().argmax(axis=1))
+    assert [board.record for board in envs.boards] == ["d4f3a7f7", "b6b7a7e1"]
+    assert stored["network"].run()[0] == (2, "B", "fire", 1)
+    corners = np.eye(10)[0]
+    assert stored["fitness"](corners, seed=1) == 0.09375
+    assert stored["fitness"].weights(corners) == stored["weights"]
+    assert stored["player"].choose("e6 f4 e3 f6 g5 d6 e7 f5") == "c5"
+    assert (stored["game"].board.record, stored["game"].black) == ("f5d6", "Ann")
+    assert stored["analysis"].lines[0].pv == ["d6", "c4"]

@@ -84,6 +84,10 @@ def test_the_dog_learns_to_bark():
 def test_a_bad_network_is_named():
     with pytest.raises(ValueError, match='"B"'):
         Network(["A"], [("A", "B")])
+    with pytest.raises(ValueError, match=r"expected a number, in `nodes\.A\.gate_t`"):
+        Network({"A": {"gate_t": "high"}})
+    with pytest.raises(ValueError, match="unknown field `wolrd`"):
+        Network(["A"], wolrd={})
     with pytest.raises(ValueError, match="no node"):
         Network(["A"]).stimulate("B")
     with pytest.raises(ValueError, match=r"no \[world\]"):

@@ -136,10 +136,12 @@ impl Spec {
         if a.text == b.text {
             return [first.clone(), first];
         }
-        match b.record_name(stop) {
-            second if second == first => [1, 2].map(|number| format!("{first} ({number})")),
-            second => [first, second],
-        }
+        Spec::tell_apart([first, b.record_name(stop)])
+    }
+
+    /// The names of two different players, which are numbered if they are the same.
+    pub(crate) fn tell_apart([first, second]: [String; 2]) -> [String; 2] {
+        if first == second { [1, 2].map(|number| format!("{first} ({number})")) } else { [first, second] }
     }
 
     /// `player`, with the library for its memory if there is one.

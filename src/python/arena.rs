@@ -1,18 +1,18 @@
 //! Matches and self-play. A game depends only on its number, so any stretch of a series can be played anywhere.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use super::board::{Board, Hosted, outcome_name, parse_outcome};
+use super::board::{Board, Hosted};
 use super::errors::invalid;
 use super::player::Source;
 use super::waiting::{Pending, interruptibly, with_callbacks};
 use crate::arena::{Match, Played, Recording, Scorer, SelfPlay, Series, Spec, Sprt};
 use crate::environment::either;
-use crate::game::{Player, Record};
+use crate::game::{Outcome, Player, Record};
 use crate::library::NewLibrary;
 use crate::library::Writer;
 use crate::search::Stop;
@@ -29,7 +29,7 @@ pub struct Plan {
 }
 
 /// A [`Plan`] for one game, about to be played.
-struct Table<'a, G: Hosted> {
+struct Contest<'a, G: Hosted> {
     plan: &'a Plan,
     openings: Vec<Record<G>>,
     /// Called with each game's number, board, outcome, forfeit and [ending](Scorer::ending). A true answer ends the series.
@@ -45,15 +45,15 @@ impl Plan {
     }
 
     /// `_like` says which game it is.
-    fn table<'a, G: Hosted>(
+    fn contest<'a, G: Hosted>(
         &'a self,
         _like: &G,
         each: Option<Py<PyAny>>,
         watched: bool,
         pending: &'a Pending,
-    ) -> PyResult<Table<'a, G>> {
+    ) -> PyResult<Contest<'a, G>> {
         let openings = self.openings.iter().map(|board| G::record(board.get()).cloned());
-        Ok(Table {
+        Ok(Contest {
             plan: self,
             openings: openings.collect::<PyResult<_>>()?,
             each: each.map(Arc::new),
@@ -63,50 +63,49 @@ impl Plan {
     }
 }
 
-impl<G: Hosted> Table<'_, G> {
+impl<G: Hosted> Contest<'_, G> {
     fn seat(&self, source: &Source) -> PyResult<Box<dyn Player<G>>> {
         source.player(&self.openings.iter().map(Record::start).collect::<Vec<_>>(), self.pending)
     }
 
     fn selfplay(&self, games: u64, stop: &Stop) -> SelfPlay<G> {
         let Plan { random_moves, epsilon, seed, .. } = *self.plan;
-        let (openings, random_moves) = (self.openings.clone(), random_moves.unwrap_or(G::RANDOM_MOVES));
+        let openings = self.openings.clone();
+        let random_moves = random_moves.unwrap_or(G::RANDOM_MOVES);
         SelfPlay { games, openings, random_moves, epsilon, seed, stop: stop.clone() }
     }
 
     fn report(&self, played: Played<G>) -> ControlFlow<()> {
         let Played { index, record, outcome, forfeit, .. } = played;
         let ending = Scorer::ending(record.position());
-        let arguments = (index, G::board(record), outcome_name(outcome), forfeit, ending);
+        let arguments = (index, G::board(record), outcome, forfeit, ending);
         let each = self.each.clone();
         let call =
             move |py: Python| each.map_or(Ok(false), |each| each.bind(py).call1(arguments)?.is_truthy());
-        match if self.watched { self.pending.ask(call) } else { self.pending.call(|| Python::attach(call)) } {
+        let ends =
+            if self.watched { self.pending.ask(call) } else { self.pending.call(|| Python::attach(call)) };
+        match ends {
             Some(false) => ControlFlow::Continue(()),
             _ => ControlFlow::Break(()),
         }
     }
 
-    fn play(&self, (first, end): (u64, u64), threads: usize, stop: &Stop) -> PyResult<()> {
+    fn play(&self, numbers: Range<u64>, threads: usize, stop: &Stop) -> PyResult<()> {
         let each =
             &mut |played: Option<_>| played.map_or(ControlFlow::Continue(()), |played| self.report(played));
         _ = match &self.plan.players[..] {
             [player] => {
                 let mut seats = (0..threads).map(|_| self.seat(player)).collect::<PyResult<Vec<_>>>()?;
-                self.selfplay(end, stop).play_in_order(first..end, &mut seats, each)
+                self.selfplay(numbers.end, stop).play_in_order(numbers, &mut seats, each)
             }
             [a, b] => {
-                let pairings = (0..threads).map(|_| Ok([self.seat(a)?, self.seat(b)?]));
-                let (Plan { epsilon, seed, .. }, openings) = (self.plan, self.openings.clone());
-                let series = Match {
-                    games: end,
-                    openings,
-                    epsilon: *epsilon,
-                    seed: *seed,
-                    sprt: None,
-                    stop: stop.clone(),
-                };
-                series.play_in_order(first..end, &mut pairings.collect::<PyResult<Vec<_>>>()?, each)
+                let pairing = |_| Ok([self.seat(a)?, self.seat(b)?]);
+                let mut pairings = (0..threads).map(pairing).collect::<PyResult<Vec<_>>>()?;
+                let Plan { epsilon, seed, .. } = *self.plan;
+                let openings = self.openings.clone();
+                let series =
+                    Match { games: numbers.end, openings, epsilon, seed, sprt: None, stop: stop.clone() };
+                series.play_in_order(numbers, &mut pairings, each)
             }
             _ => return Err(invalid("expected one player or two")),
         };
@@ -131,20 +130,21 @@ impl<G: Hosted> Table<'_, G> {
     }
 }
 
-/// Plays the games from number `numbers.0` up to `numbers.1`, and gives them to `each` in order.
+/// Plays the games from number `first` up to `end`, and gives them to `each` in order.
 #[pyfunction]
-#[pyo3(signature = (plan, numbers, threads, each, watched = false))]
+#[pyo3(signature = (plan, first, end, threads, each, watched = false))]
 pub fn play_games(
     py: Python,
     plan: Plan,
-    numbers: (u64, u64),
+    first: u64,
+    end: u64,
     threads: usize,
     each: Py<PyAny>,
     watched: bool,
 ) -> PyResult<()> {
     either!(&plan.first_opening()?.0, like => {
         with_callbacks(py, 1, |stop, pending| {
-            plan.table(like.position(), Some(each), watched, pending)?.play(numbers, threads, stop)
+            plan.contest(like.position(), Some(each), watched, pending)?.play(first..end, threads, stop)
         })
     })
 }
@@ -164,7 +164,7 @@ pub fn selfplay_into(
     let new_library = NewLibrary::at(&path).filter(|_| !path.exists());
     let added = either!(&plan.first_opening()?.0, like => {
         with_callbacks(py, threads, |stop, pending| {
-            plan.table(like.position(), each, true, pending)?.play_into(&path, name, games, threads, stop)
+            plan.contest(like.position(), each, true, pending)?.play_into(&path, name, games, threads, stop)
         })
     });
     added.inspect_err(|_| new_library.into_iter().for_each(NewLibrary::remove_if_empty))
@@ -175,6 +175,25 @@ pub fn selfplay_into(
 pub fn record_name(py: Python, spec: &str) -> PyResult<String> {
     let spec: Spec = spec.parse()?;
     interruptibly(py, 1, |stop| Ok(spec.record_name(stop)))
+}
+
+/// What a record calls two different players that have these names.
+#[pyfunction]
+pub fn tell_apart(names: [String; 2]) -> [String; 2] {
+    Spec::tell_apart(names)
+}
+
+#[derive(IntoPyObject)]
+struct Totals {
+    games: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    score: f64,
+    elo: f64,
+    elo_error: f64,
+    forfeits: u64,
+    sprt: Option<bool>,
 }
 
 /// A match's results so far, with the test that may end it.
@@ -194,23 +213,27 @@ impl Tally {
     }
 
     /// Counts a game, given its ending, and says whether the test has its answer.
-    fn add(&mut self, number: u64, outcome: &str, forfeited: bool, ending: u64) -> PyResult<bool> {
-        self.0.add(number, parse_outcome(outcome)?, forfeited, || ending);
-        Ok(self.verdict().is_some())
-    }
-
-    fn verdict(&self) -> Option<bool> {
-        self.0.verdict()
+    fn add(&mut self, number: u64, outcome: Outcome, forfeited: bool, ending: u64) -> bool {
+        self.0.add(number, outcome, forfeited, || ending);
+        self.0.verdict().is_some()
     }
 
     fn warning(&self) -> Option<String> {
         self.0.tally.warning()
     }
 
-    /// Games, wins, draws, losses, score, Elo, its error, and forfeits.
-    fn totals(&self) -> (u64, u64, u64, u64, f64, f64, f64, u64) {
+    fn totals(&self) -> Totals {
         let tally = self.0.tally;
-        let [wins, draws, losses, forfeits] = [tally.wins(), tally.draws(), tally.losses(), tally.forfeits()];
-        (tally.games(), wins, draws, losses, tally.score(), tally.elo(), tally.elo_error(), forfeits)
+        Totals {
+            games: tally.games(),
+            wins: tally.wins(),
+            draws: tally.draws(),
+            losses: tally.losses(),
+            score: tally.score(),
+            elo: tally.elo(),
+            elo_error: tally.elo_error(),
+            forfeits: tally.forfeits(),
+            sprt: self.0.verdict(),
+        }
     }
 }

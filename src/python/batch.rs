@@ -6,19 +6,20 @@ use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteAr
 use pyo3::prelude::*;
 use rand::SeedableRng;
 
-use super::board::{Board, Hosted, color, outcome_name, parse_outcome};
+use super::board::{Board, Hosted, color};
 use super::errors::invalid;
 use super::player::Source;
 use super::waiting::{Pending, inside, interruptibly};
 use crate::environment::{self, Boards, Either, Environment, Frame, GomokuBoards, Refusal, Table, either};
-use crate::game::{Color, Record, Rng};
+use crate::game::{Color, Outcome, Record, Rng};
 use crate::search::Stop;
 use crate::simd::Tier;
 use crate::{gomoku, othello};
 
 type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
 
-/// The arrays of a [`Frame`].
+/// The arrays of a [`Frame`], from the package's `Step`. They are taken by position, which is quicker at each step
+/// than by name.
 #[derive(FromPyObject)]
 struct Arrays<'py>(Array<'py, i8>, Array<'py, bool>, Array<'py, f32>, Array<'py, bool>, Array<'py, i8>);
 
@@ -150,11 +151,11 @@ impl Versus {
         either!(inside(&mut self.games), games => Ok(Hosted::board(games.record(game)?.clone())))
     }
 
-    fn tables(&mut self) -> Vec<Saved<Board, &'static str>> {
-        either!(inside(&mut self.games), games => games.tables().iter().map(save).collect())
+    fn tables(&mut self, py: Python) -> PyResult<Vec<Saved>> {
+        either!(inside(&mut self.games), games => games.tables().iter().map(|table| save(py, table)).collect())
     }
 
-    fn restore(&mut self, tables: Vec<Saved<Py<Board>, String>>) -> PyResult<()> {
+    fn restore(&mut self, tables: Vec<Saved>) -> PyResult<()> {
         either!(inside(&mut self.games), games => Ok(games.restore(tables.iter().map(load).collect::<PyResult<_>>()?)?))
     }
 
@@ -189,19 +190,30 @@ impl Versus {
     }
 }
 
-/// A [`Table`]: its board, whether the caller has white, its stream's state, and its outcome.
-type Saved<B, O> = (B, bool, [u8; 32], Option<O>);
-
-fn save<G: Hosted>(table: &Table<G>) -> Saved<Board, &'static str> {
-    let Table { record, side, stream, outcome } = table;
-    (G::board(record.clone()), *side == Color::White, stream.state(), outcome.map(outcome_name))
+/// A [`Table`], for a pickle or a child process.
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+struct Saved {
+    board: Py<Board>,
+    as_white: bool,
+    stream: [u8; 32],
+    outcome: Option<Outcome>,
 }
 
-fn load<G: Hosted>((board, is_white, stream, outcome): &Saved<Py<Board>, String>) -> PyResult<Table<G>> {
+fn save<G: Hosted>(py: Python, table: &Table<G>) -> PyResult<Saved> {
+    Ok(Saved {
+        board: Py::new(py, G::board(table.record.clone()))?,
+        as_white: table.side == Color::White,
+        stream: table.stream.state(),
+        outcome: table.outcome,
+    })
+}
+
+fn load<G: Hosted>(saved: &Saved) -> PyResult<Table<G>> {
     Ok(Table {
-        record: G::record(board.get())?.clone(),
-        side: color(*is_white),
-        stream: Rng::from_seed(*stream),
-        outcome: outcome.as_deref().map(parse_outcome).transpose()?,
+        record: G::record(saved.board.get())?.clone(),
+        side: color(saved.as_white),
+        stream: Rng::from_seed(saved.stream),
+        outcome: saved.outcome,
     })
 }

@@ -1,10 +1,13 @@
 //! A game of either kind, with its moves as numbers and names.
 
+use std::convert::Infallible;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use numpy::PyArray1;
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 use super::errors::invalid;
 use crate::arena::{Spec, SpecError};
@@ -73,16 +76,32 @@ impl Hosted for gomoku::Position {
     }
 }
 
-const OUTCOMES: [(&str, Outcome); 3] =
-    [("black", Outcome::Win(Color::Black)), ("white", Outcome::Win(Color::White)), ("draw", Outcome::Draw)];
+impl<'py> IntoPyObject<'py> for Outcome {
+    type Target = PyString;
+    type Output = Bound<'py, PyString>;
+    type Error = Infallible;
 
-pub fn outcome_name(outcome: Outcome) -> &'static str {
-    OUTCOMES.iter().find(|(_, known)| *known == outcome).map_or("", |(name, _)| name)
+    fn into_pyobject(self, py: Python<'py>) -> Result<Self::Output, Infallible> {
+        let name = match self {
+            Outcome::Win(Color::Black) => intern!(py, "black"),
+            Outcome::Win(Color::White) => intern!(py, "white"),
+            Outcome::Draw => intern!(py, "draw"),
+        };
+        Ok(name.clone())
+    }
 }
 
-pub fn parse_outcome(name: &str) -> PyResult<Outcome> {
-    let found = OUTCOMES.iter().find(|(known, _)| *known == name).map(|&(_, outcome)| outcome);
-    found.ok_or_else(|| invalid(format!("outcome is {name:?}: expected black, white or draw")))
+impl FromPyObject<'_, '_> for Outcome {
+    type Error = PyErr;
+
+    fn extract(name: Borrowed<PyAny>) -> PyResult<Outcome> {
+        match name.extract::<&str>()? {
+            "black" => Ok(Outcome::Win(Color::Black)),
+            "white" => Ok(Outcome::Win(Color::White)),
+            "draw" => Ok(Outcome::Draw),
+            other => Err(invalid(format!("outcome is {other:?}: expected black, white or draw"))),
+        }
+    }
 }
 
 pub fn color(is_white: bool) -> Color {
@@ -153,8 +172,8 @@ impl Board {
         either!(&self.0, record => record.position().turn() == Color::White)
     }
 
-    fn outcome(&self) -> Option<&'static str> {
-        either!(&self.0, record => record.position().outcome()).map(outcome_name)
+    fn outcome(&self) -> Option<Outcome> {
+        either!(&self.0, record => record.position().outcome())
     }
 
     fn legal_actions(&self) -> Vec<usize> {
@@ -202,10 +221,10 @@ impl Board {
         PyArray1::from_slice(py, &mask)
     }
 
-    /// Othello's mover and its opponent.
-    fn bitboards(&self) -> PyResult<(u64, u64)> {
+    /// A row of the array that `examine_bitboards` takes: the mover's discs, and its opponent's.
+    fn bitboards(&self) -> PyResult<[u64; 2]> {
         let board = othello::Position::record(self)?.position().board();
-        Ok((board.mover().0, board.opponent().0))
+        Ok([board.mover().0, board.opponent().0])
     }
 
     fn forbidden(&self) -> PyResult<Vec<String>> {

@@ -12,18 +12,23 @@ use crate::gomoku::{self, Threats, Verdict};
 use crate::othello::{self, Goal, Network};
 use crate::search::{Limits, Settings, Stop};
 
-/// A depth, a node count and a time.
+/// The package's `Limits`.
 #[derive(Clone, Copy, FromPyObject)]
-pub struct Bounds(pub Option<u32>, pub Option<u64>, pub Option<f64>);
+pub struct Bounds {
+    depth: Option<u32>,
+    pub nodes: Option<u64>,
+    time: Option<f64>,
+}
 
 impl Bounds {
     /// A time too long to count is no limit.
-    pub fn time(self) -> Option<Duration> {
-        self.2.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+    pub fn duration(self) -> Option<Duration> {
+        Duration::try_from_secs_f64(self.time?).ok()
     }
 
     pub fn limits(self, stop: &Stop) -> Limits {
-        Limits { depth: self.0, nodes: self.1, time: self.time(), ..Limits::default() }.with_stop(stop)
+        Limits { depth: self.depth, nodes: self.nodes, time: self.duration(), ..Limits::default() }
+            .with_stop(stop)
     }
 }
 

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
+use super::data;
 use super::errors::invalid;
 use super::fitness::Weights;
 use super::waiting::interruptibly;
-use crate::learn::evolution::{self, EvolveError, Generation, Mark, Run, Settings, Stage};
+use crate::learn::evolution::{self, EvolveError, Generation, Mark, Run, Settings};
 
 /// The whole of the settings that a preset's name or a file gives.
 #[pyfunction]
@@ -24,16 +25,14 @@ enum Home {
 #[pyclass(module = "dawnstone._native")]
 pub struct Evolution(Home);
 
-/// A [`Generation`]'s fields, in order.
-type Row = (u64, &'static str, u64, f64, f64, Option<f64>);
+impl<'py> IntoPyObject<'py> for Generation {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = pythonize::PythonizeError;
 
-fn row(Generation { generation, stage, games, highest, mean, score }: Generation) -> Row {
-    let stage = match stage {
-        Stage::Points => "points",
-        Stage::Games => "games",
-        Stage::Custom => "custom",
-    };
-    (generation, stage, games, highest, mean, score)
+    fn into_pyobject(self, py: Python<'py>) -> Result<Self::Output, Self::Error> {
+        pythonize::pythonize(py, &self)
+    }
 }
 
 impl Evolution {
@@ -47,20 +46,19 @@ impl Evolution {
     fn step_with(
         &mut self,
         play: impl FnOnce(&evolution::Evolution) -> Result<Vec<Mark>, EvolveError>,
-    ) -> PyResult<Option<Row>> {
+    ) -> PyResult<Option<Generation>> {
         Ok(match &mut self.0 {
             Home::Memory(evolution) => evolution.step_with(play)?,
             Home::Folder(run) => run.step_with(play)?,
-        }
-        .map(row))
+        })
     }
 }
 
 #[pymethods]
 impl Evolution {
     #[new]
-    fn new(py: Python, settings: &str, folder: Option<PathBuf>) -> PyResult<Self> {
-        let settings = settings.parse()?;
+    fn new(py: Python, settings: &Bound<PyAny>, folder: Option<PathBuf>) -> PyResult<Self> {
+        let settings = data::read(settings)?;
         interruptibly(py, 1, |_| {
             Ok(Self(match folder {
                 Some(folder) => Home::Folder(Run::create(&folder, settings)?.into()),
@@ -91,9 +89,16 @@ impl Evolution {
         self.evolution().population()
     }
 
-    /// The generations and the games so far, and the games of a generation.
-    fn counts(&self) -> (u64, u64, u64) {
-        (self.evolution().generations(), self.evolution().games(), self.evolution().generation_games())
+    fn generations(&self) -> u64 {
+        self.evolution().generations()
+    }
+
+    fn games(&self) -> u64 {
+        self.evolution().games()
+    }
+
+    fn generation_games(&self) -> u64 {
+        self.evolution().generation_games()
     }
 
     fn needs_a_person(&self) -> bool {
@@ -109,7 +114,7 @@ impl Evolution {
         PyArray1::from_iter(py, (0..self.population()).flat_map(|number| self.evolution().genome(number)))
     }
 
-    fn step(&mut self, py: Python, threads: usize) -> PyResult<Option<Row>> {
+    fn step(&mut self, py: Python, threads: usize) -> PyResult<Option<Generation>> {
         let all = 0..self.population();
         interruptibly(py, threads, |stop| self.step_with(|evolution| evolution.play(all, stop)))
     }
@@ -124,24 +129,25 @@ impl Evolution {
 
     /// The marks of some of the next generation.
     fn play(&self, py: Python, first: usize, end: usize, threads: usize) -> PyResult<Vec<Mark>> {
-        let (evolution, numbers) = (self.evolution(), first..end.min(self.population()));
+        let evolution = self.evolution();
+        let numbers = first..end.min(self.population());
         interruptibly(py, threads, |stop| Ok(evolution.play(numbers, stop)?))
     }
 
     /// A step whose games were played elsewhere.
-    fn finish(&mut self, py: Python, marks: Vec<Mark>, threads: usize) -> PyResult<Option<Row>> {
+    fn finish(&mut self, py: Python, marks: Vec<Mark>, threads: usize) -> PyResult<Option<Generation>> {
         if marks.len() != self.population() {
             return Err(invalid(format!("expected the marks of {} players", self.population())));
         }
         interruptibly(py, threads, |_| self.step_with(|_| Ok(marks)))
     }
 
-    fn advance(&mut self, py: Python, fitness: Vec<f64>) -> PyResult<Row> {
+    fn advance(&mut self, py: Python, fitness: Vec<f64>) -> PyResult<Generation> {
         interruptibly(py, 1, |_| {
-            Ok(row(match &mut self.0 {
+            Ok(match &mut self.0 {
                 Home::Memory(evolution) => evolution.advance(&fitness)?,
                 Home::Folder(run) => run.advance(&fitness)?,
-            }))
+            })
         })
     }
 

@@ -6,10 +6,11 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
+use super::data;
 use super::errors::invalid;
 use super::player::Source;
 use super::waiting::interruptibly;
-use crate::learn::evolution::{self, Decoder, Settings, heat_map};
+use crate::learn::evolution::{self, Decoder, Encoding, heat_map};
 use crate::othello;
 
 /// The genomes that are decoded at a time, which bounds the memory that players take.
@@ -41,12 +42,16 @@ impl Weights {
 
 /// Genomes come as one array, each after the last.
 #[pyclass(frozen, module = "dawnstone._native")]
-pub struct Trial(evolution::Trial, Decoder);
+pub struct Trial {
+    trial: evolution::Trial,
+    decoder: Decoder,
+}
 
 impl Trial {
     /// The players of `genomes`, which are numbered from `first`.
     fn players(&self, genomes: &[f32], first: usize) -> PyResult<Vec<othello::Weights>> {
-        let players: Vec<_> = genomes.par_chunks(self.genes()).map(|genome| self.1.decode(genome)).collect();
+        let players: Vec<_> =
+            genomes.par_chunks(self.genes()).map(|genome| self.decoder.decode(genome)).collect();
         let named = |(player, row): (Result<_, _>, usize)| {
             player.map_err(|fault| invalid(format!("genome {row}: {fault}")))
         };
@@ -56,31 +61,29 @@ impl Trial {
 
 #[pymethods]
 impl Trial {
-    /// The trial that the text of evolution's settings describes, with its encoding, against these `opponents`.
     #[new]
-    fn new(py: Python, settings: &str, opponents: Vec<Source>) -> PyResult<Self> {
-        let Settings { encoding, fitness, .. } = settings.parse()?;
+    fn new(encoding: &Bound<PyAny>, opponents: Vec<Source>, games: u32, epsilon: f64) -> PyResult<Self> {
+        let py = encoding.py();
+        let encoding: Encoding = data::read(encoding)?;
         let opponent = |source: &Source| match source {
             Source::Spec(text) => Ok(text.parse()?),
             Source::Weights(weights) => Ok(weights.get().0.clone().into()),
             Source::Function(_) => Err(invalid("an opponent in a trial must be a spec or Weights")),
         };
         interruptibly(py, 1, |_| {
-            let mut trial = evolution::Trial::new(
-                opponents.iter().map(opponent).collect::<PyResult<_>>()?,
-                fitness.games,
-            );
-            trial.epsilon = fitness.epsilon;
-            Ok(Self(trial, encoding.decoder()?))
+            let opponents = opponents.iter().map(opponent).collect::<PyResult<_>>()?;
+            let mut trial = evolution::Trial::new(opponents, games);
+            trial.epsilon = epsilon;
+            Ok(Self { trial, decoder: encoding.decoder()? })
         })
     }
 
     fn genes(&self) -> usize {
-        self.1.genes()
+        self.decoder.genes()
     }
 
     fn decode(&self, genome: PyReadonlyArray1<f32>) -> PyResult<Weights> {
-        Ok(Weights(self.1.decode(genome.as_slice()?)?))
+        Ok(Weights(self.decoder.decode(genome.as_slice()?)?))
     }
 
     fn scores<'py>(
@@ -90,10 +93,12 @@ impl Trial {
         margin: u8,
         threads: usize,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let (py, genomes) = (genomes.py(), genomes.as_slice()?);
+        let py = genomes.py();
+        let genomes = genomes.as_slice()?;
         let scores = interruptibly(py, threads, |stop| {
-            let (mut trial, mut scores) = (self.0.clone(), Vec::new());
+            let mut trial = self.trial.clone();
             trial.stop = stop.clone();
+            let mut scores = Vec::new();
             for genomes in genomes.chunks(PLAYERS_AT_ONCE * self.genes()) {
                 let results = trial.play(&self.players(genomes, scores.len())?, seed)?;
                 scores.extend(results.iter().map(|results| results.graded(margin)));

@@ -11,37 +11,62 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use numpy::PyArray1;
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError};
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use super::board::{Board, Hosted, outcome_name};
+use super::board::{Board, Hosted};
 use super::errors::invalid;
 use super::waiting::{inside, interruptibly, receive};
 use crate::environment::{Either, Numbered, either, reward};
 use crate::formats::{LeftOut, ReadError, Reading, Source, Stated, Transcript};
-use crate::game::{Outcome, Record};
+use crate::game::{Game, Outcome, Record};
 use crate::gomoku;
 
 const READ_AHEAD: usize = 256;
 /// The most that one call's observations and masks may take.
 const MAX_ARRAY_BYTES: usize = 4 << 30;
 
-/// A game's board and outcome, its black player, white player, event, date and round, and WTHOR's numbers.
-pub struct Entry(Board, Option<Outcome>, [Option<String>; 5], [Option<u16>; 3]);
+/// A game that has been read.
+#[derive(IntoPyObject)]
+pub struct Entry {
+    board: Board,
+    details: Details,
+}
 
 impl Entry {
-    pub(super) fn into_fields(self) -> Fields {
-        let Entry(board, outcome, texts, numbers) = self;
-        (board, outcome.map(outcome_name), texts, numbers)
-    }
-
     pub(super) fn new<G: Hosted>(game: Transcript<G>) -> Entry {
-        Entry(
-            G::board(game.record),
-            game.outcome,
-            [game.black, game.white, game.event, game.date, game.round],
-            game.wthor_numbers,
-        )
+        let Transcript { record, black, white, event, date, round, outcome, wthor_numbers } = game;
+        let details = Details { outcome, black, white, event, date, round, wthor_numbers };
+        Entry { board: G::board(record), details }
     }
+}
+
+/// What is known about a game apart from its moves.
+#[derive(IntoPyObject)]
+struct Details {
+    outcome: Option<Outcome>,
+    black: Option<String>,
+    white: Option<String>,
+    event: Option<String>,
+    date: Option<String>,
+    round: Option<String>,
+    wthor_numbers: [Option<u16>; 3],
+}
+
+/// The transcript of `record`, with what the package's `Game` knows about it.
+pub(super) fn transcript<G: Game>(record: &Record<G>, game: &Bound<PyAny>) -> PyResult<Transcript<G>> {
+    let py = game.py();
+    Ok(Transcript {
+        record: record.clone(),
+        outcome: game.getattr(intern!(py, "outcome"))?.extract()?,
+        black: game.getattr(intern!(py, "black"))?.extract()?,
+        white: game.getattr(intern!(py, "white"))?.extract()?,
+        event: game.getattr(intern!(py, "event"))?.extract()?,
+        date: game.getattr(intern!(py, "date"))?.extract()?,
+        round: game.getattr(intern!(py, "round"))?.extract()?,
+        wthor_numbers: game.getattr(intern!(py, "wthor_numbers"))?.extract()?,
+    })
 }
 
 #[pyclass(module = "dawnstone._native")]
@@ -115,13 +140,24 @@ fn grow<T: Clone + Default>(array: &mut Vec<T>, more: usize) -> PyResult<&mut [T
     Ok(&mut array[old..])
 }
 
-/// The game on `start`, and its rule and size too if it `is_exact`.
-pub(super) fn wanted(start: Option<&Board>, is_exact: bool) -> Stated {
-    match start.map(|start| &start.0) {
+/// The games that a caller wants from a file.
+#[derive(FromPyObject)]
+pub enum Wanted {
+    /// `othello`, or `gomoku` under the rule and size that the file states.
+    Name(String),
+    /// Those of this board's game, rule and size.
+    Like(Py<Board>),
+}
+
+pub(super) fn stated(wanted: Option<Wanted>) -> Stated {
+    match wanted {
         None => Stated::Nothing,
-        Some(Either::Othello(_)) => Stated::Othello,
-        Some(Either::Gomoku(record)) if is_exact => Stated::of(record.start()),
-        Some(Either::Gomoku(_)) => Stated::Gomoku { rule: None, size: None },
+        Some(Wanted::Name(name)) if name == "othello" => Stated::Othello,
+        Some(Wanted::Name(_)) => Stated::Gomoku { rule: None, size: None },
+        Some(Wanted::Like(board)) => match &board.get().0 {
+            Either::Othello(_) => Stated::Othello,
+            Either::Gomoku(record) => Stated::of(record.start()),
+        },
     }
 }
 
@@ -150,24 +186,12 @@ fn send<G: Hosted>(mut games: Reading<G>, name: &str, sender: &SyncSender<PyResu
     games.left_out()
 }
 
-type Column<'py, T> = Bound<'py, PyArray1<T>>;
-type Columns<'py> = (
-    Column<'py, i8>,
-    Column<'py, bool>,
-    Column<'py, i64>,
-    Column<'py, f32>,
-    Column<'py, i8>,
-    Column<'py, i64>,
-);
-pub(super) type Fields = (Board, Option<&'static str>, [Option<String>; 5], [Option<u16>; 3]);
-
 #[pymethods]
 impl Games {
-    /// The games of a file. They are of the game on `start`, and of its rule and size too if it `is_exact`. The
-    /// rest is as the file states.
+    /// The games of a file.
     #[staticmethod]
-    fn read(path: PathBuf, start: Option<&Board>, is_exact: bool) -> PyResult<Games> {
-        let wanted = wanted(start, is_exact);
+    fn read(path: PathBuf, wanted: Option<Wanted>) -> PyResult<Games> {
+        let wanted = stated(wanted);
         let left_out = Arc::new(OnceLock::new());
         let noted = left_out.clone();
         let games = Games::spawn(move |sender| {
@@ -190,29 +214,28 @@ impl Games {
         self.left_out.get().map(LeftOut::to_string).unwrap_or_default()
     }
 
-    fn next(&mut self, py: Python) -> PyResult<Option<Fields>> {
-        let entry = py.detach(|| receive(self.entries()?))?.transpose()?;
-        Ok(entry.map(Entry::into_fields))
+    fn next(&mut self, py: Python) -> PyResult<Option<Entry>> {
+        py.detach(|| receive(self.entries()?))?.transpose()
     }
 
     /// The moves of the next `games` games, which are numbered from `first`.
-    fn rows<'py>(&mut self, py: Python<'py>, first: i64, games: usize) -> PyResult<Columns<'py>> {
-        let Rows { observations, masks, actions, outcomes, turns, games } = interruptibly(py, 1, |stop| {
+    fn rows<'py>(&mut self, py: Python<'py>, first: i64, games: usize) -> PyResult<Bound<'py, PyDict>> {
+        let rows = interruptibly(py, 1, |stop| {
             let mut rows = Rows::default();
             let entries = self.entries()?.iter().take(games).take_while(|_| !stop.is_raised());
             for (entry, number) in entries.zip(first..) {
-                let Entry(board, outcome, ..) = entry?;
-                either!(&board.0, record => rows.add(number, record, outcome))?;
+                let Entry { board, details } = entry?;
+                either!(&board.0, record => rows.add(number, record, details.outcome))?;
             }
             Ok(rows)
         })?;
-        Ok((
-            PyArray1::from_vec(py, observations),
-            PyArray1::from_vec(py, masks),
-            PyArray1::from_vec(py, actions),
-            PyArray1::from_vec(py, outcomes),
-            PyArray1::from_vec(py, turns),
-            PyArray1::from_vec(py, games),
-        ))
+        let arrays = PyDict::new(py);
+        arrays.set_item("observations", PyArray1::from_vec(py, rows.observations))?;
+        arrays.set_item("masks", PyArray1::from_vec(py, rows.masks))?;
+        arrays.set_item("actions", PyArray1::from_vec(py, rows.actions))?;
+        arrays.set_item("outcomes", PyArray1::from_vec(py, rows.outcomes))?;
+        arrays.set_item("turns", PyArray1::from_vec(py, rows.turns))?;
+        arrays.set_item("games", PyArray1::from_vec(py, rows.games))?;
+        Ok(arrays)
     }
 }

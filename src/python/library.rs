@@ -5,31 +5,42 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use super::board::{Board, Hosted, parse_outcome};
+use super::board::{Board, Hosted};
 use super::errors::invalid;
-use super::games::{Entry, Games};
+use super::games::{Entry, Games, transcript};
 use crate::environment::{Either, either};
-use crate::formats::Transcript;
 use crate::game::Record;
-use crate::library::{self, Addition, Kind, Merge, Reply};
+use crate::library::{self, Addition, Kind, Merge};
 use crate::{gomoku, othello};
 
 #[pyclass(frozen, module = "dawnstone._native")]
 pub struct Library(Arc<Either<library::Library<othello::Position>, library::Library<gomoku::Position>>>);
 
-/// The games that reached a position, each reply with its games, wins, draws and losses, and the choice.
-type Found = (u64, Vec<(String, u32, u32, u32, u32)>, Option<String>);
+#[derive(IntoPyObject)]
+struct Found {
+    games: u64,
+    replies: Vec<Reply>,
+    choice: Option<String>,
+}
+
+#[derive(IntoPyObject)]
+struct Reply {
+    #[pyo3(item("move"))]
+    mv: String,
+    games: u32,
+    wins: u32,
+    draws: u32,
+    losses: u32,
+}
 
 fn query<G: Hosted>(library: &library::Library<G>, board: &Board, matching: &str) -> PyResult<Found> {
     let matching = matching.parse().map_err(|fault| invalid(format!("match is {matching:?}: {fault}")))?;
     let found = library.query(G::record(board)?, matching)?;
-    let reply =
-        |Reply::<G::Move> { mv, games, wins, draws, losses }| (mv.to_string(), games, wins, draws, losses);
-    Ok((
-        found.games(),
-        found.ranked().into_iter().map(reply).collect(),
-        found.choice().map(|mv| mv.to_string()),
-    ))
+    let mut replies = Vec::new();
+    for library::Reply { mv, games, wins, draws, losses } in found.ranked() {
+        replies.push(Reply { mv: mv.to_string(), games, wins, draws, losses });
+    }
+    Ok(Found { games: found.games(), replies, choice: found.choice().map(|mv| mv.to_string()) })
 }
 
 #[pymethods]
@@ -51,10 +62,12 @@ impl Library {
         })
     }
 
-    /// Its games and its positions.
-    fn size(&self) -> (u64, u64) {
-        let size = either!(&*self.0, library => library.size());
-        (size.games, size.positions)
+    fn game_count(&self) -> u64 {
+        either!(&*self.0, library => library.size().games)
+    }
+
+    fn position_count(&self) -> u64 {
+        either!(&*self.0, library => library.size().positions)
     }
 
     fn query(&self, py: Python, board: &Board, matching: &str) -> PyResult<Found> {
@@ -93,18 +106,10 @@ impl Writer {
         })
     }
 
-    fn add(
-        &mut self,
-        board: &Board,
-        outcome: Option<&str>,
-        texts: [Option<String>; 5],
-        wthor_numbers: [Option<u16>; 3],
-    ) -> PyResult<bool> {
-        let outcome = outcome.map(parse_outcome).transpose()?;
-        let [black, white, event, date, round] = texts;
-        let addition = either!(self.open.as_mut().ok_or_else(|| invalid("the writer is closed"))?, writer => {
-            let record = Record::clone(Hosted::record(board)?);
-            let game = Transcript { record, black, white, event, date, round, outcome, wthor_numbers };
+    fn add(&mut self, board: &Board, game: &Bound<PyAny>) -> PyResult<bool> {
+        let open = self.open.as_mut().ok_or_else(|| invalid("the writer is closed"))?;
+        let addition = either!(open, writer => {
+            let game = transcript(Hosted::record(board)?, game)?;
             match &mut self.merge {
                 Some(merge) => writer.merge(&game, merge)?,
                 None => writer.insert(&game)?,

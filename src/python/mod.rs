@@ -1,12 +1,14 @@
 //! `dawnstone._native`, on which the Python package in `python/` is built.
 //!
 //! It deals in plain values and exact arrays. The package gives them their names, defaults and documentation,
-//! and turns what a user passes into what is expected here.
+//! and turns what a user passes into what is expected here. A result with several parts is a dict, whose keys are
+//! the fields of the package's class for it.
 
 mod arena;
 mod batch;
 mod board;
 mod bulk;
+mod data;
 mod engine;
 mod errors;
 mod evolution;
@@ -26,7 +28,7 @@ mod native {
 
     #[pymodule_export]
     use super::{
-        arena::{Tally, play_games, record_name, selfplay_into},
+        arena::{Tally, play_games, record_name, selfplay_into, tell_apart},
         batch::{Batch, Versus},
         board::Board,
         bulk::{evaluate_bitboards, examine_bitboards, examine_boards},

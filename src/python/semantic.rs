@@ -5,8 +5,9 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 
+use super::data;
 use super::waiting::{inside, interruptibly};
-use crate::semantic::{self, Event, NodeId, RunError, Trainer};
+use crate::semantic::{self, NodeId, RunError, Trainer};
 
 /// The instants that are run between two looks for Ctrl-C.
 const INSTANTS_AT_ONCE: usize = 1024;
@@ -14,13 +15,43 @@ const INSTANTS_AT_ONCE: usize = 1024;
 #[pyclass(module = "dawnstone._native")]
 pub struct Network(Mutex<semantic::Network>);
 
-/// Senses, actions, whether it explored, reward, and then the network's success and needless acts.
-type Episode = (Vec<usize>, Vec<usize>, bool, f64, f64, f64);
+#[derive(IntoPyObject)]
+struct Link {
+    source: String,
+    target: String,
+    weight: f64,
+    delay: f64,
+}
+
+/// A list for each field, since a run can have millions of events.
+#[derive(IntoPyObject)]
+struct Events {
+    times: Vec<f64>,
+    nodes: Vec<usize>,
+    kinds: Vec<String>,
+    levels: Vec<f64>,
+}
+
+/// An episode, and the network's score after it. Nodes are given by their indices.
+#[derive(IntoPyObject)]
+struct Episode {
+    senses: Vec<usize>,
+    actions: Vec<usize>,
+    explored: bool,
+    reward: f64,
+    success: f64,
+    needless: f64,
+}
 
 #[pymethods]
 impl Network {
     #[new]
-    fn new(py: Python, text: &str) -> PyResult<Self> {
+    fn new(keys: &Bound<PyAny>) -> PyResult<Self> {
+        Ok(Self(Mutex::new(data::read(keys)?)))
+    }
+
+    #[staticmethod]
+    fn from_toml(py: Python, text: &str) -> PyResult<Self> {
         py.detach(|| Ok(Self(Mutex::new(text.parse()?))))
     }
 
@@ -42,20 +73,25 @@ impl Network {
         network.nodes().map(|node| network.name(node).into()).collect()
     }
 
-    /// Each link's source, target, weight and delay.
-    fn links(&mut self) -> Vec<(String, String, f64, f64)> {
+    fn links(&mut self) -> Vec<Link> {
         let links = inside(&mut self.0).blueprint().links;
-        links.into_iter().map(|link| (link.from, link.to, link.weight, link.delay)).collect()
+        let link =
+            |semantic::Link { from, to, weight, delay, .. }| Link { source: from, target: to, weight, delay };
+        links.into_iter().map(link).collect()
     }
 
     fn time(&mut self) -> f64 {
         inside(&mut self.0).time()
     }
 
-    /// Whether a node is active, and its level.
-    fn state(&mut self, name: &str) -> PyResult<(bool, f64)> {
+    fn is_active(&mut self, name: &str) -> PyResult<bool> {
         let network = inside(&mut self.0);
-        Ok(network.node(name).map(|node| (network.is_active(node), network.level(node)))?)
+        Ok(network.is_active(network.node(name)?))
+    }
+
+    fn level(&mut self, name: &str) -> PyResult<f64> {
+        let network = inside(&mut self.0);
+        Ok(network.level(network.node(name)?))
     }
 
     fn reset(&mut self) {
@@ -71,9 +107,9 @@ impl Network {
         }?)
     }
 
-    /// Each event's time, node, kind and level.
-    fn run(&mut self, py: Python, until: f64) -> PyResult<Vec<(f64, usize, String, f64)>> {
-        let (network, mut events) = (inside(&mut self.0), Vec::new());
+    fn run(&mut self, py: Python, until: f64) -> PyResult<Events> {
+        let network = inside(&mut self.0);
+        let mut events = Vec::new();
         let mut run_on = || {
             for _ in 0..INSTANTS_AT_ONCE {
                 let Some(instant) = network.step(until)? else { return Ok(false) };
@@ -87,20 +123,32 @@ impl Network {
         while py.detach(&mut run_on)? {
             py.check_signals()?;
         }
-        let fields = |Event { time, node, kind, level }| (time, node.index(), kind.to_string(), level);
-        Ok(events.into_iter().map(fields).collect())
+        Ok(Events {
+            times: events.iter().map(|event| event.time).collect(),
+            nodes: events.iter().map(|event| event.node.index()).collect(),
+            kinds: events.iter().map(|event| event.kind.to_string()).collect(),
+            levels: events.iter().map(|event| event.level).collect(),
+        })
     }
 
     /// A copy is taught, so a failure or Ctrl-C leaves the network as it was.
     fn learn(&mut self, py: Python, episodes: usize, seed: u64) -> PyResult<Vec<Episode>> {
         let text = self.text()?;
         let (taught, episodes) = interruptibly(py, 1, |stop| {
-            let (mut trainer, mut rows) = (Trainer::new(text.parse()?, seed)?, Vec::new());
-            let places = |nodes: Vec<NodeId>| nodes.into_iter().map(NodeId::index).collect();
+            let mut trainer = Trainer::new(text.parse()?, seed)?;
+            let mut rows = Vec::new();
+            let indices = |nodes: Vec<NodeId>| nodes.into_iter().map(NodeId::index).collect();
             while rows.len() < episodes && !stop.is_raised() {
-                let (semantic::Episode { senses, actions, explored, reward }, score) =
-                    (trainer.episode(|_| {})?, trainer.score()?);
-                rows.push((places(senses), places(actions), explored, reward, score.success, score.needless));
+                let episode = trainer.episode(|_| {})?;
+                let score = trainer.score()?;
+                rows.push(Episode {
+                    senses: indices(episode.senses),
+                    actions: indices(episode.actions),
+                    explored: episode.explored,
+                    reward: episode.reward,
+                    success: score.success,
+                    needless: score.needless,
+                });
             }
             Ok((trainer.into_network(), rows))
         })?;

@@ -84,8 +84,14 @@ impl<'a, 'py> Problem for Functions<'a, 'py> {
     }
 }
 
-/// A plan's states and cost, the states that were expanded, and why the search gave up.
-type Report<'py> = (Option<(Vec<Bound<'py, PyAny>>, f64)>, u64, Option<String>);
+/// With no way to a goal, there are no states and the cost is infinite.
+#[derive(IntoPyObject)]
+pub struct Plan<'py> {
+    states: Vec<Bound<'py, PyAny>>,
+    cost: f64,
+    expanded: u64,
+    gave_up: Option<String>,
+}
 
 #[pyfunction]
 pub fn search<'py>(
@@ -96,12 +102,14 @@ pub fn search<'py>(
     estimate: Option<Bound<'py, PyAny>>,
     bounds: Bounds,
     states: usize,
-) -> PyResult<Report<'py>> {
+) -> PyResult<Plan<'py>> {
     let pending = Pending::default();
     let start = State { hash: start.hash()?, object: start, pending: &pending };
-    let (problem, watched) = (Functions { start, transitions, is_goal, estimate }, pending.clone());
+    let problem = Functions { start, transitions, is_goal, estimate };
+    let watched = pending.clone();
     let mut limits = Limits::default().with_states(states).with_stop(move || watched.is_set());
-    (limits.nodes, limits.time) = (bounds.1, bounds.time());
+    limits.nodes = bounds.nodes;
+    limits.time = bounds.duration();
     let report = match method {
         "a_star" => statespace::a_star(&problem, &limits),
         "breadth_first" => statespace::breadth_first(&problem, &limits),
@@ -117,6 +125,7 @@ pub fn search<'py>(
         Err(Failure::GaveUp(Reason::BadCost)) => return Err(invalid(Reason::BadCost)),
         Err(Failure::GaveUp(reason)) => (report.best_so_far, Some(reason.to_string())),
     };
-    let plan = plan.map(|plan| (plan.states.into_iter().map(|state| state.object).collect(), plan.cost));
-    Ok((plan, report.expanded, gave_up))
+    let cost = plan.as_ref().map_or(f64::INFINITY, |plan| plan.cost);
+    let states = plan.into_iter().flat_map(|plan| plan.states).map(|state| state.object).collect();
+    Ok(Plan { states, cost, expanded: report.expanded, gave_up })
 }

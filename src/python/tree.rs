@@ -5,19 +5,41 @@ use std::str::FromStr;
 
 use pyo3::prelude::*;
 
-use super::board::{Board, Hosted, outcome_name, parse_outcome};
+use super::board::{Board, Hosted};
 use super::errors::invalid;
-use super::games::{Entry, Fields};
+use super::games::{Entry, transcript};
 use crate::environment::{Either, either};
 use crate::formats::{Transcript, flat};
-use crate::game::{self, Game, NodeId};
+use crate::game::{self, Game, NodeId, Outcome};
 use crate::{gomoku, othello};
 
 #[pyclass(module = "dawnstone._native")]
 pub struct Tree(pub(super) Either<game::Tree<othello::Position>, game::Tree<gomoku::Position>>);
 
-/// A node's comment, mark, labels and other properties.
-type Notes = (String, Option<String>, BTreeMap<String, String>, BTreeMap<String, Vec<String>>);
+#[derive(IntoPyObject)]
+struct Info {
+    black: Option<String>,
+    white: Option<String>,
+    event: Option<String>,
+    date: Option<String>,
+    outcome: Option<Outcome>,
+}
+
+#[derive(IntoPyObject)]
+struct Links {
+    parent: Option<usize>,
+    #[pyo3(item("move"))]
+    mv: Option<String>,
+    children: Vec<usize>,
+}
+
+#[derive(IntoPyObject)]
+struct Notes {
+    comment: String,
+    mark: Option<String>,
+    labels: BTreeMap<String, String>,
+    properties: BTreeMap<String, Vec<String>>,
+}
 
 fn parse<M: FromStr<Err: ToString>>(text: &str) -> PyResult<M> {
     text.parse().map_err(invalid)
@@ -33,32 +55,17 @@ fn from_nodes<G: Game<Move: FromStr<Err: std::fmt::Display>>>(
 
 #[pymethods]
 impl Tree {
-    /// `texts` are black, white, the event, the date and the round.
     #[new]
-    fn new(
-        board: &Board,
-        outcome: Option<&str>,
-        texts: [Option<String>; 5],
-        wthor_numbers: [Option<u16>; 3],
-    ) -> PyResult<Tree> {
-        let outcome = outcome.map(parse_outcome).transpose()?;
-        let [black, white, event, date, round] = texts;
-        Ok(Tree(match board.0.clone() {
-            Either::Othello(record) => Either::Othello(
-                (&Transcript { record, black, white, event, date, round, outcome, wthor_numbers }).into(),
-            ),
-            Either::Gomoku(record) => {
-                let record = *record;
-                Either::Gomoku(
-                    (&Transcript { record, black, white, event, date, round, outcome, wthor_numbers }).into(),
-                )
-            }
+    fn new(board: &Board, game: &Bound<PyAny>) -> PyResult<Tree> {
+        Ok(Tree(match &board.0 {
+            Either::Othello(record) => Either::Othello(game::Tree::from(&transcript(record, game)?)),
+            Either::Gomoku(record) => Either::Gomoku(game::Tree::from(&transcript(record, game)?)),
         }))
     }
 
     /// The main line.
-    fn game(&self) -> Fields {
-        either!(&self.0, tree => Entry::new(Transcript::from(tree))).into_fields()
+    fn game(&self) -> Entry {
+        either!(&self.0, tree => Entry::new(Transcript::from(tree)))
     }
 
     #[staticmethod]
@@ -81,21 +88,28 @@ impl Tree {
         }
     }
 
-    /// Black, white, the event and the date.
-    fn texts(&self) -> [Option<String>; 4] {
-        let info = either!(&self.0, tree => &tree.info);
-        [&info.black, &info.white, &info.event, &info.date].map(Clone::clone)
+    fn info(&self) -> Info {
+        let info = either!(&self.0, tree => tree.info.clone());
+        Info {
+            black: info.black,
+            white: info.white,
+            event: info.event,
+            date: info.date,
+            outcome: info.outcome,
+        }
     }
 
-    fn outcome(&self) -> Option<&'static str> {
-        either!(&self.0, tree => tree.info.outcome).map(outcome_name)
-    }
-
-    fn set_info(&mut self, texts: [Option<String>; 4], outcome: Option<&str>) -> PyResult<()> {
+    fn set_info(
+        &mut self,
+        black: Option<String>,
+        white: Option<String>,
+        event: Option<String>,
+        date: Option<String>,
+        outcome: Option<Outcome>,
+    ) {
         let info = either!(&mut self.0, tree => &mut tree.info);
-        info.outcome = outcome.map(parse_outcome).transpose()?;
-        [info.black, info.white, info.event, info.date] = texts;
-        Ok(())
+        [info.black, info.white, info.event, info.date] = [black, white, event, date];
+        info.outcome = outcome;
     }
 
     fn move_count(&self) -> usize {
@@ -106,20 +120,26 @@ impl Tree {
         either!(&self.0, tree => tree.walk().map(|(id, _)| id.0).collect())
     }
 
-    /// The node's parent, move and children.
-    fn links(&self, node: usize) -> PyResult<(Option<usize>, Option<String>, Vec<usize>)> {
+    fn links(&self, node: usize) -> PyResult<Links> {
         either!(&self.0, tree => {
             let node = tree.node(NodeId(node))?;
-            let children = node.children().iter().map(|child| child.0).collect();
-            Ok((node.parent().map(|parent| parent.0), node.mv().map(|mv| mv.to_string()), children))
+            Ok(Links {
+                parent: node.parent().map(|parent| parent.0),
+                mv: node.mv().map(|mv| mv.to_string()),
+                children: node.children().iter().map(|child| child.0).collect(),
+            })
         })
     }
 
     fn notes(&self, node: usize) -> PyResult<Notes> {
         either!(&self.0, tree => {
             let notes = tree.node(NodeId(node))?.notes();
-            let labels = notes.labels().map(|(point, text)| (point.to_string(), text.into())).collect();
-            Ok((notes.comment.clone(), notes.mark.map(|mark| mark.to_string()), labels, notes.properties.clone()))
+            Ok(Notes {
+                comment: notes.comment.clone(),
+                mark: notes.mark.map(|mark| mark.to_string()),
+                labels: notes.labels().map(|(point, text)| (point.to_string(), text.into())).collect(),
+                properties: notes.properties.clone(),
+            })
         })
     }
 

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-use super::board::Board;
 use super::errors::invalid;
-use super::games::wanted;
+use super::games::{Wanted, stated};
 use super::tree::Tree;
 use super::waiting::interruptibly;
 use crate::environment::{Either, either};
@@ -21,6 +20,18 @@ use crate::{gomoku, othello};
 const MOST_LISTED: usize = 20;
 
 type Warnings = Vec<String>;
+
+#[derive(IntoPyObject)]
+pub struct Read {
+    trees: Vec<Tree>,
+    warnings: Warnings,
+}
+
+#[derive(IntoPyObject)]
+pub struct Written {
+    games: u64,
+    warnings: Warnings,
+}
 
 /// Calls `each` with every tree of the file. A fault is a warning, unless there is no tree at all.
 fn read(
@@ -143,7 +154,7 @@ impl<'a> Target<'a> {
     }
 
     /// Puts the file in its place, unless the work was stopped.
-    fn finish(self, stop: &Stop) -> PyResult<(u64, Warnings)> {
+    fn finish(self, stop: &Stop) -> PyResult<Written> {
         let mut warnings =
             self.faults.into_warnings(self.games > 0, || "there are no trees to write".into())?;
         if let Some(export) = self.export.filter(|_| !stop.is_raised()) {
@@ -151,29 +162,24 @@ impl<'a> Target<'a> {
             either!(export, export => export.finish())?;
             warnings.extend(losses.iter().map(|loss| format!("{}: {loss}", self.path.display())));
         }
-        Ok((self.games, warnings))
+        Ok(Written { games: self.games, warnings })
     }
 }
 
 #[pyfunction]
-pub fn read_trees(
-    py: Python,
-    path: PathBuf,
-    start: Option<&Board>,
-    is_exact: bool,
-) -> PyResult<(Vec<Tree>, Warnings)> {
+pub fn read_trees(py: Python, path: PathBuf, wanted: Option<Wanted>) -> PyResult<Read> {
     interruptibly(py, 1, |stop| {
         let mut trees = Vec::new();
-        let warnings = read(&path, wanted(start, is_exact), stop, |tree| {
+        let warnings = read(&path, stated(wanted), stop, |tree| {
             trees.push(tree);
             Ok(())
         })?;
-        Ok((trees, warnings))
+        Ok(Read { trees, warnings })
     })
 }
 
 #[pyfunction]
-pub fn write_trees(py: Python, path: PathBuf, trees: Vec<PyRef<Tree>>) -> PyResult<(u64, Warnings)> {
+pub fn write_trees(py: Python, path: PathBuf, trees: Vec<PyRef<Tree>>) -> PyResult<Written> {
     let trees: Vec<&Tree> = trees.iter().map(|tree| &**tree).collect();
     interruptibly(py, 1, |stop| {
         let mut target = Target::new(&path, None);
@@ -183,17 +189,11 @@ pub fn write_trees(py: Python, path: PathBuf, trees: Vec<PyRef<Tree>>) -> PyResu
 }
 
 #[pyfunction]
-pub fn convert(
-    py: Python,
-    source: PathBuf,
-    target: PathBuf,
-    start: Option<&Board>,
-    is_exact: bool,
-) -> PyResult<(u64, Warnings)> {
+pub fn convert(py: Python, source: PathBuf, target: PathBuf, wanted: Option<Wanted>) -> PyResult<Written> {
     interruptibly(py, 1, |stop| {
         let mut target = Target::new(&target, Some(&source));
-        let unread = read(&source, wanted(start, is_exact), stop, |tree| target.add(&tree))?;
-        let (games, lost) = target.finish(stop)?;
-        Ok((games, [unread, lost].concat()))
+        let unread = read(&source, stated(wanted), stop, |tree| target.add(&tree))?;
+        let written = target.finish(stop)?;
+        Ok(Written { games: written.games, warnings: [unread, written.warnings].concat() })
     })
 }

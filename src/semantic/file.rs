@@ -125,6 +125,16 @@ impl FromStr for Network {
     }
 }
 
+/// Reads the keys of a network file from any other format. As in [`FromStr`], `holds` is an error.
+impl<'de> Deserialize<'de> for Network {
+    fn deserialize<D: serde::Deserializer<'de>>(data: D) -> Result<Network, D::Error> {
+        use serde::de::Error;
+        let reworded = |error: D::Error| Error::custom(outline::reword(&error.to_string(), ""));
+        let file = File::deserialize(data).map_err(reworded)?;
+        Reader::default().build(file, None).map_err(Error::custom)
+    }
+}
+
 /// Reads one file and all that it nests, within the limits.
 #[derive(Default)]
 struct Reader {
