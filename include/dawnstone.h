@@ -36,8 +36,8 @@
 // The result of a game that neither side won.
 #define DAWNSTONE_DRAW 3
 
-// An engine for both games. It keeps a hash table for each that it has played, and searches for one
-// thread at a time.
+// An engine for both games. It keeps a transposition table for each that it has played, and searches
+// for one thread at a time.
 typedef struct DawnstoneEngine DawnstoneEngine;
 
 // A position of either game, with the moves that led to it.
@@ -82,7 +82,7 @@ extern "C" {
 // Why this thread's last failed call failed, or "". The text lasts until the thread's next failure.
 const char *dawnstone_last_error(void);
 
-// An engine with 1 to 1,024 threads and a hash table of 1 to 65,536 MB. Returns NULL on failure.
+// An engine with 1 to 1,024 threads and a transposition table of 1 to 65,536 MB. Returns NULL on failure.
 struct DawnstoneEngine *dawnstone_engine_new(uint32_t threads, uint32_t hash_megabytes);
 
 // Frees an engine that is not searching. NULL is ignored.

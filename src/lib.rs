@@ -24,6 +24,7 @@
 //! | Look up how each move has fared | [`library`] |
 //! | Rate players, ours or other programs | [`arena`] |
 //! | Evolve a player, or train a network | [`learn`] |
+//! | Step thousands of games together, for reinforcement learning | [`environment`] |
 //! | Speak to a graphical board or a match runner | [`protocol`] |
 //! | Plan in any state space; give a character a mind | [`statespace`], [`semantic`] |
 //! | Write a file without putting another at risk | [`storage`] |
@@ -43,8 +44,7 @@ pub mod arena;
 pub mod benchmark;
 #[cfg(feature = "capi")]
 mod capi;
-#[cfg_attr(not(feature = "python"), allow(dead_code, unused_imports, unused_macros))]
-mod environment;
+pub mod environment;
 pub mod formats;
 pub mod game;
 pub mod gomoku;
@@ -65,6 +65,8 @@ pub mod storage;
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../book/src/environments.md")]
+    struct Environments;
     #[doc = include_str!("../book/src/gomoku.md")]
     struct Gomoku;
     #[doc = include_str!("../book/src/library.md")]

@@ -142,7 +142,7 @@ class Batch:
 
     def random_actions(self) -> NDArray[np.int64]:
         """A legal action for each game, each as likely as the others."""
-        self._native.pick(actions := np.empty(self._layout.games, np.int64))
+        self._native.random_actions(actions := np.empty(self._layout.games, np.int64))
         return actions
 
     def __len__(self) -> int:

@@ -278,7 +278,8 @@ def like(name: str, board: Board | str, start: Board) -> Board:
             return OthelloBoard(board)
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None
-    found, expected = instance(name, board, Board, "a board")._native.kind(), start._native.kind()
+    found = instance(name, board, Board, "a board")._native.kind()
+    expected = start._native.kind()
     if found != expected:
         raise ValueError(f"{name} is a board of {found}: expected {expected}")
     return board

@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _cluster, _native
-from ._arguments import Limits, StrPath, complaint, instance, whole
+from ._arguments import StrPath, complaint, instance, limits, whole
+from ._board import Board, GomokuBoard, OthelloBoard
+from ._forking import PerProcess
+from ._library import read_games
 
 if TYPE_CHECKING:
     from distributed import Client
 
-    from . import gomoku, othello
-    from ._native import _Analysis, _Columns
-
 Question: TypeAlias = Literal["search", "solve", "solve quickly"]
+Positions: TypeAlias = NDArray[Any] | Iterable[Board | str] | StrPath
 
 MAX_WEIGHTS_BYTES = 16 << 20
 
@@ -69,9 +71,85 @@ class Scores(NamedTuple):
     nodes: NDArray[np.uint64]
 
 
-def settings(threads: int, hash: int, weights: StrPath | None) -> tuple[int, int, bytes | None]:
-    checked = whole("threads", threads, 1, _native.MAX_THREADS), whole("hash", hash, 1, 65536)
-    return *checked, None if weights is None else read_weights(weights)
+class Engine:
+    """What `othello.Engine` and `gomoku.Engine` share."""
+
+    _game: ClassVar[Literal["othello", "gomoku"]]
+    _board_class: ClassVar[type[OthelloBoard | GomokuBoard]]
+
+    def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:
+        threads = whole("threads", threads, 1, _native.MAX_THREADS)
+        hash = whole("hash", hash, 1, 65536)
+        network = None if weights is None else read_weights(weights)
+        start = self._board_class()._native
+        self._native = PerProcess(partial(_native.Engine, start, threads, hash, network))
+
+    def analyze(
+        self,
+        board: Board | str = "",
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        time: float | None = None,
+        lines: int = 1,
+    ) -> Analysis:
+        """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
+        if depth is None and nodes is None and time is None:
+            time = 1.0
+        found = self._native.get().analyze(
+            self._board("board", board)._native, limits(depth, nodes, time), whole("lines", lines, 1, 1000)
+        )
+        return Analysis(
+            best=found["best"],
+            lines=lines_of(found),
+            depth=found["depth"],
+            nodes=found["nodes"],
+            seconds=found["seconds"],
+            **_judgement(found),
+        )
+
+    def clear(self) -> None:
+        """Empties the transposition table. On one thread, the next search then repeats node for node."""
+        self._native.get().clear()
+
+    @classmethod
+    def _board(cls, name: str, board: object) -> Board:
+        """A board of this game, given as one, as text or as an array."""
+        if isinstance(board, np.ndarray):
+            return cls._board_class.from_array(board)
+        if isinstance(board, str):
+            return cls._board_class(board)
+        expected = "an Othello board" if cls._game == "othello" else "a Gomoku board"
+        return instance(name, board, cls._board_class, expected)
+
+    @classmethod
+    def _boards(cls, positions: Positions) -> list[Board]:
+        """The boards of a list or a file. An error names the one at fault."""
+        if isinstance(positions, str | os.PathLike):
+            return [game.board for game in read_games(positions, cls._game)]
+        if not isinstance(positions, Iterable):
+            raise TypeError(complaint("positions", positions, "a list of boards"))
+        boards = []
+        for index, board in enumerate(positions):
+            try:
+                boards.append(cls._board(f"position {index}", board))
+            except ValueError as error:
+                raise ValueError(f"position {index}: {error}") from None
+        return boards
+
+
+def _judgement(found: dict[str, Any]) -> dict[str, Any]:
+    """The fields that a line and an analysis share. The engine gives `mate` only in Gomoku."""
+    return {
+        "score": float(found["score"]),
+        "exact": found["exact"],
+        "mate": found.get("mate"),
+        "pv": found["pv"],
+    }
+
+
+def lines_of(found: dict[str, Any]) -> list[Line]:
+    return [Line(line["move"], **_judgement(line)) for line in found["lines"]]
 
 
 def read_weights(path: StrPath) -> bytes:
@@ -82,46 +160,18 @@ def read_weights(path: StrPath) -> bytes:
     return weights
 
 
-def analyze(
-    engine: _native.OthelloEngine | _native.GomokuEngine, board: _native.Board, limits: Limits, lines: int
-) -> Analysis:
-    limits = Limits(None, None, 1.0) if limits == (None, None, None) else limits
-    found: _Analysis = engine.analyze(board, limits, whole("lines", lines, 1, 1000))
-    return Analysis(*found[:5], [Line(*line) for line in found[5]], *found[6:])
-
-
 def examine(
-    function: Callable[..., _Columns],
+    function: Callable[..., dict[str, Any]],
     positions: Sequence[Any] | NDArray[Any],
     threads: int | None,
     client: Client | None,
 ) -> Scores:
     """``function(positions, threads)``, here or in pieces on a cluster."""
     if client is None or len(positions) == 0:
-        return Scores(*function(positions, _arguments.threads(threads, len(positions))))
-    parts = _cluster.in_stretches(
-        client, len(positions), lambda first, end: partial(function, positions[first:end], 1)
+        return Scores(**function(positions, _arguments.threads(threads, len(positions))))
+    parts = list(
+        _cluster.in_stretches(
+            client, len(positions), lambda first, end: partial(function, positions[first:end], 1)
+        )
     )
-    return Scores(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def one_board(
-    name: str, board: object, kind: type[othello.Board | gomoku.Board], expected: str
-) -> _native.Board:
-    """A board of this `kind`, given as one, as text or as an array."""
-    if isinstance(board, np.ndarray):
-        return kind.from_array(board)._native
-    return (kind(board) if isinstance(board, str) else instance(name, board, kind, expected))._native
-
-
-def each_board(positions: object, read: Callable[[str, object], _native.Board]) -> list[_native.Board]:
-    """What `read` makes of each of `positions`. An error names the one at fault."""
-    if not isinstance(positions, Iterable):
-        raise TypeError(complaint("positions", positions, "a list of boards"))
-    boards = []
-    for index, board in enumerate(positions):
-        try:
-            boards.append(read(f"position {index}", board))
-        except ValueError as error:
-            raise ValueError(f"position {index}: {error}") from None
-    return boards
+    return Scores(**{name: np.concatenate([part[name] for part in parts]) for name in Scores._fields})

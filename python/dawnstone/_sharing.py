@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections import deque
 from functools import partial
-from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -60,7 +59,7 @@ class Sharing:
         # A client waits 10 ms between messages. The last generation's futures are kept until now, or these
         # tasks would queue behind the message that releases them.
         self._futures = self._client.map(_play_share, shares, snapshot=snapshot, pure=False), snapshot
-        return list(chain.from_iterable(self._client.gather(self._futures[0])))
+        return b"".join(self._client.gather(self._futures[0]))
 
 
 def _play_share(share: tuple[int, int], snapshot: bytes) -> Marks:

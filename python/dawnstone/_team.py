@@ -14,13 +14,13 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from . import _native
 
-Marks = list[tuple[float, float]]
-"""Each individual's fitness and score."""
+Marks = bytes
+"""Each individual's fitness and score, as the engine packs them. Shares are joined in order."""
 
 STRETCH_SECONDS = 1.0
 """How long a team goes on before it reports."""
@@ -107,7 +107,9 @@ class _Member:
         return [mine if other == rank else await self._peers[other].read() for other in ranks]
 
     async def play(self, orders: _Orders, rank: int) -> list[Marks]:
-        place, history, is_brief = orders.places[rank], list[Marks](), False
+        place = orders.places[rank]
+        history: list[Marks] = []
+        is_brief = False
 
         def next_share() -> Marks | None:
             nonlocal is_brief
@@ -122,13 +124,14 @@ class _Member:
         with ThreadPoolExecutor(1) as thread:
             aside = partial(asyncio.get_running_loop().run_in_executor, thread)
             replica = await aside(_native.Evolution.replica, orders.snapshot)
-            deadline, is_late = time.monotonic() + STRETCH_SECONDS, False
+            deadline = time.monotonic() + STRETCH_SECONDS
+            is_late = False
             while len(history) < orders.most and not is_late:
                 share = next_share() if is_brief else await aside(next_share)
                 if share is None:
                     break
                 shares, late = zip(*await self.swap((share, time.monotonic() > deadline), rank), strict=True)
-                history.append(list(chain.from_iterable(shares)))
+                history.append(b"".join(shares))
                 is_late = any(late)
         return history
 

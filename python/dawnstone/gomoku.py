@@ -11,30 +11,21 @@ Where a board is given as text, it is freestyle on 15×15.
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _engine, _native
-from ._arguments import Limits, StrPath, limits
+from ._arguments import Limits, limits
 from ._board import Board as AnyBoard
 from ._board import GomokuBoard as Board
-from ._engine import Analysis, Question, Scores
-from ._forking import PerProcess
-from ._library import read_games
+from ._engine import Analysis, Positions, Question, Scores
 
 if TYPE_CHECKING:
     from distributed import Client
 
-    from ._native import _Columns
-
 __all__ = ["Board", "Engine", "Solution", "analyze", "evaluate", "solve", "solve_many"]
-
-Positions: TypeAlias = NDArray[Any] | Iterable[AnyBoard | str] | StrPath
 
 
 @dataclass(frozen=True)
@@ -49,27 +40,15 @@ class Solution:
     seconds: float
 
 
-class Engine:
-    """An engine that keeps its hash table of `hash` megabytes from one search to the next.
+class Engine(_engine.Engine):
+    """An engine that keeps its transposition table of `hash` megabytes from one search to the next.
 
     `weights` is the path of a network that ``dawnstone gomoku train`` has made. The engine then refuses
     boards of another rule. It serves one call at a time.
     """
 
-    def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:
-        self._native = PerProcess(partial(_native.GomokuEngine, *_engine.settings(threads, hash, weights)))
-
-    def analyze(
-        self,
-        board: AnyBoard | str = "",
-        *,
-        depth: int | None = None,
-        nodes: int | None = None,
-        time: float | None = None,
-        lines: int = 1,
-    ) -> Analysis:
-        """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
-        return _engine.analyze(self._native.get(), _board("board", board), limits(depth, nodes, time), lines)
+    _game = "gomoku"
+    _board_class = Board
 
     def solve(
         self,
@@ -85,11 +64,8 @@ class Engine:
         With `any_move`, quiet moves are tried as well: for ten seconds, unless a limit is given.
         """
         bounds = limits(None, nodes, 10 if any_move and nodes is None and time is None else time)
-        return Solution(*self._native.get().solve(_board("board", board), bounds, bool(vcf), bool(any_move)))
-
-    def clear(self) -> None:
-        """Empties the hash table. On one thread, the next search then repeats node for node."""
-        self._native.get().clear()
+        native = self._board("board", board)._native
+        return Solution(**self._native.get().solve_gomoku(native, bounds, bool(vcf), bool(any_move)))
 
 
 def analyze(
@@ -133,7 +109,7 @@ def solve_many(
     `Board.from_array` takes them, or on 15×15 the path of a file.
     """
     examine = partial(_examine, "solve quickly" if vcf else "solve", limits(None, nodes, None))
-    return _engine.examine(examine, _boards(positions), threads, client)
+    return _engine.examine(examine, Engine._boards(positions), threads, client)
 
 
 def evaluate(
@@ -146,18 +122,8 @@ def evaluate(
 ) -> Scores:
     """Searches each of `positions`, which are as for `solve_many`. With no limit, the depth is 1."""
     bounds = limits(1 if depth is None and nodes is None else depth, nodes, None)
-    return _engine.examine(partial(_examine, "search", bounds), _boards(positions), threads, client)
+    return _engine.examine(partial(_examine, "search", bounds), Engine._boards(positions), threads, client)
 
 
-def _board(name: str, board: object) -> _native.Board:
-    return _engine.one_board(name, board, Board, "a Gomoku board")
-
-
-def _boards(positions: Positions) -> list[Board]:
-    if isinstance(positions, str | os.PathLike):
-        return [Board._of(game.board._native) for game in read_games(positions, "gomoku")]
-    return list(map(Board._of, _engine.each_board(positions, _board)))
-
-
-def _examine(question: Question, bounds: Limits, boards: Sequence[Board], threads: int) -> _Columns:
+def _examine(question: Question, bounds: Limits, boards: Sequence[AnyBoard], threads: int) -> dict[str, Any]:
     return _native.examine_boards([board._native for board in boards], question, bounds, threads)

@@ -65,7 +65,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
     ) -> None:
         start = start_of(game)
         self._layout = layout = Layout(start, "num_envs", num_envs, random_moves)
-        self.num_envs, self.render_mode = layout.games, one_of("render_mode", render_mode, None, "ansi")
+        self.num_envs = layout.games
+        self.render_mode = one_of("render_mode", render_mode, None, "ansi")
         self._recipe = (
             start,
             layout.games,
@@ -115,19 +116,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
 
     def __reduce__(self) -> _pickling.Reduced:
         fields = {name: value for name, value in vars(self).items() if name != "_native"}
-        tables = [
+        saved = [
             (wrap(game["board"]), game["as_white"], game["stream"], game["outcome"])
-            for game in self._native.get().tables()
+            for game in self._native.get().save()
         ]
-        return _pickling.reduced(type(self)._resumed, fields, tables)
+        return _pickling.reduced(type(self)._resumed, fields, saved)
 
     @classmethod
-    def _resumed(cls, fields: dict[str, Any], tables: list[Any]) -> VectorEnv:
+    def _resumed(cls, fields: dict[str, Any], saved: list[Any]) -> VectorEnv:
         envs = object.__new__(cls)
         vars(envs).update(fields, _native=_versus(*fields["_recipe"]))
         games = [
             {"board": board._native, "as_white": as_white, "stream": stream, "outcome": outcome}
-            for board, as_white, stream, outcome in tables
+            for board, as_white, stream, outcome in saved
         ]
         envs._native.get().restore(games)
         return envs
@@ -138,7 +139,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
         return self._masks
 
     def _infos(self, step: Step) -> Info:
-        self._masks, everywhere = step.masks, np.ones((2, self.num_envs), bool)
+        self._masks = step.masks
+        everywhere = np.ones((2, self.num_envs), bool)
         masks = step.masks.astype(np.int8)
         return {
             "action_mask": masks,
@@ -176,10 +178,8 @@ class Env(gymnasium.Env[Observation, Move]):
             illegal=illegal,
             render_mode=render_mode,
         )
-        self.observation_space, self.action_space = (
-            self._one.single_observation_space,
-            self._one.single_action_space,
-        )
+        self.observation_space = self._one.single_observation_space
+        self.action_space = self._one.single_action_space
         self.render_mode = render_mode
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Observation, Info]:
@@ -210,7 +210,7 @@ def _versus(
     start: Board, games: int, opponent: AnyPlayer, as_white: bool | None, random_moves: int, forfeits: bool
 ) -> PerProcess[_native.Versus]:
     arguments = start._native, games, source("opponent", opponent), as_white, random_moves, forfeits
-    return PerProcess(partial(_native.Versus, *arguments), lambda new, old: new.restore(old.tables()))
+    return PerProcess(partial(_native.Versus, *arguments), lambda new, old: new.restore(old.save()))
 
 
 def _first(infos: Info) -> Info:

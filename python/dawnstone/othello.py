@@ -10,34 +10,26 @@ Scores are in discs, for the side to move. Empty squares go to the winner.
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _engine, _native
-from ._arguments import Limits, StrPath, limits
+from ._arguments import Limits, limits
 from ._board import Board as AnyBoard
 from ._board import OthelloBoard as Board
-from ._engine import Analysis, Line, Question, Scores
-from ._forking import PerProcess
-from ._library import read_games
+from ._engine import Analysis, Line, Positions, Question, Scores
 
 if TYPE_CHECKING:
     from distributed import Client
-
-    from ._native import _Columns
 
 __all__ = ["PASS", "Board", "Engine", "Solution", "analyze", "evaluate", "solve", "solve_many"]
 
 PASS = 64
 """The action that passes."""
-
-Positions: TypeAlias = NDArray[Any] | Iterable[AnyBoard | str] | StrPath
 
 
 @dataclass(frozen=True)
@@ -54,26 +46,14 @@ class Solution:
     seconds: float
 
 
-class Engine:
-    """An engine that keeps its hash table of `hash` megabytes from one search to the next.
+class Engine(_engine.Engine):
+    """An engine that keeps its transposition table of `hash` megabytes from one search to the next.
 
     `weights` is the path of a trained network, in place of the built-in one. It serves one call at a time.
     """
 
-    def __init__(self, *, threads: int = 1, hash: int = 16, weights: StrPath | None = None) -> None:
-        self._native = PerProcess(partial(_native.OthelloEngine, *_engine.settings(threads, hash, weights)))
-
-    def analyze(
-        self,
-        board: AnyBoard | str = "",
-        *,
-        depth: int | None = None,
-        nodes: int | None = None,
-        time: float | None = None,
-        lines: int = 1,
-    ) -> Analysis:
-        """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
-        return _engine.analyze(self._native.get(), _board("board", board), limits(depth, nodes, time), lines)
+    _game = "othello"
+    _board_class = Board
 
     def solve(
         self,
@@ -89,14 +69,12 @@ class Engine:
         Twenty empty squares take a fraction of a second, and each one more about doubles that. If a limit
         comes first, TimeoutError says between which scores the result lies.
         """
-        found = self._native.get().solve(
-            _board("board", board), limits(None, nodes, time), bool(wld), bool(all_moves)
+        native = self._board("board", board)._native
+        found = self._native.get().solve_othello(
+            native, limits(None, nodes, time), bool(wld), bool(all_moves)
         )
-        return Solution(*found[:2], [Line(*line) for line in found[2]], *found[3:])
-
-    def clear(self) -> None:
-        """Empties the hash table. On one thread, the next search then repeats node for node."""
-        self._native.get().clear()
+        found["lines"] = _engine.lines_of(found)
+        return Solution(**found)
 
 
 def analyze(
@@ -159,14 +137,8 @@ def evaluate(
     return _engine.examine(examine, _bitboards(positions), threads, client)
 
 
-def _board(name: str, board: object) -> _native.Board:
-    return _engine.one_board(name, board, Board, "an Othello board")
-
-
 def _bitboards(positions: Positions) -> NDArray[np.uint64]:
     """The mover's discs and its opponent's, in shape (n, 2)."""
-    if isinstance(positions, str | os.PathLike):
-        positions = [Board._of(game.board._native) for game in read_games(positions, "othello")]
     if isinstance(positions, np.ndarray) and positions.dtype.kind not in "OU":
         sides = _arguments.planes("positions", positions, 8).reshape(-1, 64, 2).transpose(0, 2, 1)
         packed = np.packbits(np.ascontiguousarray(sides), axis=-1, bitorder="little")
@@ -174,13 +146,15 @@ def _bitboards(positions: Positions) -> NDArray[np.uint64]:
         for index in np.flatnonzero(bitboards[:, 0] & bitboards[:, 1])[:1]:
             raise ValueError(f"position {index} has two discs on one square")
         return bitboards
-    boards = _engine.each_board(positions, _board)
-    return np.array([board.bitboards() for board in boards], np.uint64).reshape(-1, 2)
+    boards = Engine._boards(positions)
+    return np.array([board._native.bitboards() for board in boards], np.uint64).reshape(-1, 2)
 
 
-def _examine(question: Question, bounds: Limits, bitboards: NDArray[np.uint64], threads: int) -> _Columns:
+def _examine(
+    question: Question, bounds: Limits, bitboards: NDArray[np.uint64], threads: int
+) -> dict[str, Any]:
     return _native.examine_bitboards(_arguments.plain(bitboards, np.uint64), question, bounds, threads)
 
 
-def _evaluate(bitboards: NDArray[np.uint64], threads: int) -> _Columns:
+def _evaluate(bitboards: NDArray[np.uint64], threads: int) -> dict[str, Any]:
     return _native.evaluate_bitboards(_arguments.plain(bitboards, np.uint64), threads)

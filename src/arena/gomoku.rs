@@ -11,8 +11,11 @@ use super::{Playable, Spec, SpecError, TextError};
 use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Transcript, TreeReading};
 use crate::formats::{move_list, sgf};
 use crate::game::{Color, Game, Player, RandomPlayer, Record, stream};
-use crate::gomoku::{Engine, EnginePlayer, Network, Point, Position, Rule, parse_record};
+use crate::gomoku::{
+    Analysis, Engine, EnginePlayer, Network, Point, Position, Rule, Solution, Threats, Verdict, parse_record,
+};
 use crate::protocol::gomocup;
+use crate::search::Limits;
 
 const NAMES: &str = "random, engine, a weights file or pbrain:COMMAND";
 
@@ -22,6 +25,7 @@ impl Playable for Position {
     const NAME: &str = "gomoku";
     const PLAYERS: &[&str] = &["random"];
     const RANDOM_MOVES: u32 = 5;
+    const PASSES: bool = false;
 
     /// A line of the commands' own JSON stands for its `position`.
     fn parse_record(&self, text: &str) -> Result<Record<Position>, TextError> {
@@ -58,6 +62,37 @@ impl Playable for Position {
 
     fn five(&self) -> Vec<Point> {
         self.winning_stones()
+    }
+
+    #[inline]
+    fn width(&self) -> usize {
+        self.size().into()
+    }
+
+    fn for_each_piece(&self, mut each: impl FnMut(usize, Color)) {
+        self.for_each_stone(|point, color| each(self.action_of(point), color));
+    }
+
+    #[inline]
+    fn action_of(&self, point: Point) -> usize {
+        let (x, y) = point.to_top_left(self.size());
+        usize::from(y) * self.width() + usize::from(x)
+    }
+
+    fn move_of(&self, action: i64) -> Result<Point, TextError> {
+        let width = i64::from(self.size());
+        let point = Point::from_top_left(action % width, action / width, self.size());
+        point.ok_or_else(|| TextError::no_such_action(action, self.actions()))
+    }
+
+    fn prove(&self, engine: &mut Engine, quick: bool, limits: &Limits) -> Analysis {
+        let threats = if quick { Threats::Fours } else { Threats::ThreesAndFours };
+        let Solution { verdict, nodes, elapsed } = engine.solve(self, threats, limits);
+        match verdict {
+            Verdict::Win(line) => Analysis::proved(1, line, nodes, elapsed),
+            Verdict::None => Analysis::proved(0, Vec::new(), nodes, elapsed),
+            Verdict::Unknown => Analysis { nodes, ..Analysis::default() },
+        }
     }
 
     /// The first stone goes anywhere, but more often near the centre. The others go near it, since stones that
@@ -109,6 +144,16 @@ impl Playable for Position {
 
     fn check_start(&self, spec: &Spec) -> Result<(), SpecError> {
         spec.check_gomoku_start(self)
+    }
+
+    #[cfg(feature = "python")]
+    fn to_any(record: Record<Position>) -> super::AnyRecord {
+        super::Either::Gomoku(Box::new(record))
+    }
+
+    #[cfg(feature = "python")]
+    fn from_any(record: &super::AnyRecord) -> Option<&Record<Position>> {
+        if let super::Either::Gomoku(record) = record { Some(record) } else { None }
     }
 }
 

@@ -3,6 +3,8 @@
 //! A [`Spec`] names a player as the command line does. A [`Match`] plays two of them and gives a [`Tally`], and
 //! [`SelfPlay`] fills a library with the games of one.
 
+#[cfg(any(feature = "python", feature = "capi"))]
+mod either;
 mod gomoku;
 mod matches;
 mod othello;
@@ -17,6 +19,10 @@ mod scorer;
 mod selfplay;
 mod spec;
 
+#[cfg(feature = "python")]
+pub(crate) use either::map_either;
+#[cfg(any(feature = "python", feature = "capi"))]
+pub(crate) use either::{AnyRecord, Either, either};
 pub use matches::Match;
 pub use playable::{Playable, TextError};
 pub use rating::{Sprt, Tally};

@@ -11,9 +11,11 @@ use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Trans
 use crate::formats::{ggf, move_list, read_othello, sgf};
 use crate::game::{Color, Game, Player, RandomPlayer, Record, stream};
 use crate::othello::{
-    Engine, EnginePlayer, Evaluator, Greedy, Move, Network, OnePlyPlayer, Position, Situation, Table, Weights,
+    Analysis, Engine, EnginePlayer, Evaluator, Goal, Greedy, Move, Network, OnePlyPlayer, Position, Score,
+    Situation, Square, Table, Unsolved, Weights,
 };
 use crate::protocol::{gtp, nboard};
+use crate::search::Limits;
 
 pub(super) const NAMES: &str = "random, greedy, table, swh, situation, engine, evolved, evolved-local, \
                                 evolved-classic, a weights file, gtp:COMMAND or nboard:COMMAND";
@@ -27,6 +29,7 @@ impl Playable for Position {
     const PLAYERS: &[&str] =
         &["evolved", "evolved-local", "evolved-classic", "situation", "swh", "table", "greedy", "random"];
     const RANDOM_MOVES: u32 = 10;
+    const PASSES: bool = true;
 
     fn parse_record(&self, text: &str) -> Result<Record<Position>, TextError> {
         let mut games = ggf::read(text.as_bytes());
@@ -59,6 +62,46 @@ impl Playable for Position {
 
     fn automatic_move(&self) -> Option<Move> {
         self.must_pass().then_some(Move::Pass)
+    }
+
+    #[inline(always)]
+    fn width(&self) -> usize {
+        8
+    }
+
+    fn for_each_piece(&self, mut each: impl FnMut(usize, Color)) {
+        for color in [Color::Black, Color::White] {
+            self.discs(color).iter().for_each(|square| each(square.index(), color));
+        }
+    }
+
+    fn action_of(&self, mv: Move) -> usize {
+        match mv {
+            Move::Place(square) => square.index(),
+            Move::Pass => 64,
+        }
+    }
+
+    fn move_of(&self, action: i64) -> Result<Move, TextError> {
+        match action.try_into().ok().and_then(Square::new) {
+            Some(square) => Ok(Move::Place(square)),
+            None if action == 64 => Ok(Move::Pass),
+            None => Err(TextError::no_such_action(action, self.actions())),
+        }
+    }
+
+    fn prove(&self, engine: &mut Engine, quick: bool, limits: &Limits) -> Analysis {
+        match engine.solve(self, Goal::default().with_outcome_only(quick), limits) {
+            Ok(solution) => {
+                let pv = solution.lines.into_iter().next().map(|line| line.pv).unwrap_or_default();
+                let score = Score::from_discs(solution.score);
+                Analysis {
+                    best: solution.best,
+                    ..Analysis::proved(score, pv, solution.nodes, solution.elapsed)
+                }
+            }
+            Err(Unsolved(progress)) => Analysis { nodes: progress.nodes, ..Analysis::default() },
+        }
     }
 
     fn opening_move(record: &Record<Position>, seed: u64) -> Option<Move> {
@@ -103,6 +146,16 @@ impl Playable for Position {
 
     fn evolved(weights: Weights) -> Option<Box<dyn Player<Position>>> {
         Some(Box::new(weights))
+    }
+
+    #[cfg(feature = "python")]
+    fn to_any(record: Record<Position>) -> super::AnyRecord {
+        super::Either::Othello(record)
+    }
+
+    #[cfg(feature = "python")]
+    fn from_any(record: &super::AnyRecord) -> Option<&Record<Position>> {
+        if let super::Either::Othello(record) = record { Some(record) } else { None }
     }
 }
 

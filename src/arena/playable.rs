@@ -9,7 +9,7 @@ use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Trans
 use crate::game::{Color, Player, Record};
 use crate::library::{Kind, Recordable};
 use crate::othello::Weights;
-use crate::search::{Engine, Scored};
+use crate::search::{Analysis, Engine, Limits, Scored};
 
 /// One of the two games, with its notation, files, players and engine:
 /// [`othello::Position`](crate::othello::Position) or [`gomoku::Position`](crate::gomoku::Position).
@@ -38,6 +38,8 @@ pub trait Playable: Recordable + Scored {
     const PLAYERS: &[&str];
     /// How many random moves make openings that seldom repeat.
     const RANDOM_MOVES: u32;
+    /// Whether a side can pass.
+    const PASSES: bool;
 
     /// The usual start of `kind`, if that is this game on a board that it can have.
     fn start_of(kind: Kind) -> Option<Self> {
@@ -79,6 +81,61 @@ pub trait Playable: Recordable + Scored {
         None
     }
 
+    /// The board's width, which is also its height.
+    fn width(&self) -> usize;
+
+    /// The number of cells on the board.
+    fn cells(&self) -> usize {
+        self.width().pow(2)
+    }
+
+    /// Gives `each` the cell and colour of every piece. Cells are counted from 0 at the top left, along the rows.
+    fn for_each_piece(&self, each: impl FnMut(usize, Color));
+
+    /// The number of actions, legal or not. An *action* is a move as a number: its cell, or for a pass the number
+    /// after the last cell.
+    fn actions(&self) -> usize {
+        self.cells() + usize::from(Self::PASSES)
+    }
+
+    /// The action of a move on this board.
+    fn action_of(&self, mv: Self::Move) -> usize;
+
+    /// The move of an action, legal or not.
+    fn move_of(&self, action: i64) -> Result<Self::Move, TextError>;
+
+    /// The move of an action, if it is one of the legal [`moves`](crate::game::Game::moves).
+    fn legal_move_of(&self, action: i64) -> Result<Self::Move, TextError> {
+        let mv = self.move_of(action)?;
+        match self.clone().try_play(mv) {
+            Err(illegal) => Err(TextError(format!("action {action}: {illegal}"))),
+            Ok(()) if self.moves().contains(&mv) => Ok(mv),
+            Ok(()) => Err(TextError(format!("action {action}: {mv} is illegal: the point is forbidden"))),
+        }
+    }
+
+    /// The action of the move with this name, legal or not.
+    fn parse_action(&self, name: &str) -> Result<usize, TextError> {
+        let mv = self.parse_move(name)?;
+        let action = self.action_of(mv);
+        let is_on_board = self.move_of(action as i64) == Ok(mv);
+        if is_on_board { Ok(action) } else { Err(TextError(format!("{mv} is off the board"))) }
+    }
+
+    /// The legal actions, lowest first.
+    fn legal_actions(&self) -> Vec<usize> {
+        let mut actions: Vec<_> = self.moves().into_iter().map(|mv| self.action_of(mv)).collect();
+        actions.sort_unstable();
+        actions
+    }
+
+    /// Solves Othello for its final score, or Gomoku for a win by threats (VCT), which scores 1. To be `quick` is to
+    /// solve Othello only for its outcome, and Gomoku only for a win by fours (VCF).
+    ///
+    /// The result has no `lines`, and its depth is the length of its `pv`. If a limit comes first, it is not exact
+    /// and has no best move.
+    fn prove(&self, engine: &mut Self::Engine, quick: bool, limits: &Limits) -> Analysis<Self>;
+
     /// A random move for an opening, which `seed` decides.
     fn opening_move(record: &Record<Self>, seed: u64) -> Option<Self::Move>;
 
@@ -110,9 +167,19 @@ pub trait Playable: Recordable + Scored {
     fn evolved(_weights: Weights) -> Option<Box<dyn Player<Self>>> {
         None
     }
+
+    /// `record`, in the type that holds either game.
+    #[cfg(feature = "python")]
+    #[doc(hidden)]
+    fn to_any(record: Record<Self>) -> super::AnyRecord;
+
+    /// The game in `record`, unless it is of the other kind.
+    #[cfg(feature = "python")]
+    #[doc(hidden)]
+    fn from_any(record: &super::AnyRecord) -> Option<&Record<Self>>;
 }
 
-/// Why a text is not a game or a move.
+/// Why a text or an action is not a game or a move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct TextError(String);
@@ -120,5 +187,9 @@ pub struct TextError(String);
 impl TextError {
     pub(super) fn new(fault: impl Display) -> TextError {
         TextError(fault.to_string())
+    }
+
+    pub(super) fn no_such_action(action: i64, actions: usize) -> TextError {
+        TextError(format!("action {action}: expected 0 to {}", actions - 1))
     }
 }

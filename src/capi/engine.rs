@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use super::game::DawnstonePosition;
 use super::{DAWNSTONE_NO_MOVE, Fallible, guard, required, status};
-use crate::environment::{Either, Examined, Finding, Question};
-use crate::search::{Limits, Settings, Stop};
+use crate::arena::{Either, Playable};
+use crate::search::{Engine, Limits, Settings, Stop};
 use crate::{gomoku, othello};
 
-/// An engine for both games. It keeps a hash table for each that it has played, and searches for one
-/// thread at a time.
+/// An engine for both games. It keeps a transposition table for each that it has played, and searches
+/// for one thread at a time.
 pub struct DawnstoneEngine {
     settings: Settings,
     othello: Mutex<Option<othello::Engine>>,
@@ -64,17 +64,36 @@ impl DawnstoneLimits<'_> {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Question {
+    Search,
+    Solve,
+}
+
 /// Asks the engine in `slot`, which is made at its first use.
-fn ask<G: Examined>(
+fn ask<G: Playable>(
     slot: &Mutex<Option<G::Engine>>,
     settings: Settings,
     position: &G,
     question: Question,
     limits: &Limits,
-) -> Fallible<Finding> {
+) -> Fallible<DawnstoneResult> {
     let mut slot = slot.lock().map_err(|_| "the engine has panicked, and must be freed")?;
-    let engine = slot.take().map_or_else(|| G::engine(settings), Ok)?;
-    Ok(position.examine(slot.insert(engine), question, limits))
+    let engine = match &mut *slot {
+        Some(engine) => engine,
+        None => slot.insert(G::Engine::build(settings, None)?),
+    };
+    let analysis = match question {
+        Question::Search => engine.analyze(position, limits),
+        Question::Solve => position.prove(engine, false, limits),
+    };
+    Ok(DawnstoneResult {
+        best: analysis.best.map_or(DAWNSTONE_NO_MOVE, |best| position.action_of(best) as i32),
+        score: analysis.score_f64(),
+        exact: analysis.exact,
+        depth: analysis.depth,
+        nodes: analysis.nodes,
+    })
 }
 
 fn answer(
@@ -86,21 +105,21 @@ fn answer(
 ) -> i32 {
     status(|| {
         let DawnstoneEngine { settings, othello, gomoku } = required("engine", engine)?;
-        let (limits, result) = (required("limits", limits)?.read()?, required("result", result)?);
+        let limits = required("limits", limits)?.read()?;
+        let result = required("result", result)?;
         if let (Question::Solve, Some(depth)) = (question, limits.depth) {
             return Err(format!("depth is {depth}: expected 0, since a solve goes to the end").into());
         }
-        let Finding { best, score, exact, depth, nodes } = match &required("position", position)?.0 {
+        let found = match &required("position", position)?.0 {
             Either::Othello(record) => ask(othello, *settings, record.position(), question, &limits)?,
             Either::Gomoku(record) => ask(gomoku, *settings, record.position(), question, &limits)?,
         };
-        let best = best.map_or(DAWNSTONE_NO_MOVE, |action| action as i32);
-        result.write(DawnstoneResult { best, score, exact, depth, nodes });
+        result.write(found);
         Ok(0)
     })
 }
 
-/// An engine with 1 to 1,024 threads and a hash table of 1 to 65,536 MB. Returns NULL on failure.
+/// An engine with 1 to 1,024 threads and a transposition table of 1 to 65,536 MB. Returns NULL on failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn dawnstone_engine_new(threads: u32, hash_megabytes: u32) -> Option<Box<DawnstoneEngine>> {
     guard(|| {

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use super::{Fallible, guard, read_text, required, status, write_all};
-use crate::environment::{AnyRecord, Either, Numbered, either};
+use crate::arena::{AnyRecord, Either, Playable, either};
 use crate::game::{Color, Game, Outcome};
 use crate::gomoku::{self, Rule};
 
@@ -155,7 +155,7 @@ pub unsafe extern "C" fn dawnstone_legal_moves(
 pub extern "C" fn dawnstone_play(position: Option<&mut DawnstonePosition>, action: i32) -> i32 {
     status(|| {
         either!(&mut required("position", position)?.0, record => {
-            record.try_play(record.position().try_move_of(action.into())?)?;
+            record.try_play(record.position().move_of(action.into())?)?;
         });
         Ok(0)
     })
@@ -195,7 +195,7 @@ pub unsafe extern "C" fn dawnstone_move_text(
 ) -> i32 {
     status(|| {
         let name =
-            either!(record(position)?, record => record.position().try_move_of(action.into())?.to_string());
+            either!(record(position)?, record => record.position().move_of(action.into())?.to_string());
         // SAFETY: the caller states the buffer's capacity.
         unsafe { write_text(name, buffer, capacity) }
     })

@@ -2,22 +2,27 @@
 
 use rand::{Rng as _, RngExt};
 
-use super::frame::{write_cells, write_flags};
-use super::{Frame, Numbered, Refusal, reward};
+use super::frame::{reward, write_cells, write_flags};
+use super::{Buffers, EnvironmentError, Frame};
 use crate::arena::Playable;
 use crate::game::{Color, Outcome, Record, Rng, stream};
-use crate::library::Recordable;
 use crate::simd::{Narrow, Tier, dispatch};
 
-/// The positions of an [`Environment`], kept as suits their game. An index that is given must be a game's.
-pub(crate) trait Boards: Clone + Send + Sync {
-    type Game: Numbered;
+/// A game that an [`Environment`] can step: [`othello::Position`](crate::othello::Position) or
+/// [`gomoku::Position`](crate::gomoku::Position).
+pub trait Batched: Playable {
+    #[doc(hidden)]
+    #[expect(private_bounds, reason = "how a batch is laid out is not public API")]
+    type Boards: Boards<Self>;
+}
 
-    fn repeat(tier: Tier, start: &Self::Game, games: usize) -> Self;
+/// The positions of an [`Environment`], laid out as suits their game. An index that is given must be a game's.
+pub(crate) trait Boards<G>: Clone + Send + Sync {
+    fn repeat(tier: Tier, start: &G, games: usize) -> Self;
 
-    fn position(&self, game: usize) -> Self::Game;
+    fn position(&self, game: usize) -> G;
 
-    fn replace(&mut self, game: usize, position: &Self::Game);
+    fn replace(&mut self, game: usize, position: &G);
 
     fn sides(&self) -> impl Iterator<Item = Color>;
 
@@ -29,15 +34,30 @@ pub(crate) trait Boards: Clone + Send + Sync {
     fn play(&mut self, actions: &[i64], over: &[bool], ended: impl FnMut(usize, Outcome, Color));
 }
 
-/// Games that all move at once. Each has a random stream of its own, so it does not depend on the others.
+/// Games that all move at once, on the caller's thread. The caller moves for both sides, and a pass is a move.
+///
+/// Each game has a random stream of its own, so the first games of a large batch are those of a small one.
+///
+/// ```
+/// use dawnstone::environment::Environment;
+/// use dawnstone::gomoku::{Position, Rule};
+///
+/// let start = Position::new(Rule::Renju, 9)?;
+/// let mut environment = Environment::new(start, 16)?.with_auto_reset(false);
+/// let mut buffers = environment.buffers();
+/// let mut actions = [0; 16];
+/// while buffers.terminated.contains(&false) {
+///     environment.random_actions(&mut actions)?;
+///     environment.step(&actions, buffers.frame())?;
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
-pub(crate) struct Environment<B: Boards> {
+pub struct Environment<G: Batched> {
     tier: Tier,
-    boards: B,
-    start: B::Game,
-    /// How many random moves follow the start.
+    boards: G::Boards,
+    start: G,
     random_moves: u32,
-    /// Whether a game that ends gives way to a new one in the same step. If not, it ignores its actions.
     auto_reset: bool,
     over: Vec<bool>,
     streams: Vec<Rng>,
@@ -45,69 +65,102 @@ pub(crate) struct Environment<B: Boards> {
     ended: Vec<usize>,
 }
 
-impl<B: Boards> Environment<B> {
-    /// `games` games at `start`, with seed 0. They take their random moves when they are reset.
-    pub fn new(
-        tier: Tier,
-        start: B::Game,
-        games: usize,
-        random_moves: u32,
-        auto_reset: bool,
-    ) -> Result<Self, Refusal> {
-        Refusal::check_start(&start, games)?;
-        let (boards, over) = (B::repeat(tier, &start, games), vec![false; games]);
-        let streams = (0..games as u64).map(|game| stream(0, game)).collect();
-        Ok(Self { tier, boards, start, random_moves, auto_reset, over, streams, ended: Vec::new() })
+impl<G: Batched> Environment<G> {
+    /// From 1 to [`MAX_GAMES`](super::MAX_GAMES) games at `start`, with the seed 0.
+    pub fn new(start: G, games: usize) -> Result<Self, EnvironmentError> {
+        Self::on_tier(Tier::active(), start, games)
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn on_tier(tier: Tier, start: G, games: usize) -> Result<Self, EnvironmentError> {
+        EnvironmentError::check_start(&start, games)?;
+        Ok(Self {
+            tier,
+            boards: G::Boards::repeat(tier, &start, games),
+            start,
+            random_moves: 0,
+            auto_reset: true,
+            over: vec![false; games],
+            streams: (0..games as u64).map(|game| stream(0, game)).collect(),
+            ended: Vec::new(),
+        })
+    }
+
+    /// Has each game take this many random moves whenever it is reset, stopping short of its end.
+    #[must_use]
+    pub fn with_random_moves(self, random_moves: u32) -> Self {
+        Self { random_moves, ..self }
+    }
+
+    /// By default a game that ends is reset in the same step: its reward and `terminated` come with the new game's
+    /// observation. With `false` it stays as it ended, and ignores its actions until it is [`reset`](Self::reset).
+    #[must_use]
+    pub fn with_auto_reset(self, auto_reset: bool) -> Self {
+        Self { auto_reset, ..self }
+    }
+
+    /// The number of games.
+    pub fn games(&self) -> usize {
         self.over.len()
     }
 
-    pub fn get(&self, game: usize) -> Result<B::Game, Refusal> {
-        (game < self.len()).then(|| self.boards.position(game)).ok_or(Refusal::NoSuchGame(game))
+    /// New arrays for it to fill.
+    pub fn buffers(&self) -> Buffers {
+        Buffers::new(&self.start, self.games())
     }
 
-    pub fn set(&mut self, game: usize, position: &B::Game) -> Result<(), Refusal> {
-        Refusal::check_start(position, self.len())?;
-        if position.kind() != self.start.kind() {
-            return Err(Refusal::OtherKind(position.kind(), self.start.kind()));
+    /// The position of one game.
+    pub fn get(&self, game: usize) -> Result<G, EnvironmentError> {
+        if game < self.games() {
+            Ok(self.boards.position(game))
+        } else {
+            Err(EnvironmentError::NoSuchGame(game))
         }
-        *self.over.get_mut(game).ok_or(Refusal::NoSuchGame(game))? = false;
+    }
+
+    /// Replaces one game with a position of the same rule and size, which must not be over.
+    pub fn set(&mut self, game: usize, position: &G) -> Result<(), EnvironmentError> {
+        EnvironmentError::check_start(position, self.games())?;
+        EnvironmentError::check_kind(position, &self.start)?;
+        *self.over.get_mut(game).ok_or(EnvironmentError::NoSuchGame(game))? = false;
         self.boards.replace(game, position);
         Ok(())
     }
 
-    /// Begins the `chosen` games again, on new random streams if there is a `seed`, and shows every game.
-    pub fn reset(&mut self, seed: Option<u64>, chosen: &[bool], frame: &mut Frame) -> Result<(), Refusal> {
-        Refusal::check_length("where", chosen, self.len())?;
-        frame.check(&self.start, self.len())?;
-        for game in (0..self.len()).filter(|&game| chosen[game]) {
+    /// Begins each game whose index `is_chosen` again. With a `seed`, those games also get new random streams.
+    pub fn reset(&mut self, seed: Option<u64>, is_chosen: impl Fn(usize) -> bool) {
+        for game in (0..self.games()).filter(|&game| is_chosen(game)) {
             if let Some(seed) = seed {
                 self.streams[game] = stream(seed, game as u64);
             }
             self.restart(game);
         }
+    }
+
+    /// Shows the games as they stand, with rewards of 0.
+    pub fn observe(&self, frame: Frame) -> Result<(), EnvironmentError> {
+        frame.check(&self.start, self.games())?;
         frame.rewards.fill(0.0);
         frame.terminated.copy_from_slice(&self.over);
         self.show(frame);
         Ok(())
     }
 
-    /// Plays one action in each game.
-    pub fn step(&mut self, actions: &[i64], frame: &mut Frame) -> Result<(), Refusal> {
-        Refusal::check_length("actions", actions, self.len())?;
-        frame.check(&self.start, self.len())?;
+    /// Plays one action in each game, and shows the games. If any action is illegal, none is played. Under Renju a
+    /// forbidden point is illegal, unless no other is left.
+    pub fn step(&mut self, actions: &[i64], frame: Frame) -> Result<(), EnvironmentError> {
+        EnvironmentError::check_length("actions", actions, self.games())?;
+        frame.check(&self.start, self.games())?;
         if !dispatch!(self.tier, |_simd| self.are_legal(actions)) {
-            for game in (0..self.len()).filter(|&game| !self.over[game]) {
+            for game in (0..self.games()).filter(|&game| !self.over[game]) {
                 let legal = self.boards.position(game).legal_move_of(actions[game]);
-                legal.map_err(|fault| Refusal::Action(game, fault))?;
+                legal.map_err(|fault| EnvironmentError::Action(game, fault))?;
             }
         }
         frame.rewards.fill(0.0);
         frame.terminated.copy_from_slice(&self.over);
         let ended = |game: usize, outcome, mover| {
-            (frame.rewards[game], frame.terminated[game]) = (reward(outcome, mover), true);
+            frame.rewards[game] = reward(outcome, mover);
+            frame.terminated[game] = true;
             self.ended.push(game);
         };
         dispatch!(self.tier, |_simd| self.boards.play(actions, &self.over, ended));
@@ -119,8 +172,8 @@ impl<B: Boards> Environment<B> {
     }
 
     /// Picks one of each game's legal actions, each as likely as the others. A game that is over gets 0.
-    pub fn pick(&mut self, actions: &mut [i64]) -> Result<(), Refusal> {
-        Refusal::check_length("actions", actions, self.len())?;
+    pub fn random_actions(&mut self, actions: &mut [i64]) -> Result<(), EnvironmentError> {
+        EnvironmentError::check_length("actions", actions, self.games())?;
         let pass = self.start.cells();
         dispatch!(self.tier, |_simd| {
             let games = self.boards.cells().zip(&mut self.streams).zip(&self.over);
@@ -140,12 +193,13 @@ impl<B: Boards> Environment<B> {
     /// Looks at every game without a branch, since the answer is nearly always yes.
     #[inline(always)]
     fn are_legal(&self, actions: &[i64]) -> bool {
-        let (mut all, pass) = (true, self.start.cells() as u64);
+        let pass = self.start.cells() as u64;
+        let mut all = true;
         for (([.., legal], &action), &over) in self.boards.cells().zip(actions).zip(&self.over) {
             let action = action.cast_unsigned();
             let word =
                 usize::try_from(action / 64).ok().and_then(|word| legal.get(word)).map_or(0, |&word| word);
-            let passes = B::Game::PASSES & (action == pass) & (legal[0] == 0);
+            let passes = G::PASSES & (action == pass) & (legal[0] == 0);
             all &= (word >> (action % 64) & 1 != 0) | passes | over;
         }
         all
@@ -162,14 +216,17 @@ impl<B: Boards> Environment<B> {
         }
     }
 
-    fn show(&self, frame: &mut Frame) {
-        frame.turns.iter_mut().zip(self.boards.sides()).for_each(|(turn, side)| *turn = side as i8);
+    fn show(&self, frame: Frame) {
+        for (turn, side) in frame.turns.iter_mut().zip(self.boards.sides()) {
+            *turn = side as i8;
+        }
         dispatch!(self.tier, |simd| self.write_boards(simd, frame.observations, frame.masks));
     }
 
     #[inline(always)]
     fn write_boards(&self, simd: impl Narrow, observations: &mut [i8], masks: &mut [bool]) {
-        let (cells, actions) = (self.start.cells(), self.start.actions());
+        let cells = self.start.cells();
+        let actions = self.start.actions();
         for (game, [mover, opponent, _]) in self.boards.cells().enumerate() {
             for (word, (&mover, &opponent)) in mover.iter().zip(opponent).enumerate() {
                 write_cells(simd, mover, opponent, &mut observations[2 * (game * cells + 64 * word)..]);
@@ -179,7 +236,7 @@ impl<B: Boards> Environment<B> {
             for (word, legal) in legal.iter().enumerate() {
                 write_flags(legal, &mut masks[game * actions + 64 * word..]);
             }
-            if B::Game::PASSES {
+            if G::PASSES {
                 masks[game * actions + cells] = (legal[0] == 0) & !over;
             }
         }
@@ -200,7 +257,8 @@ pub(super) fn opening<G: Playable>(mut record: Record<G>, moves: u32, stream: &m
 
 /// For each byte, where its set bits are, lowest first.
 static PLACES: [[u8; 8]; 256] = {
-    let (mut places, mut i) = ([[0; 8]; 256], 0usize);
+    let mut places = [[0; 8]; 256];
+    let mut i = 0usize;
     while i < 256 * 8 {
         let (byte, bit) = (i / 8, i % 8);
         places[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u8;
@@ -212,7 +270,8 @@ static PLACES: [[u8; 8]; 256] = {
 /// The member of `set` that has `rank` below it. A loop that ended there would be mispredicted every time.
 #[inline(always)]
 fn nth_member(set: &[u64], mut rank: u32) -> usize {
-    let (mut place, mut passing) = (0, true);
+    let mut place = 0;
+    let mut passing = true;
     for word in &set[..set.len() - 1] {
         passing &= rank >= word.count_ones();
         rank -= u32::from(passing) * word.count_ones();

@@ -3,30 +3,68 @@
 //! A game's part of an array is seldom a whole number of blocks. Its last block is written whole all the
 //! same, and the next game writes over what was too much.
 
-use super::{Numbered, Refusal};
+use super::EnvironmentError;
+use crate::arena::Playable;
 use crate::game::{Color, Outcome};
 use crate::simd::{Bytes, Narrow, Shorts};
 
-/// What an environment shows of its games, one after another.
-pub(crate) struct Frame<'a> {
-    /// As [`Numbered::observe`] fills it.
+/// The arrays that an environment fills, each with one game after another. They may be the memory of your own
+/// tensors, or those of [`Buffers`].
+#[derive(Debug)]
+pub struct Frame<'a> {
+    /// Two numbers for each cell: 1 if the observing side has it, and then 1 if the other side has.
     pub observations: &'a mut [i8],
-    /// As [`Numbered::mask`] fills it.
+    /// For each action, whether it is legal. None is in a game that is over.
     pub masks: &'a mut [bool],
-    /// The [`reward`] of the side that the caller moved for, in the games that this step ended.
+    /// For the side that the caller moved for: 1 if this step ended the game as a win, −1 as a loss, and else 0.
     pub rewards: &'a mut [f32],
+    /// Whether the game has ended.
     pub terminated: &'a mut [bool],
-    /// The side that observes: 0 for black and 1 for white.
+    /// The observing side, which is the caller's to move for: 0 for black and 1 for white.
     pub turns: &'a mut [i8],
 }
 
+/// Arrays of the lengths that an environment needs for a [`Frame`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Buffers {
+    /// See [`Frame::observations`].
+    pub observations: Vec<i8>,
+    /// See [`Frame::masks`].
+    pub masks: Vec<bool>,
+    /// See [`Frame::rewards`].
+    pub rewards: Vec<f32>,
+    /// See [`Frame::terminated`].
+    pub terminated: Vec<bool>,
+    /// See [`Frame::turns`].
+    pub turns: Vec<i8>,
+}
+
+impl Buffers {
+    pub(super) fn new(start: &impl Playable, games: usize) -> Buffers {
+        Buffers {
+            observations: vec![0; games * 2 * start.cells()],
+            masks: vec![false; games * start.actions()],
+            rewards: vec![0.0; games],
+            terminated: vec![false; games],
+            turns: vec![0; games],
+        }
+    }
+
+    /// Lends the arrays, to be filled.
+    pub fn frame(&mut self) -> Frame<'_> {
+        let Buffers { observations, masks, rewards, terminated, turns } = self;
+        Frame { observations, masks, rewards, terminated, turns }
+    }
+}
+
 impl Frame<'_> {
-    pub(super) fn check(&self, start: &impl Numbered, games: usize) -> Result<(), Refusal> {
-        Refusal::check_length("observations", self.observations, games * 2 * start.cells())?;
-        Refusal::check_length("masks", self.masks, games * start.actions())?;
-        Refusal::check_length("rewards", self.rewards, games)?;
-        Refusal::check_length("terminated", self.terminated, games)?;
-        Refusal::check_length("turns", self.turns, games)
+    pub(super) fn check(&self, start: &impl Playable, games: usize) -> Result<(), EnvironmentError> {
+        EnvironmentError::check_length("observations", self.observations, games * 2 * start.cells())?;
+        EnvironmentError::check_length("masks", self.masks, games * start.actions())?;
+        EnvironmentError::check_length("rewards", self.rewards, games)?;
+        EnvironmentError::check_length("terminated", self.terminated, games)?;
+        EnvironmentError::check_length("turns", self.turns, games)
     }
 }
 
@@ -39,9 +77,24 @@ pub(crate) fn reward(outcome: Outcome, side: Color) -> f32 {
     }
 }
 
+/// Fills one game's part of [`Frame::observations`].
+pub(crate) fn write_observation(position: &impl Playable, side: Color, observation: &mut [i8]) {
+    observation.fill(0);
+    position.for_each_piece(|cell, color| observation[2 * cell + usize::from(color != side)] = 1);
+}
+
+/// Fills one game's part of [`Frame::masks`].
+pub(crate) fn write_mask(position: &impl Playable, mask: &mut [bool]) {
+    mask.fill(false);
+    for mv in position.moves() {
+        mask[position.action_of(mv)] = true;
+    }
+}
+
 /// Each byte's bits, lowest first.
 static FLAGS: [[bool; 8]; 256] = {
-    let (mut flags, mut i) = ([[false; 8]; 256], 0);
+    let mut flags = [[false; 8]; 256];
+    let mut i = 0;
     while i < 256 * 8 {
         flags[i / 8][i % 8] = (i / 8) >> (i % 8) & 1 != 0;
         i += 1;

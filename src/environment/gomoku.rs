@@ -1,7 +1,9 @@
 //! Gomoku in an environment. Each game is a [`Position`], which judges its moves, beside sets of cells in
 //! the order of the actions, which are what is shown.
 
-use super::{Boards, Numbered};
+use super::Batched;
+use super::batch::Boards;
+use crate::arena::Playable;
 use crate::game::{Color, Game, Outcome};
 use crate::gomoku::{Point, Position, Rule};
 use crate::simd::Tier;
@@ -13,7 +15,7 @@ const LOOK_AHEAD: usize = 6;
 type Cells = [u64; (Position::MAX_SIZE as usize).pow(2).div_ceil(64)];
 
 #[derive(Clone)]
-pub(crate) struct GomokuBoards {
+pub struct GomokuBoards {
     positions: Vec<Position>,
     turns: Vec<Color>,
     /// For each game, black's cells, white's and the legal ones, each in `words` words.
@@ -39,26 +41,31 @@ impl GomokuBoards {
     }
 
     fn find_legal(&mut self, game: usize) {
-        let ([black, white, legal], position) =
-            (Self::split(&mut self.sets, self.words, game), &self.positions[game]);
+        let [black, white, legal] = Self::split(&mut self.sets, self.words, game);
+        let position = &self.positions[game];
         if position.outcome().is_some() || position.rule() == Rule::Renju && position.turn() == Color::Black {
             legal.fill(0);
             position.moves().into_iter().for_each(|point| insert(legal, position.action_of(point)));
         } else {
-            (0..self.words)
-                .for_each(|word| legal[word] = self.whole_board[word] & !(black[word] | white[word]));
+            for word in 0..self.words {
+                legal[word] = self.whole_board[word] & !(black[word] | white[word]);
+            }
         }
     }
 }
 
-impl Boards for GomokuBoards {
-    type Game = Position;
+impl Batched for Position {
+    type Boards = GomokuBoards;
+}
 
+impl Boards<Position> for GomokuBoards {
     fn repeat(_: Tier, start: &Position, games: usize) -> Self {
-        let (words, mut whole_board) = (start.cells().div_ceil(64), Cells::default());
+        let words = start.cells().div_ceil(64);
+        let mut whole_board = Cells::default();
         (0..start.cells()).for_each(|cell| insert(&mut whole_board, cell));
-        let points = (0..).map_while(|action| start.move_of(action)).collect();
-        let (positions, turns) = (vec![start.clone(); games], vec![start.turn(); games]);
+        let points = (0..).map_while(|action| start.move_of(action).ok()).collect();
+        let positions = vec![start.clone(); games];
+        let turns = vec![start.turn(); games];
         let mut boards = Self { positions, turns, sets: vec![0; 3 * words], words, points, whole_board };
         boards.replace(0, start);
         boards.sets = boards.sets.repeat(games);
@@ -110,7 +117,8 @@ impl Boards for GomokuBoards {
             }
             let cell = action as usize;
             let Some(&point) = self.points.get(cell).filter(|_| !over) else { continue };
-            let (position, mover) = (&mut self.positions[game], self.turns[game]);
+            let position = &mut self.positions[game];
+            let mover = self.turns[game];
             let is_renju = position.rule() == Rule::Renju;
             // With nothing else left, black must play a forbidden point, and only the judge knows that it loses.
             if is_renju {
@@ -126,7 +134,9 @@ impl Boards for GomokuBoards {
             if is_renju || outcome.is_some() {
                 self.find_legal(game);
             }
-            outcome.into_iter().for_each(|outcome| ended(game, outcome, mover));
+            if let Some(outcome) = outcome {
+                ended(game, outcome, mover);
+            }
         }
     }
 }

@@ -2,14 +2,17 @@
 
 use std::slice::from_ref;
 
-use super::Boards;
+use super::Batched;
+use super::batch::Boards;
 use crate::game::{Color, Game, Outcome};
 use crate::othello::{Batch, Bitboard, Position};
 use crate::simd::Tier;
 
-impl Boards for Batch {
-    type Game = Position;
+impl Batched for Position {
+    type Boards = Batch;
+}
 
+impl Boards<Position> for Batch {
     fn repeat(tier: Tier, start: &Position, games: usize) -> Batch {
         Batch::on_tier(tier, std::iter::repeat_n(*start, games))
     }

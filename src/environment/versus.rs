@@ -3,26 +3,42 @@
 use rand::RngExt;
 
 use super::batch::opening;
-use super::{Frame, Numbered, Refusal, reward};
+use super::frame::{reward, write_mask, write_observation};
+use super::{Buffers, EnvironmentError, Frame};
+use crate::arena::Playable;
 use crate::game::{Color, Outcome, Player, PlayerError, Record, Rng, Turn, stream};
 use crate::search::Stop;
 
-/// Games between the caller and an opponent. One that has ended begins again at the next step, which
-/// ignores its action.
-pub(crate) struct Versus<G: Numbered> {
+/// Games between the caller and one opponent, who answers in each in turn. A game that has ended begins again at
+/// the next step, which ignores its action.
+///
+/// ```
+/// use dawnstone::environment::Versus;
+/// use dawnstone::game::{Color, RandomPlayer, Record};
+/// use dawnstone::othello::Position;
+/// use dawnstone::search::Stop;
+///
+/// let start = Record::new(Position::START);
+/// let mut versus = Versus::new(start, 8, Box::new(RandomPlayer))?.with_side(Some(Color::Black));
+/// let mut buffers = versus.buffers();
+/// let stop = Stop::default();
+/// versus.reset(Some(1), |_| true, &stop, buffers.frame())?;
+/// versus.step(&[37; 8], &stop, buffers.frame())?;
+/// assert_eq!(versus.record(0)?.moves().len(), 2);
+/// # Ok::<(), dawnstone::environment::EnvironmentError>(())
+/// ```
+pub struct Versus<G: Playable> {
     start: Record<G>,
     opponent: Box<dyn Player<G>>,
-    /// The caller's colour. With none, it is drawn for each game.
     side: Option<Color>,
     random_moves: u32,
-    /// Whether an illegal action loses the game, rather than being refused.
     forfeits: bool,
-    tables: Vec<Table<G>>,
+    pub(crate) games: Vec<VersusGame<G>>,
 }
 
 /// One game. It keeps its moves, which an outside program has to be told.
 #[derive(Clone)]
-pub(crate) struct Table<G: Numbered> {
+pub(crate) struct VersusGame<G: Playable> {
     pub record: Record<G>,
     /// The caller's colour.
     pub side: Color,
@@ -30,134 +46,175 @@ pub(crate) struct Table<G: Numbered> {
     pub outcome: Option<Outcome>,
 }
 
-impl<G: Numbered> Versus<G> {
-    /// `games` games, with seed 0. The first step or reset begins them.
+impl<G: Playable> Versus<G> {
+    /// From 1 to [`MAX_GAMES`](super::MAX_GAMES) games that go on from `start`, with the seed 0. They count as
+    /// ended until the first reset or step begins them.
     pub fn new(
-        start: &Record<G>,
+        start: Record<G>,
         games: usize,
         opponent: Box<dyn Player<G>>,
-        side: Option<Color>,
-        random_moves: u32,
-        forfeits: bool,
-    ) -> Result<Self, Refusal> {
-        Refusal::check_start(start.position(), games)?;
-        let (record, outcome) = (start.clone(), Some(Outcome::Draw));
-        let table =
-            |game| Table { record: record.clone(), side: Color::Black, stream: stream(0, game), outcome };
-        let tables = (0..games as u64).map(table).collect();
-        Ok(Self { start: record, opponent, side, random_moves, forfeits, tables })
+    ) -> Result<Self, EnvironmentError> {
+        EnvironmentError::check_start(start.position(), games)?;
+        let unbegun = |index| VersusGame {
+            record: start.clone(),
+            side: Color::Black,
+            stream: stream(0, index),
+            outcome: Some(Outcome::Draw),
+        };
+        let games = (0..games as u64).map(unbegun).collect();
+        Ok(Self { start, opponent, side: None, random_moves: 0, forfeits: false, games })
     }
 
-    pub fn record(&self, game: usize) -> Result<&Record<G>, Refusal> {
-        self.tables.get(game).map(|table| &table.record).ok_or(Refusal::NoSuchGame(game))
+    /// Sets the caller's colour. With none, which is the default, it is drawn for each game.
+    #[must_use]
+    pub fn with_side(self, side: Option<Color>) -> Self {
+        Self { side, ..self }
     }
 
-    pub fn tables(&self) -> &[Table<G>] {
-        &self.tables
+    /// Has each game begin with this many random moves, stopping short of its end.
+    #[must_use]
+    pub fn with_random_moves(self, random_moves: u32) -> Self {
+        Self { random_moves, ..self }
+    }
+
+    /// With `true`, an illegal action loses its game. By default the step is refused.
+    #[must_use]
+    pub fn with_forfeits(self, forfeits: bool) -> Self {
+        Self { forfeits, ..self }
+    }
+
+    /// New arrays for it to fill.
+    pub fn buffers(&self) -> Buffers {
+        Buffers::new(self.start.position(), self.games.len())
+    }
+
+    /// The moves of one game.
+    pub fn record(&self, game: usize) -> Result<&Record<G>, EnvironmentError> {
+        Ok(&self.games.get(game).ok_or(EnvironmentError::NoSuchGame(game))?.record)
     }
 
     /// Takes up the games of another that was made alike.
-    pub fn restore(&mut self, tables: Vec<Table<G>>) -> Result<(), Refusal> {
-        Refusal::check_length("games", &tables, self.tables.len())?;
-        let kind = self.start.position().kind();
-        if let Some(table) = tables.iter().find(|table| table.record.position().kind() != kind) {
-            return Err(Refusal::OtherKind(table.record.position().kind(), kind));
+    #[cfg(feature = "python")]
+    pub(crate) fn restore(&mut self, games: Vec<VersusGame<G>>) -> Result<(), EnvironmentError> {
+        EnvironmentError::check_length("games", &games, self.games.len())?;
+        for game in &games {
+            EnvironmentError::check_kind(game.record.position(), self.start.position())?;
         }
-        self.tables = tables;
+        self.games = games;
         Ok(())
     }
 
-    /// Begins the `chosen` games again, on new random streams if there is a `seed`, and shows every game.
+    /// Begins each game whose index `is_chosen` again, and shows every game. With a `seed`, those games also get new
+    /// random streams. `stop` ends the opponent's thinking, and the call then fails.
     pub fn reset(
         &mut self,
         seed: Option<u64>,
-        chosen: &[bool],
+        is_chosen: impl Fn(usize) -> bool,
         stop: &Stop,
-        frame: &mut Frame,
-    ) -> Result<(), Refusal> {
-        Refusal::check_length("where", chosen, self.tables.len())?;
-        if !chosen.contains(&false) {
+        frame: Frame,
+    ) -> Result<(), EnvironmentError> {
+        if (0..self.games.len()).all(&is_chosen) {
             self.opponent.new_game();
         }
-        self.change_each(frame, |versus, game, table| {
-            if let Some(seed) = seed.filter(|_| chosen[game]) {
-                table.stream = stream(seed, game as u64);
+        self.change_each(frame, |versus, index, game| {
+            if !is_chosen(index) {
+                return Ok(());
             }
-            if chosen[game] { versus.begin(game, table, stop) } else { Ok(()) }
+            if let Some(seed) = seed {
+                game.stream = stream(seed, index as u64);
+            }
+            versus.begin(index, game, stop)
         })
     }
 
-    /// Plays one action in each game, and the opponent's answer to it.
-    pub fn step(&mut self, actions: &[i64], stop: &Stop, frame: &mut Frame) -> Result<(), Refusal> {
-        Refusal::check_length("actions", actions, self.tables.len())?;
+    /// Plays one action in each game and the opponent's answer to it, and shows the games.
+    pub fn step(&mut self, actions: &[i64], stop: &Stop, frame: Frame) -> Result<(), EnvironmentError> {
+        EnvironmentError::check_length("actions", actions, self.games.len())?;
         let mut moves = Vec::with_capacity(actions.len());
-        for (game, (table, &action)) in self.tables.iter().zip(actions).enumerate() {
-            moves.push(match table.record.position().legal_move_of(action) {
-                Err(fault) if table.outcome.is_none() && !self.forfeits => {
-                    return Err(Refusal::Action(game, fault));
+        for (index, (game, &action)) in self.games.iter().zip(actions).enumerate() {
+            match game.record.position().legal_move_of(action) {
+                Err(fault) if game.outcome.is_none() && !self.forfeits => {
+                    return Err(EnvironmentError::Action(index, fault));
                 }
-                mv => mv.ok(),
-            });
-        }
-        self.change_each(frame, |versus, game, table| {
-            if table.outcome.is_some() {
-                return versus.begin(game, table, stop);
+                mv => moves.push(mv.ok()),
             }
-            table.outcome = match moves[game].map(|mv| table.record.try_play(mv)) {
-                Some(Ok(())) => table.record.position().outcome(),
-                _ => Some(Outcome::Win(!table.side)),
+        }
+        self.change_each(frame, |versus, index, game| {
+            if game.outcome.is_some() {
+                return versus.begin(index, game, stop);
+            }
+            game.outcome = match moves[index].map(|mv| game.record.try_play(mv)) {
+                Some(Ok(())) => game.record.position().outcome(),
+                _ => Some(Outcome::Win(!game.side)),
             };
-            versus.answer(game, table, stop)
+            versus.answer(index, game, stop)
         })
     }
 
     /// Changes a copy of each game, so that all are left as they were if the opponent fails in one.
     fn change_each(
         &mut self,
-        frame: &mut Frame,
-        mut change: impl FnMut(&mut Self, usize, &mut Table<G>) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
-        frame.check(self.start.position(), self.tables.len())?;
-        let mut tables = self.tables.clone();
-        tables.iter_mut().enumerate().try_for_each(|(game, table)| change(self, game, table))?;
-        self.tables = tables;
-        let (numbers, actions) = (2 * self.start.position().cells(), self.start.position().actions());
-        for (game, Table { record, side, outcome, .. }) in self.tables.iter().enumerate() {
-            let mask = &mut frame.masks[game * actions..][..actions];
-            record.position().observe(*side, &mut frame.observations[game * numbers..][..numbers]);
-            if outcome.is_some() {
-                mask.fill(false)
-            } else {
-                record.position().mask(mask)
-            }
-            frame.rewards[game] = outcome.map_or(0.0, |outcome| reward(outcome, *side));
-            (frame.terminated[game], frame.turns[game]) = (outcome.is_some(), *side as i8);
+        frame: Frame,
+        mut change: impl FnMut(&mut Self, usize, &mut VersusGame<G>) -> Result<(), EnvironmentError>,
+    ) -> Result<(), EnvironmentError> {
+        frame.check(self.start.position(), self.games.len())?;
+        let mut games = self.games.clone();
+        for (index, game) in games.iter_mut().enumerate() {
+            change(self, index, game)?;
         }
+        self.games = games;
+        self.show(frame);
         Ok(())
     }
 
-    fn begin(&mut self, game: usize, table: &mut Table<G>, stop: &Stop) -> Result<(), Refusal> {
-        table.side =
-            self.side.unwrap_or([Color::Black, Color::White][usize::from(table.stream.random::<bool>())]);
-        (table.record, table.outcome) =
-            (opening(self.start.clone(), self.random_moves, &mut table.stream), None);
-        self.answer(game, table, stop)
+    fn show(&self, frame: Frame) {
+        let numbers = 2 * self.start.position().cells();
+        let actions = self.start.position().actions();
+        for (index, VersusGame { record, side, outcome, .. }) in self.games.iter().enumerate() {
+            write_observation(
+                record.position(),
+                *side,
+                &mut frame.observations[index * numbers..][..numbers],
+            );
+            let mask = &mut frame.masks[index * actions..][..actions];
+            match outcome {
+                Some(_) => mask.fill(false),
+                None => write_mask(record.position(), mask),
+            }
+            frame.rewards[index] = outcome.map_or(0.0, |outcome| reward(outcome, *side));
+            frame.terminated[index] = outcome.is_some();
+            frame.turns[index] = *side as i8;
+        }
+    }
+
+    fn begin(&mut self, index: usize, game: &mut VersusGame<G>, stop: &Stop) -> Result<(), EnvironmentError> {
+        // The colour is drawn even if it is fixed, so that the openings are the same either way.
+        let drawn = if game.stream.random() { Color::White } else { Color::Black };
+        game.side = self.side.unwrap_or(drawn);
+        game.record = opening(self.start.clone(), self.random_moves, &mut game.stream);
+        game.outcome = None;
+        self.answer(index, game, stop)
     }
 
     /// Has the opponent move, if it is its turn.
-    fn answer(&mut self, game: usize, table: &mut Table<G>, stop: &Stop) -> Result<(), Refusal> {
-        if table.outcome.is_none() && table.record.position().turn() != table.side {
-            let failed = |fault: &dyn ToString| Refusal::Opponent(game, fault.to_string());
-            table.outcome = match self.opponent.choose(&Turn::new(&table.record, table.stream.random(), stop))
-            {
+    fn answer(
+        &mut self,
+        index: usize,
+        game: &mut VersusGame<G>,
+        stop: &Stop,
+    ) -> Result<(), EnvironmentError> {
+        if game.outcome.is_none() && game.record.position().turn() != game.side {
+            let failed = |fault: &dyn ToString| EnvironmentError::Opponent(index, fault.to_string());
+            let turn = Turn::new(&game.record, game.stream.random(), stop);
+            game.outcome = match self.opponent.choose(&turn) {
                 Ok(mv) => {
-                    table.record.try_play(mv).map_err(|illegal| failed(&illegal))?;
-                    table.record.position().outcome()
+                    game.record.try_play(mv).map_err(|illegal| failed(&illegal))?;
+                    game.record.position().outcome()
                 }
-                Err(PlayerError::Resigned) => Some(Outcome::Win(table.side)),
+                Err(PlayerError::Resigned) => Some(Outcome::Win(game.side)),
                 Err(failure) => return Err(failed(&failure)),
             };
         }
-        if stop.is_raised() { Err(Refusal::Stopped) } else { Ok(()) }
+        if stop.is_raised() { Err(EnvironmentError::Stopped) } else { Ok(()) }
     }
 }

@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use super::board::{Board, Hosted};
+use super::board::Board;
 use super::errors::invalid;
 use super::player::Source;
 use super::waiting::{Pending, interruptibly, with_callbacks};
-use crate::arena::{Match, Played, Recording, Scorer, SelfPlay, Series, Spec, Sprt};
-use crate::environment::either;
+use crate::arena::{Match, Playable, Played, Recording, Scorer, SelfPlay, Series, Spec, Sprt, either};
 use crate::game::{Outcome, Player, Record};
 use crate::library::NewLibrary;
 use crate::library::Writer;
@@ -29,10 +28,11 @@ pub struct Plan {
 }
 
 /// A [`Plan`] for one game, about to be played.
-struct Contest<'a, G: Hosted> {
+struct Contest<'a, G: Playable> {
     plan: &'a Plan,
     openings: Vec<Record<G>>,
-    /// Called with each game's number, board, outcome, forfeit and [ending](Scorer::ending). A true answer ends the series.
+    /// Called with each game's number, board, outcome, forfeit and [ending](Scorer::ending).
+    /// A true answer ends the series.
     each: Option<Arc<Py<PyAny>>>,
     /// Whether `each` leads to a function of the user's. If not, it is spared the way to the caller's thread.
     watched: bool,
@@ -45,14 +45,14 @@ impl Plan {
     }
 
     /// `_like` says which game it is.
-    fn contest<'a, G: Hosted>(
+    fn contest<'a, G: Playable>(
         &'a self,
         _like: &G,
         each: Option<Py<PyAny>>,
         watched: bool,
         pending: &'a Pending,
     ) -> PyResult<Contest<'a, G>> {
-        let openings = self.openings.iter().map(|board| G::record(board.get()).cloned());
+        let openings = self.openings.iter().map(|board| board.get().record().cloned());
         Ok(Contest {
             plan: self,
             openings: openings.collect::<PyResult<_>>()?,
@@ -63,7 +63,7 @@ impl Plan {
     }
 }
 
-impl<G: Hosted> Contest<'_, G> {
+impl<G: Playable> Contest<'_, G> {
     fn seat(&self, source: &Source) -> PyResult<Box<dyn Player<G>>> {
         source.player(&self.openings.iter().map(Record::start).collect::<Vec<_>>(), self.pending)
     }
@@ -78,7 +78,7 @@ impl<G: Hosted> Contest<'_, G> {
     fn report(&self, played: Played<G>) -> ControlFlow<()> {
         let Played { index, record, outcome, forfeit, .. } = played;
         let ending = Scorer::ending(record.position());
-        let arguments = (index, G::board(record), outcome, forfeit, ending);
+        let arguments = (index, Board::new(record), outcome, forfeit, ending);
         let each = self.each.clone();
         let call =
             move |py: Python| each.map_or(Ok(false), |each| each.bind(py).call1(arguments)?.is_truthy());

@@ -6,14 +6,14 @@ use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteAr
 use pyo3::prelude::*;
 use rand::SeedableRng;
 
-use super::board::{Board, Hosted, color};
+use super::board::{Board, color};
 use super::errors::invalid;
 use super::player::Source;
 use super::waiting::{Pending, inside, interruptibly};
-use crate::environment::{self, Boards, Either, Environment, Frame, GomokuBoards, Refusal, Table, either};
+use crate::arena::{Either, Playable, either, map_either};
+use crate::environment::{self, Environment, EnvironmentError, Frame, VersusGame};
 use crate::game::{Color, Outcome, Record, Rng};
 use crate::search::Stop;
-use crate::simd::Tier;
 use crate::{gomoku, othello};
 
 type Array<'py, T> = Bound<'py, PyArrayDyn<T>>;
@@ -30,8 +30,8 @@ fn lend<'py, T: Element>(name: &str, array: &Array<'py, T>) -> PyResult<PyReadwr
 }
 
 impl Arrays<'_> {
-    fn fill(&self, fill: impl FnOnce(&mut Frame) -> PyResult<()>) -> PyResult<()> {
-        fill(&mut Frame {
+    fn fill(&self, fill: impl FnOnce(Frame) -> PyResult<()>) -> PyResult<()> {
+        fill(Frame {
             observations: lend("observations", &self.0)?.as_slice_mut()?,
             masks: lend("masks", &self.1)?.as_slice_mut()?,
             rewards: lend("rewards", &self.2)?.as_slice_mut()?,
@@ -42,29 +42,16 @@ impl Arrays<'_> {
 }
 
 #[pyclass(module = "dawnstone._native")]
-pub struct Batch(Either<Environment<othello::Batch>, Environment<GomokuBoards>>);
-
-fn set<B: Boards<Game: Hosted>>(batch: &mut Environment<B>, game: usize, board: &Board) -> PyResult<()> {
-    Ok(batch.set(game, B::Game::record(board)?.position())?)
-}
+pub struct Batch(Either<Environment<othello::Position>, Environment<gomoku::Position>>);
 
 #[pymethods]
 impl Batch {
     #[new]
     fn new(start: &Board, games: usize, random_moves: u32, auto_reset: bool) -> PyResult<Self> {
-        let tier = Tier::active();
-        Ok(Self(match &start.0 {
-            Either::Othello(start) => {
-                Either::Othello(Environment::new(tier, *start.position(), games, random_moves, auto_reset)?)
-            }
-            Either::Gomoku(start) => Either::Gomoku(Environment::new(
-                tier,
-                start.position().clone(),
-                games,
-                random_moves,
-                auto_reset,
-            )?),
-        }))
+        Ok(Self(map_either!(&start.0, start => {
+            let environment = Environment::new(Clone::clone(start.position()), games)?;
+            environment.with_random_moves(random_moves).with_auto_reset(auto_reset)
+        })))
     }
 
     fn copy(&self) -> Self {
@@ -72,16 +59,22 @@ impl Batch {
     }
 
     fn get(&self, game: usize) -> PyResult<Board> {
-        either!(&self.0, batch => Ok(Hosted::board(Record::new(batch.get(game)?))))
+        either!(&self.0, batch => Ok(Board::new(Record::new(batch.get(game)?))))
     }
 
     fn set(&mut self, game: usize, board: &Board) -> PyResult<()> {
-        either!(&mut self.0, batch => set(batch, game, board))
+        either!(&mut self.0, batch => Ok(batch.set(game, board.position()?)?))
     }
 
     fn reset(&mut self, py: Python, seed: Option<u64>, chosen: Vec<u8>, out: Arrays) -> PyResult<()> {
-        let chosen = flags(&chosen);
-        out.fill(|frame| Ok(py.detach(|| either!(&mut self.0, batch => batch.reset(seed, &chosen, frame)))?))
+        out.fill(|frame| {
+            Ok(py.detach(|| {
+                either!(&mut self.0, batch => {
+                    batch.reset(seed, is_in(&chosen));
+                    batch.observe(frame)
+                })
+            })?)
+        })
     }
 
     fn step(&mut self, py: Python, actions: PyReadonlyArray1<i64>, out: Arrays) -> PyResult<()> {
@@ -89,17 +82,17 @@ impl Batch {
         out.fill(|frame| Ok(py.detach(|| either!(&mut self.0, batch => batch.step(actions, frame)))?))
     }
 
-    fn pick(&mut self, actions: Array<i64>) -> PyResult<()> {
-        either!(&mut self.0, batch => Ok(batch.pick(lend("actions", &actions)?.as_slice_mut()?)?))
+    fn random_actions(&mut self, actions: Array<i64>) -> PyResult<()> {
+        either!(&mut self.0, batch => Ok(batch.random_actions(lend("actions", &actions)?.as_slice_mut()?)?))
     }
 }
 
-/// NumPy lets a `bool` be any byte, and Rust does not.
-fn flags(bytes: &[u8]) -> Vec<bool> {
-    bytes.iter().map(|&byte| byte != 0).collect()
+/// Whether a game is chosen. The mask is of bytes, since NumPy lets a `bool` be any byte and Rust does not.
+fn is_in(mask: &[u8]) -> impl Fn(usize) -> bool {
+    |game| mask.get(game).is_some_and(|&byte| byte != 0)
 }
 
-type Games = Either<environment::Versus<othello::Position>, Box<environment::Versus<gomoku::Position>>>;
+type Games = Either<Box<environment::Versus<othello::Position>>, Box<environment::Versus<gomoku::Position>>>;
 
 #[pyclass(module = "dawnstone._native")]
 pub struct Versus {
@@ -121,50 +114,37 @@ impl Versus {
         random_moves: u32,
         forfeits: bool,
     ) -> PyResult<Self> {
-        let (pending, side) = (Pending::default(), as_white.map(color));
+        let pending = Pending::default();
         let games = interruptibly(py, 1, |_| {
-            Ok(match &start.0 {
-                Either::Othello(start) => {
-                    let opponent = opponent.player(&[start.start()], &pending)?;
-                    Either::Othello(environment::Versus::new(
-                        start,
-                        games,
-                        opponent,
-                        side,
-                        random_moves,
-                        forfeits,
-                    )?)
-                }
-                Either::Gomoku(start) => {
-                    let opponent = opponent.player(&[start.start()], &pending)?;
-                    Either::Gomoku(
-                        environment::Versus::new(start, games, opponent, side, random_moves, forfeits)?
-                            .into(),
-                    )
-                }
-            })
+            Ok(map_either!(&start.0, start => {
+                let opponent = opponent.player(&[start.start()], &pending)?;
+                let versus = environment::Versus::new(Record::clone(start), games, opponent)?;
+                Box::new(versus.with_side(as_white.map(color)).with_random_moves(random_moves).with_forfeits(forfeits))
+            }))
         })?;
         Ok(Self { games: Mutex::new(games), pending, calls_python: matches!(opponent, Source::Function(_)) })
     }
 
     fn get(&mut self, game: usize) -> PyResult<Board> {
-        either!(inside(&mut self.games), games => Ok(Hosted::board(games.record(game)?.clone())))
+        either!(inside(&mut self.games), games => Ok(Board::new(games.record(game)?.clone())))
     }
 
-    fn tables(&mut self, py: Python) -> PyResult<Vec<Saved>> {
-        either!(inside(&mut self.games), games => games.tables().iter().map(|table| save(py, table)).collect())
+    fn save(&mut self, py: Python) -> PyResult<Vec<Saved>> {
+        either!(inside(&mut self.games), versus => versus.games.iter().map(|game| save(py, game)).collect())
     }
 
-    fn restore(&mut self, tables: Vec<Saved>) -> PyResult<()> {
-        either!(inside(&mut self.games), games => Ok(games.restore(tables.iter().map(load).collect::<PyResult<_>>()?)?))
+    fn restore(&mut self, saved: Vec<Saved>) -> PyResult<()> {
+        either!(inside(&mut self.games), versus => {
+            let games = saved.iter().map(load).collect::<PyResult<_>>()?;
+            Ok(versus.restore(games)?)
+        })
     }
 
     fn reset(&mut self, py: Python, seed: Option<u64>, chosen: Vec<u8>, out: Arrays) -> PyResult<()> {
-        let chosen = flags(&chosen);
         self.change(
             py,
             out,
-            |games, stop, frame| either!(games, games => games.reset(seed, &chosen, stop, frame)),
+            |games, stop, frame| either!(games, games => games.reset(seed, is_in(&chosen), stop, frame)),
         )
     }
 
@@ -179,7 +159,7 @@ impl Versus {
         &mut self,
         py: Python,
         out: Arrays,
-        change: impl FnOnce(&mut Games, &Stop, &mut Frame) -> Result<(), Refusal> + Send,
+        change: impl FnOnce(&mut Games, &Stop, Frame) -> Result<(), EnvironmentError> + Send,
     ) -> PyResult<()> {
         let games = inside(&mut self.games);
         let done = out.fill(|frame| {
@@ -190,7 +170,7 @@ impl Versus {
     }
 }
 
-/// A [`Table`], for a pickle or a child process.
+/// A [`VersusGame`], for a pickle or a child process.
 #[derive(FromPyObject, IntoPyObject)]
 #[pyo3(from_item_all)]
 struct Saved {
@@ -200,18 +180,18 @@ struct Saved {
     outcome: Option<Outcome>,
 }
 
-fn save<G: Hosted>(py: Python, table: &Table<G>) -> PyResult<Saved> {
+fn save<G: Playable>(py: Python, game: &VersusGame<G>) -> PyResult<Saved> {
     Ok(Saved {
-        board: Py::new(py, G::board(table.record.clone()))?,
-        as_white: table.side == Color::White,
-        stream: table.stream.state(),
-        outcome: table.outcome,
+        board: Py::new(py, Board::new(game.record.clone()))?,
+        as_white: game.side == Color::White,
+        stream: game.stream.state(),
+        outcome: game.outcome,
     })
 }
 
-fn load<G: Hosted>(saved: &Saved) -> PyResult<Table<G>> {
-    Ok(Table {
-        record: G::record(saved.board.get())?.clone(),
+fn load<G: Playable>(saved: &Saved) -> PyResult<VersusGame<G>> {
+    Ok(VersusGame {
+        record: saved.board.get().record()?.clone(),
         side: color(saved.as_white),
         stream: Rng::from_seed(saved.stream),
         outcome: saved.outcome,

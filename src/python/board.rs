@@ -10,69 +10,33 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use super::errors::invalid;
-use crate::arena::{Spec, SpecError};
-use crate::environment::{AnyRecord, Either, Examined, Numbered, either};
-use crate::game::{Color, Game, Outcome, Player, Record};
+use crate::arena::{AnyRecord, Either, Playable, either};
+use crate::environment::{write_mask, write_observation};
+use crate::game::{Color, Game, Outcome, Record};
 use crate::library::Recordable;
 use crate::{gomoku, othello};
 
 #[pyclass(frozen, module = "dawnstone._native")]
 pub struct Board(pub(super) AnyRecord);
 
-/// What code that serves both games needs to know about one.
-pub(super) trait Hosted: Examined {
-    fn board(record: Record<Self>) -> Board;
-
-    /// The game on `board`, unless that is of the other game.
-    fn record(board: &Board) -> PyResult<&Record<Self>>;
-
-    /// The player that `spec` names, if it can be given games that begin at `starts`.
-    fn player(spec: &Spec, starts: &[&Self]) -> Result<Box<dyn Player<Self>>, SpecError>;
-
-    fn weighted(weights: &othello::Weights) -> Option<Box<dyn Player<Self>>>;
-}
-
-impl Hosted for othello::Position {
-    fn board(record: Record<Self>) -> Board {
-        Board(Either::Othello(record))
+impl Board {
+    pub(super) fn new<G: Playable>(record: Record<G>) -> Board {
+        Board(G::to_any(record))
     }
 
-    fn record(board: &Board) -> PyResult<&Record<Self>> {
-        let Either::Othello(record) = &board.0 else {
-            return Err(PyTypeError::new_err("the board is Gomoku's: expected Othello's"));
-        };
-        Ok(record)
+    /// The game on this board, unless it is of the other kind.
+    pub(super) fn record<G: Playable>(&self) -> PyResult<&Record<G>> {
+        G::from_any(&self.0).ok_or_else(|| {
+            let (found, expected) = match self.0 {
+                Either::Othello(_) => ("Othello", "Gomoku"),
+                Either::Gomoku(_) => ("Gomoku", "Othello"),
+            };
+            PyTypeError::new_err(format!("the board is {found}'s: expected {expected}'s"))
+        })
     }
 
-    fn player(spec: &Spec, starts: &[&Self]) -> Result<Box<dyn Player<Self>>, SpecError> {
-        starts.iter().try_for_each(|start| spec.check_othello_start(start))?;
-        spec.othello()
-    }
-
-    fn weighted(weights: &othello::Weights) -> Option<Box<dyn Player<Self>>> {
-        Some(Box::new(weights.clone()))
-    }
-}
-
-impl Hosted for gomoku::Position {
-    fn board(record: Record<Self>) -> Board {
-        Board(Either::Gomoku(Box::new(record)))
-    }
-
-    fn record(board: &Board) -> PyResult<&Record<Self>> {
-        let Either::Gomoku(record) = &board.0 else {
-            return Err(PyTypeError::new_err("the board is Othello's: expected Gomoku's"));
-        };
-        Ok(record)
-    }
-
-    fn player(spec: &Spec, starts: &[&Self]) -> Result<Box<dyn Player<Self>>, SpecError> {
-        starts.iter().try_for_each(|start| spec.check_gomoku_start(start))?;
-        spec.gomoku()
-    }
-
-    fn weighted(_: &othello::Weights) -> Option<Box<dyn Player<Self>>> {
-        None
+    pub(super) fn position<G: Playable>(&self) -> PyResult<&G> {
+        Ok(self.record()?.position())
     }
 }
 
@@ -108,12 +72,13 @@ pub fn color(is_white: bool) -> Color {
     if is_white { Color::White } else { Color::Black }
 }
 
-fn changed<G: Hosted>(
+fn changed<G: Playable>(
     record: &Record<G>,
     change: impl FnOnce(&mut Record<G>) -> PyResult<()>,
 ) -> PyResult<Board> {
     let mut record = record.clone();
-    change(&mut record).map(|()| G::board(record))
+    change(&mut record)?;
+    Ok(Board::new(record))
 }
 
 #[pymethods]
@@ -125,12 +90,12 @@ impl Board {
 
     #[staticmethod]
     fn gomoku(text: &str, rule: &str, size: u8) -> PyResult<Board> {
-        Ok(Hosted::board(gomoku::parse_record(text, rule.parse()?, size)?))
+        Ok(Board::new(gomoku::parse_record(text, rule.parse()?, size)?))
     }
 
     /// Gomoku's rule. Othello has none.
     fn rule(&self) -> Option<String> {
-        gomoku::Position::record(self).ok().map(|record| record.position().rule().to_string())
+        gomoku::Position::from_any(&self.0).map(|record| record.position().rule().to_string())
     }
 
     fn kind(&self) -> String {
@@ -154,14 +119,11 @@ impl Board {
     }
 
     fn diagram(&self) -> String {
-        match &self.0 {
-            Either::Othello(record) => record.position().diagram().to_string(),
-            Either::Gomoku(record) => record.position().diagram(record.moves().last().copied()).to_string(),
-        }
+        either!(&self.0, record => Playable::diagram(record))
     }
 
     fn has_position_of(&self, other: &Board) -> bool {
-        either!(&self.0, record => Hosted::record(other).is_ok_and(|other| record.position() == other.position()))
+        either!(&self.0, record => other.position().is_ok_and(|other| record.position().eq(other)))
     }
 
     fn position_hash(&self) -> u64 {
@@ -185,7 +147,7 @@ impl Board {
     }
 
     fn name(&self, action: i64) -> PyResult<String> {
-        either!(&self.0, record => record.position().try_move_of(action).map(|mv| mv.to_string()))
+        either!(&self.0, record => record.position().move_of(action).map(|mv| mv.to_string()))
             .map_err(invalid)
     }
 
@@ -199,7 +161,7 @@ impl Board {
 
     fn play(&self, action: i64) -> PyResult<Board> {
         either!(&self.0, record => {
-            let mv = record.position().try_move_of(action).map_err(invalid)?;
+            let mv = record.position().move_of(action)?;
             changed(record, |record| Ok(record.try_play(mv)?))
         })
     }
@@ -211,24 +173,24 @@ impl Board {
 
     fn observation<'py>(&self, py: Python<'py>, as_white: bool) -> Bound<'py, PyArray1<i8>> {
         let mut observation = vec![0; 2 * self.size().pow(2)];
-        either!(&self.0, record => record.position().observe(color(as_white), &mut observation));
+        either!(&self.0, record => write_observation(record.position(), color(as_white), &mut observation));
         PyArray1::from_slice(py, &observation)
     }
 
     fn mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
         let mut mask = vec![false; self.action_count()];
-        either!(&self.0, record => record.position().mask(&mut mask));
+        either!(&self.0, record => write_mask(record.position(), &mut mask));
         PyArray1::from_slice(py, &mask)
     }
 
     /// A row of the array that `examine_bitboards` takes: the mover's discs, and its opponent's.
     fn bitboards(&self) -> PyResult<[u64; 2]> {
-        let board = othello::Position::record(self)?.position().board();
+        let board = self.position::<othello::Position>()?.board();
         Ok([board.mover().0, board.opponent().0])
     }
 
     fn forbidden(&self) -> PyResult<Vec<String>> {
-        Ok(names(&gomoku::Position::record(self)?.position().forbidden_points()))
+        Ok(names(&self.position::<gomoku::Position>()?.forbidden_points()))
     }
 }
 

@@ -9,33 +9,48 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use super::board::{Board, Hosted};
+use super::board::Board;
 use super::engine::Bounds;
 use super::errors::invalid;
 use super::waiting::interruptibly;
-use crate::environment::{Examined, Finding, Question};
+use crate::arena::Playable;
 use crate::game::Color;
 use crate::gomoku;
 use crate::othello::{self, Bitboard, Network};
-use crate::search::{Limits, Settings};
+use crate::search::{Analysis, Engine, Limits, Settings};
 
 /// For a short search, emptying the larger table would take longer than the search.
 const TABLE_MEGABYTES: [usize; 2] = [1, 16];
 
-type Column<'py, T> = Bound<'py, PyArray1<T>>;
-/// Scores, best actions, whether each is exact, and nodes.
-type Columns<'py> = (Column<'py, f64>, Column<'py, i64>, Column<'py, bool>, Column<'py, u64>);
-
-fn columns<'py>(py: Python<'py>, findings: &[Finding]) -> Columns<'py> {
-    (
-        PyArray1::from_iter(py, findings.iter().map(|found| found.score)),
-        PyArray1::from_iter(py, findings.iter().map(|found| found.best.map_or(-1, |action| action as i64))),
-        PyArray1::from_iter(py, findings.iter().map(|found| found.exact)),
-        PyArray1::from_iter(py, findings.iter().map(|found| found.nodes)),
-    )
+/// What is kept of one position's analysis.
+#[derive(Clone, Copy, Default)]
+struct Row {
+    score: f64,
+    best: Option<usize>,
+    exact: bool,
+    nodes: u64,
 }
 
-fn is_short(position: &impl Examined, limits: &Limits) -> bool {
+#[derive(IntoPyObject)]
+pub struct Scores<'py> {
+    scores: Bound<'py, PyArray1<f64>>,
+    best: Bound<'py, PyArray1<i64>>,
+    exact: Bound<'py, PyArray1<bool>>,
+    nodes: Bound<'py, PyArray1<u64>>,
+}
+
+impl<'py> Scores<'py> {
+    fn new(py: Python<'py>, rows: &[Row]) -> Self {
+        Scores {
+            scores: PyArray1::from_iter(py, rows.iter().map(|row| row.score)),
+            best: PyArray1::from_iter(py, rows.iter().map(|row| row.best.map_or(-1, |action| action as i64))),
+            exact: PyArray1::from_iter(py, rows.iter().map(|row| row.exact)),
+            nodes: PyArray1::from_iter(py, rows.iter().map(|row| row.nodes)),
+        }
+    }
+}
+
+fn is_short(position: &impl Playable, limits: &Limits) -> bool {
     let mut empties = position.cells();
     position.for_each_piece(|_, _| empties -= 1);
     empties <= 16
@@ -43,40 +58,49 @@ fn is_short(position: &impl Examined, limits: &Limits) -> bool {
         || limits.nodes.is_some_and(|nodes| nodes <= 100_000)
 }
 
-fn examine<'py, G: Examined>(
+fn examine<'py, G: Playable>(
     py: Python<'py>,
     positions: &[&G],
     question: &str,
     bounds: Bounds,
     threads: usize,
-) -> PyResult<Columns<'py>> {
-    let question = match question {
-        "search" => Question::Search,
-        "solve" => Question::Solve,
-        "solve quickly" => Question::SolveQuickly,
+) -> PyResult<Scores<'py>> {
+    let ask: fn(&G, &mut G::Engine, &Limits) -> Analysis<G> = match question {
+        "search" => |position, engine, limits| engine.analyze(position, limits),
+        "solve" => |position, engine, limits| position.prove(engine, false, limits),
+        "solve quickly" => |position, engine, limits| position.prove(engine, true, limits),
         _ => return Err(invalid(format!("unknown question {question:?}"))),
     };
-    let findings: Vec<_> = interruptibly(py, threads, |stop| {
-        let (limits, next) = (bounds.limits(stop), AtomicUsize::new(0));
+    let rows: Vec<_> = interruptibly(py, threads, |stop| {
+        let limits = bounds.limits(stop);
+        let next = AtomicUsize::new(0);
         let share = |_: rayon::BroadcastContext| {
-            let (mut engines, mut findings) = ([None, None], Vec::new());
+            let mut engines = [None, None];
+            let mut rows = Vec::new();
             while let index = next.fetch_add(1, Relaxed)
-                && let Some(&position) = positions.get(index).filter(|_| !stop.is_raised())
+                && let Some(&position) = positions.get(index)
+                && !stop.is_raised()
             {
                 let size = usize::from(!is_short(position, &limits));
                 let settings = Settings::default().with_hash_megabytes(TABLE_MEGABYTES[size]);
-                let mut engine = engines[size].take().map_or_else(|| G::engine(settings), Ok)?;
-                G::clear(&mut engine);
-                findings.push((index, position.examine(&mut engine, question, &limits)));
-                engines[size] = Some(engine);
+                let engine = match &mut engines[size] {
+                    Some(engine) => engine,
+                    empty => empty.insert(G::Engine::build(settings, None)?),
+                };
+                engine.clear();
+                let analysis = ask(position, engine, &limits);
+                let best = analysis.best.map(|mv| position.action_of(mv));
+                let row =
+                    Row { score: analysis.score_f64(), best, exact: analysis.exact, nodes: analysis.nodes };
+                rows.push((index, row));
             }
-            Ok(findings)
+            Ok(rows)
         };
-        let mut findings = rayon::broadcast(share).into_iter().collect::<PyResult<Vec<_>>>()?.concat();
-        findings.sort_unstable_by_key(|&(index, _)| index);
-        Ok(findings.into_iter().map(|(_, finding)| finding).collect())
+        let mut rows = rayon::broadcast(share).into_iter().collect::<PyResult<Vec<_>>>()?.concat();
+        rows.sort_unstable_by_key(|&(index, _)| index);
+        Ok(rows.into_iter().map(|(_, row)| row).collect())
     })?;
-    Ok(columns(py, &findings))
+    Ok(Scores::new(py, &rows))
 }
 
 /// From each mover's discs and then its opponent's.
@@ -95,7 +119,7 @@ pub fn examine_bitboards<'py>(
     question: &str,
     bounds: Bounds,
     threads: usize,
-) -> PyResult<Columns<'py>> {
+) -> PyResult<Scores<'py>> {
     let positions = othello_positions(&bitboards)?;
     examine(bitboards.py(), &positions.iter().collect::<Vec<_>>(), question, bounds, threads)
 }
@@ -107,8 +131,8 @@ pub fn examine_boards<'py>(
     question: &str,
     bounds: Bounds,
     threads: usize,
-) -> PyResult<Columns<'py>> {
-    let positions = boards.iter().map(|board| Ok(gomoku::Position::record(board.get())?.position()));
+) -> PyResult<Scores<'py>> {
+    let positions = boards.iter().map(|board| board.get().position::<gomoku::Position>());
     examine(py, &positions.collect::<PyResult<Vec<_>>>()?, question, bounds, threads)
 }
 
@@ -117,17 +141,18 @@ pub fn examine_boards<'py>(
 pub fn evaluate_bitboards<'py>(
     bitboards: PyReadonlyArray1<'py, u64>,
     threads: usize,
-) -> PyResult<Columns<'py>> {
-    let (positions, network) = (othello_positions(&bitboards)?, Network::built_in());
-    let findings: Vec<_> = interruptibly(bitboards.py(), threads, |stop| {
+) -> PyResult<Scores<'py>> {
+    let positions = othello_positions(&bitboards)?;
+    let network = Network::built_in();
+    let rows: Vec<_> = interruptibly(bitboards.py(), threads, |stop| {
         let evaluate = |position: &othello::Position| {
-            let (board, exact) = (position.board(), position.board().is_over());
+            let board = position.board();
+            let exact = board.is_over();
             let score = if exact { board.final_score().into() } else { board.evaluate(network).discs() };
-            Finding { score, exact, ..Finding::default() }
+            Row { score, exact, ..Row::default() }
         };
-        let unless_stopped =
-            |position| if stop.is_raised() { Finding::default() } else { evaluate(position) };
+        let unless_stopped = |position| if stop.is_raised() { Row::default() } else { evaluate(position) };
         Ok(positions.par_iter().map(unless_stopped).collect())
     })?;
-    Ok(columns(bitboards.py(), &findings))
+    Ok(Scores::new(bitboards.py(), &rows))
 }

@@ -3,7 +3,7 @@
 use pyo3::PyErr;
 use pyo3::exceptions::{PyFileNotFoundError, PyIndexError, PyOSError, PyRuntimeError, PyValueError};
 
-use crate::environment::Refusal;
+use crate::environment::EnvironmentError;
 use crate::learn::evolution::EvolveError;
 use crate::library::{self, Fault};
 
@@ -23,6 +23,7 @@ macro_rules! value_errors {
 
 value_errors!(
     crate::arena::SpecError,
+    crate::arena::TextError,
     crate::game::IllegalMove,
     crate::game::TreeError,
     crate::gomoku::PositionError,
@@ -34,12 +35,12 @@ value_errors!(
     crate::simd::TierError
 );
 
-impl From<Refusal> for PyErr {
-    fn from(refusal: Refusal) -> PyErr {
-        match refusal {
-            Refusal::NoSuchGame(_) => PyIndexError::new_err(refusal.to_string()),
-            Refusal::Opponent(..) => PyRuntimeError::new_err(refusal.to_string()),
-            _ => invalid(refusal),
+impl From<EnvironmentError> for PyErr {
+    fn from(error: EnvironmentError) -> PyErr {
+        match error {
+            EnvironmentError::NoSuchGame(_) => PyIndexError::new_err(error.to_string()),
+            EnvironmentError::Opponent(..) => PyRuntimeError::new_err(error.to_string()),
+            _ => invalid(error),
         }
     }
 }

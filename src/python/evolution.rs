@@ -127,19 +127,26 @@ impl Evolution {
         self.evolution().plays_quickly()
     }
 
-    /// The marks of some of the next generation.
-    fn play(&self, py: Python, first: usize, end: usize, threads: usize) -> PyResult<Vec<Mark>> {
+    /// The marks of some of the next generation, as bytes that the package only carries and joins.
+    fn play(&self, py: Python, first: usize, end: usize, threads: usize) -> PyResult<Vec<u8>> {
         let evolution = self.evolution();
         let numbers = first..end.min(self.population());
-        interruptibly(py, threads, |stop| Ok(evolution.play(numbers, stop)?))
+        let marks = interruptibly(py, threads, |stop| Ok(evolution.play(numbers, stop)?))?;
+        Ok(marks
+            .into_iter()
+            .flat_map(|(fitness, score)| [fitness, score])
+            .flat_map(f64::to_le_bytes)
+            .collect())
     }
 
-    /// A step whose games were played elsewhere.
-    fn finish(&mut self, py: Python, marks: Vec<Mark>, threads: usize) -> PyResult<Option<Generation>> {
-        if marks.len() != self.population() {
+    /// A step whose games were played elsewhere, from what `play` gave for all its players.
+    fn finish(&mut self, py: Python, marks: &[u8], threads: usize) -> PyResult<Option<Generation>> {
+        if marks.len() != self.population() * size_of::<Mark>() {
             return Err(invalid(format!("expected the marks of {} players", self.population())));
         }
-        interruptibly(py, threads, |_| self.step_with(|_| Ok(marks)))
+        let pairs = marks.as_chunks().0.as_chunks().0.iter();
+        let marks = pairs.map(|&[fitness, score]| (f64::from_le_bytes(fitness), f64::from_le_bytes(score)));
+        interruptibly(py, threads, |_| self.step_with(|_| Ok(marks.collect())))
     }
 
     fn advance(&mut self, py: Python, fitness: Vec<f64>) -> PyResult<Generation> {

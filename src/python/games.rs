@@ -15,10 +15,11 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use super::board::{Board, Hosted};
+use super::board::Board;
 use super::errors::invalid;
 use super::waiting::{inside, interruptibly, receive};
-use crate::environment::{Either, Numbered, either, reward};
+use crate::arena::{Either, Playable, either};
+use crate::environment::{reward, write_mask, write_observation};
 use crate::formats::{LeftOut, ReadError, Reading, Source, Stated, Transcript};
 use crate::game::{Game, Outcome, Record};
 use crate::gomoku;
@@ -35,10 +36,10 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub(super) fn new<G: Hosted>(game: Transcript<G>) -> Entry {
+    pub(super) fn new<G: Playable>(game: Transcript<G>) -> Entry {
         let Transcript { record, black, white, event, date, round, outcome, wthor_numbers } = game;
         let details = Details { outcome, black, white, event, date, round, wthor_numbers };
-        Entry { board: G::board(record), details }
+        Entry { board: Board::new(record), details }
     }
 }
 
@@ -111,15 +112,19 @@ struct Rows {
 }
 
 impl Rows {
-    fn add<G: Numbered>(
+    fn add<G: Playable>(
         &mut self,
         number: i64,
         record: &Record<G>,
         outcome: Option<Outcome>,
     ) -> PyResult<()> {
         for (position, mv) in record.steps() {
-            position.observe(position.turn(), grow(&mut self.observations, 2 * position.cells())?);
-            position.mask(grow(&mut self.masks, position.actions())?);
+            write_observation(
+                &position,
+                position.turn(),
+                grow(&mut self.observations, 2 * position.cells())?,
+            );
+            write_mask(&position, grow(&mut self.masks, position.actions())?);
             self.actions.push(position.action_of(mv) as i64);
             self.outcomes.push(outcome.map_or(f32::NAN, |outcome| reward(outcome, position.turn())));
             self.turns.push(position.turn() as i8);
@@ -162,7 +167,7 @@ pub(super) fn stated(wanted: Option<Wanted>) -> Stated {
 }
 
 /// Sends each game or fault of the file `name`, and returns what was left out.
-fn send<G: Hosted>(mut games: Reading<G>, name: &str, sender: &SyncSender<PyResult<Entry>>) -> LeftOut {
+fn send<G: Playable>(mut games: Reading<G>, name: &str, sender: &SyncSender<PyResult<Entry>>) -> LeftOut {
     let mut title = None;
     for game in games.by_ref() {
         let entry = match game {

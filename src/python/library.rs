@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 
-use super::board::{Board, Hosted};
+use super::board::Board;
 use super::errors::invalid;
 use super::games::{Entry, Games, transcript};
-use crate::environment::{Either, either};
+use crate::arena::{Either, Playable, either, map_either};
 use crate::game::Record;
 use crate::library::{self, Addition, Kind, Merge};
 use crate::{gomoku, othello};
@@ -33,9 +33,9 @@ struct Reply {
     losses: u32,
 }
 
-fn query<G: Hosted>(library: &library::Library<G>, board: &Board, matching: &str) -> PyResult<Found> {
+fn query<G: Playable>(library: &library::Library<G>, board: &Board, matching: &str) -> PyResult<Found> {
     let matching = matching.parse().map_err(|fault| invalid(format!("match is {matching:?}: {fault}")))?;
-    let found = library.query(G::record(board)?, matching)?;
+    let found = library.query(board.record()?, matching)?;
     let mut replies = Vec::new();
     for library::Reply { mv, games, wins, draws, losses } in found.ranked() {
         replies.push(Reply { mv: mv.to_string(), games, wins, draws, losses });
@@ -57,8 +57,8 @@ impl Library {
 
     fn start(&self) -> PyResult<Board> {
         Ok(match either!(&*self.0, library => library.kind()) {
-            Kind::Othello => Hosted::board(Record::new(othello::Position::START)),
-            Kind::Gomoku(rule, size) => Hosted::board(Record::new(gomoku::Position::new(rule, size)?)),
+            Kind::Othello => Board::new(Record::new(othello::Position::START)),
+            Kind::Gomoku(rule, size) => Board::new(Record::new(gomoku::Position::new(rule, size)?)),
         })
     }
 
@@ -98,10 +98,7 @@ impl Writer {
     #[new]
     fn new(py: Python, path: PathBuf, start: &Board, is_merging: bool) -> PyResult<Self> {
         py.detach(|| {
-            let open = match &start.0 {
-                Either::Othello(start) => Either::Othello(library::Writer::try_open(path, start.position())?),
-                Either::Gomoku(start) => Either::Gomoku(library::Writer::try_open(path, start.position())?),
-            };
+            let open = map_either!(&start.0, start => library::Writer::try_open(path, start.position())?);
             Ok(Self { open: Some(open), merge: is_merging.then(Merge::default) })
         })
     }
@@ -109,7 +106,7 @@ impl Writer {
     fn add(&mut self, board: &Board, game: &Bound<PyAny>) -> PyResult<bool> {
         let open = self.open.as_mut().ok_or_else(|| invalid("the writer is closed"))?;
         let addition = either!(open, writer => {
-            let game = transcript(Hosted::record(board)?, game)?;
+            let game = transcript(board.record()?, game)?;
             match &mut self.merge {
                 Some(merge) => writer.merge(&game, merge)?,
                 None => writer.insert(&game)?,

@@ -32,7 +32,7 @@ mod native {
         batch::{Batch, Versus},
         board::Board,
         bulk::{evaluate_bitboards, examine_bitboards, examine_boards},
-        engine::{GomokuEngine, OthelloEngine},
+        engine::Engine,
         evolution::{Evolution, settings_text},
         fitness::{Trial, Weights},
         games::Games,

@@ -6,12 +6,11 @@ use std::sync::{Arc, Mutex};
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 
-use super::board::{Board, Hosted};
+use super::board::Board;
 use super::errors::invalid;
 use super::fitness::Weights;
 use super::waiting::{Pending, inside, interruptibly};
-use crate::arena::Spec;
-use crate::environment::{Either, either};
+use crate::arena::{Either, Playable, Spec, either, map_either};
 use crate::game::{self, PlayerError, Turn};
 use crate::{gomoku, othello};
 
@@ -41,28 +40,40 @@ impl Source {
     }
 
     /// A player for games that begin at `starts`. What a function raises is left in `pending`.
-    pub(super) fn player<G: Hosted>(
+    pub(super) fn player<G: Playable>(
         &self,
         starts: &[&G],
         pending: &Pending,
     ) -> PyResult<Box<dyn game::Player<G>>> {
         match self {
-            Source::Spec(text) => Ok(<G as Hosted>::player(&text.parse()?, starts)?),
-            Source::Weights(weights) => {
-                G::weighted(&weights.get().0).ok_or_else(|| PyTypeError::new_err("Weights play only Othello"))
+            Source::Spec(text) => {
+                let spec = text.parse()?;
+                for start in starts {
+                    start.check_start(&spec)?;
+                }
+                Ok(G::player(&spec)?)
             }
-            Source::Function(function) => Ok(Box::new(Function(function.clone(), pending.clone()))),
+            Source::Weights(weights) => G::evolved(weights.get().0.clone())
+                .ok_or_else(|| PyTypeError::new_err("Weights play only Othello")),
+            Source::Function(function) => {
+                Ok(Box::new(Function { function: function.clone(), pending: pending.clone() }))
+            }
         }
     }
 }
 
-struct Function(Arc<Py<PyAny>>, Pending);
+struct Function {
+    function: Arc<Py<PyAny>>,
+    pending: Pending,
+}
 
-impl<G: Hosted> game::Player<G> for Function {
+impl<G: Playable> game::Player<G> for Function {
     fn choose(&mut self, turn: &Turn<G>) -> Result<G::Move, PlayerError> {
-        let (function, board) = (self.0.clone(), G::board(turn.record.clone()));
-        let action = self.1.ask(move |py| function.call1(py, (board,))?.extract(py));
-        let legal = |action| self.1.call(|| turn.record.position().legal_move_of(action).map_err(invalid));
+        let function = self.function.clone();
+        let board = Board::new(turn.record.clone());
+        let action = self.pending.ask(move |py| function.call1(py, (board,))?.extract(py));
+        let legal =
+            |action| self.pending.call(|| turn.record.position().legal_move_of(action).map_err(invalid));
         action.and_then(legal).ok_or_else(|| {
             // This drops the games in progress, which would otherwise count as forfeits.
             turn.stop.raise();
@@ -76,8 +87,8 @@ type Seat<G> = Box<dyn game::Player<G>>;
 #[pyclass(module = "dawnstone._native")]
 pub struct Player(Mutex<Either<Seat<othello::Position>, Seat<gomoku::Position>>>);
 
-fn choose<G: Hosted>(py: Python, player: &mut Seat<G>, board: &Board, seed: u64) -> PyResult<String> {
-    let record = G::record(board)?;
+fn choose<G: Playable>(py: Python, player: &mut Seat<G>, board: &Board, seed: u64) -> PyResult<String> {
+    let record = board.record()?;
     interruptibly(py, 1, |stop| match player.choose(&Turn::new(record, seed, stop)) {
         Ok(mv) => Ok(mv.to_string()),
         Err(PlayerError::GameOver) => Err(invalid(PlayerError::GameOver)),
@@ -90,11 +101,9 @@ impl Player {
     /// A player of the game that is on `like`.
     #[new]
     fn new(py: Python, source: Source, like: &Board) -> PyResult<Self> {
-        let player = interruptibly(py, 1, |_| match like.0 {
-            Either::Othello(_) => source.player(&[], &Pending::default()).map(Either::Othello),
-            Either::Gomoku(_) => source.player(&[], &Pending::default()).map(Either::Gomoku),
-        });
-        player.map(|player| Self(Mutex::new(player)))
+        let player =
+            interruptibly(py, 1, |_| Ok(map_either!(like.0, _ => source.player(&[], &Pending::default())?)))?;
+        Ok(Self(Mutex::new(player)))
     }
 
     fn new_game(&mut self, py: Python) {

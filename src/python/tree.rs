@@ -5,12 +5,12 @@ use std::str::FromStr;
 
 use pyo3::prelude::*;
 
-use super::board::{Board, Hosted};
+use super::board::Board;
 use super::errors::invalid;
 use super::games::{Entry, transcript};
-use crate::environment::{Either, either};
+use crate::arena::{Either, either, map_either};
 use crate::formats::{Transcript, flat};
-use crate::game::{self, Game, NodeId, Outcome};
+use crate::game::{self, NodeId, Outcome};
 use crate::{gomoku, othello};
 
 #[pyclass(module = "dawnstone._native")]
@@ -45,22 +45,11 @@ fn parse<M: FromStr<Err: ToString>>(text: &str) -> PyResult<M> {
     text.parse().map_err(invalid)
 }
 
-fn from_nodes<G: Game<Move: FromStr<Err: std::fmt::Display>>>(
-    start: &G,
-    nodes: &str,
-) -> PyResult<game::Tree<G>> {
-    let nodes = serde_json::from_str(nodes).map_err(invalid)?;
-    flat::to_tree(start.clone(), nodes, str::parse).map_err(invalid)
-}
-
 #[pymethods]
 impl Tree {
     #[new]
     fn new(board: &Board, game: &Bound<PyAny>) -> PyResult<Tree> {
-        Ok(Tree(match &board.0 {
-            Either::Othello(record) => Either::Othello(game::Tree::from(&transcript(record, game)?)),
-            Either::Gomoku(record) => Either::Gomoku(game::Tree::from(&transcript(record, game)?)),
-        }))
+        Ok(Tree(map_either!(&board.0, record => game::Tree::from(&transcript(record, game)?))))
     }
 
     /// The main line.
@@ -70,10 +59,10 @@ impl Tree {
 
     #[staticmethod]
     fn from_json(start: &Board, nodes: &str) -> PyResult<Tree> {
-        Ok(Tree(match &start.0 {
-            Either::Othello(record) => Either::Othello(from_nodes(record.start(), nodes)?),
-            Either::Gomoku(record) => Either::Gomoku(from_nodes(record.start(), nodes)?),
-        }))
+        let nodes = serde_json::from_str(nodes).map_err(invalid)?;
+        Ok(Tree(map_either!(&start.0, record => {
+            flat::to_tree(Clone::clone(record.start()), nodes, str::parse).map_err(invalid)?
+        })))
     }
 
     fn to_json(&self) -> PyResult<String> {
@@ -144,7 +133,7 @@ impl Tree {
     }
 
     fn board(&self, node: usize) -> PyResult<Board> {
-        either!(&self.0, tree => Ok(Hosted::board(tree.record(NodeId(node))?)))
+        either!(&self.0, tree => Ok(Board::new(tree.record(NodeId(node))?)))
     }
 
     /// The child with this move. It is a new one if there is none, or if it is wanted `anew`.

@@ -10,7 +10,7 @@ use super::errors::invalid;
 use super::games::{Wanted, stated};
 use super::tree::Tree;
 use super::waiting::interruptibly;
-use crate::environment::{Either, either};
+use crate::arena::{Either, either};
 use crate::formats::{Export, ExportError, ReadError, Source, Stated, TreeReading};
 use crate::game::{self, Game};
 use crate::search::Stop;

@@ -50,7 +50,8 @@ fn supervise(threads: usize, work: Work) -> PyResult<()> {
     let pool = idle
         .filter(|pool| pool.process == process::id() && pool.rayon.current_num_threads() == threads)
         .map_or_else(|| Pool::new(threads), Ok)?;
-    let (stop, (caller, errands)) = (&Stop::default(), mpsc::channel());
+    let stop = &Stop::default();
+    let (caller, errands) = mpsc::channel();
     let waited = pool.rayon.in_place_scope(|scope| {
         scope.spawn(move |_| work(stop, &Pending { first: Arc::default(), caller: Some(caller) }));
         // Dropping the errands frees whoever waits for one, so it must come before the scope's end.
@@ -133,8 +134,8 @@ impl Pending {
         call: impl FnOnce(Python) -> PyResult<T> + Send + 'static,
     ) -> Option<T> {
         let Some(caller) = &self.caller else { return self.call(|| Python::attach(call)) };
-        let (there, (reply, answer)) =
-            (Pending { first: self.first.clone(), caller: None }, mpsc::sync_channel(1));
+        let there = Pending { first: self.first.clone(), caller: None };
+        let (reply, answer) = mpsc::sync_channel(1);
         caller.send(Box::new(move |py| _ = reply.send(there.call(|| call(py))))).ok()?;
         answer.recv().ok()?
     }

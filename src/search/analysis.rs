@@ -100,6 +100,26 @@ impl<G: Scored> Analysis<G> {
         Analysis { best: Some(mv), score, depth, confidence, mate, exact, pv, lines, nodes, elapsed }
     }
 
+    /// The result of a solver.
+    pub(crate) fn proved(score: G::Score, pv: Vec<G::Move>, nodes: u64, elapsed: Duration) -> Self {
+        let best = pv.first().copied();
+        Analysis {
+            best,
+            score,
+            depth: pv.len() as u32,
+            exact: true,
+            pv,
+            nodes,
+            elapsed,
+            ..Analysis::default()
+        }
+    }
+
+    /// The score as a plain number: in Othello, of discs.
+    pub fn score_f64(&self) -> f64 {
+        G::score_number(self.score, self.exact).as_f64().unwrap_or_default()
+    }
+
     /// This analysis as the `analyze` command gives it, with the text of its `position` first.
     pub fn report<'a>(&'a self, position: &'a str) -> impl Serialize + 'a {
         #[derive(serde::Serialize)]
