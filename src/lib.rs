@@ -34,6 +34,7 @@
 //! | Feature | Brings |
 //! |---|---|
 //! | `cli`, the default | The `dawnstone` program. Embed with `default-features = false`, and none of its dependencies is built. |
+//! | `server`, which `cli` turns on | The module `server`: the board in the browser, and its JSON API |
 //! | `python`, `capi` | The Python and C bindings |
 //! | `counters`, `tuning` | For work on the engine: where a search spends its time, and parameters that can be set as it runs |
 //!
@@ -56,6 +57,8 @@ pub mod protocol;
 mod python;
 pub mod search;
 pub mod semantic;
+#[cfg(feature = "server")]
+pub mod server;
 pub mod simd;
 pub mod statespace;
 pub mod storage;

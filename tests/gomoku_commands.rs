@@ -88,6 +88,21 @@ fn review_finds_the_missed_block() {
 }
 
 #[test]
+fn a_review_marks_the_blunder_names_the_turning_point_and_draws_a_graph() {
+    let folder = tempfile::tempdir().unwrap();
+    let graph = folder.path().join("game.svg");
+    let review = "gomoku review h8g8i8g9j8i9k8a1l8 --depth 4 --threads 1";
+    let text = run(&format!("{review} --graph {graph:?}")).stdout;
+    assert!(
+        text.contains("  8  white  a1??  l8") && text.contains("ply 8, white's a1 (0% for white)"),
+        "{text}"
+    );
+    assert!(fs::read_to_string(graph).unwrap().contains("turning point: 8. a1"));
+    let blunder = &run(&format!("{review} --json")).json()[7];
+    assert_eq!((&blunder["mark"], &blunder["turning_point"]), (&json!("??"), &json!(true)));
+}
+
+#[test]
 fn openings_are_different_and_level_and_the_same_on_any_threads() {
     let openings = |threads| {
         run(&format!("gomoku openings --count 6 --nodes 40000 --seed 1 --threads {threads}")).stdout
@@ -138,7 +153,8 @@ fn a_review_names_a_forbidden_move() {
     let review = |more: &str| run(&format!("gomoku review f8a1g8a3h9a5h10a7h8 {more} --depth 1 --threads 1"));
     assert!(review("0-1 --rule renju").stdout.ends_with("black loses, since h8 is forbidden\n"));
     assert!(review("b1 --rule renju").stderr.contains("black played a forbidden point"));
-    assert!(review("0-1").stdout.lines().last().unwrap().starts_with("  9  black  h8"));
+    let freestyle = review("0-1").stdout;
+    assert!(freestyle.contains("\n  9  black  h8") && !freestyle.contains("forbidden"), "{freestyle}");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// A module imports only from those before it.
-const ORDER: [&str; 17] = [
+const ORDER: &[&str] = &[
     "simd",
     "storage",
     "game",
@@ -23,13 +23,17 @@ const ORDER: [&str; 17] = [
     "benchmark",
     "statespace",
     "semantic",
+    "server",
     "python",
     "capi",
 ];
+/// None of these imports another.
+const FRONTS: [&str; 3] = ["server", "python", "capi"];
 
 fn may_import(module: &str, other: &str) -> bool {
     let place = |name| ORDER.iter().position(|&known| known == name).expect("a module with a layer");
     let is_kept_apart = (module, other) == ("gomoku", "othello")
+        || FRONTS.contains(&other)
         || matches!(module, "statespace" | "semantic") && other != "storage";
     module == other || place(other) < place(module) && !is_kept_apart
 }

@@ -32,6 +32,20 @@ pub struct LeftOut {
     pub labels: u64,
 }
 
+/// The JSON of the commands' `left_out`: the counts, and the list as `text`.
+impl serde::Serialize for LeftOut {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let LeftOut { variations, comments, results, names, garbled, moves, labels, .. } = self;
+        let games: u64 = self.games.iter().map(|(_, count)| count).sum();
+        let json = serde_json::json!({
+            "games": games, "variations": variations, "comments": comments, "results": results, "names": names,
+            "garbled": garbled, "moves": moves, "labels": labels, "unclear_results": self.unclear_results,
+            "text": self.to_string(),
+        });
+        json.serialize(serializer)
+    }
+}
+
 impl LeftOut {
     /// Whether nothing was left out.
     pub fn is_empty(&self) -> bool {

@@ -32,6 +32,11 @@ pub(crate) fn stream(seed: u64, index: u64) -> Rng {
     Rng::seed_from_u64(rand_xoshiro::SplitMix64::seed_from_u64(seed).next_u64() ^ index)
 }
 
+/// A seed from the clock, for a run that was given none. It is small enough to type, and to pass through JSON.
+pub fn fresh_seed() -> u64 {
+    (std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32).into()
+}
+
 /// A position of a game for two, with the rules that lead on from it.
 ///
 /// The sides take turns; where a game has passes, a pass is a move.

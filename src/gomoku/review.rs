@@ -23,7 +23,7 @@ impl Scored for Position {
     type Score = i32;
 
     const WON: i32 = score::WON;
-    const THRESHOLDS: Thresholds = Thresholds { doubt: 1000, noise: 2000, mistake: 1500, blunder: 3000 };
+    const THRESHOLDS: Thresholds = Thresholds { doubt: 1000, noise: 2000, mistake: 2000, blunder: 3500 };
 
     fn score_number(score: i32, _exact: bool) -> Number {
         score.into()

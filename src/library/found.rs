@@ -15,10 +15,11 @@ const Z: f64 = 1.96;
 
 /// One move, and how it has fared for the side that played it. Moves that a symmetric position cannot tell
 /// apart are counted as one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Reply<M> {
     /// The move.
+    #[serde(rename = "move")]
     pub mv: M,
     /// The games in which it was played, those with no known result included.
     pub games: u32,

@@ -32,6 +32,7 @@ mod listing;
 mod log;
 mod player;
 mod reader;
+mod report;
 mod starter;
 mod store;
 #[cfg(test)]
@@ -46,5 +47,6 @@ pub use games::{Kind, Recordable, canonical_key, images};
 pub use index::Repair;
 pub use player::LibraryPlayer;
 pub use reader::{Library, Matching, MatchingError, Size};
+pub use report::{Report, ReportedGame, ReportedMove};
 pub use verify::{Verified, verify};
 pub use writer::{Addition, Merge, Writer};

@@ -173,6 +173,7 @@ fn serialize_score<G: Scored, M: SerializeMap>(
     map.serialize_entry("exact", &exact)
 }
 
-pub(super) fn names(moves: &[impl Display]) -> Vec<String> {
+/// Each move as text.
+pub(crate) fn names(moves: &[impl Display]) -> Vec<String> {
     moves.iter().map(ToString::to_string).collect()
 }

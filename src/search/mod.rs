@@ -16,6 +16,7 @@ mod transposition;
 mod ybwc;
 
 pub use crate::game::limits::{Limits, Stop};
+pub(crate) use analysis::names;
 pub use analysis::{Analysis, Line};
 pub(crate) use budget::{Budget, Halted, Meter};
 #[cfg(feature = "counters")]

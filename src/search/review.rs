@@ -65,12 +65,12 @@ impl<G: Scored> Reviewed<G> {
         self.lead_lost() >= G::THRESHOLDS.doubt
     }
 
-    /// `?` or `??`, if the move lost [enough](super::Thresholds).
+    /// `?!`, `?` or `??`, if the move lost [enough](super::Thresholds).
     pub fn mark(&self) -> Option<Mark> {
         match self.lead_lost() {
             lost if lost >= G::THRESHOLDS.blunder => Some(Mark::Blunder),
             lost if lost >= G::THRESHOLDS.mistake => Some(Mark::Mistake),
-            _ => None,
+            _ => self.is_a_clear_loss().then_some(Mark::Dubious),
         }
     }
 

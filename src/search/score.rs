@@ -69,7 +69,8 @@ pub trait Scored: Game + Debug + Eq {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Thresholds {
-    /// An estimated lead below this counts as a draw, and a loss below it decides nothing.
+    /// An estimated lead below this counts as a draw, and a loss below it decides nothing. Any other is marked `?!`
+    /// at least.
     pub doubt: i32,
     /// In a level game, some estimated loss is likely to be this large by chance.
     pub noise: i32,

@@ -25,6 +25,8 @@ mod blueprint;
 mod check;
 mod error;
 mod file;
+mod json;
+mod layout;
 mod learning;
 mod model;
 mod network;
@@ -39,6 +41,7 @@ mod world;
 
 pub use blueprint::{Activation, Blueprint, Link, Node, Stimulus};
 pub use error::{NetworkError, RunError};
+pub use layout::arrange;
 pub use model::Model;
 pub use network::{Network, NodeId};
 pub use run::{Event, EventKind};

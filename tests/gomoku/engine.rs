@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use dawnstone::game::{Color, Game, Outcome, Player, RandomPlayer, Record, Turn};
 use dawnstone::gomoku::{Engine, EnginePlayer, Position, Rule, Threats, Verdict, parse_record};
+use dawnstone::gomoku::{Reviewed, win_rate};
 use dawnstone::search::{Level, Limits, Settings, Stop, alpha_beta};
 use dawnstone::simd::Tier;
 
@@ -207,6 +208,26 @@ fn a_review_finds_the_missed_block_and_the_missed_five() {
         assert!(reviewed.best == point("l8") && reviewed.loss > 20_000, "{reviewed:?}");
     }
     assert_eq!((moves[9].best, moves[9].loss), (point("l8"), 0));
+}
+
+#[test]
+fn a_review_shows_a_position_between_two_proved_wins_as_lost() {
+    let mut runs_of_proofs = 0;
+    for opening in ["h8 a1 i9 a3", "h8 i9 j8 a1", "h8 h9 i9 o1 j8", "h8 g7 i8 g9 i9 a1"] {
+        let mut game = parse_record(opening, Rule::Freestyle, 15).unwrap();
+        let mut engine = engine();
+        while let Some(best) = engine.analyze(game.position(), &nodes(5000)).best {
+            game.try_play(best).unwrap();
+        }
+        engine.clear();
+        let review = engine.review(&game, &nodes(1000)).unwrap();
+        let is_won = |reviewed: &Reviewed| win_rate(reviewed.played_score()) == 1.0;
+        for [before, between] in review.moves.windows(2).map(|pair| [&pair[0], &pair[1]]) {
+            assert_eq!(is_won(before), win_rate(between.score) == 0.0, "{before:?} {between:?}");
+            runs_of_proofs += usize::from(is_won(before));
+        }
+    }
+    assert!(runs_of_proofs >= 12, "{runs_of_proofs}");
 }
 
 #[test]

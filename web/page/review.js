@@ -24,6 +24,8 @@ let reviewed = { plies: /** @type {Ply[]} */ ([]), moves: /** @type {Reviewed[]}
 let opened;
 let isEntering = true;
 let isJudging = false;
+/** How many moves the server has yet to judge. It gives their scores together, at the end. */
+let left = 0;
 /** A line that is to be reviewed in place of the main one. @type {Ply | undefined} */
 let chosenEnd;
 
@@ -32,13 +34,18 @@ async function start(end) {
   const [{ variant }, signal] = [end.tree, work.next()];
   reviewed.plies.forEach((ply) => (ply.grade = undefined));
   reviewed = { plies: end.path, moves: [] };
+  left = end.path.length;
   isJudging = end.parent !== undefined;
   showReview();
   if (!isJudging) return;
   try {
-    for await (const move of follow(route(variant, 'review'), end.game, signal)) {
-      reviewed.moves.push(move);
-      reviewed.plies[move.ply - 1].grade = gradeOf(variant, move);
+    for await (const line of follow(route(variant, 'review'), { ...end.game, progress: true }, signal)) {
+      if (line.positions_left) {
+        left = Math.min(line.positions_left, reviewed.plies.length);
+      } else {
+        reviewed.moves.push(line);
+        reviewed.plies[line.ply - 1].grade = gradeOf(line);
+      }
       showReview();
     }
     if (!isComplete()) throw new Failure('The review was cut short.');
@@ -99,11 +106,10 @@ function visit(ply) {
   return go(ply);
 }
 
-/** @param {Variant} variant */
-function showTotals(variant) {
+function showTotals() {
   const row = (/** @type {Color} */ side) => {
     const own = reviewed.moves.filter((move) => move.side === side);
-    const counts = GRADES.map((grade) => own.filter((move) => gradeOf(variant, move) === grade).length);
+    const counts = GRADES.map((grade) => own.filter((move) => gradeOf(move) === grade).length);
     return html(
       'tr',
       {},
@@ -136,19 +142,20 @@ function showReview() {
   if (!ply) return;
   const [{ variant }, { moves, plies }] = [ply.tree, reviewed];
   const mistakes = moves.flatMap((move) => {
-    const grade = gradeOf(variant, move);
+    const grade = gradeOf(move);
     return grade ? mistakeButton(variant, move, grade.name) : [];
   });
   const summary = mistakes.length ? 'Click a mistake for the better line' : 'No mistakes';
   const stopped = `Stopped after ${moves.length} of ${plies.length} moves`;
-  const progress = isComplete() ? summary : isJudging ? `Judging ${plies.length} moves…` : stopped;
+  const judging = `Judging ${plies.length} moves… ${left} to go`;
+  const progress = isComplete() ? summary : isJudging ? judging : stopped;
   find('review-progress').textContent = plies.length ? progress : '';
   find('review-empty').hidden = plies.length > 0;
   find('review-results').hidden = plies.length === 0;
   const isOnBetterLine = opened && ply.end.path[opened.ply - 1]?.move === opened.best;
   find('review-again').hidden = !ply.end.parent || ply.end === plies.at(-1) || Boolean(isOnBetterLine);
   drawChart(ply);
-  showTotals(variant);
+  showTotals();
   refill(find('mistakes'), mistakes);
 
   if (opened && ply === plies[opened.ply - 1].parent) {

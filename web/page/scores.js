@@ -36,14 +36,10 @@ export const cost = (variant, { score, loss }) =>
   variant.game === 'othello' ? loss : 100 * (outlook(variant, score) - outlook(variant, score - loss));
 
 export const GRADES = [
-  { name: 'inaccuracy', plural: 'Inaccuracies', sign: '?!', from: { othello: 2, gomoku: 10 } },
-  { name: 'mistake', plural: 'Mistakes', sign: '?', from: { othello: 6, gomoku: 20 } },
-  { name: 'blunder', plural: 'Blunders', sign: '??', from: { othello: 12, gomoku: 35 } },
+  { name: 'inaccuracy', plural: 'Inaccuracies', sign: '?!' },
+  { name: 'mistake', plural: 'Mistakes', sign: '?' },
+  { name: 'blunder', plural: 'Blunders', sign: '??' },
 ];
 
-/**
- * @param {Variant} variant
- * @param {Reviewed} reviewed
- */
-export const gradeOf = (variant, reviewed) =>
-  GRADES.findLast((grade) => cost(variant, reviewed) >= grade.from[variant.game]);
+/** @param {Reviewed} reviewed */
+export const gradeOf = ({ mark }) => GRADES.find(({ sign }) => sign === mark);

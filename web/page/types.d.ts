@@ -37,7 +37,8 @@ interface Reviewed extends Scored {
   best: string;
   loss: number;
   line: string[];
-  turning_point?: boolean;
+  mark: string | null;
+  turning_point: boolean;
 }
 
 interface Tally {

@@ -18,8 +18,8 @@ pub struct Chart<'a> {
     pub title: &'a str,
     pub x_label: &'a str,
     pub y_label: &'a str,
-    /// Draws a line at zero, and shows at least this much on each side of it.
-    pub around_zero: Option<f64>,
+    /// Draws a line at the first value, and shows at least the second on each side of it.
+    pub around: Option<(f64, f64)>,
     /// Each line's name, and its points from left to right.
     pub lines: Vec<(&'a str, Vec<(f64, f64)>)>,
 }
@@ -30,8 +30,8 @@ impl Chart<'_> {
         let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
         area.fill(&WHITE)?;
         let (across, mut up) = (self.span(|point| point.0, 0.0), self.span(|point| point.1, 0.05));
-        if let Some(least) = self.around_zero {
-            up = up.start.min(-least)..up.end.max(least);
+        if let Some((level, least)) = self.around {
+            up = up.start.min(level - least)..up.end.max(level + least);
         }
         let mut chart = ChartBuilder::on(&area)
             .caption(self.title, ("sans-serif", 22))
@@ -49,7 +49,8 @@ impl Chart<'_> {
             .y_desc(self.y_label)
             .draw()?;
         chart.draw_series(
-            self.around_zero.map(|_| PathElement::new([(across.start, 0.0), (across.end, 0.0)], BLACK)),
+            self.around
+                .map(|(level, _)| PathElement::new([(across.start, level), (across.end, level)], BLACK)),
         )?;
         for ((name, points), color) in self.lines.iter().zip(COLORS.iter().cycle()) {
             let style = color.stroke_width(2);

@@ -4,31 +4,30 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use dawnstone::arena::Playable;
 use dawnstone::formats::{Stated, Transcript, can_be_extended};
-use dawnstone::game::Game;
 use dawnstone::storage::{Appender, Output};
 
-use crate::front::{Front, Writer};
 use crate::output::cannot_write;
 
 /// Extensions of formats that a move list must not be mistaken for.
 const OTHER_FORMATS: [&str; 13] =
     ["wtb", "obf", "psq", "xml", "rif", "lib", "grid", "pgn", "json", "jsonl", "toml", "network", "svg"];
 
-pub struct GameFile<G: Game> {
+pub struct GameFile<G: Playable> {
     output: Output,
     /// Opened for the first game, so that a match which plays none leaves no file.
     file: Option<Appender>,
-    write: Writer<G>,
+    write: fn(&Transcript<G>) -> String,
 }
 
-impl<G: Game> GameFile<G> {
+impl<G: Playable> GameFile<G> {
     /// A file that exists must hold games of the same kind in the same format, and must not be the `openings`.
-    pub fn open(front: &impl Front<Game = G>, path: &Path, openings: Option<&Path>) -> anyhow::Result<Self> {
+    pub fn open(start: &G, path: &Path, openings: Option<&Path>) -> anyhow::Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let write = front.writer(&extension).filter(|_| !OTHER_FORMATS.contains(&extension.as_str()));
+        let write = G::line_writer(&extension).filter(|_| !OTHER_FORMATS.contains(&extension.as_str()));
         let write = write.with_context(|| {
-            let formats = if front.writer("ggf").is_some() { ".ggf or .sgf" } else { ".sgf" };
+            let formats = if G::line_writer("ggf").is_some() { ".ggf or .sgf" } else { ".sgf" };
             format!(
                 "{}: cannot save games as .{extension}: use {formats}, or .txt for move lists",
                 path.display()
@@ -36,7 +35,7 @@ impl<G: Game> GameFile<G> {
         })?;
         ensure!(path != "-", "stdout is for the result: give --out a file");
         let kind = "a list of games like these (the same game, rule, size and format, and not UTF-16)";
-        let wanted = Stated::of(&front.start()?);
+        let wanted = Stated::of(start);
         let output = Output::new(path, kind, |file| can_be_extended(file, &extension, wanted));
         let output = output.and_then(|output| output.apart_from(openings));
         Ok(Self { output: output.with_context(|| cannot_write(path))?, file: None, write })

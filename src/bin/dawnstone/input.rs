@@ -6,13 +6,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use clap::{Args, ValueEnum};
-use dawnstone::formats::{LeftOut, ReadError, Reading, Source, Stated, Transcript, move_list};
-use dawnstone::game::Game;
-use dawnstone::gomoku::Rule;
+use clap::Args;
+use dawnstone::arena::Playable;
+use dawnstone::formats::{ReadError, Reading, Source, Stated, Transcript, move_list};
+use dawnstone::game::{Game, Record};
 use dawnstone::library::Kind;
 use dawnstone::search::Stop;
-use serde_json::{Value, json};
 
 use crate::terminal::Terminal;
 
@@ -56,6 +55,60 @@ impl PositionFlags {
             },
         }
     }
+
+    /// Calls `each` with the game that the flags give, or with the line number and game of each in their file.
+    pub fn for_each_record<G: Playable>(
+        &self,
+        start: &G,
+        terminal: &Terminal,
+        stop: &Stop,
+        mut each: impl FnMut(Option<usize>, Record<G>) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let mut each = |line, game: Transcript<G>| each(line, game.record);
+        if let Some((path, source)) = self.file_of_games() {
+            return for_each_read(terminal, stop, path, start.read(source), |line, game| {
+                each(Some(line), game)
+            });
+        }
+        let parse = |text: &str| Ok(Transcript::new(start.parse_record(text)?));
+        self.for_each(terminal, stop, parse, |file| start.read_list(file), each)
+    }
+}
+
+/// Calls `each` with the game that `words` spell, or with every game of the files that they name. `start` gives
+/// the start for what a file states. Of a study in SGF or PGN, the game is its main line.
+pub fn for_each_game<G: Playable>(
+    start: impl Fn(Stated) -> anyhow::Result<G>,
+    terminal: &Terminal,
+    stop: &Stop,
+    words: &[String],
+    mut each: impl FnMut(usize, Transcript<G>) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let is_file = |word: &String| word == "-" || Path::new(word).exists();
+    if !words.iter().any(is_file) {
+        let text = words.join(" ");
+        let like_a_file =
+            Path::new(&text).extension().is_some_and(|end| !end.to_string_lossy().contains(char::is_numeric));
+        return match start(Stated::Nothing)?.parse_record(&move_list::tidy(&text)) {
+            Err(error) if like_a_file => {
+                Err(error).context(format!("there is no file {text}, and it is not a game"))
+            }
+            record => each(1, Transcript::new(record?)),
+        };
+    }
+    let mut number = 0;
+    for path in words.iter().map(Path::new).take_while(|_| !stop.is_raised()) {
+        let games = open_source(path)
+            .and_then(|mut source| Ok(start(source.stated())?.read(source.with_main_lines_only())));
+        match games {
+            Ok(games) => for_each_read(terminal, stop, path, games, |_, game| {
+                number += 1;
+                each(number, game)
+            })?,
+            Err(error) => terminal.fail(format_args!("{error:#}")),
+        }
+    }
+    Ok(())
 }
 
 /// An Othello board or a list of offsets may start with `-`. A space before it keeps it from being taken
@@ -90,28 +143,6 @@ fn look_into(path: &Path) -> Option<Source<'static>> {
     (path != "-" && path.is_file()).then(|| open_source(path).ok())?
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum GameName {
-    Othello,
-    Gomoku,
-}
-
-/// What `--game`, `--rule` and `--size` say.
-pub fn stated_by_flags(
-    game: Option<GameName>,
-    rule: Option<Rule>,
-    size: Option<u8>,
-) -> anyhow::Result<Stated> {
-    Ok(match (game, rule, size) {
-        (Some(GameName::Othello), None, None | Some(8)) => Stated::Othello,
-        (Some(GameName::Othello), ..) => {
-            bail!("Othello has one rule and one size: --rule and --size are for Gomoku")
-        }
-        (None, None, None | Some(8)) => Stated::Nothing,
-        _ => Stated::Gomoku { rule, size },
-    })
-}
-
 /// What the file at `path` states of its game, rule and size, unless it is a pipe.
 pub fn stated_by(path: Option<&Path>) -> Stated {
     path.and_then(look_into).map_or(Stated::Nothing, |mut source| source.stated())
@@ -131,16 +162,6 @@ pub fn for_each_read<G: Game>(
         terminal.note(format_args!("{}: left out {left_out}", file_name(path)));
     }
     Ok(())
-}
-
-pub fn left_out_json(left_out: &LeftOut) -> Value {
-    let LeftOut { variations, comments, results, names, garbled, moves, labels, .. } = left_out;
-    let games: u64 = left_out.games.iter().map(|(_, count)| count).sum();
-    json!({
-        "games": games, "variations": variations, "comments": comments, "results": results, "names": names,
-        "garbled": garbled, "moves": moves, "labels": labels, "unclear_results": left_out.unclear_results,
-        "text": left_out.to_string(),
-    })
 }
 
 pub fn file_name(path: &Path) -> String {

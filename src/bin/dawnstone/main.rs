@@ -1,13 +1,14 @@
 //! The `dawnstone` program: parse the command, call the library, print.
 
+mod analyze;
 mod bench;
 mod chart;
 mod convert;
 mod exporting;
-mod front;
 mod game_file;
 mod gomoku;
 mod input;
+mod kind;
 mod learning;
 mod library;
 mod matches;
@@ -17,12 +18,13 @@ mod othello;
 mod output;
 mod play;
 mod puzzle;
+mod review;
 mod selfplay;
+mod serve;
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod training;
-mod web;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -63,7 +65,7 @@ enum Command {
     /// Run and teach timed semantic networks
     #[command(subcommand, after_help = "Example:\n  dawnstone network run guard.toml --until 10")]
     Network(network::Command),
-    Serve(web::Arguments),
+    Serve(serve::Arguments),
     Bench(bench::Arguments),
     /// Print the script that completes these commands in a shell
     #[command(

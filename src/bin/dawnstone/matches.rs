@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 use clap::Args;
-use dawnstone::arena::{Match, Played, Recording, Spec, Sprt, Tally};
-use dawnstone::game::{Game, Record};
+use dawnstone::arena::{Match, Playable, Played, Recording, Spec, Sprt, Tally};
+use dawnstone::game::Record;
 use dawnstone::search::Stop;
 use serde_json::json;
 
-use crate::front::Front;
 use crate::game_file::GameFile;
 use crate::input::{for_each_read, open_source};
 use crate::learning::seat_then_open;
@@ -60,39 +59,37 @@ fn sprt(text: &str) -> Result<Sprt, &'static str> {
 }
 
 impl Arguments {
-    pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+    pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
         let (a, b): (Spec, Spec) = (self.a.parse()?, self.b.parse()?);
-        let start = front.start()?;
         let games = self.games.map_or(if self.sprt.is_some() { 100_000 } else { 100 }, u64::from);
         let mut plan = Match::new(start.clone(), games);
         (plan.epsilon, plan.seed, plan.sprt) = (self.epsilon, self.seed.get(), self.sprt);
         plan.stop = terminal.catch_interrupt()?;
         if let Some(path) = &self.openings {
-            plan.openings = read_openings(front, terminal, &plan.stop, path)?;
+            plan.openings = read_openings(start, terminal, &plan.stop, path)?;
         }
         let names = Spec::record_names([&a, &b], &plan.stop);
         let names = names.each_ref().map(String::as_str);
         let seat = |[a, b]: [&Spec; 2]| {
             for opening in &plan.openings {
-                [a, b].into_iter().try_for_each(|spec| front.check_start(spec, opening.start()))?;
+                [a, b].into_iter().try_for_each(|spec| opening.start().check_start(spec))?;
             }
-            let pairing = |_| Ok([front.player(a)?, front.player(b)?]);
+            let pairing = |_| Ok([G::player(a)?, G::player(b)?]);
             (0..games.min(self.threads.count() as u64)).map(pairing).collect()
         };
         let open = || {
             let out = self
                 .out
                 .as_ref()
-                .map(|path| GameFile::open(front, path, self.openings.as_deref()))
+                .map(|path| GameFile::open(start, path, self.openings.as_deref()))
                 .transpose()?;
-            let library =
-                self.library.as_ref().map(|path| open_writer(path, &start, terminal)).transpose()?;
+            let library = self.library.as_ref().map(|path| open_writer(path, start, terminal)).transpose()?;
             Ok((out, library))
         };
         let (pairings, (mut out, mut library)) =
             seat_then_open([&a, &b], self.library.as_deref(), seat, open)?;
 
-        let report = |played: &Played<F::Game>, tally: &Tally| {
+        let report = |played: &Played<G>, tally: &Tally| {
             if let Some(fault) = &played.forfeit {
                 let loser = names[usize::from(played.record.position().turn() != played.a_color)];
                 terminal.note(format_args!("game {}: {loser} forfeits: {fault}", played.index + 1));
@@ -162,17 +159,17 @@ fn standing(tally: &Tally) -> String {
 
 /// A match is not started on a file with a bad opening in it. Each line of a study is an opening, except those that
 /// are played to the end.
-pub fn read_openings<F: Front>(
-    front: &F,
+pub fn read_openings<G: Playable>(
+    start: &G,
     terminal: &Terminal,
     stop: &Stop,
     path: &Path,
-) -> anyhow::Result<Vec<Record<F::Game>>> {
+) -> anyhow::Result<Vec<Record<G>>> {
     let source = open_source(path)?;
     let is_study = source.holds_trees();
     let mut openings = Vec::new();
     let mut finished = 0;
-    for_each_read(terminal, stop, path, front.read(source)?, |line, game| {
+    for_each_read(terminal, stop, path, start.read(source), |line, game| {
         match game.record.position().outcome() {
             None => openings.push(game.record),
             Some(_) if is_study => finished += 1,

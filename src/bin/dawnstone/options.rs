@@ -1,33 +1,12 @@
 //! Flags that several commands share.
 
-use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
+use std::num::{NonZeroU32, NonZeroU64};
 use std::time::Duration;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use dawnstone::game::fresh_seed;
 use dawnstone::search::{Limits, Settings, Stop};
-
-use crate::input::PositionFlags;
-
-#[derive(Args)]
-pub struct AnalyzeFlags {
-    #[command(flatten)]
-    pub positions: PositionFlags,
-    #[command(flatten)]
-    pub limits: LimitFlags,
-    /// Score this many of the best moves
-    #[arg(long, value_name = "N", default_value = "1")]
-    pub lines: NonZeroUsize,
-    #[command(flatten)]
-    pub engine: EngineFlags,
-}
-
-impl AnalyzeFlags {
-    /// The limits given, or else a second.
-    pub fn limits(&self, stop: &Stop) -> Limits {
-        self.limits.limits_or_time(stop, 1.0)
-    }
-}
 
 #[derive(Args)]
 pub struct LimitFlags {
@@ -50,10 +29,10 @@ impl LimitFlags {
         limits
     }
 
-    /// The limits given, or else `seconds`.
-    pub fn limits_or_time(&self, stop: &Stop, seconds: f64) -> Limits {
+    /// The limits given, or else a second.
+    pub fn limits_or_a_second(&self, stop: &Stop) -> Limits {
         let limits = self.limits(stop);
-        if limits.is_bounded() { limits } else { limits.with_time(Duration::from_secs_f64(seconds)) }
+        if limits.is_bounded() { limits } else { limits.with_time(Duration::from_secs(1)) }
     }
 }
 
@@ -112,8 +91,4 @@ impl SeedFlag {
     pub fn get(&self) -> u64 {
         self.seed.unwrap_or_else(fresh_seed)
     }
-}
-
-pub fn fresh_seed() -> u64 {
-    (std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32).into()
 }

@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use anyhow::Context;
 use clap::{Args, ValueEnum};
-use dawnstone::arena::Spec;
+use dawnstone::arena::{Playable, Spec};
 use dawnstone::formats::Transcript;
-use dawnstone::game::{Color, Game, Outcome, Player, PlayerError, Record, Turn};
+use dawnstone::game::{Color, Outcome, Player, PlayerError, Record, Turn};
 use dawnstone::search::Stop;
 use dawnstone::storage::LineReader;
 use serde_json::json;
 
-use crate::front::{Front, MoveOf};
 use crate::learning::LibraryFlag;
 use crate::options::SeedFlag;
 use crate::terminal::{Terminal, strings};
@@ -51,27 +50,26 @@ enum Side {
 }
 
 impl Arguments {
-    pub fn run<F: Front>(mut self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+    pub fn run<G: Playable>(mut self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
         self.opponent.extend(self.level.map(|level| format!(",level={level}")));
-        let record = front.parse_record(&self.words.join(" "))?;
+        let record = start.parse_record(&self.words.join(" "))?;
         let spec: Spec = self.opponent.parse()?;
-        let start = front.start()?;
         let stop = terminal.catch_interrupt()?;
         let name = spec.record_name(&stop);
-        let mut opponent = self.library.seat(&spec, &start, terminal, |spec| {
-            front.check_start(spec, record.start())?;
-            front.player(spec)
+        let mut opponent = self.library.seat(&spec, start, terminal, |spec| {
+            record.start().check_start(spec)?;
+            Ok(G::player(spec)?)
         })?;
-        let table = Table::new(front, terminal, record, stop, self.seed.get());
-        self.library.keeping(&start, terminal, |keep| self.play(table, &name, opponent.as_mut(), keep))
+        let table = Table::new(terminal, record, stop, self.seed.get());
+        self.library.keeping(start, terminal, |keep| self.play(table, &name, opponent.as_mut(), keep))
     }
 
-    fn play<F: Front>(
+    fn play<G: Playable>(
         &self,
-        mut table: Table<F>,
+        mut table: Table<G>,
         name: &str,
-        opponent: &mut dyn Player<F::Game>,
-        keep: &dyn Fn(&Transcript<F::Game>),
+        opponent: &mut dyn Player<G>,
+        keep: &dyn Fn(&Transcript<G>),
     ) -> anyhow::Result<()> {
         let person = if let Side::Black = self.color { Color::Black } else { Color::White };
         let outcome = table.play_from(table.record.clone(), person, name, opponent)?;
@@ -100,10 +98,9 @@ fn read_lines() -> mpsc::Receiver<String> {
     lines
 }
 
-pub struct Table<'a, F: Front> {
-    front: &'a F,
+pub struct Table<'a, G: Playable> {
     terminal: &'a Terminal,
-    record: Record<F::Game>,
+    record: Record<G>,
     stop: Stop,
     lines: mpsc::Receiver<String>,
     seed: u64,
@@ -111,22 +108,22 @@ pub struct Table<'a, F: Front> {
     own_moves: Vec<usize>,
 }
 
-impl<'a, F: Front> Table<'a, F> {
-    pub fn new(front: &'a F, terminal: &'a Terminal, record: Record<F::Game>, stop: Stop, seed: u64) -> Self {
-        Table { front, terminal, record, stop, lines: read_lines(), seed, own_moves: Vec::new() }
+impl<'a, G: Playable> Table<'a, G> {
+    pub fn new(terminal: &'a Terminal, record: Record<G>, stop: Stop, seed: u64) -> Self {
+        Table { terminal, record, stop, lines: read_lines(), seed, own_moves: Vec::new() }
     }
 
-    pub fn record(&self) -> &Record<F::Game> {
+    pub fn record(&self) -> &Record<G> {
         &self.record
     }
 
     /// Plays on from `record`. `None` if the person leaves before the end.
     pub fn play_from(
         &mut self,
-        record: Record<F::Game>,
+        record: Record<G>,
         person: Color,
         name: &str,
-        opponent: &mut dyn Player<F::Game>,
+        opponent: &mut dyn Player<G>,
     ) -> anyhow::Result<Option<Outcome>> {
         (self.record, self.own_moves) = (record, Vec::new());
         self.say(format_args!("You are {person}, against {name}. {HELP}"))?;
@@ -143,13 +140,13 @@ impl<'a, F: Front> Table<'a, F> {
     }
 
     fn show_board(&self) -> io::Result<()> {
-        self.say(format_args!("\n{}", self.front.diagram(&self.record)))
+        self.say(format_args!("\n{}", G::diagram(&self.record)))
     }
 
-    fn play(&mut self, person: Color, opponent: &mut dyn Player<F::Game>) -> anyhow::Result<Option<Outcome>> {
+    fn play(&mut self, person: Color, opponent: &mut dyn Player<G>) -> anyhow::Result<Option<Outcome>> {
         while self.record.position().outcome().is_none() {
             let turn = self.record.position().turn();
-            let mv = match self.front.automatic_move(self.record.position()) {
+            let mv = match self.record.position().automatic_move() {
                 Some(mv) => mv,
                 None if turn != person => match self.ask(opponent) {
                     _ if self.stop.is_raised() => return Ok(None),
@@ -166,7 +163,7 @@ impl<'a, F: Front> Table<'a, F> {
         Ok(self.record.position().outcome())
     }
 
-    fn ask(&mut self, player: &mut dyn Player<F::Game>) -> Result<MoveOf<F>, PlayerError> {
+    fn ask(&mut self, player: &mut dyn Player<G>) -> Result<G::Move, PlayerError> {
         self.seed = self.seed.wrapping_add(1);
         player.choose(&Turn::new(&self.record, self.seed, &self.stop))
     }
@@ -183,7 +180,7 @@ impl<'a, F: Front> Table<'a, F> {
                 "help" | "?" => self.say(HELP)?,
                 "moves" => self.say(strings(self.record.moves()).join(" "))?,
                 "hint" => {
-                    let mv = self.ask(self.front.player(&ADVISER.parse()?)?.as_mut())?;
+                    let mv = self.ask(G::player(&ADVISER.parse()?)?.as_mut())?;
                     self.say(format_args!("hint: {mv}"))?;
                 }
                 "undo" | "u" if self.undo() => return Ok(true),
@@ -208,7 +205,8 @@ impl<'a, F: Front> Table<'a, F> {
     }
 
     fn try_move(&mut self, text: &str) -> anyhow::Result<()> {
-        self.record.try_play(self.front.parse_move(text)?)?;
+        let mv = self.record.start().parse_move(text)?;
+        self.record.try_play(mv)?;
         self.own_moves.push(self.record.moves().len() - 1);
         Ok(())
     }

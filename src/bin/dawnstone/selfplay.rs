@@ -4,10 +4,9 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::Args;
-use dawnstone::arena::{Recording, SelfPlay, Spec};
+use dawnstone::arena::{Playable, Recording, SelfPlay, Spec};
 use serde_json::json;
 
-use crate::front::Front;
 use crate::learning::seat_then_open;
 use crate::library::open_writer;
 use crate::matches::{chance, read_openings};
@@ -41,21 +40,21 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
-        let (spec, start): (Spec, _) = (self.player.parse()?, front.start()?);
+    pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
+        let spec: Spec = self.player.parse()?;
         let mut plan = SelfPlay::new(start.clone(), self.games.get());
         (plan.epsilon, plan.seed, plan.stop) = (self.epsilon, self.seed.get(), terminal.catch_interrupt()?);
         if let Some(path) = &self.openings {
-            (plan.openings, plan.random_moves) = (read_openings(front, terminal, &plan.stop, path)?, 0);
+            (plan.openings, plan.random_moves) = (read_openings(start, terminal, &plan.stop, path)?, 0);
         }
         plan.random_moves = self.random_moves.unwrap_or(plan.random_moves);
 
         let name = spec.record_name(&plan.stop);
         let seat = |[spec]: [&Spec; 1]| {
-            plan.openings.iter().try_for_each(|opening| front.check_start(spec, opening.start()))?;
-            (0..plan.games.min(self.threads.count() as u64)).map(|_| front.player(spec)).collect()
+            plan.openings.iter().try_for_each(|opening| opening.start().check_start(spec))?;
+            (0..plan.games.min(self.threads.count() as u64)).map(|_| Ok(G::player(spec)?)).collect()
         };
-        let open = || Ok(open_writer(&self.library, &start, terminal)?);
+        let open = || Ok(open_writer(&self.library, start, terminal)?);
         let (players, mut library) = seat_then_open([&spec], Some(&self.library), seat, open)?;
         let (mut recording, mut games) = (Recording::new(&mut library, [&name; 2]), 0);
         recording.learning = spec.library().is_some();

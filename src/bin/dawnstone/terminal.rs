@@ -152,12 +152,6 @@ pub fn count(number: f64) -> String {
     }
 }
 
-/// One finished depth of an analysis.
-pub fn depth_row(depth: u32, score: &str, nodes: u64, elapsed: Duration, pv: &[impl Display]) -> String {
-    let (seconds, nodes, pv) = (elapsed.as_secs_f64(), count(nodes as f64), strings(pv).join(" "));
-    format!("depth {depth:2} {score:>11} {seconds:7.3} s {nodes:>9}  {pv}")
-}
-
 /// `1.25 M nodes in 0.031 s`.
 pub fn effort(nodes: u64, elapsed: Duration) -> String {
     format!("{} nodes in {:.3} s", count(nodes as f64), elapsed.as_secs_f64())

@@ -24,6 +24,7 @@
 
 mod breeding;
 mod checkpoint;
+mod curve;
 mod encoding;
 mod generations;
 mod genetic;
@@ -43,6 +44,7 @@ mod trial;
 use std::path::{Path, PathBuf};
 
 pub use breeding::{Breeding, Standing};
+pub use curve::curve;
 pub use encoding::{Decoder, Encoding};
 #[cfg(feature = "python")]
 pub(crate) use generations::Mark;

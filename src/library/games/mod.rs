@@ -27,7 +27,18 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub(super) fn size(self) -> u8 {
+    /// `othello` or `gomoku`.
+    pub fn game(self) -> &'static str {
+        if self == Kind::Othello { "othello" } else { "gomoku" }
+    }
+
+    /// Gomoku's rule.
+    pub fn rule(self) -> Option<Rule> {
+        if let Kind::Gomoku(rule, _) = self { Some(rule) } else { None }
+    }
+
+    /// The board's width.
+    pub fn size(self) -> u8 {
         match self {
             Kind::Othello => 8,
             Kind::Gomoku(_, size) => size,

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::Args;
-use dawnstone::gomoku::{Engine, Network, Rule};
-use dawnstone::search::Settings;
+use dawnstone::gomoku::{Engine, Network, Position};
+use dawnstone::search::{Engine as _, Settings};
 
 use crate::input::read_network_file;
 
@@ -17,12 +17,21 @@ pub struct NetworkFlag {
 }
 
 impl NetworkFlag {
-    pub fn engine(&self, rule: Rule, settings: Settings) -> anyhow::Result<Engine> {
-        let Some(path) = self.network.as_ref().filter(|&path| path != "engine") else {
-            return Ok(Engine::new(settings)?);
-        };
-        let network = read_network_file(path, Network::from_bytes)?;
-        network.check_rule(rule).with_context(|| format!("cannot use {}", path.display()))?;
-        Ok(Engine::new(settings)?.with_network(network))
+    /// `None` stands for the built-in networks.
+    pub fn read(&self) -> anyhow::Result<Option<Network>> {
+        let path = self.network.as_ref().filter(|&path| path != "engine");
+        path.map(|path| read_network_file(path, Network::from_bytes)).transpose()
+    }
+
+    /// Checks that the `network` that was read is for the rule of `start`.
+    pub fn check(&self, network: Option<&Network>, start: &Position) -> anyhow::Result<()> {
+        let Some((network, path)) = network.zip(self.network.as_ref()) else { return Ok(()) };
+        network.check_rule(start.rule()).with_context(|| format!("cannot use {}", path.display()))
+    }
+
+    pub fn engine(&self, start: &Position, settings: Settings) -> anyhow::Result<Engine> {
+        let network = self.read()?;
+        self.check(network.as_ref(), start)?;
+        Ok(Engine::build(settings, network)?)
     }
 }

@@ -10,7 +10,6 @@ use dawnstone::search::{Limits, Settings};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::Gomoku;
 use super::network::NetworkFlag;
 use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
@@ -42,17 +41,17 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, game: Gomoku, terminal: &Terminal) -> anyhow::Result<()> {
-        let (stop, pool, start) =
-            (terminal.catch_interrupt()?, self.threads.pool()?, Position::new(game.rule, game.size)?);
+    pub fn run(self, start: &Position, terminal: &Terminal) -> anyhow::Result<()> {
+        let stop = terminal.catch_interrupt()?;
+        let pool = self.threads.pool()?;
         let limits = Limits::default().with_nodes(self.nodes.get()).with_stop(&stop);
-        let engine = |_| self.network.engine(game.rule, Settings::default().with_hash_megabytes(4));
+        let engine = |_| self.network.engine(start, Settings::default().with_hash_megabytes(4));
         let mut engines = (0..self.threads.count()).map(engine).collect::<anyhow::Result<Vec<_>>>()?;
         // Runs of nearby seeds must not overlap, so the opening's number goes in the high half.
         let seed = self.seed.get();
         let lay = |engine: &mut Engine, number: usize| {
             let stones = self.stones.unwrap_or(USUAL_STONES[number % USUAL_STONES.len()]);
-            engine.opening(&start, stones.into(), &limits, seed ^ (number as u64) << 32)
+            engine.opening(start, stones.into(), &limits, seed ^ (number as u64) << 32)
         };
         let batches = (0..).step_by(engines.len()).map(|first| {
             let each = engines.par_iter_mut().enumerate().map(|(index, engine)| lay(engine, first + index));

@@ -4,13 +4,11 @@ use std::time::Duration;
 
 use clap::Args;
 use dawnstone::game::Game;
-use dawnstone::gomoku::{Threats, Verdict};
+use dawnstone::gomoku::{Position, Threats, Verdict};
 use dawnstone::search::Limits;
 use serde_json::json;
 
-use super::Gomoku;
 use super::network::NetworkFlag;
-use crate::front::Front;
 use crate::input::PositionFlags;
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
@@ -37,7 +35,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, game: Gomoku, terminal: &Terminal) -> anyhow::Result<()> {
+    pub fn run(self, start: &Position, terminal: &Terminal) -> anyhow::Result<()> {
         let stop = terminal.catch_interrupt()?;
         let limits = Limits::default().with_time(self.time).with_stop(&stop);
         let (threats, means) = match (self.vcf, self.any_move) {
@@ -45,8 +43,8 @@ impl Arguments {
             (_, true) => (Threats::AnyMove, "force"),
             _ => (Threats::ThreesAndFours, "threes and fours"),
         };
-        let mut engine = self.network.engine(game.rule, self.engine.settings().with_threads(1))?;
-        game.for_each_position(&self.positions, terminal, &stop, |number, record| {
+        let mut engine = self.network.engine(start, self.engine.settings().with_threads(1))?;
+        self.positions.for_each_record(start, terminal, &stop, |number, record| {
             let (solution, turn) =
                 (engine.solve(record.position(), threats, &limits), record.position().turn());
             let (result, line, text) = match &solution.verdict {

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::Args;
-use dawnstone::gomoku::Network;
+use dawnstone::formats::Stated;
+use dawnstone::gomoku::{Network, Position};
 use dawnstone::learn::train::gomoku::{Plan, Round, Training};
 use serde_json::json;
 
-use super::{GameFlags, Gomoku};
+use super::GameFlags;
 use crate::input::read_network_file;
 use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
@@ -41,11 +42,11 @@ impl Arguments {
         let (stop, pool) = (terminal.catch_interrupt()?, self.threads.pool()?);
         let (mut training, folder) =
             self.run.open("gomoku", Training::from_bytes, Training::to_bytes, || {
-                self.begin(game.or(Gomoku::USUAL))
+                self.begin(&game.start(Stated::Nothing)?)
             })?;
         let Plan { rule, size, games: planned, .. } = training.plan();
-        let held = Gomoku { rule, size };
-        ensure!(game.or(held) == held, "the run is of {rule} on {size}x{size}: --resume cannot change that");
+        let agrees = game.rule.unwrap_or(rule) == rule && game.size.unwrap_or(size) == size;
+        ensure!(agrees, "the run is of {rule} on {size}x{size}: --resume cannot change that");
 
         folder.save(&training.to_bytes(), &training.best().to_bytes())?;
         terminal.heading("    games  latest v best  value loss  move loss")?;
@@ -68,12 +69,12 @@ impl Arguments {
         folder.summarise(training.games(), planned, &stop, terminal)
     }
 
-    fn begin(&self, game: Gomoku) -> anyhow::Result<Training> {
-        let mut plan = Plan::new(game.rule, self.games.get().saturating_add(1) / 2 * 2, self.seed.get());
-        (plan.size, plan.nodes) = (game.size, self.nodes.get());
+    fn begin(&self, start: &Position) -> anyhow::Result<Training> {
+        let mut plan = Plan::new(start.rule(), self.games.get().saturating_add(1) / 2 * 2, self.seed.get());
+        (plan.size, plan.nodes) = (start.size(), self.nodes.get());
         Ok(match &self.from {
             None => Training::new(plan),
-            Some(path) if path == "engine" => Training::from_network(plan, &Network::built_in(game.rule)),
+            Some(path) if path == "engine" => Training::from_network(plan, &Network::built_in(start.rule())),
             Some(path) => Training::from_network(plan, &read_network_file(path, Network::from_bytes)?),
         }?)
     }

@@ -7,19 +7,18 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use clap::Args;
+use dawnstone::arena::Playable;
 use dawnstone::formats::{LeftOut, ReadError, Source, Stated};
-use dawnstone::gomoku::Rule;
 use dawnstone::library::{Addition, Fault, Kind, Recordable, Writer};
 use dawnstone::search::Stop;
 use serde_json::json;
 
 use super::walk::Walk;
-use super::{ForGame, describe_duplicates, open_writer};
-use crate::front::Front;
-use crate::gomoku::{rule_parser, size_parser};
-use crate::input::{GameName, file_name, for_each_entry, left_out_json, open_source, stated_by_flags};
+use super::{describe_duplicates, open_writer};
+use crate::input::{file_name, for_each_entry, open_source};
+use crate::kind::KindFlags;
 use crate::terminal::{Terminal, counted};
 
 /// How many files are asked for the rule and size of a new library.
@@ -35,21 +34,17 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
                         RenLib, step grids\n\n\
                         Example:\n  dawnstone library import games wthor/"
 )]
+#[command(mut_arg("game", |game| game.help("The game [default: the library's, or the files']")))]
+#[command(mut_arg("rule", |rule| rule.help("Gomoku's rule [default: the library's, the files', or freestyle]")))]
+#[command(mut_arg("size", |size| size.help("Gomoku's board's width [default: the library's, the files', or 15]")))]
 pub struct Arguments {
     /// The library's folder
     library: PathBuf,
     /// Files of games, or folders of them (- is stdin)
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The game [default: the library's, or the files']
-    #[arg(long, value_enum, ignore_case = true)]
-    game: Option<GameName>,
-    /// Gomoku's rule [default: the library's, the files', or freestyle]
-    #[arg(long, value_parser = rule_parser(), ignore_case = true)]
-    rule: Option<Rule>,
-    /// Gomoku's board's width [default: the library's, the files', or 15]
-    #[arg(long, value_name = "N", value_parser = size_parser())]
-    size: Option<u8>,
+    #[command(flatten)]
+    kind: KindFlags,
     /// The pipes that have been looked into, which cannot be opened again.
     #[arg(skip)]
     pipes: RefCell<HashMap<PathBuf, Source<'static>>>,
@@ -63,28 +58,20 @@ impl Arguments {
             "there is no file {}; to type or paste moves, give - for the file",
             self.files[0].display()
         );
-        let Arguments { game, rule, size, .. } = *self;
-        let mut wanted = stated_by_flags(game, rule, size)?;
+        let wanted = self.kind.stated()?;
         let held = Kind::of(&self.library);
-        match held {
-            Ok(Kind::Othello) => wanted = wanted.or(Stated::Othello),
-            Ok(Kind::Gomoku(held_rule, held_size)) if wanted != Stated::Othello => {
-                return Ok(Kind::Gomoku(rule.unwrap_or(held_rule), size.unwrap_or(held_size)));
+        let stated = match held {
+            Ok(Kind::Gomoku(rule, size)) if wanted != Stated::Othello => {
+                Stated::Gomoku { rule: Some(rule), size: Some(size) }
             }
-            Ok(_) => {}
-            Err(_) => wanted = self.complete_from_files(wanted),
-        }
-        match (wanted, held) {
-            (Stated::Othello, _) => Ok(Kind::Othello),
-            (Stated::Nothing, Err(error)) => {
-                bail!(
-                    "{error}; the files state no game that can be read, so give --game othello or --game gomoku"
-                )
-            }
-            _ => {
-                let (rule, stated_size) = wanted.rule_and_size();
-                Ok(Kind::Gomoku(rule, size.unwrap_or(stated_size)))
-            }
+            Ok(_) => wanted.or(Stated::Othello),
+            Err(_) => self.complete_from_files(wanted),
+        };
+        match self.kind.kind(stated) {
+            Some(kind) => Ok(kind),
+            None => held.map_err(|error| {
+                anyhow!("{error}; the files state no game that can be read, so give --game othello or --game gomoku")
+            }),
         }
     }
 
@@ -135,18 +122,18 @@ impl Counts {
     }
 }
 
-impl ForGame for Arguments {
-    fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+impl Arguments {
+    pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
         let stop = terminal.catch_interrupt()?;
         // A new library waits for its first game, so that a wrong flag leaves none of the wrong kind behind.
         let exists = self.library.exists() || Kind::of(&self.library).is_ok();
-        let writer = exists.then(|| self.open(front, terminal)).transpose()?;
+        let writer = exists.then(|| self.open(start, terminal)).transpose()?;
         let (writer, mut counts) = (Mutex::new(writer), Counts::default());
         let mut walk = Walk::new(&self.files);
         let import = || {
             for path in walk.by_ref().take_while(|_| !stop.is_raised()) {
                 match path
-                    .and_then(|path| self.import_file(front, terminal, &stop, &path, &writer, &mut counts))
+                    .and_then(|path| self.import_file(start, terminal, &stop, &path, &writer, &mut counts))
                 {
                     Err(error) if error.is::<dawnstone::library::Error>() => return Err(error),
                     Err(error) => terminal.fail(format_args!("{error:#}")),
@@ -157,7 +144,7 @@ impl ForGame for Arguments {
         };
         saving_meanwhile(&writer, import).context(UNFINISHED)?;
         let Some(mut writer) = writer.into_inner().unwrap_or_else(PoisonError::into_inner) else {
-            let kind = front.start()?.kind();
+            let kind = start.kind();
             omissions(&walk, &counts.left_out).for_each(|line| terminal.note(line));
             bail!("no library is made, since no game of {kind} was read: see --game, --rule and --size");
         };
@@ -169,7 +156,7 @@ impl ForGame for Arguments {
         let json = json!({
             "read": read, "added": added, "duplicates": duplicates, "rejected": rejected,
             "games": size.games, "positions": size.positions,
-            "completed": completed, "skipped": walk.skipped(), "left_out": left_out_json(left_out),
+            "completed": completed, "skipped": walk.skipped(), "left_out": left_out,
         });
         let duplicates = describe_duplicates(duplicates, completed);
         let mut lines = vec![format!("games read: {read}; {added} added, {duplicates}, {rejected} rejected")];
@@ -206,23 +193,23 @@ fn saving_meanwhile<G: Recordable, T>(writer: &Mutex<Option<Writer<G>>>, work: i
 }
 
 impl Arguments {
-    fn open<F: Front>(&self, front: &F, terminal: &Terminal) -> anyhow::Result<Writer<F::Game>> {
-        Ok(open_writer(&self.library, &front.start()?, terminal)?)
+    fn open<G: Playable>(&self, start: &G, terminal: &Terminal) -> anyhow::Result<Writer<G>> {
+        Ok(open_writer(&self.library, start, terminal)?)
     }
 
-    fn import_file<F: Front>(
+    fn import_file<G: Playable>(
         &self,
-        front: &F,
+        start: &G,
         terminal: &Terminal,
         stop: &Stop,
         path: &Path,
-        writer: &Mutex<Option<Writer<F::Game>>>,
+        writer: &Mutex<Option<Writer<G>>>,
         counts: &mut Counts,
     ) -> anyhow::Result<()> {
         let (name, mut unreadable) = (file_name(path), 0);
         let source = self.source(path)?;
         let place = source.unit();
-        let mut reading = front.read(source)?;
+        let mut reading = start.read(source);
         let games = reading.by_ref().inspect(|game| {
             unreadable += u64::from(matches!(
                 game,
@@ -235,7 +222,7 @@ impl Arguments {
         let result = for_each_entry(terminal, stop, path, games, |number, game| {
             let added = match &mut *writer.lock().unwrap_or_else(PoisonError::into_inner) {
                 Some(writer) => writer.insert(&game),
-                none => none.insert(self.open(front, terminal)?).insert(&game),
+                none => none.insert(self.open(start, terminal)?).insert(&game),
             };
             match added {
                 Ok(Addition::New) => counts.added += 1,

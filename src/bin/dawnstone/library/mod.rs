@@ -1,7 +1,7 @@
 //! `dawnstone library`.
 
 mod import;
-pub mod query;
+mod query;
 mod transfer;
 mod walk;
 
@@ -12,9 +12,7 @@ use dawnstone::library::{self, Fault, Kind, Library, Recordable, Size, Writer};
 use indicatif::HumanBytes;
 use serde_json::{Value, json};
 
-use crate::front::Front;
-use crate::gomoku::Gomoku;
-use crate::othello::Othello;
+use crate::kind::with_start;
 use crate::terminal::{Terminal, counted};
 
 #[derive(Subcommand)]
@@ -37,41 +35,29 @@ pub enum Command {
     Merge(transfer::Merge),
 }
 
-/// A command that is the same for both games, once it knows which.
-trait ForGame: Sized {
-    fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()>;
-
-    fn run_for(self, kind: Kind, terminal: &Terminal) -> anyhow::Result<()> {
-        match kind {
-            Kind::Othello => self.run(&Othello, terminal),
-            Kind::Gomoku(rule, size) => self.run(&Gomoku { rule, size }, terminal),
-        }
-    }
-}
-
 impl Command {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
         match self {
-            Command::Import(import) => import.kind().and_then(|kind| import.run_for(kind, terminal)),
-            Command::Query(query) => Kind::of(&query.library).map(|kind| query.run_for(kind, terminal))?,
-            Command::Info { library } => Info(&library).run_for(Kind::of(&library)?, terminal),
+            Command::Import(import) => with_start!(import.kind()?, start => import.run(start, terminal)),
+            Command::Query(query) => {
+                with_start!(Kind::of(&query.library)?, start => query.run(start, terminal))
+            }
+            Command::Info { library } => {
+                with_start!(Kind::of(&library)?, start => info(start, &library, terminal))
+            }
             Command::Verify { library } => verify(&library, terminal),
             Command::Export(export) => {
-                Kind::of(&export.library).map(|kind| export.run_for(kind, terminal))?
+                with_start!(Kind::of(&export.library)?, start => export.run(start, terminal))
             }
-            Command::Merge(merge) => merge.kind().and_then(|kind| merge.run_for(kind, terminal)),
+            Command::Merge(merge) => with_start!(merge.kind()?, start => merge.run(start, terminal)),
         }
     }
 }
 
-struct Info<'a>(&'a Path);
-
-impl ForGame for Info<'_> {
-    fn run<F: Front>(self, _: &F, terminal: &Terminal) -> anyhow::Result<()> {
-        let library = open::<F::Game>(self.0, terminal)?;
-        let (json, text) = describe(library.kind(), library.size());
-        Ok(terminal.print(json, text)?)
-    }
+fn info<G: Recordable>(_: &G, path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
+    let library = open::<G>(path, terminal)?;
+    let (json, text) = describe(library.kind(), library.size());
+    Ok(terminal.print(json, text)?)
 }
 
 fn verify(path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
@@ -99,19 +85,11 @@ fn verify(path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
     Ok(terminal.print(json, format_args!("{text}\n{verdict}"))?)
 }
 
-/// The game, rule and size, as JSON gives them.
-pub fn parts_of(kind: Kind) -> (&'static str, Option<String>, u8) {
-    match kind {
-        Kind::Othello => ("othello", None, 8),
-        Kind::Gomoku(rule, width) => ("gomoku", Some(rule.to_string()), width),
-    }
-}
-
 fn describe(kind: Kind, size: Size) -> (Value, String) {
     let Size { games, positions, log_bytes, index_bytes, .. } = size;
-    let (game, rule, width) = parts_of(kind);
+    let rule = kind.rule().map(|rule| rule.to_string());
     let json = json!({
-        "games": games, "positions": positions, "game": game, "rule": rule, "size": width,
+        "games": games, "positions": positions, "game": kind.game(), "rule": rule, "size": kind.size(),
         "log_bytes": log_bytes, "index_bytes": index_bytes,
     });
     let [log, index] = [log_bytes, index_bytes].map(HumanBytes);

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::Args;
+use dawnstone::arena::Playable;
 use dawnstone::formats::Transcript;
 use dawnstone::library::{self, Addition, Fault, Kind, Library, Recordable, Size, images};
 use dawnstone::search::Stop;
 use serde_json::json;
 
-use super::{ForGame, describe_duplicates, open, open_writer};
+use super::{describe_duplicates, open, open_writer};
 use crate::exporting::Exporting;
-use crate::front::Front;
 use crate::output::cannot_write;
 use crate::terminal::{Terminal, counted};
 
@@ -30,11 +30,11 @@ pub struct Export {
     expand: bool,
 }
 
-impl ForGame for Export {
-    fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
-        let library = open(&self.library, terminal)?;
+impl Export {
+    pub fn run<G: Playable>(self, _: &G, terminal: &Terminal) -> anyhow::Result<()> {
+        let library = open::<G>(&self.library, terminal)?;
         let stop = terminal.catch_interrupt()?;
-        let export = front.export(&self.out).with_context(|| cannot_write(&self.out))?;
+        let export = G::export(&self.out).with_context(|| cannot_write(&self.out))?;
         let mut export = Exporting::new(export, &self.out, terminal);
         for_each_game(&library, terminal, &stop, |game| {
             let games = if self.expand { images(&game) } else { vec![game] };
@@ -67,10 +67,10 @@ impl Merge {
     }
 }
 
-impl ForGame for Merge {
-    fn run<F: Front>(self, front: &F, terminal: &Terminal) -> anyhow::Result<()> {
+impl Merge {
+    pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
         let stop = terminal.catch_interrupt()?;
-        let mut writer = open_writer(&self.library, &front.start()?, terminal)?;
+        let mut writer = open_writer(&self.library, start, terminal)?;
         let (mut added, mut duplicates, mut completed) = (0, 0, 0);
         for other in &self.others {
             let mut merge = library::Merge::default();

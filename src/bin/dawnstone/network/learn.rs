@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::Args;
 use dawnstone::semantic::{Episode, Network, NodeId, Score, Trainer};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::graph;
 use crate::chart::Chart;
@@ -54,8 +54,8 @@ impl Arguments {
                 if score != before && self.curve.is_some() {
                     curve.extend([(episodes - 1, before), (episodes, score)]);
                 }
-                let (json, row) = describe(trainer.network(), episodes, &episode, score);
-                terminal.print(json, row)?;
+                let json = episode.to_json(trainer.network(), episodes, score);
+                terminal.print(json, describe(trainer.network(), episodes, &episode, score))?;
             }
             Ok(())
         };
@@ -86,22 +86,17 @@ impl Arguments {
     }
 }
 
-/// An episode, as JSON and for people.
-pub fn describe(network: &Network, number: u64, episode: &Episode, score: Score) -> (Value, String) {
+fn describe(network: &Network, number: u64, episode: &Episode, score: Score) -> String {
     let names = |nodes: &[NodeId]| nodes.iter().map(|&node| network.name(node)).collect::<Vec<_>>();
     let (senses, actions) = (names(&episode.senses), names(&episode.actions));
     let (&Episode { explored, reward, .. }, Score { success, needless, .. }) = (episode, score);
-    let json = json!({
-        "episode": number, "senses": senses, "actions": actions, "explored": explored, "reward": reward,
-        "success": success, "needless": needless,
-    });
     let story = format!("{} -> {}{}", senses.join(", "), actions.join(", "), if explored { "?" } else { "" });
-    (json, format!("{number:7} {success:8.2} {needless:8.2} {reward:+7.2}  {story}"))
+    format!("{number:7} {success:8.2} {needless:8.2} {reward:+7.2}  {story}")
 }
 
 fn chart(curve: &[(u64, Score)]) -> Chart<'static> {
     let line =
         |share: fn(&Score) -> f64| curve.iter().map(|(at, score)| (*at as f64, share(score))).collect();
     let lines = vec![("earns the reward", line(|s| s.success)), ("acts needlessly", line(|s| s.needless))];
-    Chart { title: "Learning", x_label: "episodes", y_label: "share of situations", around_zero: None, lines }
+    Chart { title: "Learning", x_label: "episodes", y_label: "share of situations", around: None, lines }
 }

@@ -1,9 +1,9 @@
 //! `network`.
 
-pub mod graph;
+mod graph;
 pub mod lanes;
-pub mod learn;
-pub mod run;
+mod learn;
+mod run;
 mod timeline;
 
 use clap::Subcommand;

@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use clap::Args;
 use dawnstone::semantic::{Event, Network, RunError};
-use serde_json::{Value, json};
 
 use super::graph;
 use super::timeline::Timeline;
@@ -87,7 +86,7 @@ impl Arguments {
         {
             for event in &events {
                 let (&Event { time, kind, level, .. }, node) = (event, network.name(event.node));
-                let json = event_json(network, event);
+                let json = event.to_json(network);
                 terminal.print(json, format_args!("{time:10.3}  {kind:7} {level:7.3}  {node}"))?;
                 watch(event);
             }
@@ -105,10 +104,6 @@ impl Arguments {
         }
         Ok(())
     }
-}
-
-pub fn event_json(network: &Network, &Event { time, node, kind, level, .. }: &Event) -> Value {
-    json!({ "time": time, "node": network.name(node), "event": kind.to_string(), "level": level })
 }
 
 fn stimulate(network: &mut Network, text: &str) -> anyhow::Result<()> {

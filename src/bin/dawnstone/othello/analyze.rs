@@ -2,14 +2,14 @@
 
 use clap::Args;
 use dawnstone::formats::obf::Problem;
-use dawnstone::game::Game;
-use dawnstone::othello::{Analysis, Bitboard, Position, Score, Situation};
+use dawnstone::game::{Game, Record};
+use dawnstone::othello::{Bitboard, Position, Score, Situation};
 use serde_json::{Value, json};
 
-use super::strength::{StrengthFlags, at_level};
-use super::{for_each_problem, line_json, line_text, score_json, score_text};
-use crate::options::AnalyzeFlags;
-use crate::terminal::{Terminal, depth_row, effort, strings};
+use super::for_each_problem;
+use super::strength::StrengthFlags;
+use crate::analyze::AnalyzeFlags;
+use crate::terminal::Terminal;
 
 const QUADRANT_NAMES: [&str; 4] = ["a1", "h1", "a8", "h8"];
 
@@ -28,29 +28,17 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
-        let (flags, stop) = (self.flags, terminal.catch_interrupt()?);
-        let (mut engine, level) = (self.strength.engine(flags.engine.settings())?, self.strength.level);
-        let limits = if level.is_some() { flags.limits.limits(&stop) } else { flags.limits(&stop) };
+        let flags = self.flags;
+        let stop = terminal.catch_interrupt()?;
+        let mut engine = self.strength.engine(flags.engine.settings())?;
+        let limits = match self.strength.level {
+            Some(_) => flags.limits.limits(&stop),
+            None => flags.limits.limits_or_a_second(&stop),
+        };
         for_each_problem(&flags.positions, terminal, &stop, |line, Problem { position, .. }| {
-            let limits = at_level(&limits, level, &position);
-            let analysis = engine.analyze_with(&position, &limits, flags.lines.get(), |so_far| {
-                let Analysis { depth, confidence, score, exact, nodes, elapsed, pv, .. } = so_far;
-                let sureness = match *confidence {
-                    _ if *exact => "exact".into(),
-                    100 => String::new(),
-                    percent => format!("{percent}%"),
-                };
-                let row = depth_row(
-                    *depth,
-                    &format!("{sureness:>5} {:>6}", score_text(*score, *exact)),
-                    *nodes,
-                    *elapsed,
-                    pv,
-                );
-                terminal.report_depth(line, || analysis_json(&position, so_far), row);
-            });
+            let limits = limits.clone().no_deeper_than(self.strength.depth(&position));
             let (mut json, mut text) =
-                (analysis_json(&position, &analysis), analysis_text(&position, &analysis));
+                flags.analyze(&mut engine, &limits, terminal, line, &Record::new(position));
             if self.explain {
                 json["explain"] = explanation_json(&position);
                 text += &explanation_text(&position);
@@ -58,42 +46,6 @@ impl Arguments {
             Ok(terminal.print(json, text)?)
         })
     }
-}
-
-pub fn analysis_json(position: &Position, analysis: &Analysis) -> Value {
-    json!({
-        "position": position.to_string(),
-        "best": analysis.best.map(|mv| mv.to_string()),
-        "score": score_json(analysis.score, analysis.exact),
-        "depth": analysis.depth,
-        "confidence": analysis.confidence,
-        "exact": analysis.exact,
-        "pv": strings(&analysis.pv),
-        "lines": analysis.lines.iter().map(line_json).collect::<Value>(),
-        "nodes": analysis.nodes,
-        "seconds": analysis.elapsed.as_secs_f64(),
-    })
-}
-
-fn analysis_text(position: &Position, analysis: &Analysis) -> String {
-    let (diagram, score, turn) =
-        (position.diagram(), score_text(analysis.score, analysis.exact), position.turn());
-    let Some(best) = analysis.best else {
-        return format!("\n{diagram}\n\nthe game is over: {score} for {turn}");
-    };
-    let sureness = match (analysis.depth, analysis.confidence) {
-        _ if analysis.exact => "exact".into(),
-        (depth, 100) => format!("depth {depth}"),
-        (depth, percent) if depth == position.board().empties().len() => {
-            format!("to the end at {percent}% confidence")
-        }
-        (depth, percent) => format!("depth {depth} at {percent}% confidence"),
-    };
-    let lines: String = analysis.lines.iter().map(|line| format!("\n  {}", line_text(line))).collect();
-    format!(
-        "\n{diagram}\n\nbest {best}, {score} for {turn} ({sureness}, {}){lines}",
-        effort(analysis.nodes, analysis.elapsed)
-    )
 }
 
 /// The mover's force in each quadrant, and the opponent's.

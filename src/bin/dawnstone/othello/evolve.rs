@@ -6,11 +6,11 @@ use std::time::Instant;
 use anyhow::ensure;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use dawnstone::learn::evolution::{Challenge, Generation, Run, Settings, Stage};
+use dawnstone::learn::evolution::{Challenge, Generation, Run, Settings, Stage, curve};
+use dawnstone::othello::Position;
 use dawnstone::search::Stop;
 use serde_json::json;
 
-use super::Othello;
 use crate::chart::Chart;
 use crate::options::ThreadFlag;
 use crate::play::Table;
@@ -19,8 +19,6 @@ use crate::terminal::{Terminal, count};
 /// People are shown a generation each time that this much more of the budget is spent.
 const ROWS: u64 = 20;
 const BAR_WIDTH: usize = 30;
-/// The most points of a curve. Each is the mean of some generations.
-const CURVE_POINTS: usize = 200;
 
 /// Evolve a player
 #[derive(Args)]
@@ -105,9 +103,8 @@ fn evolve(run: &mut Run, terminal: &Terminal, stop: &Stop) -> anyhow::Result<()>
     terminal.heading("generation  stage      games  highest   mean  score")?;
     while !stop.is_raised() {
         if let Some(challenge) = run.evolution().challenge() {
-            let table = table.get_or_insert_with(|| {
-                Table::new(&Othello, terminal, challenge.record.clone(), stop.clone(), 0)
-            });
+            let table =
+                table.get_or_insert_with(|| Table::new(terminal, challenge.record.clone(), stop.clone(), 0));
             if !take_on(run, table, challenge)? {
                 break;
             }
@@ -128,7 +125,7 @@ fn evolve(run: &mut Run, terminal: &Terminal, stop: &Stop) -> anyhow::Result<()>
 }
 
 /// Has the person play one game. Says whether they stayed to its end.
-fn take_on(run: &mut Run, table: &mut Table<Othello>, mut challenge: Challenge) -> anyhow::Result<bool> {
+fn take_on(run: &mut Run, table: &mut Table<Position>, mut challenge: Challenge) -> anyhow::Result<bool> {
     let (evolution, person) = (run.evolution(), challenge.person);
     let (generation, individual) = (evolution.generations() + 1, challenge.individual + 1);
     let opponent =
@@ -158,8 +155,7 @@ fn draw_curves(run: &Run) -> anyhow::Result<()> {
     }
     run.write(
         "curve.svg",
-        Chart { title: "Learning curve", x_label: "Games", y_label: "Fitness", around_zero: None, lines }
-            .svg()?,
+        Chart { title: "Learning curve", x_label: "Games", y_label: "Fitness", around: None, lines }.svg()?,
     )?;
     if !points.is_empty() {
         let lines = vec![
@@ -170,19 +166,10 @@ fn draw_curves(run: &Run) -> anyhow::Result<()> {
             title: "Strategic points",
             x_label: "Generations",
             y_label: "Share picked rightly",
-            around_zero: None,
+            around: None,
             lines,
         };
         run.write("points.svg", chart.svg()?)?;
     }
     Ok(())
-}
-
-/// The `point` of each generation, averaged over as many of them as it takes to keep the curve short.
-pub fn curve(rows: &[Generation], point: impl Fn(&Generation) -> (f64, f64)) -> Vec<(f64, f64)> {
-    let mean = |rows: &[Generation]| {
-        let (x, y) = rows.iter().map(&point).fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x, sum.1 + y));
-        (x / rows.len() as f64, y / rows.len() as f64)
-    };
-    rows.chunks(rows.len().div_ceil(CURVE_POINTS).max(1)).map(mean).collect()
 }

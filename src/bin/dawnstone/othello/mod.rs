@@ -1,34 +1,26 @@
 //! `dawnstone othello`.
 
-pub mod analyze;
-pub mod evolve;
+mod analyze;
+mod evolve;
 mod perft;
-pub mod review;
+mod review;
 mod solve;
 mod strength;
 mod train;
 
-use std::io::{self, BufReader, Read};
-use std::iter::once;
-use std::path::Path;
+use std::io::{self, BufReader};
 
-use anyhow::bail;
 use clap::{Args, Subcommand};
-use dawnstone::arena::{Spec, SpecError};
-use dawnstone::formats::{
-    Export, ExportError, Reading, Source, Transcript, TreeReading, ggf, move_list, obf, read_othello, sgf,
-};
-use dawnstone::game::{Player, Record};
-use dawnstone::othello::{Engine, Line, Move, Position, Score};
+use dawnstone::arena::Playable;
+use dawnstone::formats::{Transcript, obf};
+use dawnstone::othello::{Engine, Position};
 use dawnstone::protocol::{Habits, gtp, nboard};
 use dawnstone::search::Stop;
-use serde_json::{Value, json};
 
-use crate::front::{Front, Writer};
-use crate::input::{Entries, PositionFlags, for_each_read};
+use crate::input::{PositionFlags, for_each_read};
 use crate::learning::LibraryFlag;
 use crate::options::{EngineFlags, SeedFlag};
-use crate::terminal::{Terminal, strings};
+use crate::terminal::Terminal;
 use crate::{matches, play, selfplay};
 
 #[derive(Subcommand)]
@@ -103,16 +95,16 @@ impl Command {
             Command::Solve(arguments) => arguments.run(terminal),
             Command::Perft(arguments) => arguments.run(terminal),
             Command::Review(arguments) => arguments.run(terminal),
-            Command::Play(arguments) => arguments.run(&Othello, terminal),
-            Command::Match(arguments) => arguments.run(&Othello, terminal),
+            Command::Play(arguments) => arguments.run(&Position::START, terminal),
+            Command::Match(arguments) => arguments.run(&Position::START, terminal),
             Command::Evolve(arguments) => arguments.run(terminal),
-            Command::Selfplay(arguments) => arguments.run(&Othello, terminal),
+            Command::Selfplay(arguments) => arguments.run(&Position::START, terminal),
             Command::Train(arguments) => arguments.run(terminal),
             Command::Gtp { player, seed, habits } => {
                 let mut player =
                     habits
                         .library
-                        .seat(&player.parse()?, &Position::START, terminal, |spec| Othello.player(spec))?;
+                        .seat(&player.parse()?, &Position::START, terminal, |spec| Ok(spec.othello()?))?;
                 habits.serve(terminal, |habits| {
                     Ok(gtp::serve(player.as_mut(), seed.get(), habits, io::stdin().lock(), io::stdout())?)
                 })
@@ -127,70 +119,6 @@ impl Command {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Othello;
-
-impl Front for Othello {
-    type Game = Position;
-
-    fn parse_record(&self, text: &str) -> anyhow::Result<Record<Position>> {
-        let mut games = ggf::read(text.as_bytes());
-        match (games.next(), games.next()) {
-            (None, _) => Ok(text.parse()?),
-            (Some(game), None) => Ok(game?.1.record),
-            _ => bail!("this is more than one game: put them in a file"),
-        }
-    }
-
-    fn spell(&self, record: &Record<Position>) -> String {
-        record.to_string()
-    }
-
-    fn read_list(&self, file: Box<dyn Read>) -> Entries<Transcript<Position>> {
-        read_othello("-".as_ref(), file).unwrap_or_else(|error| Box::new(once(Err(error.into()))))
-    }
-
-    fn parse_move(&self, text: &str) -> anyhow::Result<Move> {
-        Ok(text.parse()?)
-    }
-
-    fn read<'a>(&self, source: Source<'a>) -> anyhow::Result<Reading<'a, Position>> {
-        Ok(source.othello())
-    }
-
-    fn read_trees<'a>(&self, source: Source<'a>) -> anyhow::Result<TreeReading<'a, Position>> {
-        Ok(source.othello_trees())
-    }
-
-    fn writer(&self, extension: &str) -> Option<Writer<Position>> {
-        Some(match extension {
-            "ggf" => ggf::write,
-            "sgf" => sgf::write_othello,
-            _ => move_list::write,
-        })
-    }
-
-    fn export(&self, path: &Path) -> Result<Export<Position>, ExportError> {
-        Export::othello(path)
-    }
-
-    fn player(&self, spec: &Spec) -> anyhow::Result<Box<dyn Player<Position>>> {
-        Ok(spec.othello()?)
-    }
-
-    fn check_start(&self, spec: &Spec, start: &Position) -> Result<(), SpecError> {
-        spec.check_othello_start(start)
-    }
-
-    fn diagram(&self, record: &Record<Position>) -> String {
-        record.position().diagram().to_string()
-    }
-
-    fn automatic_move(&self, position: &Position) -> Option<Move> {
-        position.must_pass().then_some(Move::Pass)
-    }
-}
-
 fn for_each_problem(
     flags: &PositionFlags,
     terminal: &Terminal,
@@ -202,26 +130,8 @@ fn for_each_problem(
         return for_each_read(terminal, stop, path, source.othello(), each);
     }
     let parse = |text: &str| {
-        let from_ggf = text.contains("(;").then(|| Othello.parse_record(text)).transpose()?;
+        let from_ggf = text.contains("(;").then(|| Position::START.parse_record(text)).transpose()?;
         Ok(obf::parse(&from_ggf.map_or(text.into(), |record| record.position().to_string()))?)
     };
     flags.for_each(terminal, stop, parse, |file| Box::new(obf::read(file)), each)
-}
-
-/// A proven score is a whole number of discs, and is written as one.
-fn score_json(score: Score, exact: bool) -> Value {
-    if exact { (score.hundredths() / 100).into() } else { score.discs().into() }
-}
-
-fn score_text(score: Score, exact: bool) -> String {
-    format!("{score:.*}", if exact { 0 } else { 2 })
-}
-
-fn line_json(line: &Line) -> Value {
-    let score = score_json(line.score, line.exact);
-    json!({ "move": line.mv.to_string(), "score": score, "exact": line.exact, "pv": strings(&line.pv) })
-}
-
-fn line_text(line: &Line) -> String {
-    format!("{:4} {:>6}  {}", line.mv, score_text(line.score, line.exact), strings(&line.pv).join(" "))
 }

@@ -9,7 +9,8 @@ use dawnstone::othello::{Engine, Goal, Line, Position, Progress, Solution};
 use dawnstone::search::Limits;
 use serde_json::{Value, json};
 
-use super::{for_each_problem, line_json, line_text};
+use super::for_each_problem;
+use crate::analyze::line_text;
 use crate::input::PositionFlags;
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
@@ -114,7 +115,7 @@ impl Arguments {
         });
         if self.all {
             let whole = |line: &Line| {
-                let mut json = line_json(line);
+                let mut json = json!(line);
                 json["score"] = (line.score.hundredths() / 100).into();
                 json
             };

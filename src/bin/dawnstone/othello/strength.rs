@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use dawnstone::othello::{Engine, Network, Position};
-use dawnstone::search::{Level, Limits, Settings};
+use dawnstone::search::{Level, Settings};
 
 use crate::input::read_network_file;
 
@@ -27,11 +27,11 @@ impl StrengthFlags {
         let engine = Engine::with_evaluator(network, settings)?;
         Ok(if self.full_width { engine.with_full_width() } else { engine })
     }
-}
 
-/// `limits`, looking no further than `level` does.
-pub fn at_level(limits: &Limits, level: Option<Level>, position: &Position) -> Limits {
-    limits.clone().no_deeper_than(level.map(|level| position.depth_at(level)))
+    /// How deep the level searches `position`, if there is one.
+    pub fn depth(&self, position: &Position) -> Option<u32> {
+        self.level.map(|level| position.depth_at(level))
+    }
 }
 
 /// The network in a file. `engine` is the built-in one.

@@ -7,8 +7,8 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use crate::storage;
 use anyhow::Context;
-use dawnstone::storage;
 use etcetera::BaseStrategy;
 use subtle::ConstantTimeEq;
 

@@ -1,15 +1,19 @@
 //! The server's libraries, one for each game, rule and size, and their routes: `library/query` and `library/add`.
 
+use std::any::Any;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use crate::arena::Playable;
+use crate::formats::Transcript;
+use crate::library::{Fault, Kind, Library, Matching, NewLibrary, Report, Writer};
 use anyhow::{anyhow, ensure};
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
-use dawnstone::formats::Transcript;
-use dawnstone::library::{Fault, Kind, Library, Matching, NewLibrary, Writer};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -18,10 +22,7 @@ use super::access::Visitor;
 use super::files::Names;
 use super::refusal::{Answer, Refusal};
 use super::request::{Asked, Chosen, Game};
-use super::served::Served;
 use super::work::quickly;
-use crate::library::query::answer;
-use crate::library::try_open_writer;
 
 const MAX_LISTED: usize = 200;
 /// How long a game waits for another writer, and how often it looks.
@@ -41,6 +42,8 @@ pub struct Libraries {
     folder: PathBuf,
     /// What the folder holds, if it is a library itself.
     kind: Option<Kind>,
+    /// Each game's starter book, which takes too long to open for each query.
+    starters: Mutex<HashMap<Kind, Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Libraries {
@@ -52,7 +55,7 @@ impl Libraries {
             folder.exists() || kind.is_none(),
             "{name} is always offered: --library takes a folder for your own games"
         );
-        Ok(Libraries { folder: folder.into(), kind })
+        Ok(Libraries { folder: folder.into(), kind, starters: Mutex::default() })
     }
 
     fn path(&self, kind: Kind) -> PathBuf {
@@ -64,18 +67,14 @@ impl Libraries {
     }
 
     /// `None` if there is no such library for this rule and size.
-    pub fn open<F: Served>(
-        &self,
-        front: F,
-        book: Book,
-        visitor: Visitor,
-    ) -> Answer<Option<Library<F::Game>>> {
+    pub fn open<G: Playable>(&self, kind: Kind, book: Book, visitor: Visitor) -> Answer<Option<Library<G>>> {
+        let starter = format!("starter-{}", kind.game());
         let path = match book {
             Book::Own => {
                 visitor.require_token()?;
-                self.path(front.kind())
+                self.path(kind)
             }
-            Book::Starter if Kind::of(F::STARTER).ok() == Some(front.kind()) => F::STARTER.into(),
+            Book::Starter if Kind::of(&starter).ok() == Some(kind) => starter.into(),
             Book::Starter => return Ok(None),
         };
         match Library::open(path) {
@@ -84,18 +83,38 @@ impl Libraries {
         }
     }
 
-    fn add<F: Served>(&self, front: F, game: &Transcript<F::Game>) -> Answer {
-        let mut writer = self.writer(front)?;
+    /// Like [`open`](Self::open), but a starter book is opened only once.
+    fn shared<G: Playable>(
+        &self,
+        kind: Kind,
+        book: Book,
+        visitor: Visitor,
+    ) -> Answer<Option<Arc<Library<G>>>> {
+        if let Book::Own = book {
+            return Ok(self.open(kind, book, visitor)?.map(Arc::new));
+        }
+        let mut starters = self.starters.lock().unwrap_or_else(PoisonError::into_inner);
+        if !starters.contains_key(&kind)
+            && let Some(library) = self.open::<G>(kind, book, visitor)?
+        {
+            starters.insert(kind, Arc::new(library));
+        }
+        Ok(starters.get(&kind).and_then(|library| library.clone().downcast().ok()))
+    }
+
+    fn add<G: Playable>(&self, start: &G, game: &Transcript<G>) -> Answer {
+        let mut writer = self.writer(start)?;
         let added = writer.add(game)?;
         Ok(Json(json!({ "added": added, "total": writer.commit().map_err(Refusal::internal)?.games })))
     }
 
-    fn writer<F: Served>(&self, front: F) -> Answer<Writer<F::Game>> {
-        let (path, start, began) = (self.path(front.kind()), front.start()?, Instant::now());
+    fn writer<G: Playable>(&self, start: &G) -> Answer<Writer<G>> {
+        let path = self.path(start.kind());
+        let began = Instant::now();
         while began.elapsed() < PATIENCE {
-            match try_open_writer(&path, &start).map_err(Refusal::internal)? {
-                Some(writer) => return Ok(writer),
-                None => sleep(RETRY),
+            match Writer::try_open(&path, start) {
+                Err(error) if matches!(error.fault(), Fault::Busy) => sleep(RETRY),
+                writer => return writer.map_err(Refusal::internal),
             }
         }
         Err(Refusal::new(StatusCode::CONFLICT, format_args!("{}: {}", path.display(), Fault::Busy)))
@@ -111,48 +130,44 @@ struct Question {
     games: Option<usize>,
 }
 
-pub async fn query<F: Served>(
+pub async fn query<G: Playable>(
     State(server): Shared,
     Extension(visitor): Extension<Visitor>,
-    Chosen { front, .. }: Chosen<F>,
+    Chosen { start, .. }: Chosen<G>,
     Asked(game): Asked<Game>,
 ) -> Answer {
     quickly(move || {
-        let (record, Question { library, r#match, games }) = game.read(&front)?;
+        let (record, Question { library, r#match, games }) = game.read(&start)?;
         let matching = r#match.map_or(Ok(Matching::default()), |text| text.parse());
         let (matching, listed) = (matching.map_err(|fault| anyhow!("match: {fault}"))?, games.unwrap_or(5));
         if listed > MAX_LISTED {
             Err(anyhow!("games is {listed}: expected at most {MAX_LISTED}"))?;
         }
-        let own;
-        let library = match library {
-            Book::Starter => F::starter().as_ref().ok().filter(|book| book.kind() == front.kind()),
-            Book::Own => {
-                own = server.libraries.open(front, Book::Own, visitor)?;
-                own.as_ref()
+        let library = server.libraries.shared::<G>(start.kind(), library, visitor)?;
+        let report = match &library {
+            Some(library) => {
+                library.report(&record, matching, listed, G::spell).map_err(Refusal::internal)?
             }
+            None => Report { position: G::spell(&record), ..Report::default() },
         };
-        let mut json = match library {
-            Some(library) => answer(&front, library, &record, matching, listed).map_err(Refusal::internal)?.0,
-            None => json!({ "position": front.spell(&record), "games": 0, "moves": [], "choice": null, "records": [] }),
-        };
+        let mut json = json!(report);
         json["total"] = library.map_or(0, |library| library.size().games).into();
         Ok(Json(json))
     })
     .await
 }
 
-pub async fn add<F: Served>(
+pub async fn add<G: Playable>(
     State(server): Shared,
-    Chosen { front, .. }: Chosen<F>,
+    Chosen { start, .. }: Chosen<G>,
     Asked(game): Asked<Game>,
 ) -> Answer {
     quickly(move || {
-        let (record, names): (_, Names) = game.read(&front)?;
+        let (record, names): (_, Names) = game.read(&start)?;
         let game: Transcript<_> = names.of(record);
         game.outcome.ok_or(anyhow!("the game is not over: only a finished one is kept"))?;
-        let new = NewLibrary::at(server.libraries.path(front.kind()));
-        let answer = server.libraries.add(front, &game);
+        let new = NewLibrary::at(server.libraries.path(start.kind()));
+        let answer = server.libraries.add(&start, &game);
         if let (Some(new), Err(_)) = (new, &answer) {
             new.remove_if_empty();
         }

@@ -9,18 +9,18 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use crate::learn::evolution::{
+    self, Challenge, Evolution, EvolveError, Generation, Run, Settings, Stage, curve,
+};
+use crate::othello::{Position, Weights};
+use crate::search::Stop;
+use crate::storage;
 use anyhow::anyhow;
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use dawnstone::learn::evolution::{
-    self, Challenge, Evolution, EvolveError, Generation, Run, Settings, Stage,
-};
-use dawnstone::othello::Weights;
-use dawnstone::search::Stop;
-use dawnstone::storage;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
@@ -29,9 +29,7 @@ use super::Shared;
 use super::refusal::{Answer, Refusal};
 use super::request::{Asked, Game};
 use super::work::quickly;
-use crate::options::fresh_seed;
-use crate::othello::Othello;
-use crate::othello::evolve::curve;
+use crate::game::fresh_seed;
 
 const MAX_GAMES: u64 = 100_000_000;
 const MAX_RUNS: usize = 1000;
@@ -308,7 +306,7 @@ struct Answered {
 
 pub async fn answer(State(server): Shared, Path(name): Path<String>, Asked(game): Asked<Game>) -> Answer {
     quickly(move || {
-        let (record, Answered { generations, individual }) = game.read(&Othello)?;
+        let (record, Answered { generations, individual }) = game.read(&Position::START)?;
         server.runs.hold(&name)?.with(|open| {
             let evolution = open.run.evolution();
             let is_answered = |challenge: &Challenge| {

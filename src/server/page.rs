@@ -6,7 +6,7 @@ use axum::routing::get;
 
 macro_rules! files {
     ($($media:literal: $($name:literal),+;)*) => {
-        &[$($((concat!("/", $name), $media, include_str!(concat!("../../../../web/page/", $name))),)+)*]
+        &[$($((concat!("/", $name), $media, include_str!(concat!("../../web/page/", $name))),)+)*]
     };
 }
 

@@ -1,18 +1,20 @@
 //! The parts of a request, each read within its limit or refused with a cause.
 
+use crate::arena::Playable;
+use crate::formats::Stated;
+use crate::game::Record;
+use crate::gomoku::{self, Rule};
+use crate::library::{Kind, Recordable};
 use anyhow::{Context, anyhow, ensure};
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Query, Request};
 use axum::http::request::Parts;
-use dawnstone::game::Record;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::memory::Account;
 use super::refusal::{Answer, Refusal};
-use super::served::Served;
-use crate::front::Front;
 
 pub const MAX_BODY_BYTES: usize = 2 << 20;
 pub const MAX_FILE_BYTES: usize = 32 << 20;
@@ -85,17 +87,18 @@ pub struct Game {
 pub struct Nothing {}
 
 impl Game {
-    pub fn read<F: Front, T: DeserializeOwned>(self, front: &F) -> anyhow::Result<(Record<F::Game>, T)> {
-        Ok((play(front, &self.position, &self.moves)?, serde_json::from_value(self.rest.into())?))
+    pub fn read<G: Playable, T: DeserializeOwned>(self, start: &G) -> anyhow::Result<(Record<G>, T)> {
+        Ok((play(start, &self.position, &self.moves)?, serde_json::from_value(self.rest.into())?))
     }
 }
 
 /// The game that `position` spells, and then `moves`.
-pub fn play<F: Front>(front: &F, position: &str, moves: &[String]) -> anyhow::Result<Record<F::Game>> {
-    let mut record = front.parse_record(position)?;
+pub fn play<G: Playable>(start: &G, position: &str, moves: &[String]) -> anyhow::Result<Record<G>> {
+    let mut record = start.parse_record(position)?;
     for (text, number) in moves.iter().zip(1..) {
-        let played = front.parse_move(text).and_then(|mv| Ok(record.try_play(mv)?));
-        played.with_context(|| format!("move {number}"))?;
+        let context = || format!("move {number}");
+        let mv = start.parse_move(text).with_context(context)?;
+        record.try_play(mv).with_context(context)?;
     }
     Ok(record)
 }
@@ -120,8 +123,9 @@ struct Choices {
 }
 
 /// The game, with the rule and size that the query gives, and the format if the route reads or writes a file.
-pub struct Chosen<F> {
-    pub front: F,
+pub struct Chosen<G> {
+    /// The start of a game of that rule and size.
+    pub start: G,
     /// In lower case, and safe in a file's name.
     pub format: String,
     /// Whether a file is to be read as whole trees.
@@ -130,7 +134,7 @@ pub struct Chosen<F> {
     pub name_bytes: [usize; 2],
 }
 
-impl<S: Send + Sync, F: Served> FromRequestParts<S> for Chosen<F> {
+impl<S: Send + Sync, G: Playable> FromRequestParts<S> for Chosen<G> {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
@@ -139,12 +143,21 @@ impl<S: Send + Sync, F: Served> FromRequestParts<S> for Chosen<F> {
         if format.len() > 16 || !format.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             Err(anyhow!("the format is {format:?}: expected an extension, such as sgf"))?;
         }
-        let front = F::chosen(rule.map(|rule| rule.parse()).transpose()?, size)?;
+        let start = start_for(rule.map(|rule| rule.parse()).transpose()?, size)?;
         Ok(Chosen {
-            front,
+            start,
             format: format.to_ascii_lowercase(),
             trees,
             name_bytes: [players_bytes, events_bytes],
         })
     }
+}
+
+fn start_for<G: Playable>(rule: Option<Rule>, size: Option<u8>) -> anyhow::Result<G> {
+    if let Some(start) = G::start_of(Kind::Othello) {
+        ensure!(rule.is_none() && size.is_none_or(|size| size == 8), "Othello has one rule and one size");
+        return Ok(start);
+    }
+    let (rule, size) = Stated::Gomoku { rule, size }.rule_and_size();
+    G::start_of(gomoku::Position::new(rule, size)?.kind()).context("the game has no such board")
 }

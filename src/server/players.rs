@@ -2,11 +2,12 @@
 //!
 //! A request picks a player from a list. Its text never reaches a `Spec`, which could name a file or a program.
 
+use crate::arena::Playable;
+use crate::game::{Player, Turn};
+use crate::library::{Kind, LibraryPlayer, Matching};
 use anyhow::anyhow;
 use axum::extract::State;
 use axum::{Extension, Json};
-use dawnstone::game::{Game as _, Player, Turn};
-use dawnstone::library::{Kind, LibraryPlayer, Matching};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -14,55 +15,53 @@ use super::access::Visitor;
 use super::libraries::Book;
 use super::refusal::Answer;
 use super::request::{Asked, Chosen, Game};
-use super::served::Served;
 use super::work::quickly;
-use super::{Server, Shared};
-use crate::options::fresh_seed;
+use super::{Services, Shared};
+use crate::game::fresh_seed;
 
 const LEVELS: usize = 10;
 /// The most time that the engine takes for a move, at any level.
 const MOVE_SECONDS: u32 = 3;
 
 /// Each built-in player's name and spec.
-fn built_in<F: Served>() -> impl Iterator<Item = (String, String)> {
+fn built_in<G: Playable>() -> impl Iterator<Item = (String, String)> {
     let level = |number| (format!("level-{number}"), format!("engine,level={number},time={MOVE_SECONDS}"));
-    (1..=LEVELS).map(level).chain(F::PLAYERS.iter().map(|&name| (name.into(), name.into())))
+    (1..=LEVELS).map(level).chain(G::PLAYERS.iter().map(|&name| (name.into(), name.into())))
 }
 
-pub async fn list<F: Served>(
+pub async fn list<G: Playable>(
     State(server): Shared,
     Extension(visitor): Extension<Visitor>,
-    Chosen { front, .. }: Chosen<F>,
+    Chosen { start, .. }: Chosen<G>,
 ) -> Answer {
     quickly(move || {
-        let has_runs = front.kind() == Kind::Othello && visitor == Visitor::Owner;
+        let has_runs = start.kind() == Kind::Othello && visitor == Visitor::Owner;
         let runs = if has_runs { server.runs.names() } else { Vec::new() };
-        let names = built_in::<F>().map(|(name, _)| name).chain(runs.iter().map(|run| format!("best@{run}")));
+        let names = built_in::<G>().map(|(name, _)| name).chain(runs.iter().map(|run| format!("best@{run}")));
         Ok(Json(json!({ "players": names.collect::<Vec<_>>() })))
     })
     .await
 }
 
-fn player<F: Served>(
-    server: &Server,
+fn player<G: Playable>(
+    server: &Services,
     visitor: Visitor,
-    front: F,
     name: &str,
     hash_megabytes: usize,
-) -> Answer<Box<dyn Player<F::Game>>> {
-    if let Some((_, mut spec)) = built_in::<F>().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+) -> Answer<Box<dyn Player<G>>> {
+    if let Some((_, mut spec)) = built_in::<G>().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
         if spec.starts_with("engine,") {
             spec += &format!(",hash={hash_megabytes}");
         }
-        return Ok(front.player(&spec.parse()?)?);
+        return Ok(G::player(&spec.parse()?)?);
     }
     let mut evolved = None;
     if let Some((who, run)) = name.split_once('@') {
         visitor.require_token()?;
         evolved = Some(server.runs.player(run, who)?);
     }
-    Ok(evolved.and_then(F::evolved).ok_or_else(|| {
-        anyhow!("there is no player {name:?}: expected level-1 to level-{LEVELS}, {}", F::PLAYERS.join(", "))
+    Ok(evolved.and_then(G::evolved).ok_or_else(|| {
+        anyhow!("there is no player {name:?}: expected level-1 to level-{LEVELS}, {}", G::PLAYERS.join(", "))
     })?)
 }
 
@@ -74,19 +73,19 @@ struct Opponent {
     seed: Option<u64>,
 }
 
-pub async fn choose<F: Served>(
+pub async fn choose<G: Playable>(
     State(server): Shared,
     Extension(visitor): Extension<Visitor>,
-    Chosen { front, .. }: Chosen<F>,
+    Chosen { start, .. }: Chosen<G>,
     Asked(game): Asked<Game>,
 ) -> Answer {
     let shared = server.clone();
     let hash_megabytes = server.searches.settings().hash_megabytes;
     let search = server.searches.answer(move |stop| {
-        let (record, Opponent { player: name, library, seed }) = game.read(&front)?;
-        let (mut player, mut found) = (player(&shared, visitor, front, &name, hash_megabytes)?, None);
+        let (record, Opponent { player: name, library, seed }) = game.read(&start)?;
+        let (mut player, mut found) = (player(&shared, visitor, &name, hash_megabytes)?, None);
         if let Some(library) =
-            library.map(|book| shared.libraries.open(front, book, visitor)).transpose()?.flatten()
+            library.map(|book| shared.libraries.open(start.kind(), book, visitor)).transpose()?.flatten()
         {
             found = Some(library.lookup(record.position())?);
             player = Box::new(LibraryPlayer::new(library, Matching::Position, player));

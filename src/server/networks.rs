@@ -4,11 +4,11 @@
 
 use std::time::{Duration, Instant};
 
+use crate::semantic::{Blueprint, Event, Network, NetworkError, RunError, Score, Trainer, arrange};
 use anyhow::{anyhow, bail, ensure};
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
-use dawnstone::semantic::{Blueprint, Event, Network, NetworkError, RunError, Score, Trainer};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -19,13 +19,12 @@ use super::memory::Account;
 use super::refusal::Answer;
 use super::request::{Asked, MAX_BODY_BYTES, Upload};
 use super::work::quickly;
-use crate::network::graph::{MAX_LINKS, MAX_NODES, arrange};
-use crate::network::learn::describe;
-use crate::network::run::event_json;
-use crate::options::fresh_seed;
+use crate::game::fresh_seed;
 
 /// Each `{`, `[` or `.` may begin a table or a list, which takes up to a kilobyte while it is parsed.
 const MAX_OPENERS: usize = 100_000;
+const MAX_NODES: usize = 500;
+const MAX_LINKS: usize = 5_000;
 const MAX_EVENTS: usize = 10_000;
 const MAX_EPISODES: u64 = 1000;
 /// A trainer begins by trying each action in each situation, and cannot be stopped until it has.
@@ -36,7 +35,7 @@ const RUN_TIME: Duration = Duration::from_secs(1);
 
 macro_rules! examples {
     ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../../examples/networks/", $name, ".toml")))),*]
+        [$(($name, include_str!(concat!("../../examples/networks/", $name, ".toml")))),*]
     };
 }
 
@@ -86,7 +85,7 @@ fn view(mut network: Network, events: &[Event]) -> anyhow::Result<Value> {
         "network": network.to_toml()?, "time": network.time(),
         "nodes": nodes.collect::<Value>(), "links": links.collect::<Value>(),
         "senses": world.iter().flat_map(|world| world.senses.keys()).collect::<Vec<_>>(),
-        "events": events.iter().map(|event| event_json(&network, event)).collect::<Value>(),
+        "events": events.iter().map(|event| event.to_json(&network)).collect::<Value>(),
     });
     json["resting"] = network.step(f64::INFINITY)?.is_none().into();
     Ok(json)
@@ -213,7 +212,7 @@ pub async fn learn(State(server): Shared, Asked(asked): Asked<Teaching>) -> Answ
         let goes_on = |_: &u64| !out.stop.is_raised() && began.elapsed().as_secs_f64() < MAX_SECONDS;
         for number in (1..=episodes).take_while(goes_on) {
             let (episode, score) = (trainer.episode(|_| {})?, trainer.score()?);
-            out.send(describe(trainer.network(), number, &episode, score).0);
+            out.send(episode.to_json(trainer.network(), number, score));
         }
         out.send(view(trainer.into_network(), &[])?);
         Ok(())

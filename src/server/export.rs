@@ -1,16 +1,16 @@
 //! The route `write`: a game or a tree as a file to download, with what its format could not hold.
 
+use crate::arena::Playable;
+use crate::formats::{Export, flat};
+use crate::game::{Color, Outcome, Tree, TreeError};
 use anyhow::{Context, ensure};
 use axum::response::IntoResponse;
-use dawnstone::formats::{Export, flat};
-use dawnstone::game::{Color, Game, Outcome, Tree, TreeError};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::files::MAX_TREE_MOVES;
 use super::refusal::Answer;
 use super::request::{Chosen, MAX_FILE_BYTES, Upload, check_values, play};
-use super::served::Served;
 use super::work::quickly;
 
 /// Enough for the largest tree, with a note on every move.
@@ -45,8 +45,8 @@ impl Written {
         Ok(if body.is_empty() { Written::default() } else { serde_json::from_slice(body)? })
     }
 
-    fn into_tree<F: Served>(self, front: F) -> anyhow::Result<Tree<F::Game>> {
-        let record = play(&front, &self.position, &self.moves)?;
+    fn into_tree<G: Playable>(self, start: &G) -> anyhow::Result<Tree<G>> {
+        let record = play(start, &self.position, &self.moves)?;
         let mut tree = match self.nodes {
             Some(nodes) => {
                 ensure!(
@@ -54,7 +54,7 @@ impl Written {
                     "with nodes, the position is the first board: expected no moves"
                 );
                 ensure!(nodes.len() <= MAX_TREE_MOVES + 1, TreeError::TooLarge(MAX_TREE_MOVES));
-                flat::to_tree(record.start().clone(), nodes, |text| front.parse_move(text))?
+                flat::to_tree(record.start().clone(), nodes, |text| start.parse_move(text))?
             }
             None => Tree::from(&record),
         };
@@ -69,13 +69,13 @@ impl Written {
     }
 }
 
-pub async fn write<F: Served>(
-    Chosen { front, format, .. }: Chosen<F>,
+pub async fn write<G: Playable>(
+    Chosen { start, format, .. }: Chosen<G>,
     Upload(body): Upload<MAX_FILE_BYTES>,
 ) -> Answer<impl IntoResponse> {
     quickly(move || {
-        let tree = Written::parse(&body)?.into_tree(front)?;
-        let mut export = Export::new(F::encoder(&format)?, Vec::new()).with_main_lines_only();
+        let tree = Written::parse(&body)?.into_tree(&start)?;
+        let mut export = Export::new(G::encoder(&format)?, Vec::new()).with_main_lines_only();
         export.add_tree(&tree)?;
         let losses = export.losses().describe(NAMES);
         let losses: Vec<_> = losses.iter().map(|loss| format!("{loss:.LONGEST_LOSS$}")).collect();

@@ -3,25 +3,22 @@
 use std::io;
 use std::path::Path;
 
+use crate::arena::Playable;
+use crate::formats::{LeftOut, ReadError, Source, Stated, Transcript, flat, wthor};
+use crate::game::{Record, Tree};
+use crate::gomoku::{self, Rule};
+use crate::library::Kind;
+use crate::othello;
+use crate::search::Stop;
 use anyhow::{Context, anyhow};
 use axum::Json;
 use axum::extract::State;
-use dawnstone::formats::{ReadError, Source, Stated, Transcript, flat, wthor};
-use dawnstone::game::{Record, Tree};
-use dawnstone::gomoku;
-use dawnstone::search::Stop;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::Shared;
 use super::refusal::Answer;
 use super::request::{Chosen, MAX_FILE_BYTES, Upload};
-use super::served::Served;
-use crate::front::Front;
-use crate::gomoku::Gomoku;
-use crate::input::left_out_json;
-use crate::othello::Othello;
 
 /// Reading ends after this many games, or faults.
 const MAX_GAMES: usize = 20_000;
@@ -42,7 +39,7 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn of<G: dawnstone::game::Game>(self, record: Record<G>) -> Transcript<G> {
+    pub fn of<G: crate::game::Game>(self, record: Record<G>) -> Transcript<G> {
         let mut game = Transcript::new(record);
         Names { black: game.black, white: game.white, event: game.event, date: game.date } = self;
         game
@@ -54,9 +51,9 @@ pub fn decode(bytes: &[u8]) -> io::Result<String> {
     io::read_to_string(DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes))
 }
 
-pub async fn read<F: Served>(
+pub async fn read<G: Playable>(
     State(server): Shared,
-    Chosen { front, format, trees, name_bytes }: Chosen<F>,
+    Chosen { start, format, trees, name_bytes }: Chosen<G>,
     Upload(bytes): Upload<MAX_FILE_BYTES>,
 ) -> Answer<Json<Found>> {
     let work = server.searches.answer(move |stop| {
@@ -64,7 +61,7 @@ pub async fn read<F: Served>(
         let path = Path::new("game").with_extension(&format);
         let (bytes, names) = split_names(&bytes, name_bytes)?;
         let found =
-            File { path: &path, bytes, names, is_paste: format.is_empty(), trees, stop }.read(front)?;
+            File { path: &path, bytes, names, is_paste: format.is_empty(), trees, stop }.read(&start)?;
         if found.games.is_empty() {
             Err(anyhow!(
                 "{}",
@@ -102,21 +99,24 @@ impl File<'_> {
     }
 
     /// The games of the kind that was asked for or, if there are none, of the kind that the file states or fits.
-    fn read<F: Served>(&self, front: F) -> anyhow::Result<Found> {
-        let found = self.games(front)?;
+    fn read<G: Playable>(&self, start: &G) -> anyhow::Result<Found> {
+        let found = self.games(start)?;
         if !found.games.is_empty() {
             return Ok(found);
         }
-        let asked = Stated::of(&front.start()?);
+        let asked = Stated::of(start);
         match self.source()?.stated() {
-            Stated::Othello if asked != Stated::Othello => self.games(Othello),
+            Stated::Othello if asked != Stated::Othello => self.games(&othello::Position::START),
             stated @ Stated::Gomoku { rule, size } if !stated.agrees_with(asked) => {
                 let (asked_rule, asked_size) = asked.rule_and_size();
-                self.games(Gomoku { rule: rule.unwrap_or(asked_rule), size: size.unwrap_or(asked_size) })
+                self.games(&gomoku::Position::new(rule.unwrap_or(asked_rule), size.unwrap_or(asked_size))?)
             }
             Stated::Nothing => {
-                let other =
-                    if asked == Stated::Othello { self.games(Gomoku::USUAL)? } else { self.games(Othello)? };
+                let other = if asked == Stated::Othello {
+                    self.games(&gomoku::Position::new(Rule::Freestyle, 15)?)?
+                } else {
+                    self.games(&othello::Position::START)?
+                };
                 let fits = other.faults.is_empty() && !other.games.is_empty();
                 let is_slip = asked == Stated::Othello && other.games.iter().any(Described::may_be_othello);
                 Ok(if fits && !is_slip { other } else { found })
@@ -125,27 +125,27 @@ impl File<'_> {
         }
     }
 
-    fn games<F: Served>(&self, front: F) -> anyhow::Result<Found> {
+    fn games<G: Playable>(&self, start: &G) -> anyhow::Result<Found> {
         if self.trees {
-            let mut reading = front.read_trees(self.source()?)?;
-            let found = self.collect(front, &mut reading, |tree| Described::tree(front, tree));
-            Ok(Found { left_out: left_out_json(&reading.left_out()), ..found })
+            let mut reading = start.read_trees(self.source()?);
+            let found = self.collect(start.kind(), &mut reading, Described::tree);
+            Ok(Found { left_out: reading.left_out(), ..found })
         } else {
-            let mut reading = front.read(self.source()?)?;
-            let found = self.collect(front, &mut reading, |game| Described::game(front, game));
-            Ok(Found { left_out: left_out_json(&reading.left_out()), ..found })
+            let mut reading = start.read(self.source()?);
+            let found = self.collect(start.kind(), &mut reading, Described::game);
+            Ok(Found { left_out: reading.left_out(), ..found })
         }
     }
 
     fn collect<T>(
         &self,
-        front: impl Served,
+        kind: Kind,
         entries: impl Iterator<Item = Result<(usize, T), ReadError>>,
         describe: impl Fn(T) -> Described,
     ) -> Found {
-        let (game, rule, size) = crate::library::parts_of(front.kind());
+        let rule = kind.rule().map(|rule| rule.to_string());
         let (games, faults, more, left_out) = Default::default();
-        let mut found = Found { game, rule, size, games, faults, more, left_out };
+        let mut found = Found { game: kind.game(), rule, size: kind.size(), games, faults, more, left_out };
         let mut title = None;
         let mut name_bytes = 0;
         let mut nodes = 0;
@@ -182,7 +182,7 @@ pub struct Found {
     faults: Vec<String>,
     /// Whether reading ended at a limit.
     more: bool,
-    left_out: Value,
+    left_out: LeftOut,
 }
 
 #[derive(Serialize)]
@@ -200,11 +200,11 @@ struct Described {
 }
 
 impl Described {
-    fn game<F: Served>(front: F, game: Transcript<F::Game>) -> Described {
+    fn game<G: Playable>(game: Transcript<G>) -> Described {
         let Transcript { record, black, white, event, date, outcome, .. } = game;
         let result = outcome.map(|outcome| outcome.to_string());
         Described {
-            position: front.spell(&record),
+            position: G::spell(&record),
             black,
             white,
             event,
@@ -215,11 +215,11 @@ impl Described {
         }
     }
 
-    fn tree<F: Served>(front: F, tree: Tree<F::Game>) -> Described {
-        let mut described = Described::game(front, Transcript::from(&tree));
+    fn tree<G: Playable>(tree: Tree<G>) -> Described {
+        let mut described = Described::game(Transcript::from(&tree));
         if !tree.is_plain() {
             described.result = tree.info.outcome.map(|outcome| outcome.to_string());
-            described.start = Some(front.spell(&Record::new(tree.start().clone())));
+            described.start = Some(G::spell(&Record::new(tree.start().clone())));
             described.nodes = flat::nodes(&tree);
         }
         described
@@ -228,9 +228,12 @@ impl Described {
     /// Whether this game of Gomoku is as likely one of Othello with a slip, which nearly always makes one of Gomoku:
     /// it keeps to Othello's board, and does not open at the centre of its own.
     fn may_be_othello(&self) -> bool {
-        let Ok(record) = Gomoku::USUAL.parse_record(&self.position) else { return false };
+        let Ok(record) = gomoku::parse_record(&self.position, Rule::Freestyle, 15) else { return false };
         let is_square = |point: &gomoku::Point| point.column() < 8 && point.row() < 8;
         !self.position.starts_with("h8") && record.moves().iter().all(is_square)
-            || self.position.get(..2).is_some_and(|first| Othello.parse_record(first).is_ok())
+            || self
+                .position
+                .get(..2)
+                .is_some_and(|first| othello::Position::START.parse_record(first).is_ok())
     }
 }

@@ -1,0 +1,97 @@
+//! `analyze`, for either game.
+
+use std::num::NonZeroUsize;
+
+use clap::Args;
+use dawnstone::arena::Playable;
+use dawnstone::game::{Color, Record};
+use dawnstone::search::{Analysis, Engine, Limits, Line, Scored};
+use serde_json::{Value, json};
+
+use crate::input::PositionFlags;
+use crate::options::{EngineFlags, LimitFlags};
+use crate::terminal::{Terminal, count, effort, strings};
+
+#[derive(Args)]
+pub struct AnalyzeFlags {
+    #[command(flatten)]
+    pub positions: PositionFlags,
+    #[command(flatten)]
+    pub limits: LimitFlags,
+    /// Score this many of the best moves
+    #[arg(long, value_name = "N", default_value = "1")]
+    lines: NonZeroUsize,
+    #[command(flatten)]
+    pub engine: EngineFlags,
+}
+
+impl AnalyzeFlags {
+    /// Analyses the last position of `record`, which is from this `line` of a file if it is from one. Each depth is
+    /// reported, and the result is returned as JSON and for people.
+    pub fn analyze<G: Playable>(
+        &self,
+        engine: &mut G::Engine,
+        limits: &Limits,
+        terminal: &Terminal,
+        line: Option<usize>,
+        record: &Record<G>,
+    ) -> (Value, String) {
+        let position = G::spell_position(record);
+        let analysis = engine.analyze_with(record.position(), limits, self.lines.get(), |so_far| {
+            terminal.report_depth(line, || json!(so_far.report(&position)), depth_row(so_far));
+        });
+        let text = format!("\n{}\n\n{}", G::diagram(record), summary(record.position(), &analysis));
+        (json!(analysis.report(&position)), text)
+    }
+}
+
+/// Whether the game's scores are shown with win rates, which take more room than discs.
+pub fn has_win_rates<G: Scored>() -> bool {
+    G::win_rate(G::Score::default()).is_some()
+}
+
+/// One finished depth.
+fn depth_row<G: Scored>(analysis: &Analysis<G>) -> String {
+    let score = G::score_text(analysis.score, analysis.exact);
+    let score = match analysis.confidence {
+        0 => score,
+        _ if analysis.exact => format!("exact {score:>6}"),
+        100 => format!("{score:>12}"),
+        percent => format!("{percent:4}% {score:>6}"),
+    };
+    let seconds = analysis.elapsed.as_secs_f64();
+    let nodes = count(analysis.nodes as f64);
+    let pv = strings(&analysis.pv).join(" ");
+    format!("depth {:2} {score:>11} {seconds:7.3} s {nodes:>9}  {pv}", analysis.depth)
+}
+
+fn summary<G: Playable>(position: &G, analysis: &Analysis<G>) -> String {
+    let standing = format!("{} for {}", G::score_text(analysis.score, analysis.exact), position.turn());
+    let Some(best) = analysis.best else {
+        return if has_win_rates::<G>() {
+            "the game is over".into()
+        } else {
+            format!("the game is over: {standing}")
+        };
+    };
+    let pieces = position.pieces(Color::Black).len() + position.pieces(Color::White).len();
+    let empties = usize::from(position.kind().size()).pow(2) - pieces;
+    let depth = analysis.depth;
+    let reach = match analysis.confidence {
+        1.. if analysis.exact => "exact".into(),
+        0 | 100 => format!("depth {depth}"),
+        percent if depth as usize == empties => format!("to the end at {percent}% confidence"),
+        percent => format!("depth {depth} at {percent}% confidence"),
+    };
+    let mut text = format!("best {best}, {standing} ({reach}, {})", effort(analysis.nodes, analysis.elapsed));
+    for line in &analysis.lines {
+        text += &format!("\n  {}", line_text(line));
+    }
+    text
+}
+
+pub fn line_text<G: Scored>(line: &Line<G>) -> String {
+    let (move_width, score_width) = if has_win_rates::<G>() { (3, 11) } else { (4, 6) };
+    let score = G::score_text(line.score, line.exact);
+    format!("{:move_width$} {score:>score_width$}  {}", line.mv, strings(&line.pv).join(" "))
+}

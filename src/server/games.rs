@@ -1,0 +1,110 @@
+//! The routes that judge a game: `position`, `analyze` and `review`.
+
+use std::cell::Cell;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::time::Duration;
+
+use crate::arena::Playable;
+use crate::game::{Color, Record};
+use crate::search::{Analysis, Engine, Limits, names};
+use anyhow::anyhow;
+use axum::Json;
+use axum::extract::State;
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Shared;
+use super::refusal::Answer;
+use super::request::{Asked, Chosen, Game, Nothing};
+use super::work::quickly;
+
+/// The most time that an analysis may ask for.
+pub const MAX_SECONDS: f64 = 60.0;
+/// The most time for each search of a review.
+const REVIEW_TIME: Duration = Duration::from_millis(200);
+
+pub async fn position<G: Playable>(Chosen { start, .. }: Chosen<G>, Asked(game): Asked<Game>) -> Answer {
+    quickly(move || {
+        let (record, Nothing {}) = game.read(&start)?;
+        let position = record.position();
+        Ok(Json(json!({
+            "position": G::spell(&record),
+            "start": G::spell(&Record::new(record.start().clone())),
+            "moves": names(record.moves()),
+            "black": names(&position.pieces(Color::Black)),
+            "white": names(&position.pieces(Color::White)),
+            "turn": position.turn().to_string(),
+            "legal": names(&position.moves()),
+            "forbidden": names(&position.forbidden()),
+            "five": names(&position.five()),
+            "result": position.outcome().map(|outcome| outcome.to_string()),
+        })))
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Effort {
+    time: Option<f64>,
+    depth: Option<NonZeroU32>,
+    lines: Option<NonZeroUsize>,
+}
+
+pub async fn analyze<G: Playable>(
+    State(server): Shared,
+    Chosen { start, .. }: Chosen<G>,
+    Asked(game): Asked<Game>,
+) -> Answer<Response> {
+    let settings = server.searches.settings();
+    let search = server.searches.stream(move |out| {
+        let (record, Effort { time, depth, lines }) = game.read(&start)?;
+        let mut limits =
+            Limits::default().with_time(seconds("time", time.unwrap_or(1.0))?).with_stop(&out.stop);
+        limits.depth = depth.map(u32::from);
+        let lines = lines.map_or(1, usize::from).min(record.position().moves().len());
+        let position = G::spell_position(&record);
+        let send = |analysis: &Analysis<G>| out.send(json!(analysis.report(&position)));
+        send(&G::Engine::build(settings, None)?.analyze_with(record.position(), &limits, lines, send));
+        Ok(())
+    });
+    search.await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Watching {
+    #[serde(default)]
+    progress: bool,
+}
+
+pub async fn review<G: Playable>(
+    State(server): Shared,
+    Chosen { start, .. }: Chosen<G>,
+    Asked(game): Asked<Game>,
+) -> Answer<Response> {
+    let settings = server.searches.settings();
+    let search = server.searches.stream(move |out| {
+        let (record, Watching { progress }) = game.read(&start)?;
+        let positions_left = Cell::new(record.moves().len() + 1);
+        let limits = |position: &G| {
+            let left = positions_left.replace(positions_left.get().saturating_sub(1));
+            if progress {
+                out.send(json!({ "positions_left": left }));
+            }
+            position.review_limits().with_time(REVIEW_TIME).with_stop(&out.stop)
+        };
+        if let Some(review) = G::Engine::build(settings, None)?.review_by(&record, limits) {
+            review.rows(1).for_each(|row| out.send(json!(row)));
+        }
+        Ok(())
+    });
+    search.await
+}
+
+/// The time that the request gives under `key`, if it is within the limit.
+pub fn seconds(key: &str, seconds: f64) -> anyhow::Result<Duration> {
+    let time = Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds <= MAX_SECONDS);
+    time.ok_or_else(|| anyhow!("{key} is {seconds:?}: expected 0 to {MAX_SECONDS} seconds"))
+}
