@@ -4,4 +4,5 @@
 //! the engines search with.
 
 pub mod evolution;
+mod fitness;
 pub mod train;

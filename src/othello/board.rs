@@ -21,8 +21,8 @@ use crate::simd::{Simd, Tier, dispatch, inline_in};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
-    pub(super) mover: u64,
-    pub(super) opponent: u64,
+    pub(crate) mover: u64,
+    pub(crate) opponent: u64,
 }
 
 impl Board {
@@ -125,7 +125,7 @@ impl Board {
 
     /// The board after a move that is known to be legal.
     #[inline(always)]
-    pub(super) fn play_on<S: Simd>(self, simd: S, square: Square) -> Board {
+    pub(crate) fn play_on<S: Simd>(self, simd: S, square: Square) -> Board {
         self.with_flips(square, rays::flips(simd, self.mover, self.opponent, square))
     }
 

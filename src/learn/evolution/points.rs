@@ -6,7 +6,8 @@ use std::str::FromStr;
 use super::{EvolveError, read_text};
 use crate::formats::{ReadError, obf};
 use crate::game::Symmetry;
-use crate::othello::{Bitboard, Board, Move, Quiz, Weights};
+use crate::learn::fitness::Quiz;
+use crate::othello::{Bitboard, Board, Move, Weights};
 use crate::simd::Tier;
 use crate::storage::envelope::Envelope;
 

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::EvolveError;
 use crate::arena::Spec;
 use crate::game::{Color, Game, Player, RandomPlayer, Record, Turn, stream};
-use crate::othello::{Duel, Position, Weights, play_duels};
+use crate::learn::fitness::{Duel, Kernel, play_duels};
+use crate::othello::{Position, Weights};
 use crate::search::Stop;
 use crate::simd::Tier;
 
@@ -45,7 +46,6 @@ enum Kind {
     Other(Spec, Mutex<Vec<Box<dyn Player<Position>>>>),
 }
 
-#[cfg(feature = "python")]
 impl Opponent {
     pub(super) fn weights(&self) -> Option<&Weights> {
         match &*self.0 {
@@ -167,8 +167,9 @@ pub struct Trial {
 }
 
 /// Up to 64 of a player's games against one opponent.
-struct GameBatch<'a> {
-    opponent: &'a Kind,
+struct GameBatch {
+    /// The opponent's index.
+    opponent: usize,
     games: usize,
     stream: u64,
 }
@@ -187,6 +188,9 @@ impl Trial {
             return Err(EvolveError::Invalid("there is no opponent".into()));
         }
         let mut results = vec![Results::from_iter([]); players.len()];
+        let kernels: Vec<_> = players.par_iter().map(Kernel::new).collect();
+        let opponent_kernels: Vec<_> =
+            self.opponents.par_iter().map(|opponent| opponent.weights().map(Kernel::new)).collect();
         let mut batches = self.batches().peekable();
         let at_once = DUELS_AT_ONCE * rayon::current_num_threads();
         while batches.peek().is_some() {
@@ -197,17 +201,14 @@ impl Trial {
             let mut others = Vec::new();
             for batch in batches.by_ref().take(at_once.div_ceil(players.len().max(1))) {
                 let GameBatch { games, stream, .. } = batch;
-                match batch.opponent {
-                    Kind::Weights(opponent) => {
-                        duels.extend(players.iter().map(|player| Duel {
-                            players: [player, opponent],
-                            games,
-                            stream,
-                        }));
-                    }
-                    Kind::Other(spec, idle) => {
-                        others.extend(players.iter().map(|player| (player, spec, idle, games, stream)));
-                    }
+                if let Some(opponent) = &opponent_kernels[batch.opponent] {
+                    duels.extend(kernels.iter().map(|player| Duel {
+                        players: [player, opponent],
+                        games,
+                        stream,
+                    }));
+                } else if let Kind::Other(spec, idle) = &*self.opponents[batch.opponent].0 {
+                    others.extend(players.iter().map(|player| (player, spec, idle, games, stream)));
                 }
             }
             for (i, scores) in play_duels(self.tier, &duels, self.epsilon, seed).iter().enumerate() {
@@ -235,15 +236,15 @@ impl Trial {
         Ok(results)
     }
 
-    fn batches(&self) -> impl Iterator<Item = GameBatch<'_>> {
+    fn batches(&self) -> impl Iterator<Item = GameBatch> {
         // Games are dealt in pairs, so that each opponent is met with both colours.
         let games = u64::from(self.games);
         let count = self.opponents.len() as u64;
         // The games against the first so many opponents.
         let dealt = move |opponents: u64| (2 * (games.div_ceil(2) * opponents / count)).min(games) as usize;
-        let shares = self.opponents.iter().zip(0..).flat_map(move |(opponent, i)| {
+        let shares = (0..count).flat_map(move |i| {
             let left = (1..=dealt(i + 1) - dealt(i)).rev().step_by(Duel::MOST_GAMES);
-            left.map(move |left| (&*opponent.0, left.min(Duel::MOST_GAMES)))
+            left.map(move |left| (i as usize, left.min(Duel::MOST_GAMES)))
         });
         shares.zip(0..).map(|((opponent, games), stream)| GameBatch { opponent, games, stream })
     }

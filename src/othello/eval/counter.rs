@@ -1,10 +1,5 @@
 //! The weighted piece counter: one weight for each square.
-//!
-//! A move gains its own square's weight, and twice the weight of each disc that it flips. So on a
-//! [`Group`] no move need be played: a running sum along each line gives what every square would gain.
 
-use super::compass::LINES;
-use super::group::{Group, LEVEL, Scratch};
 use super::{Evaluator, Table, WeightsError, whole_numbers};
 use crate::othello::{Bitboard, Board, Score, Square};
 use crate::simd::Simd;
@@ -63,27 +58,14 @@ impl PieceCounter {
     }
 
     #[inline(always)]
-    pub(super) fn sum(&self, board: Board) -> i32 {
-        let sum = |discs: Bitboard| discs.iter().map(|square| i32::from(self.weight(square))).sum::<i32>();
-        sum(board.mover()) - sum(board.opponent())
+    pub(crate) fn weights(&self) -> &[i16; 64] {
+        &self.weights
     }
 
     #[inline(always)]
-    pub(super) fn score<S: Simd>(&self, group: &Group<S>, out: &mut Scratch<S>) {
-        let (simd, (mine, theirs)) = (group.simd, out.shorts.split_at_mut(64));
-        for square in 0..64 {
-            let [mover, opponent] = group.discs(square);
-            (mine[square], theirs[square]) = (simd.short_mask(mover), simd.short_mask(opponent));
-            out.scores[square] = simd.shorts(LEVEL.wrapping_add_signed(self.weights[square]));
-        }
-        for line in &LINES {
-            let (mut in_run, mut gain) = (simd.shorts(0), simd.shorts(0));
-            for [behind, square, ahead] in line.inner_squares() {
-                in_run = theirs[square] & (mine[behind] | in_run);
-                gain = (gain + simd.shorts((2 * self.weights[square]).cast_unsigned())) & in_run;
-                out.scores[ahead] = out.scores[ahead] + gain;
-            }
-        }
+    pub(super) fn sum(&self, board: Board) -> i32 {
+        let sum = |discs: Bitboard| discs.iter().map(|square| i32::from(self.weight(square))).sum::<i32>();
+        sum(board.mover()) - sum(board.opponent())
     }
 }
 

@@ -1,26 +1,16 @@
 //! The local-pattern evaluator: 25 weights for the 5×5 window around each square.
 //!
-//! Each square's weights are laid over the whole board, with zeros outside its window. On one board,
-//! a square's importance is then a dot product of 64 bytes. On a [`Group`], the board is cut into 32
-//! dominoes, since one instruction multiplies two cells by two weights and adds them:
-//!
-//! ```text
-//!     [a b] [c d] [e f]
-//!     [g h] [i j] [k l]
-//!     [m n] [X Y] [o p]      the windows of X and Y lie in these fifteen
-//!     [q r] [s t] [u v]
-//!     [w x] [y z] [. .]
-//! ```
+//! Each square's weights are laid over the whole board, with zeros outside its window. A square's importance is
+//! then a dot product of 64 bytes.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::group::{Group, LEVEL, Scratch, cells};
 use super::{Evaluator, Incremental, WeightsError, whole_numbers};
 use crate::othello::network::ProbCutSigmas;
 use crate::othello::{Bitboard, Board, Network, Score, Square};
-use crate::simd::{Bytes, Shorts, Simd, Tier, dispatch};
+use crate::simd::{Bytes, Simd, Tier, dispatch};
 
 const CENTRE: usize = 12;
 /// What a centre weight is multiplied by, so that it can hold its own against the 24 around it.
@@ -63,15 +53,15 @@ pub enum Centre {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
-pub struct LocalPatterns(Box<Spread>);
+pub struct LocalPatterns(Box<Layout>);
 
 #[derive(Clone, PartialEq, Eq)]
 #[repr(C, align(64))]
-struct Spread {
+struct Layout {
     /// For each square, a weight for every square.
     weights: [[i8; 64]; 64],
-    /// [`LEVEL`] and each square's worth, less the sum of its weights, since cells are kept as 0, 1 and 2.
-    bases: [u16; 64],
+    /// Each square's worth, less the sum of its weights, since [`cells`] are kept as 0, 1 and 2.
+    biases: [i16; 64],
     centres: [i8; 64],
 }
 
@@ -90,21 +80,21 @@ impl LocalPatterns {
 
     /// The weights must be within ±127.
     pub(crate) fn from_whole(weights: &[i16], centre: Centre) -> LocalPatterns {
-        let mut spread = Box::new(Spread { weights: [[0; 64]; 64], bases: [LEVEL; 64], centres: [0; 64] });
+        let mut layout = Box::new(Layout { weights: [[0; 64]; 64], biases: [0; 64], centres: [0; 64] });
         for (square, window) in (!Bitboard(0)).iter().zip(weights.as_chunks::<25>().0) {
             let i = square.index();
             for (cell, &weight) in window.iter().enumerate().filter(|&(cell, _)| cell != CENTRE) {
                 if let Some(seen) = Self::under(square, cell) {
-                    spread.weights[i][seen.index()] = weight as i8;
-                    spread.bases[i] = spread.bases[i].wrapping_add_signed(-weight);
+                    layout.weights[i][seen.index()] = weight as i8;
+                    layout.biases[i] -= weight;
                 }
             }
             if centre == Centre::Worth {
-                spread.centres[i] = window[CENTRE] as i8;
-                spread.bases[i] = spread.bases[i].wrapping_add_signed(WORTH * window[CENTRE]);
+                layout.centres[i] = window[CENTRE] as i8;
+                layout.biases[i] += WORTH * window[CENTRE];
             }
         }
-        LocalPatterns(spread)
+        LocalPatterns(layout)
     }
 
     /// The square under one cell of the window of `square`, unless that is off the board.
@@ -131,48 +121,22 @@ impl LocalPatterns {
     #[inline(always)]
     pub(super) fn importance_on<S: Simd>(&self, simd: S, board: Board, square: Square) -> i32 {
         let seen = cells(simd, [board.mover, board.opponent]).dot(&self.0.weights[square.index()]);
-        i32::from(self.0.bases[square.index()]) - i32::from(LEVEL) + seen
+        i32::from(self.0.biases[square.index()]) + seen
     }
 
-    #[inline(always)]
-    pub(super) fn score<S: Simd>(&self, group: &Group<S>, out: &mut Scratch<S>) {
-        let simd = group.simd;
-        for domino in 0..32 {
-            let (left, right) = (group.discs(2 * domino), group.discs(2 * domino + 1));
-            out.shorts[domino] = cells(simd, left).pair(cells(simd, right));
-        }
-        for row in 0..8 {
-            self.score_domino(group, row, 0, [0, 1], out);
-            self.score_domino(group, row, 1, [0, 1, 2], out);
-            self.score_domino(group, row, 2, [1, 2, 3], out);
-            self.score_domino(group, row, 3, [2, 3], out);
-        }
+    pub(crate) fn weights(&self) -> &[[i8; 64]; 64] {
+        &self.0.weights
     }
 
-    /// Scores the two squares of one domino, whose windows reach the dominoes in the columns `near`.
-    #[inline(always)]
-    fn score_domino<S: Simd, const N: usize>(
-        &self,
-        group: &Group<S>,
-        row: usize,
-        column: usize,
-        near: [usize; N],
-        out: &mut Scratch<S>,
-    ) {
-        let (left, right) = (8 * row + 2 * column, 8 * row + 2 * column + 1);
-        if group.open.0 >> left & 0b11 == 0 {
-            return;
-        }
-        let mut left_sum = group.simd.shorts(self.0.bases[left]);
-        let mut right_sum = group.simd.shorts(self.0.bases[right]);
-        for seen_row in row.saturating_sub(2)..(row + 3).min(8) {
-            for seen in near.map(|seen_column| 4 * seen_row + seen_column) {
-                left_sum = left_sum + out.shorts[seen].weigh(self.0.weights[left].as_chunks().0[seen]);
-                right_sum = right_sum + out.shorts[seen].weigh(self.0.weights[right].as_chunks().0[seen]);
-            }
-        }
-        (out.scores[left], out.scores[right]) = (left_sum, right_sum);
+    pub(crate) fn biases(&self) -> &[i16; 64] {
+        &self.0.biases
     }
+}
+
+/// A byte for each bit of the two words: 0 for the opponent's disc, 1 for none and 2 for the mover's.
+#[inline(always)]
+pub(crate) fn cells<S: Simd>(simd: S, [mover, opponent]: [u64; 2]) -> S::Bytes {
+    simd.bytes(1) - simd.byte_mask(mover) + simd.byte_mask(opponent)
 }
 
 impl fmt::Debug for LocalPatterns {

@@ -1,33 +1,25 @@
 //! Evaluators: guesses at a board's worth, made without looking ahead.
 
-mod compass;
 mod counter;
-mod duel;
-mod group;
 mod incremental;
 mod league_file;
 mod local;
-mod pairs;
-mod quiz;
 mod situation;
 mod table;
 mod table_file;
-#[cfg(test)]
-mod tests;
 mod tuples;
-mod tuples_in_lanes;
 mod weights;
 mod weights_file;
 
 pub use counter::PieceCounter;
-pub(crate) use duel::{Duel, play_duels};
 use incremental::Stateless;
 pub(super) use incremental::{Incremental, IncrementalState};
+pub(crate) use local::cells;
 pub use local::{Centre, Guided, LocalPatterns};
-pub(crate) use quiz::Quiz;
 pub use situation::{Situation, Term};
 pub use table::{SquareWeights, Table};
 pub use table_file::TableError;
+pub(crate) use tuples::TupleShape;
 pub use tuples::{Tuple, Tuples};
 pub(crate) use weights::whole_numbers;
 pub use weights::{Weights, WeightsError};

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use super::pairs::Pairs;
-use super::tuples_in_lanes::{Digits, digits};
 use super::{Evaluator, WeightsError, whole_numbers};
 use crate::othello::{Board, Score, Square};
 use crate::simd::Simd;
 
 const MAX_LENGTH: usize = 8;
-pub(super) const MAX_COPIES: usize = 64;
 /// With 16-bit weights, a board's sum then fits in 32 bits.
 const MAX_TUPLES: usize = 1000;
 
@@ -32,12 +29,12 @@ pub struct Tuple {
 
 /// Where a table is laid.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Shape {
+pub(crate) struct TupleShape {
     pub length: usize,
     /// Those of each copy in turn.
     pub squares: Vec<Square>,
     /// Its table's place among the network's weights.
-    pub table: std::ops::Range<usize>,
+    table: std::ops::Range<usize>,
 }
 
 /// An n-tuple network. The player takes the move after which the board's sum is highest.
@@ -52,19 +49,10 @@ pub(super) struct Shape {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tuples {
-    pub(super) shapes: Arc<[Shape]>,
-    pub(super) weights: Vec<i16>,
-    pub(super) kernel: Kernel,
+    shapes: Arc<[TupleShape]>,
+    weights: Vec<i16>,
     /// What brings a sum within ±64 discs, on all but the rarest boards.
     divisor: i32,
-}
-
-/// The fastest way to use a network on many boards at once, with the weights in the form that it needs.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kernel {
-    Pairs(Box<Pairs>),
-    Shuffles(Digits),
-    OneByOne,
 }
 
 impl Tuples {
@@ -76,13 +64,14 @@ impl Tuples {
             let fault = format!("there are {} tuples: expected 1 to {MAX_TUPLES}", tuples.len());
             return Err(WeightsError::Malformed(fault));
         }
-        let (mut shapes, mut weights) = (Vec::new(), Vec::<f64>::new());
+        let mut shapes = Vec::new();
+        let mut weights: Vec<f64> = Vec::new();
         for (tuple, number) in tuples.iter().zip(1..) {
             let length = tuple
                 .length()
                 .map_err(|fault| WeightsError::Malformed(format!("tuple {number}: {fault}")))?;
             let table = weights.len()..weights.len() + tuple.weights.len();
-            shapes.push(Shape { length, squares: tuple.copies.concat(), table });
+            shapes.push(TupleShape { length, squares: tuple.copies.concat(), table });
             weights.extend(&tuple.weights);
         }
         WeightsError::check_finite(&weights)?;
@@ -94,23 +83,30 @@ impl Tuples {
         Tuples::from_parts(self.shapes.clone(), weights)
     }
 
-    fn from_parts(shapes: Arc<[Shape]>, weights: Vec<i16>) -> Tuples {
-        let reach = |shape: &Shape| {
+    fn from_parts(shapes: Arc<[TupleShape]>, weights: Vec<i16>) -> Tuples {
+        let reach = |shape: &TupleShape| {
             let largest = weights[shape.table.clone()].iter().map(|&weight| i32::from(weight).abs()).max();
             largest.unwrap_or(0) * (shape.squares.len() / shape.length) as i32
         };
         let divisor = 1 + shapes.iter().map(reach).sum::<i32>() / (2 * Score::MAX.0);
-        let pairs = Pairs::new(&shapes, &weights).map(Kernel::Pairs);
-        let kernel =
-            pairs.or_else(|| digits(&shapes, &weights).map(Kernel::Shuffles)).unwrap_or(Kernel::OneByOne);
-        Tuples { shapes, weights, kernel, divisor }
+        Tuples { shapes, weights, divisor }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shapes(&self) -> &[TupleShape] {
+        &self.shapes
+    }
+
+    /// The weights of one of its shapes.
+    pub(crate) fn table(&self, shape: &TupleShape) -> &[i16] {
+        &self.weights[shape.table.clone()]
     }
 
     /// Its tuples, with their weights as they were rounded.
     pub fn tuples(&self) -> impl Iterator<Item = Tuple> {
         self.shapes.iter().map(|shape| Tuple {
             copies: shape.squares.chunks(shape.length).map(<[_]>::to_vec).collect(),
-            weights: self.weights[shape.table.clone()].iter().map(|&weight| weight.into()).collect(),
+            weights: self.table(shape).iter().map(|&weight| weight.into()).collect(),
         })
     }
 
@@ -119,7 +115,7 @@ impl Tuples {
     #[must_use]
     pub fn negated(&self) -> Tuples {
         // Swapping the colours turns each digit `d` into `2 − d`, which reverses a table.
-        let table = |shape: &Shape| self.weights[shape.table.clone()].iter().rev().map(|weight| -weight);
+        let table = |shape: &TupleShape| self.table(shape).iter().rev().map(|weight| -weight);
         self.with_weights(self.shapes.iter().flat_map(table).collect())
     }
 
@@ -141,11 +137,14 @@ impl Tuples {
 }
 
 impl Tuple {
+    pub(crate) const MAX_COPIES: usize = 64;
+
     /// The length of its copies, if they agree with each other and with its table.
     pub(super) fn length(&self) -> Result<usize, String> {
-        let (copies, length) = (self.copies.len(), self.copies.first().map_or(0, Vec::len));
-        if !(1..=MAX_COPIES).contains(&copies) {
-            Err(format!("it has {copies} copies: expected 1 to {MAX_COPIES}"))
+        let copies = self.copies.len();
+        let length = self.copies.first().map_or(0, Vec::len);
+        if !(1..=Self::MAX_COPIES).contains(&copies) {
+            Err(format!("it has {copies} copies: expected 1 to {}", Self::MAX_COPIES))
         } else if !(1..=MAX_LENGTH).contains(&length) {
             Err(format!("it has {length} squares: expected 1 to {MAX_LENGTH}"))
         } else if let Some(other) = self.copies.iter().find(|copy| copy.len() != length) {

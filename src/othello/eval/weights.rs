@@ -82,7 +82,7 @@ impl Weights {
     }
 
     #[inline(always)]
-    pub(super) fn best_squares_on<S: Simd>(&self, simd: S, board: Board) -> Bitboard {
+    pub(crate) fn best_squares_on<S: Simd>(&self, simd: S, board: Board) -> Bitboard {
         self.best_among(simd, board, board.legal_moves_on(simd))
     }
 

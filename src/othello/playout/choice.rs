@@ -11,7 +11,7 @@ use crate::game::Rng;
 use crate::simd::{Lanes, MAX_LANES, Simd};
 
 /// The binary digits of the random fraction. A game of `n` moves favours some by `n` parts in 2²⁰.
-pub(in crate::othello) const RANDOM_BITS: usize = 20;
+pub(crate) const RANDOM_BITS: usize = 20;
 
 /// A number below 64 in each game, lowest digit first. Digits that are known to be zero cost nothing:
 /// the compiler folds them away.

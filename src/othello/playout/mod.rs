@@ -22,12 +22,12 @@ use super::Board;
 use crate::game::{Rng, stream};
 use crate::simd::{Lanes, MAX_LANES, Simd, Tier, dispatch};
 #[cfg(test)]
-pub(super) use choice::RANDOM_BITS;
-pub(super) use planes::{Planes, Sliced, slice, transpose};
+pub(crate) use choice::RANDOM_BITS;
+pub(crate) use planes::{Planes, Sliced, slice, transpose};
 
 /// The games that fill the bits of one lane. They share a random stream, each taking its own bit of
 /// every word, so the games do not depend on how many lanes a tier has.
-pub(super) const GROUP: usize = 64;
+pub(crate) const GROUP: usize = 64;
 /// The games that a thread takes at a time.
 const BLOCK: usize = GROUP * MAX_LANES;
 

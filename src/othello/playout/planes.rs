@@ -8,9 +8,9 @@ use crate::game::Rng;
 use crate::simd::{Lanes, MAX_LANES, Simd, enter};
 
 /// One plane for each square.
-pub(in crate::othello) type Sliced<S> = [<S as crate::simd::Backend>::Wide; 64];
+pub(crate) type Sliced<S> = [<S as crate::simd::Backend>::Wide; 64];
 
-pub(in crate::othello) struct Planes<S: Simd> {
+pub(crate) struct Planes<S: Simd> {
     simd: S,
     mover: Sliced<S>,
     opponent: Sliced<S>,
@@ -169,7 +169,7 @@ impl<S: Simd> Planes<S> {
 }
 
 #[inline(always)]
-pub(in crate::othello) fn slice<S: Simd>(simd: S, boards: &[u64]) -> Sliced<S> {
+pub(crate) fn slice<S: Simd>(simd: S, boards: &[u64]) -> Sliced<S> {
     let mut rows = [simd.splat(0); GROUP];
     for (game, row) in rows.iter_mut().enumerate() {
         let mut words = [0; MAX_LANES];
@@ -196,7 +196,7 @@ fn unslice<S: Simd>(simd: S, mut planes: Sliced<S>, boards: &mut [u64]) {
 
 /// Transposes the 64×64 bits in each lane, by swapping the off-diagonal blocks of every size.
 #[inline(always)]
-pub(in crate::othello) fn transpose<S: Simd>(simd: S, rows: &mut Sliced<S>) {
+pub(crate) fn transpose<S: Simd>(simd: S, rows: &mut Sliced<S>) {
     let mut left_columns = u64::MAX;
     for size in [32, 16, 8, 4, 2, 1] {
         left_columns ^= left_columns << size;

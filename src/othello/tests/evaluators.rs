@@ -1,7 +1,9 @@
 use std::collections::HashSet;
 
+use rand::RngExt;
+
 use super::{boards, random_position};
-use crate::game::{Player, Record, Symmetry, Turn};
+use crate::game::{Player, Record, Symmetry, Turn, stream};
 use crate::othello::*;
 use crate::search::{Limits, Settings, Stop};
 use crate::simd::{Tier, dispatch};
@@ -110,4 +112,31 @@ fn a_searching_player_breaks_ties_at_random() {
         choices(&mut EnginePlayer::new(engine, Limits::default().with_depth(4)), Position::START).len(),
         4
     );
+}
+
+#[test]
+fn a_negated_network_sums_the_other_sides_board_with_the_other_sign() {
+    let mut rng = stream(5, 0);
+    let tuple = |length: u32| Tuple {
+        copies: (0..20).map(|_| (0..length).map(|_| Square::from_low_bits(rng.random())).collect()).collect(),
+        weights: (0..3u32.pow(length)).map(|_| rng.random_range(-32767..=32767).into()).collect(),
+    };
+    let tuples = Tuples::new((1..=5).map(tuple).collect()).unwrap();
+    for board in boards(1) {
+        assert_eq!(tuples.negated().sum(board), -tuples.sum(board.pass()));
+    }
+}
+
+#[test]
+fn patterns_change_the_order_of_a_search_and_not_its_score() {
+    let Ok(Weights::Local(patterns)) = include_str!("../../../assets/evolved-local.toml").parse() else {
+        panic!("the shipped patterns do not open")
+    };
+    let position: Position = "f5d6c3d3c4f4f6f3e6e7".parse().unwrap();
+    let (settings, limits) = (Settings::default(), Limits::default().with_depth(6));
+    let plain = Engine::with_evaluator(Greedy, settings).unwrap().analyze(&position, &limits);
+    let guided =
+        Engine::with_evaluator(Guided::new(Greedy, patterns), settings).unwrap().analyze(&position, &limits);
+    assert_eq!(guided.score, plain.score);
+    assert_ne!(guided.nodes, plain.nodes);
 }

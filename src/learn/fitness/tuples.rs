@@ -7,10 +7,9 @@
 //! those into pages of 16. A shuffle gives 0 for an index below its page and wraps one above it, so
 //! each page is kept as its difference from the last, and a look-up is the sum of them all.
 
-use super::group::{Group, Scratch, cells};
-use super::tuples::{Kernel, MAX_COPIES, Shape, Tuples};
+use super::group::{Group, Scratch};
 use crate::othello::playout::{GROUP, Planes, transpose};
-use crate::othello::{Bitboard, Board, Square};
+use crate::othello::{Bitboard, Board, Square, Tuple, TupleShape, Tuples, cells};
 use crate::simd::{Bytes, Lanes, Shorts, Simd, enter};
 
 /// The longest tuple whose indices stay below 128.
@@ -19,21 +18,22 @@ const LONGEST: usize = 4;
 const MOST_TERMS: usize = 257;
 
 /// Each square's [`cells`], and three times those.
-type Spread<S> = [[<S as crate::simd::Narrow>::Bytes; 64]; 2];
+type CellLanes<S> = [[<S as crate::simd::Narrow>::Bytes; 64]; 2];
 
 /// For each byte that the weights need, the pages of every table. Weights count from their table's
 /// lowest, which changes no choice.
-pub(super) type Digits = Vec<Vec<[u8; 16]>>;
+type Pages = Vec<Vec<[u8; 16]>>;
 
 /// `None` if a tuple is too long.
-pub(super) fn digits(shapes: &[Shape], weights: &[i16]) -> Option<Digits> {
-    if shapes.iter().any(|shape| shape.length > LONGEST) {
+fn pages(tuples: &Tuples) -> Option<Pages> {
+    if tuples.shapes().iter().any(|shape| shape.length > LONGEST) {
         return None;
     }
     let mut digits = vec![Vec::new(); 2];
-    for shape in shapes {
-        let table = &weights[shape.table.clone()];
-        let (lowest, mut last) = (table.iter().copied().min().unwrap_or(0), [[0; 16]; 2]);
+    for shape in tuples.shapes() {
+        let table = tuples.table(shape);
+        let lowest = table.iter().copied().min().unwrap_or(0);
+        let mut last = [[0; 16]; 2];
         for page in table.chunks(16) {
             for (digit, last) in last.iter_mut().enumerate() {
                 let mut changes = [0; 16];
@@ -68,10 +68,20 @@ impl Candidate {
     }
 }
 
-impl Tuples {
+pub(super) struct TupleSums<'a> {
+    tuples: &'a Tuples,
+    /// `None` if a tuple is too long for shuffles. The boards are then summed one by one.
+    pages: Option<Pages>,
+}
+
+impl<'a> TupleSums<'a> {
+    pub fn new(tuples: &'a Tuples) -> TupleSums<'a> {
+        TupleSums { tuples, pages: pages(tuples) }
+    }
+
     /// Leaves each board those of its choices after which its sum is highest.
     #[inline(always)]
-    pub(super) fn keep_best<S: Simd>(&self, group: &mut Group<S>, scratch: &mut Scratch<S>) {
+    pub fn keep_best<S: Simd>(&self, group: &mut Group<S>, scratch: &mut Scratch<S>) {
         let mut count = 0;
         for square in group.open {
             for board in Bitboard(std::mem::take(group.choosers(square.index()))) {
@@ -79,7 +89,8 @@ impl Tuples {
                 count += 1;
             }
         }
-        let (candidates, boards) = (&mut scratch.candidates[..count], boards(group));
+        let candidates = &mut scratch.candidates[..count];
+        let boards = boards(group);
         for candidates in candidates.chunks_mut(GROUP * S::Wide::COUNT) {
             self.sum_after(group.simd, &boards, candidates, &mut scratch.bytes);
         }
@@ -101,16 +112,18 @@ impl Tuples {
         simd: S,
         boards: &[Board; GROUP],
         candidates: &mut [Candidate],
-        spread: &mut Spread<S>,
+        spread: &mut CellLanes<S>,
     ) {
-        let Kernel::Shuffles(digits) = &self.kernel else {
+        let Some(digits) = &self.pages else {
             for candidate in candidates {
-                candidate.sum = self.sum(boards[candidate.board()].play_on(simd, candidate.square).pass());
+                candidate.sum =
+                    self.tuples.sum(boards[candidate.board()].play_on(simd, candidate.square).pass());
             }
             return;
         };
-        let (mut mover, mut opponent, mut placed) =
-            ([simd.splat(0); 64], [simd.splat(0); 64], [simd.splat(0); 64]);
+        let mut mover = [simd.splat(0); 64];
+        let mut opponent = [simd.splat(0); 64];
+        let mut placed = [simd.splat(0); 64];
         for (lane, candidates) in (0..S::Wide::COUNT).zip(candidates.chunks(GROUP)) {
             for (row, candidate) in (0..GROUP).zip(candidates) {
                 mover[row].words_mut()[lane] = boards[candidate.board()].mover;
@@ -125,7 +138,9 @@ impl Tuples {
         for (lane, candidates) in candidates.chunks_mut(GROUP).enumerate() {
             let (planes, spread) = (&*planes, &mut *spread);
             let sums = enter!(simd, self.sum_lane(simd, digits, planes, lane, spread));
-            candidates.iter_mut().zip(&sums).for_each(|(candidate, &sum)| candidate.sum = sum);
+            for (candidate, &sum) in candidates.iter_mut().zip(&sums) {
+                candidate.sum = sum;
+            }
         }
     }
 
@@ -134,10 +149,10 @@ impl Tuples {
     fn sum_lane<S: Simd>(
         &self,
         simd: S,
-        digits: &Digits,
+        digits: &Pages,
         planes: &Planes<S>,
         lane: usize,
-        board: &mut Spread<S>,
+        board: &mut CellLanes<S>,
     ) -> [i32; GROUP] {
         let [once, thrice] = board;
         for square in 0..64 {
@@ -147,8 +162,10 @@ impl Tuples {
         }
         let mut sums = [0; GROUP];
         for (digit, pages) in digits.iter().enumerate() {
-            let (mut pages, mut partial, mut terms) = (&pages[..], simd.shorts(0), 0);
-            for Shape { length, squares, .. } in self.shapes.iter() {
+            let mut pages = &pages[..];
+            let mut partial = simd.shorts(0);
+            let mut terms = 0;
+            for TupleShape { length, squares, .. } in self.tuples.shapes() {
                 let copies;
                 (partial, copies) = match length {
                     1 => add_copies::<S, 1, 1>(simd, partial, board, squares, &mut pages),
@@ -157,11 +174,12 @@ impl Tuples {
                     _ => add_copies::<S, 4, 6>(simd, partial, board, squares, &mut pages),
                 };
                 terms += copies;
-                if terms + MAX_COPIES > MOST_TERMS || pages.is_empty() {
+                if terms + Tuple::MAX_COPIES > MOST_TERMS || pages.is_empty() {
                     for (sum, partial) in sums.iter_mut().zip(partial.to_array()) {
                         *sum += i32::from(partial) << (8 * digit);
                     }
-                    (partial, terms) = (simd.shorts(0), 0);
+                    partial = simd.shorts(0);
+                    terms = 0;
                 }
             }
         }
@@ -174,7 +192,7 @@ impl Tuples {
 fn add_copies<S: Simd, const LENGTH: usize, const PAGES: usize>(
     simd: S,
     mut sum: S::Shorts,
-    [once, thrice]: &Spread<S>,
+    [once, thrice]: &CellLanes<S>,
     squares: &[Square],
     pages: &mut &[[u8; 16]],
 ) -> (S::Shorts, usize) {
@@ -182,7 +200,8 @@ fn add_copies<S: Simd, const LENGTH: usize, const PAGES: usize>(
     *pages = rest;
     let (copies, _) = squares.as_chunks::<LENGTH>();
     for copy in copies {
-        let (mut index, mut weight) = (once[copy[0].index()], simd.bytes(0));
+        let mut index = once[copy[0].index()];
+        let mut weight = simd.bytes(0);
         for (place, square) in copy.iter().enumerate().skip(1) {
             let tripled = if place == 1 { thrice[copy[0].index()] } else { index + index + index };
             index = tripled + once[square.index()];

@@ -2,15 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::Weights;
+use super::Kernel;
 use super::group::{Scratch, keep_best};
 use crate::othello::playout::{GROUP, Planes, slice};
-use crate::othello::{Bitboard, Board};
+use crate::othello::{Bitboard, Board, Weights};
 use crate::simd::{Lanes, Simd, Tier, dispatch};
 
 /// Boards, each with the squares that are right on it.
 #[derive(Clone, Debug)]
-pub(crate) struct Quiz {
+pub(in crate::learn) struct Quiz {
     movers: Vec<u64>,
     opponents: Vec<u64>,
     right: Vec<u64>,
@@ -31,6 +31,7 @@ impl Quiz {
 
     /// For each player, the boards on which it picks rightly however it breaks ties.
     pub fn mark(&self, tier: Tier, players: &[Weights]) -> Vec<u32> {
+        let players: &[Kernel] = &players.par_iter().map(Kernel::new).collect::<Vec<_>>();
         let page = GROUP * tier.lanes();
         let pages =
             (self.movers.par_chunks(page), self.opponents.par_chunks(page), self.right.par_chunks(page));
@@ -40,15 +41,21 @@ impl Quiz {
 }
 
 #[inline(always)]
-fn mark_page<S: Simd>(simd: S, page: (&[u64], &[u64], &[u64]), players: &[Weights]) -> Vec<u32> {
-    let (planes, right) = (Planes::new(simd, page.0, page.1), slice(simd, page.2));
-    let (legal, mut scratch, mut marks) = (planes.legal_squares(), Scratch::new(simd), Vec::new());
+fn mark_page<S: Simd>(simd: S, page: (&[u64], &[u64], &[u64]), players: &[Kernel]) -> Vec<u32> {
+    let (movers, opponents, right) = page;
+    let planes = Planes::new(simd, movers, opponents);
+    let right = slice(simd, right);
+    let legal = planes.legal_squares();
+    let mut scratch = Scratch::new(simd);
+    let mut marks = Vec::new();
     for player in players {
         let mut picks = legal;
         keep_best(simd, &planes, &mut picks, std::iter::repeat(player), &mut scratch);
-        let (mut any, mut wrong) = (simd.splat(0), simd.splat(0));
+        let mut any = simd.splat(0);
+        let mut wrong = simd.splat(0);
         for (picked, right) in picks.into_iter().zip(right) {
-            (any, wrong) = (any | picked, wrong | picked.and_not(right));
+            any = any | picked;
+            wrong = wrong | picked.and_not(right);
         }
         marks.push(any.and_not(wrong).words().iter().map(|boards| boards.count_ones()).sum());
     }

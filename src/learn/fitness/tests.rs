@@ -4,12 +4,11 @@ use rand::{Rng as _, RngExt};
 
 use super::duel::CHANCE_BITS;
 use super::group::{Scratch, keep_best};
-use super::*;
+use super::{Duel, Kernel, Method, Quiz, play_duels};
 use crate::game::{Rng, stream};
 use crate::othello::playout::{Planes, RANDOM_BITS, transpose};
-use crate::othello::{Bitboard, Engine, Position};
-use crate::search::{Limits, Settings};
-use crate::simd::{Lanes, Tier, dispatch};
+use crate::othello::{Bitboard, Board, Centre, LocalPatterns, PieceCounter, Square, Tuple, Tuples, Weights};
+use crate::simd::{Lanes, Simd, Tier, dispatch};
 
 /// A player as its description has it: what a legal move is worth.
 type Plain = Box<dyn Fn(Board, Square) -> i64>;
@@ -81,7 +80,7 @@ fn touching_pairs(rng: &mut Rng) -> (Weights, Plain) {
         Tuple { copies: (0..).filter_map(pair).take(8).collect(), weights: draw(rng, 9, 63) }
     };
     let (player, plain) = with_plain((0..32).map(tuple).collect());
-    assert!(matches!(player, Weights::Tuples(Tuples { kernel: super::tuples::Kernel::Pairs(_), .. })));
+    assert!(matches!(Kernel::new(&player).0, Method::Pairs(_)));
     (player, plain)
 }
 
@@ -129,7 +128,7 @@ fn picks_at_once<S: Simd>(simd: S, player: &Weights, boards: &[Board]) -> Vec<Bi
         boards.iter().map(|board| (board.mover, board.opponent)).unzip();
     let planes = Planes::new(simd, &movers, &opponents);
     let mut picks = planes.legal_squares();
-    keep_best(simd, &planes, &mut picks, [player].into_iter(), &mut Scratch::new(simd));
+    keep_best(simd, &planes, &mut picks, [&Kernel::new(player)].into_iter(), &mut Scratch::new(simd));
     transpose(simd, &mut picks);
     picks.iter().map(|row| Bitboard(row.words()[0])).collect()
 }
@@ -185,8 +184,9 @@ fn duels_end_as_games_played_one_by_one() {
         (1, 1, 0),
         (7, 2, 19),
     ];
+    let kernels = players.each_ref().map(|(player, _)| Kernel::new(player));
     let duel = |&(a, b, games): &(usize, usize, usize)| Duel {
-        players: [&players[a].0, &players[b].0],
+        players: [&kernels[a], &kernels[b]],
         games,
         stream: a as u64,
     };
@@ -213,27 +213,4 @@ fn a_quiz_gives_no_mark_for_a_tie_with_a_wrong_square() {
         let expected = picks.filter(|&(best, right)| !best.is_empty() && best & right == best).count() as u32;
         assert!(Tier::available().all(|tier| quiz.mark(tier, std::slice::from_ref(&player)) == [expected]));
     }
-}
-
-#[test]
-fn a_negated_network_sums_the_other_sides_board_with_the_other_sign() {
-    let mut rng = stream(5, 0);
-    let (Weights::Tuples(tuples), _) = network(&mut rng, 9, 5, 32767) else { unreachable!() };
-    for board in (0..50).map(|_| scattered(&mut rng)) {
-        assert_eq!(tuples.negated().sum(board), -tuples.sum(board.pass()));
-    }
-}
-
-#[test]
-fn patterns_change_the_order_of_a_search_and_not_its_score() {
-    let Ok(Weights::Local(patterns)) = include_str!("../../../assets/evolved-local.toml").parse() else {
-        panic!("the shipped patterns do not open")
-    };
-    let position: Position = "f5d6c3d3c4f4f6f3e6e7".parse().unwrap();
-    let (settings, limits) = (Settings::default(), Limits::default().with_depth(6));
-    let plain = Engine::with_evaluator(Greedy, settings).unwrap().analyze(&position, &limits);
-    let guided =
-        Engine::with_evaluator(Guided::new(Greedy, patterns), settings).unwrap().analyze(&position, &limits);
-    assert_eq!(guided.score, plain.score);
-    assert_ne!(guided.nodes, plain.nodes);
 }

@@ -1,17 +1,16 @@
 //! Sixty-four boards at once: one lane of some bit-sliced [`Planes`], spread over narrow lanes.
 //!
-//! One player's [`Weights`] serve all of them, so a weight is loaded once for 64 boards, and little
+//! One player's weights serve all of them, so a weight is loaded once for 64 boards, and little
 //! branches on what a board holds.
 
-use super::Weights;
-use super::tuples::{Kernel, Tuples};
-use super::tuples_in_lanes::Candidate;
+use super::Kernel;
+use super::tuples::Candidate;
 use crate::othello::Bitboard;
 use crate::othello::playout::{GROUP, Planes, Sliced};
-use crate::simd::{Lanes, Shorts, Simd, enter};
+use crate::simd::{Lanes, Shorts, Simd};
 
 /// The score that stands for zero in a lane. Lanes have no sign, so 0 is below every real score.
-pub(super) const LEVEL: u16 = 1 << 15;
+pub(super) const ZERO_SCORE: u16 = 1 << 15;
 
 pub(super) struct Group<'a, S: Simd> {
     pub simd: S,
@@ -21,12 +20,6 @@ pub(super) struct Group<'a, S: Simd> {
     lane: usize,
     /// The squares that are among some board's choices.
     pub open: Bitboard,
-}
-
-/// A square on each board: 0 for the opponent's disc, 1 for none and 2 for the mover's.
-#[inline(always)]
-pub(super) fn cells<S: Simd>(simd: S, [mover, opponent]: [u64; 2]) -> S::Bytes {
-    simd.bytes(1) - simd.byte_mask(mover) + simd.byte_mask(opponent)
 }
 
 impl<S: Simd> Group<'_, S> {
@@ -44,8 +37,9 @@ impl<S: Simd> Group<'_, S> {
 
     /// Leaves each board those of its choices that have its highest score.
     #[inline(always)]
-    fn keep_highest(&mut self, scores: &[S::Shorts; 64]) {
-        let (simd, mut best) = (self.simd, self.simd.shorts(0));
+    pub fn keep_highest(&mut self, scores: &[S::Shorts; 64]) {
+        let simd = self.simd;
+        let mut best = simd.shorts(0);
         for square in self.open {
             best = best.max(scores[square.index()] & simd.short_mask(*self.choosers(square.index())));
         }
@@ -57,7 +51,7 @@ impl<S: Simd> Group<'_, S> {
 
 /// The kernels' working space, which would take too long to clear at each move.
 pub(super) struct Scratch<S: Simd> {
-    /// What each square is worth to the mover, above or below [`LEVEL`].
+    /// What each square is worth to the mover, above or below [`ZERO_SCORE`].
     pub scores: [S::Shorts; 64],
     /// The boards, spread out as the kernel at work needs them.
     pub shorts: [S::Shorts; 128],
@@ -68,8 +62,12 @@ pub(super) struct Scratch<S: Simd> {
 impl<S: Simd> Scratch<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        let (scores, shorts, bytes) = ([simd.shorts(0); 64], [simd.shorts(0); 128], [[simd.bytes(0); 64]; 2]);
-        Self { scores, shorts, bytes, candidates: [Candidate::NONE; 64 * GROUP] }
+        Self {
+            scores: [simd.shorts(0); 64],
+            shorts: [simd.shorts(0); 128],
+            bytes: [[simd.bytes(0); 64]; 2],
+            candidates: [Candidate::NONE; 64 * GROUP],
+        }
     }
 }
 
@@ -79,34 +77,19 @@ pub(super) fn keep_best<'a, S: Simd>(
     simd: S,
     planes: &Planes<S>,
     choices: &mut Sliced<S>,
-    players: impl Iterator<Item = &'a Weights>,
+    players: impl Iterator<Item = &'a Kernel<'a>>,
     scratch: &mut Scratch<S>,
 ) {
-    let (mut open, mut bit) = (simd.splat(0), simd.splat(1));
+    // In each lane, a bitboard of the squares that some board has among its choices.
+    let mut open = simd.splat(0);
+    let mut bit = simd.splat(1);
     for &choosers in &*choices {
-        (open, bit) = (open | bit.where_any(choosers), bit + bit);
+        open = open | bit.where_any(choosers);
+        bit = bit + bit;
     }
     for (lane, (&open, player)) in open.words().iter().zip(players).enumerate() {
         if open != 0 {
-            keep_best_in(Group { simd, planes, choices, lane, open: Bitboard(open) }, player, scratch);
+            player.keep_best(Group { simd, planes, choices, lane, open: Bitboard(open) }, scratch);
         }
-    }
-}
-
-fn keep_best_in<S: Simd>(mut group: Group<S>, player: &Weights, scratch: &mut Scratch<S>) {
-    match player {
-        Weights::Local(patterns) => enter!(group.simd, {
-            patterns.score(&group, scratch);
-            group.keep_highest(&scratch.scores);
-        }),
-        Weights::Counter(counter) => enter!(group.simd, {
-            counter.score(&group, scratch);
-            group.keep_highest(&scratch.scores);
-        }),
-        Weights::Tuples(Tuples { kernel: Kernel::Pairs(pairs), .. }) => enter!(group.simd, {
-            pairs.score(&group, scratch);
-            group.keep_highest(&scratch.scores);
-        }),
-        Weights::Tuples(tuples) => enter!(group.simd, tuples.keep_best(&mut group, scratch)),
     }
 }

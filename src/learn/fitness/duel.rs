@@ -1,4 +1,4 @@
-//! Games between [`Weights`], hundreds at a time.
+//! Games between two sets of weights, hundreds at a time.
 //!
 //! These are the bit-sliced playouts with one more step: before a game picks among its squares at
 //! random, its player strikes out all but those that it likes best. That breaks ties at random, and
@@ -7,7 +7,7 @@
 use rand::Rng as _;
 use rayon::prelude::*;
 
-use super::Weights;
+use super::Kernel;
 use super::group::{Scratch, keep_best};
 use crate::game::{Rng, stream};
 use crate::othello::Board;
@@ -21,8 +21,8 @@ pub(super) const CHANCE_BITS: u32 = 16;
 
 /// Up to 64 games between two players, with colours alternating. They fill one lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Duel<'a> {
-    pub players: [&'a Weights; 2],
+pub(in crate::learn) struct Duel<'a> {
+    pub players: [&'a Kernel<'a>; 2],
     pub games: usize,
     /// Duels with the same stream have the same luck.
     pub stream: u64,
@@ -34,7 +34,7 @@ impl Duel<'_> {
 
 /// Each game's final score for the first player, with 0 beyond a duel's last game. Each move is
 /// random with the chance `epsilon`.
-pub(crate) fn play_duels(tier: Tier, duels: &[Duel], epsilon: f64, seed: u64) -> Vec<[i8; GROUP]> {
+pub(in crate::learn) fn play_duels(tier: Tier, duels: &[Duel], epsilon: f64, seed: u64) -> Vec<[i8; GROUP]> {
     let chance = (epsilon * f64::from(1 << CHANCE_BITS)).round() as u32;
     let mut scores = vec![[0; GROUP]; duels.len()];
     let lanes = tier.lanes();
@@ -51,7 +51,8 @@ fn play<S: Simd>(simd: S, duels: &[Duel], chance: u32, seed: u64, scores: &mut [
     for (lane, duel) in duels.iter().enumerate() {
         for game in 0..duel.games {
             let board = if game % 2 == 0 { Board::START } else { Board::START.pass() };
-            (movers[lane * GROUP + game], opponents[lane * GROUP + game]) = (board.mover, board.opponent);
+            movers[lane * GROUP + game] = board.mover;
+            opponents[lane * GROUP + game] = board.opponent;
         }
     }
     let mut games = Games {
@@ -87,19 +88,21 @@ impl<S: Simd> Games<'_, S> {
     /// `player` moves in `games`, and passes in the rest. Says whether any game had a move.
     fn next_ply(&mut self, player: usize, games: u64) -> bool {
         enter!(self.simd, {
-            let (simd, mut careless) = (self.simd, self.simd.splat(0));
-            for (careless, stream) in careless.words_mut().iter_mut().zip(&mut self.streams) {
-                *careless = draw_games(self.chance, stream) & games;
+            let simd = self.simd;
+            let mut random_games = simd.splat(0);
+            for (lane, stream) in random_games.words_mut().iter_mut().zip(&mut self.streams) {
+                *lane = draw_games(self.chance, stream) & games;
             }
-            let (legal, careful) = (self.planes.legal_squares(), simd.splat(games).and_not(careless));
+            let legal = self.planes.legal_squares();
+            let chosen_games = simd.splat(games).and_not(random_games);
             let mut choices = legal;
             for square in 0..64 {
-                choices[square] = legal[square] & careful;
+                choices[square] = legal[square] & chosen_games;
             }
             let players = self.duels.iter().map(|duel| duel.players[player]);
             keep_best(simd, &self.planes, &mut choices, players, &mut self.scratch);
             for square in 0..64 {
-                choices[square] = choices[square] | legal[square] & careless;
+                choices[square] = choices[square] | legal[square] & random_games;
             }
             self.planes.play_any(&mut choices, &mut self.streams[..S::Wide::COUNT])
         })
@@ -112,7 +115,8 @@ impl<S: Simd> Games<'_, S> {
 fn draw_games(chance: u32, stream: &mut Rng) -> u64 {
     let mut below = 0;
     for digit in 0..CHANCE_BITS {
-        let (zeros, one) = (!stream.next_u64(), u64::from(chance >> digit & 1).wrapping_neg());
+        let zeros = !stream.next_u64();
+        let one = u64::from(chance >> digit & 1).wrapping_neg();
         below = zeros & one | below & (zeros | one);
     }
     if chance >> CHANCE_BITS == 0 { below } else { !0 }

@@ -14,14 +14,14 @@ pub(super) const fn next(square: usize, direction: usize) -> Option<usize> {
 
 /// A line from edge to edge, taken one way.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct DirectedLine {
     pub direction: usize,
     first: usize,
     step: isize,
     length: usize,
 }
 
-impl Line {
+impl DirectedLine {
     /// Each square but the two at the ends, between the one behind it and the one ahead.
     #[inline(always)]
     pub fn inner_squares(self) -> impl Iterator<Item = [usize; 3]> {
@@ -31,17 +31,21 @@ impl Line {
 }
 
 /// Each line of three squares or more, each way.
-pub(super) static LINES: [Line; 76] = {
-    let (mut lines, mut count, mut i) = ([Line { direction: 0, first: 0, step: 0, length: 0 }; 76], 0, 0);
+pub(super) static LINES: [DirectedLine; 76] = {
+    let mut lines = [DirectedLine { direction: 0, first: 0, step: 0, length: 0 }; 76];
+    let mut count = 0;
+    let mut i = 0;
     while i < 8 * 64 {
         let (direction, first) = (i / 64, i % 64);
-        let (mut last, mut length) = (first, 1);
+        let mut last = first;
+        let mut length = 1;
         while let Some(square) = next(last, direction) {
-            (last, length) = (square, length + 1);
+            last = square;
+            length += 1;
         }
         if length >= 3 && next(first, direction + 4).is_none() {
             let step = (STEPS[direction].0 + 8 * STEPS[direction].1) as isize;
-            lines[count] = Line { direction, first, step, length };
+            lines[count] = DirectedLine { direction, first, step, length };
             count += 1;
         }
         i += 1;

@@ -13,8 +13,8 @@
 use std::sync::LazyLock;
 
 use super::compass::{LINES, next};
-use super::group::{Group, LEVEL, Scratch, cells};
-use super::tuples::Shape;
+use super::group::{Group, Scratch, ZERO_SCORE};
+use crate::othello::{Tuples, cells};
 use crate::simd::{Bytes, Simd};
 
 /// Two flipped discs on different lines that touch. Each field is a direction and a square, as
@@ -50,10 +50,8 @@ static CROSSINGS: LazyLock<[Vec<Crossing>; 64]> = LazyLock::new(|| {
 });
 
 /// For each square, a link to each neighbour.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Pairs([[Link; 8]; 64]);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Link {
     neighbour: u8,
     /// The low and high bytes of the gain if this square alone becomes the mover's, by both their cells.
@@ -66,10 +64,11 @@ struct Link {
 
 impl Pairs {
     /// `None` unless every copy is two squares that touch, and no move can gain more than 16 bits hold.
-    pub fn new(shapes: &[Shape], weights: &[i16]) -> Option<Box<Pairs>> {
-        let (mut tables, mut reach) = ([[[0i16; 9]; 8]; 64], 0);
-        for shape in shapes {
-            let table: &[i16; 9] = weights[shape.table.clone()].try_into().ok()?;
+    pub fn new(tuples: &Tuples) -> Option<Box<Pairs>> {
+        let mut tables = [[[0i16; 9]; 8]; 64];
+        let mut reach = 0;
+        for shape in tuples.shapes() {
+            let table: &[i16; 9] = tuples.table(shape).try_into().ok()?;
             let range = u32::from(table.iter().max()?.abs_diff(*table.iter().min()?));
             for copy in shape.squares.as_chunks().0 {
                 let [from, to] = copy.map(|square| square.index());
@@ -88,12 +87,14 @@ impl Pairs {
             Link::new(next(square, direction).unwrap_or(square), &tables[square][direction])
         };
         let links = || std::array::from_fn(|square| std::array::from_fn(|direction| link(square, direction)));
-        (reach < u32::from(LEVEL)).then(|| Box::new(Pairs(links())))
+        (reach < u32::from(ZERO_SCORE)).then(|| Box::new(Pairs(links())))
     }
 
     #[inline(always)]
     pub fn score<S: Simd>(&self, group: &Group<S>, out: &mut Scratch<S>) {
-        let (simd, [once, thrice], alone) = (group.simd, &mut out.bytes, &mut out.shorts);
+        let simd = group.simd;
+        let [once, thrice] = &mut out.bytes;
+        let alone = &mut out.shorts;
         for square in 0..64 {
             once[square] = cells(simd, group.discs(square));
             thrice[square] = once[square] + once[square] + once[square];
@@ -104,17 +105,21 @@ impl Pairs {
                 let both = thrice[square] + once[usize::from(link.neighbour) % 64];
                 gain = gain + both.look_up(&link.alone[0]).pair(both.look_up(&link.alone[1]));
             }
-            (alone[square], out.scores[square]) = (gain, gain + simd.shorts(LEVEL));
+            alone[square] = gain;
+            out.scores[square] = gain + simd.shorts(ZERO_SCORE);
         }
 
         // For each direction and square, the boards on which a run that can be flipped has got there.
         let mut runs = [0; 8 * 64];
         for line in &LINES {
-            let (direction, mut boards, mut gain) = (line.direction % 8, 0, simd.shorts(0));
+            let direction = line.direction % 8;
+            let mut boards = 0;
+            let mut gain = simd.shorts(0);
             for [behind, square, ahead] in line.inner_squares() {
                 boards = group.discs(square)[1] & (group.discs(behind)[0] | boards);
                 runs[64 * direction + square] = boards;
-                let (in_run, link) = (simd.short_mask(boards), &self.0[square][direction]);
+                let in_run = simd.short_mask(boards);
+                let link = &self.0[square][direction];
                 gain = (gain + alone[square] + simd.shorts(link.both_flipped)) & in_run;
                 out.scores[ahead] = out.scores[ahead] + gain + (simd.shorts(link.placed_instead) & in_run);
             }
