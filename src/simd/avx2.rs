@@ -16,17 +16,6 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
-
-    /// Adds to each 32-bit lane the products of its four inputs, which are not negative, and their weights.
-    #[inline(always)]
-    fn add_products(self, totals: __m256i, inputs: __m256i, weights: __m256i) -> __m256i {
-        // SAFETY: the token exists only if the processor has AVX2.
-        unsafe {
-            // Two products of 127 and −128 just fit in 16 bits.
-            let pairs = _mm256_maddubs_epi16(inputs, weights);
-            _mm256_add_epi32(totals, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
-        }
-    }
 }
 
 impl Simd for Avx2 {}
@@ -57,83 +46,6 @@ impl Backend for Avx2 {
             let high = _mm256_movemask_epi8(_mm256_cmpgt_epi8(high, below)).cast_unsigned();
             u64::from(low) | u64::from(high) << 32
         }
-    }
-
-    #[inline(always)]
-    fn rectified_sum<const GROUPS: usize, const ROWS: usize>(
-        self,
-        groups: [[&[i8; 32]; ROWS]; GROUPS],
-    ) -> [i8; 32] {
-        // SAFETY: the token exists only if the processor has AVX2.
-        bytemuck::cast(unsafe {
-            let zero = _mm256_setzero_si256();
-            let mut totals = zero;
-            for rows in &groups {
-                let mut sums = zero;
-                for row in rows {
-                    sums = _mm256_adds_epi8(sums, bytemuck::cast(**row));
-                }
-                totals = _mm256_adds_epi8(totals, _mm256_max_epi8(sums, zero));
-            }
-            totals
-        })
-    }
-
-    #[inline(always)]
-    fn weighted_sums<const N: usize>(self, inputs: &[[i8; 4]; N], weights: &[[[i8; 4]; 16]; N]) -> [i32; 16] {
-        let mut totals: [__m256i; 2] = bytemuck::Zeroable::zeroed();
-        for (&four, &weights) in inputs.iter().zip(weights) {
-            let (four, [low, high]) = (bytemuck::cast([four; 8]), bytemuck::cast::<_, [__m256i; 2]>(weights));
-            totals = [self.add_products(totals[0], four, low), self.add_products(totals[1], four, high)];
-        }
-        bytemuck::cast(totals)
-    }
-
-    #[inline(always)]
-    fn weighted_sum<const N: usize>(self, inputs: &[[i8; 32]; N], weights: &[[i8; 32]; N]) -> i32 {
-        let mut totals = bytemuck::Zeroable::zeroed();
-        for (&inputs, &weights) in inputs.iter().zip(weights) {
-            totals = self.add_products(totals, bytemuck::cast(inputs), bytemuck::cast(weights));
-        }
-        // SAFETY: the token exists only if the processor has AVX2.
-        unsafe {
-            let four = _mm_add_epi32(_mm256_castsi256_si128(totals), _mm256_extracti128_si256::<1>(totals));
-            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
-            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
-        }
-    }
-
-    #[inline(always)]
-    fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
-        let [sum, old, new]: [__m256i; 3] = bytemuck::cast([*totals, *old, *new]);
-        // SAFETY: the token exists only if the processor has AVX2.
-        *totals = bytemuck::cast(unsafe { _mm256_add_epi16(sum, _mm256_sub_epi16(new, old)) });
-    }
-
-    #[inline(always)]
-    fn exchange_bytes(self, sums: &mut [[i16; 16]; 2], old: &[i8; 32], new: &[i8; 32]) {
-        let [low, high]: [__m256i; 2] = bytemuck::cast(*sums);
-        // SAFETY: the token exists only if the processor has AVX2.
-        *sums = bytemuck::cast(unsafe {
-            let change = _mm256_sub_epi8(bytemuck::cast(*new), bytemuck::cast(*old));
-            [
-                _mm256_add_epi16(low, _mm256_cvtepi8_epi16(_mm256_castsi256_si128(change))),
-                _mm256_add_epi16(high, _mm256_cvtepi8_epi16(_mm256_extracti128_si256::<1>(change))),
-            ]
-        });
-    }
-
-    #[inline(always)]
-    fn add_shorts(self, these: [i16; 16], those: [i16; 16]) -> [i16; 16] {
-        // SAFETY: the token exists only if the processor has AVX2.
-        bytemuck::cast(unsafe { _mm256_adds_epi16(bytemuck::cast(these), bytemuck::cast(those)) })
-    }
-
-    #[inline(always)]
-    fn add_dots(self, totals: [i32; 8], these: [i16; 16], those: [i16; 16]) -> [i32; 8] {
-        let (these, those) = (bytemuck::cast(these), bytemuck::cast(those));
-        // SAFETY: the token exists only if the processor has AVX2.
-        bytemuck::cast(unsafe { _mm256_add_epi32(bytemuck::cast(totals), _mm256_madd_epi16(these, those)) })
     }
 }
 

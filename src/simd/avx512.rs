@@ -50,44 +50,6 @@ impl Backend for Avx512 {
     fn at_least(self, bytes: &[u8; 64], least: u8) -> u64 {
         self.0.at_least(bytes, least)
     }
-
-    #[inline(always)]
-    fn rectified_sum<const GROUPS: usize, const ROWS: usize>(
-        self,
-        groups: [[&[i8; 32]; ROWS]; GROUPS],
-    ) -> [i8; 32] {
-        self.0.rectified_sum(groups)
-    }
-
-    #[inline(always)]
-    fn weighted_sum<const N: usize>(self, inputs: &[[i8; 32]; N], weights: &[[i8; 32]; N]) -> i32 {
-        self.0.weighted_sum(inputs, weights)
-    }
-
-    #[inline(always)]
-    fn weighted_sums<const N: usize>(self, inputs: &[[i8; 4]; N], weights: &[[[i8; 4]; 16]; N]) -> [i32; 16] {
-        self.0.weighted_sums(inputs, weights)
-    }
-
-    #[inline(always)]
-    fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
-        self.0.exchange(totals, old, new);
-    }
-
-    #[inline(always)]
-    fn exchange_bytes(self, sums: &mut [[i16; 16]; 2], old: &[i8; 32], new: &[i8; 32]) {
-        self.0.exchange_bytes(sums, old, new);
-    }
-
-    #[inline(always)]
-    fn add_shorts(self, these: [i16; 16], those: [i16; 16]) -> [i16; 16] {
-        self.0.add_shorts(these, those)
-    }
-
-    #[inline(always)]
-    fn add_dots(self, totals: [i32; 8], these: [i16; 16], those: [i16; 16]) -> [i32; 8] {
-        self.0.add_dots(totals, these, those)
-    }
 }
 
 #[derive(Clone, Copy)]

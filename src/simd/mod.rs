@@ -9,9 +9,9 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod entrance;
-mod layers;
 mod narrow;
 mod portable;
+mod signed;
 #[cfg(test)]
 mod tests;
 mod tier;
@@ -20,6 +20,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
 
 pub(crate) use entrance::{Features, dispatch, enter, entrance, inline_in};
 pub(crate) use narrow::{Bytes, Narrow, Shorts};
+pub(crate) use signed::{I8Lanes, I16Lanes, I32Lanes, Signed};
 pub(crate) use tier::Token;
 pub use tier::{Tier, TierError};
 
@@ -34,7 +35,7 @@ pub trait Simd: Backend {}
 pub(crate) const MAX_LANES: usize = 8;
 
 /// What a tier provides: its lane types and their operations.
-pub(crate) trait Backend: Narrow + Copy + Send + Sync + 'static {
+pub(crate) trait Backend: Narrow + Signed + Copy + Send + Sync + 'static {
     /// Four lanes, for the four axes of one board.
     type Quad: Lanes;
     /// The widest register, for many boards at once.
@@ -75,53 +76,6 @@ pub(crate) trait Backend: Narrow + Copy + Send + Sync + 'static {
             let tops = (u64::from_le_bytes(eight) + u64::from(128 - least) * EACH_BYTE) & (128 * EACH_BYTE);
             bits << 8 | tops.wrapping_mul(0x0002_0408_1020_4081) >> 56
         })
-    }
-
-    /// Adds up each group's rows, makes what is negative zero, and adds up the groups. All sums saturate.
-    #[inline(always)]
-    fn rectified_sum<const GROUPS: usize, const ROWS: usize>(
-        self,
-        groups: [[&[i8; 32]; ROWS]; GROUPS],
-    ) -> [i8; 32] {
-        layers::rectified_sum(groups)
-    }
-
-    /// The sum of each input times its weight. No input may be negative.
-    #[inline(always)]
-    fn weighted_sum<const N: usize>(self, inputs: &[[i8; 32]; N], weights: &[[i8; 32]; N]) -> i32 {
-        layers::weighted_sum(inputs, weights)
-    }
-
-    /// Sixteen such sums. The inputs come in fours, and `weights` holds each sum's weights for each four.
-    #[inline(always)]
-    fn weighted_sums<const N: usize>(self, inputs: &[[i8; 4]; N], weights: &[[[i8; 4]; 16]; N]) -> [i32; 16] {
-        layers::weighted_sums(inputs, weights)
-    }
-
-    /// Takes `old` from `totals` and adds `new`, wrapping.
-    #[inline(always)]
-    fn exchange(self, totals: &mut [i16; 16], old: &[i16; 16], new: &[i16; 16]) {
-        for lane in 0..16 {
-            totals[lane] = totals[lane].wrapping_sub(old[lane]).wrapping_add(new[lane]);
-        }
-    }
-
-    /// The same for bytes, none of which may be negative.
-    #[inline(always)]
-    fn exchange_bytes(self, sums: &mut [[i16; 16]; 2], old: &[i8; 32], new: &[i8; 32]) {
-        layers::exchange_bytes(sums, old, new);
-    }
-
-    /// Adds lane to lane, saturating.
-    #[inline(always)]
-    fn add_shorts(self, these: [i16; 16], those: [i16; 16]) -> [i16; 16] {
-        bytemuck::cast(wide::i16x16::new(these).saturating_add(wide::i16x16::new(those)))
-    }
-
-    /// Adds to each total the products of two lanes of `these` and of `those`, wrapping.
-    #[inline(always)]
-    fn add_dots(self, totals: [i32; 8], these: [i16; 16], those: [i16; 16]) -> [i32; 8] {
-        bytemuck::cast(wide::i32x8::new(totals) + wide::i16x16::new(these).dot(wide::i16x16::new(those)))
     }
 }
 

@@ -44,31 +44,12 @@ fn lanes_act_like_single_words_on_every_tier() {
 }
 
 #[test]
-fn bytes_are_compared_and_totals_exchanged_alike_on_every_tier() {
+fn bytes_are_compared_alike_on_every_tier() {
     let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(2);
     for tier in Tier::available().flat_map(|tier| [tier; 200]) {
         let (bytes, least) = ([(); 64].map(|()| rng.random_range(0..128)), rng.random_range(1..128));
         let expected = bytes.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte >= least));
         assert_eq!(dispatch!(tier, |simd| simd.at_least(&bytes, least)), expected);
-
-        let [mut totals, old, new] = [(); 3].map(|()| [(); 16].map(|()| rng.random::<i16>()));
-        let expected = std::array::from_fn(|i| totals[i].wrapping_sub(old[i]).wrapping_add(new[i]));
-        dispatch!(tier, |simd| simd.exchange(&mut totals, &old, &new));
-        assert_eq!(totals, expected);
-
-        let expected = std::array::from_fn(|i| old[i].saturating_add(new[i]));
-        assert_eq!(dispatch!(tier, |simd| simd.add_shorts(old, new)), expected);
-        let (sums, product) = (rng.random::<[i32; 8]>(), |i: usize| i32::from(old[i]) * i32::from(new[i]));
-        let expected =
-            std::array::from_fn(|i| sums[i].wrapping_add(product(2 * i)).wrapping_add(product(2 * i + 1)));
-        assert_eq!(dispatch!(tier, |simd| simd.add_dots(sums, old, new)), expected);
-
-        let (mut sums, [from, to]) =
-            ([old, new], [(); 2].map(|()| [(); 32].map(|()| rng.random_range(0..=i8::MAX))));
-        let expected: [i16; 32] =
-            std::array::from_fn(|i| sums[i / 16][i % 16].wrapping_add((to[i] - from[i]).into()));
-        dispatch!(tier, |simd| simd.exchange_bytes(&mut sums, &from, &to));
-        assert_eq!(sums.as_flattened(), expected);
     }
 }
 

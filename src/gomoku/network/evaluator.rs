@@ -15,7 +15,7 @@ use crate::gomoku::point::{INDICES, STRIDE};
 use crate::gomoku::score::{MAX_EVALUATION, SCORE_UNIT};
 use crate::gomoku::stones::{DIRECTIONS, STEPS};
 use crate::gomoku::{Point, Position};
-use crate::simd::{Backend, enter};
+use crate::simd::{Backend, I8Lanes, I16Lanes, I32Lanes, enter};
 
 /// The difference in policy logit between a move and one that is e times less likely to be the best.
 pub const LOGIT_UNIT: i32 = 64;
@@ -131,8 +131,9 @@ impl<'a, S: Backend> Evaluator<'a, S> {
             let second = relu(layer(self.simd, dense, SECOND_LAYER, &first, SECOND_BIAS));
             let [low, high]: [[i16; 16]; 2] = cast(second);
             let weights: &[[i16; 16]; 2] = cast_ref(&dense.rows[VALUE_WEIGHTS]);
-            let products = self.simd.add_dots(self.simd.add_dots([0; 8], low, weights[0]), high, weights[1]);
-            let logit = products.into_iter().fold(0, i32::wrapping_add) >> UNIT.ilog2();
+            let low = self.simd.i16x16(&low).dot_pairs(self.simd.i16x16(&weights[0]));
+            let high = self.simd.i16x16(&high).dot_pairs(self.simd.i16x16(&weights[1]));
+            let logit = (low + high).sum() >> UNIT.ilog2();
             (logit * SCORE_UNIT / UNIT).clamp(-MAX_EVALUATION, MAX_EVALUATION)
         })
     }
@@ -159,18 +160,16 @@ impl<'a, S: Backend> Evaluator<'a, S> {
         let pattern_indices = self.points.pattern_indices[point.index()];
         let gates = &self.packed.gates[policy.mover as usize];
         let dense = self.packed.dense(policy.mover);
-        // One vector for the neighbours in each direction, and a last one for the point itself.
-        let mut inputs = [[0; 32]; DIRECTIONS + 1];
-        let mut weights = [[0; 32]; DIRECTIONS + 1];
-        inputs[DIRECTIONS] = around[MARGIN].0;
-        weights[DIRECTIONS] = policy.weights.0;
-        for (direction, step) in STEPS.into_iter().enumerate() {
-            let row = |steps: isize| &around[MARGIN.wrapping_add_signed(steps * step)].0;
-            inputs[direction] =
-                self.simd.rectified_sum([[row(-3), row(-2), row(-1), row(1), row(2), row(3)]]);
-            weights[direction] = gates.get(pattern_indices.along(direction)).0;
-        }
-        let gated = self.simd.weighted_sum(&inputs, &weights);
+        // One dot product for the point itself, and one for its neighbours in each direction. They are written out,
+        // since a loop that is not unrolled checks the bounds of every neighbour.
+        let simd = self.simd;
+        let gate = |direction| gates.get(pattern_indices.along(direction));
+        let products = simd.i8x32(&around[MARGIN].0).dot_fours(simd.i8x32(&policy.weights.0))
+            + gated_neighbours(simd, around, STEPS[0], gate(0))
+            + gated_neighbours(simd, around, STEPS[1], gate(1))
+            + gated_neighbours(simd, around, STEPS[2], gate(2))
+            + gated_neighbours(simd, around, STEPS[3], gate(3));
+        let gated = products.sum();
         let recent_bias = |age: usize| {
             i32::from(dense.rows[RECENT_MOVE_BIASES + age][offset_bucket(policy.recent[age], point)])
         };
@@ -236,7 +235,11 @@ impl Points {
     ) -> FeatureVector {
         let old = std::mem::replace(&mut self.features[MARGIN + point.index()], new);
         let block = &mut blocks[usize::from(self.blocks[point.index()]) % MAX_BLOCKS];
-        simd.exchange_bytes(block, &old.0, &new.0);
+        // No feature is negative, so the change fits in a byte.
+        let changes = (simd.i8x32(&new.0) - simd.i8x32(&old.0)).widen();
+        for (sums, change) in block.iter_mut().zip(changes) {
+            *sums = (simd.i16x16(sums) + change).to_array();
+        }
         old
     }
 }
@@ -245,7 +248,30 @@ impl Points {
 #[inline(always)]
 fn features<S: Backend>(simd: S, packed: &PackedWeights, pattern_indices: PatternIndices) -> FeatureVector {
     let row = |direction| &packed.features.get(pattern_indices.along(direction)).0;
-    FeatureVector(simd.rectified_sum([[row(0), row(1), row(2), row(3)]]))
+    FeatureVector(relu_of_sum(simd, [row(0), row(1), row(2), row(3)]).to_array())
+}
+
+/// The products of `gate` and the features of the neighbours of `around[MARGIN]` along one line.
+#[inline(always)]
+fn gated_neighbours<S: Backend>(
+    simd: S,
+    around: &[FeatureVector],
+    step: isize,
+    gate: &FeatureVector,
+) -> S::I32x8 {
+    let row = |steps: isize| &around[MARGIN.wrapping_add_signed(steps * step)].0;
+    relu_of_sum(simd, [row(-3), row(-2), row(-1), row(1), row(2), row(3)]).dot_fours(simd.i8x32(&gate.0))
+}
+
+/// The sum saturates.
+#[inline(always)]
+fn relu_of_sum<S: Backend, const N: usize>(simd: S, vectors: [&[i8; 32]; N]) -> S::I8x32 {
+    let zero = simd.i8x32(&[0; 32]);
+    let mut sum = zero;
+    for vector in vectors {
+        sum = sum.saturating_add(simd.i8x32(vector));
+    }
+    sum.max(zero)
 }
 
 /// The features' sums over the board, and the squares of their sums over each area, two features at a time.
@@ -254,24 +280,27 @@ fn pool<S: Backend>(simd: S, blocks: &[FeatureSums], across: usize) -> (FeatureS
     let mut sums = [[0; 16]; 2];
     let mut squares = [[0; 8]; 2];
     for color in 0..2 {
+        let mut sum = simd.i16x16(&[0; 16]);
         for block in &blocks[..across * across] {
-            sums[color] = simd.add_shorts(sums[color], block[color]);
+            sum = sum.saturating_add(simd.i16x16(&block[color]));
         }
+        sums[color] = sum.to_array();
+
+        let mut square = simd.i32x8(&[0; 8]);
         for row in 1..across {
             let column = |column: usize| {
-                simd.add_shorts(
-                    blocks[(row - 1) * across + column][color],
-                    blocks[row * across + column][color],
-                )
+                let above = simd.i16x16(&blocks[(row - 1) * across + column][color]);
+                above.saturating_add(simd.i16x16(&blocks[row * across + column][color]))
             };
             let mut left = column(0);
             for right in 1..across {
                 let right = column(right);
-                let area = simd.add_shorts(left, right);
-                squares[color] = simd.add_dots(squares[color], area, area);
+                let area = left.saturating_add(right);
+                square = square + area.dot_pairs(area);
                 left = right;
             }
         }
+        squares[color] = square.to_array();
     }
     (sums, squares)
 }
@@ -285,14 +314,14 @@ fn layer<S: Backend, const N: usize>(
     inputs: &[i16; N],
     bias: usize,
 ) -> [i32; HIDDEN] {
-    let mut sums = [[0; 8]; HIDDEN / 8];
+    let mut sums = [simd.i32x8(&[0; 8]); HIDDEN / 8];
     for (&pair, weights) in inputs.as_chunks::<2>().0.iter().zip(&dense.interleaved[first / 2..][..N / 2]) {
-        let pairs = cast([cast::<_, i32>(pair); 8]);
-        for (sums, &weights) in sums.iter_mut().zip(weights) {
-            *sums = simd.add_dots(*sums, pairs, weights);
+        let pairs = simd.repeat_i16x2(pair);
+        for (sums, weights) in sums.iter_mut().zip(weights) {
+            *sums = *sums + pairs.dot_pairs(simd.i16x16(weights));
         }
     }
-    let mut sums: [i32; HIDDEN] = cast(sums);
+    let mut sums: [i32; HIDDEN] = cast(sums.map(I32Lanes::to_array));
     for (sum, &bias) in sums.iter_mut().zip(&dense.rows[bias]) {
         *sum = (*sum >> UNIT.ilog2()) + i32::from(bias);
     }

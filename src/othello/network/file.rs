@@ -1,13 +1,13 @@
 //! A network as a file.
 //!
 //! ```text
-//! "DAWNONET"  version:u32  rows  hidden  heads  sigmas  origin  crc32:u32
+//! "DAWNONET"  version:u32  embeddings  hidden  heads  sigmas  origin  crc32:u32
 //! ```
 
 use std::sync::Arc;
 
 use super::inputs::{PLIES, TWINS};
-use super::{Head, Hidden, Network, ProbCutSigmas, Row, WIDTH};
+use super::{Embedding, Head, Hidden, Network, ProbCutSigmas, WIDTH};
 use crate::storage::envelope::{Envelope, Unopened};
 
 const VERSION: u32 = 1;
@@ -26,14 +26,14 @@ pub enum NetworkError {
     /// They have been cut short or changed.
     #[error("the network is damaged: its length or its checksum is wrong")]
     Damaged,
-    /// There is no memory for its table.
+    /// There is no memory for its embeddings.
     #[error(transparent)]
     Memory(#[from] std::io::Error),
 }
 
-/// The rows that a file holds: those that are not the twin of an earlier one.
-fn stored_rows() -> impl Iterator<Item = usize> {
-    TWINS.iter().enumerate().filter(|&(row, &twin)| row == twin as usize).map(|(row, _)| row)
+/// The features whose embeddings a file holds: those that are not the twin of an earlier one.
+fn stored_features() -> impl Iterator<Item = usize> {
+    TWINS.iter().enumerate().filter(|&(feature, &twin)| feature == twin as usize).map(|(feature, _)| feature)
 }
 
 impl Network {
@@ -47,25 +47,26 @@ impl Network {
             Unopened::Damaged => NetworkError::Damaged,
             Unopened::Newer(version) => NetworkError::Newer(version),
         })?;
-        let (rows, rest) =
-            rest.split_at_checked(stored_rows().count() * WIDTH).ok_or(NetworkError::Damaged)?;
+        let (embeddings, rest) =
+            rest.split_at_checked(stored_features().count() * WIDTH).ok_or(NetworkError::Damaged)?;
         let (hidden, rest) = rest.split_at_checked(size_of::<Hidden>()).ok_or(NetworkError::Damaged)?;
         let (heads, rest) = rest.split_at_checked(size_of::<[Head; PLIES]>()).ok_or(NetworkError::Damaged)?;
         let (sigmas, origin) =
             rest.split_at_checked(size_of::<ProbCutSigmas>()).ok_or(NetworkError::Damaged)?;
 
         let heads = bytemuck::pod_read_unaligned::<[Head; PLIES]>(heads).map(Head::little_endian);
-        let rows = bytemuck::cast_slice::<_, Row>(rows).iter().copied();
-        let network = Network::new(rows, bytemuck::pod_read_unaligned(hidden), heads)?;
+        let embeddings = bytemuck::cast_slice::<_, Embedding>(embeddings).iter().copied();
+        let network = Network::new(embeddings, bytemuck::pod_read_unaligned(hidden), heads)?;
         let sigmas = Arc::new(bytemuck::pod_read_unaligned::<ProbCutSigmas>(sigmas).little_endian());
         Ok(Network { sigmas, origin: String::from_utf8_lossy(origin).into(), ..network })
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let rows: Vec<Row> = stored_rows().map(|row| self.table()[row]).collect();
+        let embeddings: Vec<Embedding> =
+            stored_features().map(|feature| self.embeddings()[feature]).collect();
         ENVELOPE.seal(&[
-            bytemuck::cast_slice(&rows),
+            bytemuck::cast_slice(&embeddings),
             bytemuck::bytes_of(self.hidden()),
             bytemuck::bytes_of(&self.heads().map(Head::little_endian)),
             bytemuck::bytes_of(&self.sigmas.little_endian()),
@@ -83,7 +84,7 @@ impl Head {
 impl ProbCutSigmas {
     fn little_endian(self) -> ProbCutSigmas {
         let [midgame, endgame] =
-            [self.midgame, self.endgame].map(|table| table.map(|row| row.map(u16::to_le)));
+            [self.midgame, self.endgame].map(|table| table.map(|feature| feature.map(u16::to_le)));
         ProbCutSigmas { midgame, endgame }
     }
 }

@@ -1,14 +1,19 @@
-//! The learned evaluator: a small network in 8-bit integers, which reads patterns of squares.
+//! The learned evaluator: an efficiently updatable neural network (NNUE) in 8-bit integers, over patterns of squares.
 //!
-//! Each pattern selects a row of 32 numbers from a table. The rows of one corner are added up, and what is
-//! negative becomes zero; so too for each side, and for some counts over the whole board. A row is one vector
-//! register, so this costs about what one number for each pattern would, yet neighbouring patterns can act
-//! together. The four corners are then added up, and the four sides, so a board's orientation does not matter.
-//! Sixteen hidden units read those totals, and let one part of the board bear on another. The score is a sum
-//! of the totals and the hidden units, weighted for the number of empty squares.
+//! Each state of each pattern is an input *feature*, and has an *embedding*: a vector of 32 numbers. The embeddings
+//! of one corner's active features are added into an *accumulator*, which goes through a ReLU. So are those of each
+//! side, and of some counts over the whole board. An embedding is one vector register, so this costs about what one
+//! weight for each pattern would, yet neighbouring patterns can act together.
+//!
+//! The four corners are then *pooled* by adding them up, and so are the four sides, so a board's orientation does not
+//! matter. Sixteen hidden units read the pooled vectors, and let one part of the board bear on another. The output
+//! layer reads both, with a head of weights for each number of empty squares.
+//!
+//! What a search updates from move to move is the patterns' indices, and not the accumulators.
 
 mod file;
 pub(crate) mod inputs;
+mod layers;
 pub(crate) mod patterns;
 mod sigmas;
 
@@ -17,7 +22,7 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
 pub use file::NetworkError;
-use inputs::{Inputs, PLIES, ROWS, Selection, TWINS};
+use inputs::{FEATURES, Inputs, PLIES, TWINS};
 use memmap2::MmapMut;
 use patterns::Patterns;
 pub(crate) use sigmas::ProbCutSigmas;
@@ -26,6 +31,7 @@ use super::eval::Incremental;
 use super::{Board, Evaluator, Score, Square};
 use crate::simd::Simd;
 
+/// The length of an embedding.
 pub(crate) const WIDTH: usize = 32;
 /// The kinds of group: corners, sides and the whole board.
 pub(crate) const KINDS: usize = 3;
@@ -34,31 +40,31 @@ pub(crate) const HIDDEN: usize = 16;
 pub(crate) const HIDDEN_SHIFT: u32 = 6;
 pub(crate) const OUTPUT_SHIFT: u32 = 3;
 
-pub(crate) type Row = [i8; WIDTH];
+pub(crate) type Embedding = [i8; WIDTH];
 
-/// The hidden units' weights: for each four of the totals, each unit's four.
+/// The hidden units' weights: for each four inputs, each unit's four weights.
 pub(crate) type Hidden = [[[i8; 4]; HIDDEN]; KINDS * WIDTH / 4];
 
-/// The last layer, for one number of empty squares.
+/// The output layer, for one number of empty squares.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Head {
-    /// For each kind's totals.
-    pub weights: [Row; KINDS],
-    /// What is added to each hidden unit's sum, before what is negative becomes zero.
+    /// For each kind's pooled accumulators.
+    pub weights: [Embedding; KINDS],
+    /// What is added to each hidden unit's sum, before its ReLU.
     pub hidden_biases: [i16; HIDDEN],
     pub hidden_weights: [i8; HIDDEN],
     /// In hundredths of a disc.
     pub bias: i32,
 }
 
-/// The table is longer than its rows by as much as a pattern's number could be, so no index needs a check.
-type Table = [Row; ROWS + (1 << 16)];
+/// An embedding for each feature, and padding as long as a pattern's index could be, so no index needs a check.
+type Embeddings = [Embedding; FEATURES + (1 << 16)];
 
 #[repr(C, align(64))]
 struct Layers {
     hidden: Hidden,
-    table: MmapMut,
+    embeddings: MmapMut,
     heads: [Head; PLIES],
 }
 
@@ -83,22 +89,23 @@ pub struct Network {
 }
 
 impl Network {
-    /// A network whose first twins among the rows are `rows`, in order.
+    /// A network from the embeddings of the features that are their own [`TWINS`], in order.
     pub(crate) fn new(
-        mut rows: impl Iterator<Item = Row>,
+        mut stored: impl Iterator<Item = Embedding>,
         hidden: Hidden,
         heads: [Head; PLIES],
     ) -> std::io::Result<Network> {
-        let mut memory = MmapMut::map_anon(size_of::<Table>().next_multiple_of(1 << 21))?;
-        // Rows are read from all over the table, so small pages would crowd the TLB. This is only a hint.
+        let mut memory = MmapMut::map_anon(size_of::<Embeddings>().next_multiple_of(1 << 21))?;
+        // Embeddings are read from all over this memory, so small pages would crowd the TLB. This is only a hint.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        let table: &mut [Row] = bytemuck::cast_slice_mut(&mut memory);
-        for (row, &twin) in TWINS.iter().enumerate() {
-            table[row] =
-                if twin as usize == row { rows.next().unwrap_or_default() } else { table[twin as usize] };
+        let embeddings: &mut [Embedding] = bytemuck::cast_slice_mut(&mut memory);
+        for (feature, &twin) in TWINS.iter().enumerate() {
+            let twin = twin as usize;
+            embeddings[feature] =
+                if twin == feature { stored.next().unwrap_or_default() } else { embeddings[twin] };
         }
-        let layers = Arc::new(Layers { hidden, table: memory, heads });
+        let layers = Arc::new(Layers { hidden, embeddings: memory, heads });
         Ok(Network { layers, sigmas: Arc::new(ProbCutSigmas::UNKNOWN), origin: String::new() })
     }
 
@@ -116,15 +123,18 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(crate) fn table(&self) -> &Table {
-        let rows: &[Row] = bytemuck::cast_slice(&self.layers.table[..size_of::<Table>()]);
-        rows.try_into().expect("the slice has the table's length")
+    pub(crate) fn embeddings(&self) -> &Embeddings {
+        let embeddings: &[Embedding] =
+            bytemuck::cast_slice(&self.layers.embeddings[..size_of::<Embeddings>()]);
+        embeddings.try_into().expect("the slice has the array's length")
     }
 
+    #[inline(always)]
     pub(crate) fn hidden(&self) -> &Hidden {
         &self.layers.hidden
     }
 
+    #[inline(always)]
     pub(crate) fn heads(&self) -> &[Head; PLIES] {
         &self.layers.heads
     }
@@ -136,23 +146,6 @@ impl Network {
             let moves = [board.legal_moves_on(simd), Default::default()];
             self.forward(simd, &Inputs { patterns: &Patterns::of(simd, board), board, moves })
         })
-    }
-
-    #[inline(always)]
-    fn forward<S: Simd>(&self, simd: S, inputs: &Inputs) -> i32 {
-        let (table, head) = (self.table(), &self.layers.heads[inputs.empties()]);
-        let Selection { corners, sides, whole } = inputs.select(
-            #[inline(always)]
-            |row| &table[row],
-        );
-        let totals = [simd.rectified_sum(corners), simd.rectified_sum(sides), simd.rectified_sum(whole)];
-        let sums = simd.weighted_sums(bytemuck::cast_ref(&totals), &self.layers.hidden);
-        let mut score = simd.weighted_sum(&totals, &head.weights);
-        for (unit, sum) in sums.into_iter().enumerate() {
-            let level = (sum >> HIDDEN_SHIFT) + i32::from(head.hidden_biases[unit]);
-            score += level.max(0) * i32::from(head.hidden_weights[unit]);
-        }
-        (score >> OUTPUT_SHIFT).saturating_add(head.bias).clamp(1 - Score::MAX.0, Score::MAX.0 - 1)
     }
 }
 

@@ -1,7 +1,7 @@
-//! The patterns that the network reads, and their numbers, which are kept up to date from move to move.
+//! The patterns that the network reads, and their indices, which are updated incrementally from move to move.
 //!
 //! A pattern is a list of squares. Read as digits in base 3, with 0 for the opponent, 1 for empty and 2 for
-//! the mover, its squares give a number. Each corner has nine patterns, and each side has four:
+//! the mover, its squares give an index. Each corner has nine patterns, and each side has four:
 //!
 //! ```text
 //! block    wing, and its mirror   edge, and its mirror   diagonal   three cuts       four rows
@@ -13,7 +13,7 @@
 use crate::game::Symmetry;
 use crate::othello::eval::IncrementalState;
 use crate::othello::{Bitboard, Board, Square};
-use crate::simd::Simd;
+use crate::simd::{I16Lanes, Simd};
 
 /// The squares of each shape, at a1 or along the top.
 pub const SHAPES: [&[u8]; 11] = [
@@ -37,7 +37,8 @@ pub const PATTERNS: usize = 4 * (AT_CORNER + AT_SIDE);
 const REGISTERS: usize = PATTERNS.div_ceil(16);
 
 const fn line<const N: usize>(first: u8, step: u8) -> [u8; N] {
-    let (mut squares, mut i) = ([0; N], 0);
+    let mut squares = [0; N];
+    let mut i = 0;
     while i < N {
         squares[i] = first + step * i as u8;
         i += 1;
@@ -58,16 +59,18 @@ pub const fn placement(pattern: usize) -> (usize, Symmetry) {
     }
 }
 
-/// Every pattern's number, sixteen to a register. The arithmetic wraps, and its results do not.
+/// Every pattern's index, sixteen to a register. The arithmetic wraps, and its results do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
 pub struct Patterns([[i16; 16]; REGISTERS]);
 
 /// For each square, its digit's worth in each pattern.
 static DIGITS: [Patterns; 64] = {
-    let (mut digits, mut pattern) = ([Patterns([[0; 16]; REGISTERS]); 64], 0);
+    let mut digits = [Patterns::ZERO; 64];
+    let mut pattern = 0;
     while pattern < PATTERNS {
-        let ((shape, symmetry), mut digit) = (placement(pattern), 0);
+        let (shape, symmetry) = placement(pattern);
+        let mut digit = 0;
         while digit < SHAPES[shape].len() {
             let square = Square::from_low_bits(SHAPES[shape][digit] as u32).transform(symmetry);
             digits[square.index()].0[pattern / 16][pattern % 16] = 3i16.pow(digit as u32);
@@ -78,9 +81,10 @@ static DIGITS: [Patterns; 64] = {
     digits
 };
 
-/// The numbers of a board that is full of the mover's discs. Taking a number from these exchanges the sides.
+/// The indices of a board that is full of the mover's discs. Subtracting an index from these swaps the sides.
 const GREATEST: Patterns = {
-    let (mut greatest, mut pattern) = ([[0; 16]; REGISTERS], 0);
+    let mut greatest = [[0; 16]; REGISTERS];
+    let mut pattern = 0;
     while pattern < PATTERNS {
         greatest[pattern / 16][pattern % 16] = 3i16.pow(SHAPES[placement(pattern).0].len() as u32) - 1;
         pattern += 1;
@@ -112,14 +116,9 @@ impl Patterns {
     }
 
     #[inline(always)]
-    fn plus<S: Simd>(self, simd: S, other: &Patterns) -> Patterns {
-        self.exchanged(simd, &Patterns::ZERO, other)
-    }
-
-    #[inline(always)]
-    fn exchanged<S: Simd>(mut self, simd: S, old: &Patterns, new: &Patterns) -> Patterns {
-        for register in 0..REGISTERS {
-            simd.exchange(&mut self.0[register], &old.0[register], &new.0[register]);
+    fn plus<S: Simd>(mut self, simd: S, other: &Patterns) -> Patterns {
+        for (indices, other) in self.0.iter_mut().zip(&other.0) {
+            *indices = (simd.i16x16(indices) + simd.i16x16(other)).to_array();
         }
         self
     }
@@ -140,6 +139,10 @@ impl IncrementalState for Patterns {
 
     #[inline(always)]
     fn after_pass<S: Simd>(&self, simd: S) -> Patterns {
-        GREATEST.exchanged(simd, self, &Patterns::ZERO)
+        let mut passed = GREATEST;
+        for (greatest, indices) in passed.0.iter_mut().zip(&self.0) {
+            *greatest = (simd.i16x16(greatest) - simd.i16x16(indices)).to_array();
+        }
+        passed
     }
 }

@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::{MUST_PASS, boards, random_position};
 use crate::game::{Symmetry, stream};
 use crate::othello::eval::IncrementalState;
-use crate::othello::network::inputs::{Inputs, Selection};
+use crate::othello::network::inputs::{ActiveFeatures, Inputs};
 use crate::othello::network::patterns::{PATTERNS, Patterns, SHAPES, placement};
 use crate::othello::network::{HIDDEN, Head};
 use crate::othello::*;
@@ -45,13 +45,14 @@ fn plain_score(network: &Network, board: Board) -> i32 {
         };
     }
     let patterns = dispatch!(Tier::active(), |simd| Patterns::of(simd, board));
-    let Selection { corners, sides, whole } = Inputs { patterns: &patterns, board, moves }.select(|row| row);
+    let ActiveFeatures { corners, sides, whole } =
+        Inputs { patterns: &patterns, board, moves }.active_features(|row| row);
     let kinds: [Vec<Vec<usize>>; 3] =
         [corners.map(Vec::from).into(), sides.map(Vec::from).into(), whole.map(Vec::from).into()];
     let mut totals = Vec::new();
     for (groups, lane) in kinds.iter().flat_map(|groups| (0..32).map(move |lane| (groups, lane))) {
         let sum = |group: &Vec<usize>| {
-            group.iter().fold(0i8, |sum, &row| sum.saturating_add(network.table()[row][lane]))
+            group.iter().fold(0i8, |sum, &row| sum.saturating_add(network.embeddings()[row][lane]))
         };
         totals.push(groups.iter().map(|group| i32::from(sum(group).max(0))).sum::<i32>().min(127));
     }

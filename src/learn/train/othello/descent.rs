@@ -5,7 +5,7 @@
 use super::games::Sample;
 use super::model::{HIDDEN_UNIT, MEAN_INPUTS, Model, ROW_UNIT, WEIGHT_UNIT};
 use super::vector::{Vector, clamp};
-use crate::othello::network::inputs::{Inputs, Selection, is_bias};
+use crate::othello::network::inputs::{ActiveFeatures, Inputs, is_bias};
 use crate::othello::network::patterns::Patterns;
 use crate::othello::network::{HIDDEN, KINDS, WIDTH};
 use crate::simd::{Simd, Tier, dispatch, prefetch};
@@ -61,9 +61,9 @@ impl Model {
     }
 
     #[inline(always)]
-    fn select<S: Simd>(&self, simd: S, &Sample { board, .. }: &Sample) -> Selection<u32> {
+    fn select<S: Simd>(&self, simd: S, &Sample { board, .. }: &Sample) -> ActiveFeatures<u32> {
         let moves = [board.legal_moves_on(simd), board.pass().legal_moves_on(simd)];
-        Inputs { patterns: &Patterns::of(simd, board), board, moves }.select(|row| {
+        Inputs { patterns: &Patterns::of(simd, board), board, moves }.active_features(|row| {
             let place = self.places[row];
             prefetch(&self.embeddings[place as usize].0[0]);
             prefetch(&self.embeddings[place as usize].0[WIDTH / 2]);
@@ -72,7 +72,7 @@ impl Model {
     }
 
     #[inline(always)]
-    fn update(&mut self, places: &Selection<u32>, sample: &Sample, rate_scale: f32) {
+    fn update(&mut self, places: &ActiveFeatures<u32>, sample: &Sample, rate_scale: f32) {
         let corners = self.accumulate(&places.corners);
         let sides = self.accumulate(&places.sides);
         let whole = self.accumulate(&places.whole);

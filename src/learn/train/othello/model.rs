@@ -9,7 +9,7 @@ use super::vector::{Vector, nearest};
 use crate::game::stream;
 use crate::othello::Network;
 use crate::othello::network::inputs::{PLIES, TWINS, is_bias};
-use crate::othello::network::{HIDDEN, HIDDEN_SHIFT, Head, KINDS, OUTPUT_SHIFT, Row, WIDTH};
+use crate::othello::network::{Embedding, HIDDEN, HIDDEN_SHIFT, Head, KINDS, OUTPUT_SHIFT, WIDTH};
 
 /// The integer that stands for 1.0 in an embedding.
 pub const ROW_UNIT: f32 = 40.0;
@@ -57,7 +57,7 @@ impl ModelHead {
 }
 
 /// What a hidden unit's weights add up to when its inputs are [`MEAN_INPUTS`].
-fn mean_sum(weights: &[Row; KINDS]) -> f32 {
+fn mean_sum(weights: &[Embedding; KINDS]) -> f32 {
     Vector::dot(&weights.map(|row| Vector::of(&row, HIDDEN_UNIT)), &MEAN_INPUTS)
 }
 
@@ -98,7 +98,7 @@ impl Model {
     }
 
     pub fn of(network: &Network) -> Model {
-        let units: [[Row; KINDS]; HIDDEN] =
+        let units: [[Embedding; KINDS]; HIDDEN] =
             from_fn(|unit| bytemuck::cast(network.hidden().map(|fours| fours[unit])));
         let head = |head: &Head| ModelHead {
             weights: head.weights.map(|row| Vector::of(&row, WEIGHT_UNIT)),
@@ -109,7 +109,7 @@ impl Model {
             bias: head.bias as f32 / 100.0,
         };
         Model::new(
-            |row| Vector::of(&network.table()[row], ROW_UNIT),
+            |row| Vector::of(&network.embeddings()[row], ROW_UNIT),
             TRAINED_UPDATES,
             units.iter().map(|rows| rows.map(|row| Vector::of(&row, HIDDEN_UNIT))).collect(),
             network.heads().iter().map(head).collect(),
@@ -117,7 +117,7 @@ impl Model {
     }
 
     pub fn network(&self) -> io::Result<Network> {
-        let units: [[Row; KINDS]; HIDDEN] =
+        let units: [[Embedding; KINDS]; HIDDEN] =
             from_fn(|unit| self.hidden[unit].map(|row| row.quantised(HIDDEN_UNIT)));
         let head = |head: &ModelHead| Head {
             weights: head.weights.map(|row| row.quantised(WEIGHT_UNIT)),

@@ -4,7 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::othello::network::{Row, WIDTH};
+use crate::othello::network::{Embedding, WIDTH};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -40,11 +40,11 @@ impl Vector {
         *self = self.with(direction, |number, component| clamp(number + scale * component, -max, max));
     }
 
-    pub fn quantised(&self, unit: f32) -> Row {
+    pub fn quantised(&self, unit: f32) -> Embedding {
         self.0.map(|number| nearest(number * unit) as i8)
     }
 
-    pub fn of(integers: &Row, unit: f32) -> Vector {
+    pub fn of(integers: &Embedding, unit: f32) -> Vector {
         Vector(integers.map(|integer| f32::from(integer) / unit))
     }
 }

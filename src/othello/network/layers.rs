@@ -1,0 +1,69 @@
+//! The network's forward pass, in 8-bit integers.
+
+use super::inputs::{ActiveFeatures, Inputs};
+use super::{Embedding, HIDDEN, HIDDEN_SHIFT, Head, Hidden, KINDS, Network, OUTPUT_SHIFT, WIDTH};
+use crate::othello::Score;
+use crate::simd::{I8Lanes, I32Lanes, Simd};
+
+impl Network {
+    /// The score in hundredths.
+    #[inline(always)]
+    pub(super) fn forward<S: Simd>(&self, simd: S, inputs: &Inputs) -> i32 {
+        let embeddings = self.embeddings();
+        let head = &self.heads()[inputs.empties()];
+        let ActiveFeatures { corners, sides, whole } = inputs.active_features(
+            #[inline(always)]
+            |feature| &embeddings[feature],
+        );
+        let pooled = [pool(simd, corners), pool(simd, sides), pool(simd, whole)];
+        let hidden = hidden_layer(simd, pooled, self.hidden());
+        output_layer(simd, pooled, hidden, head)
+    }
+}
+
+/// Adds each group's embeddings into an accumulator, and adds up the accumulators' ReLUs. All sums saturate.
+#[inline(always)]
+fn pool<S: Simd, const GROUPS: usize, const FEATURES: usize>(
+    simd: S,
+    groups: [[&Embedding; FEATURES]; GROUPS],
+) -> S::I8x32 {
+    let zero = simd.i8x32(&[0; WIDTH]);
+    let mut pooled = zero;
+    for group in &groups {
+        let mut accumulator = zero;
+        for embedding in group {
+            accumulator = accumulator.saturating_add(simd.i8x32(embedding));
+        }
+        pooled = pooled.saturating_add(accumulator.max(zero));
+    }
+    pooled
+}
+
+/// The hidden units' weighted sums, before their biases and ReLU. One step takes four inputs to eight units.
+#[inline(always)]
+fn hidden_layer<S: Simd>(simd: S, pooled: [S::I8x32; KINDS], weights: &Hidden) -> [i32; HIDDEN] {
+    let inputs = [pooled[0].to_array(), pooled[1].to_array(), pooled[2].to_array()];
+    let mut sums = [simd.i32x8(&[0; 8]); HIDDEN / 8];
+    for (&four, weights) in inputs.as_flattened().as_chunks().0.iter().zip(weights) {
+        let four = simd.repeat_i8x4(four);
+        for (sum, weights) in sums.iter_mut().zip(weights.as_flattened().as_chunks().0) {
+            *sum = *sum + four.dot_fours(simd.i8x32(weights));
+        }
+    }
+    bytemuck::cast([sums[0].to_array(), sums[1].to_array()])
+}
+
+/// The score reads the hidden units, and also the pooled accumulators through a skip connection.
+#[inline(always)]
+fn output_layer<S: Simd>(simd: S, pooled: [S::I8x32; KINDS], hidden: [i32; HIDDEN], head: &Head) -> i32 {
+    let mut products = simd.i32x8(&[0; 8]);
+    for (inputs, weights) in pooled.iter().zip(&head.weights) {
+        products = products + inputs.dot_fours(simd.i8x32(weights));
+    }
+    let mut score = products.sum();
+    for (unit, sum) in hidden.into_iter().enumerate() {
+        let activation = ((sum >> HIDDEN_SHIFT) + i32::from(head.hidden_biases[unit])).max(0);
+        score += activation * i32::from(head.hidden_weights[unit]);
+    }
+    (score >> OUTPUT_SHIFT).saturating_add(head.bias).clamp(1 - Score::MAX.0, Score::MAX.0 - 1)
+}
