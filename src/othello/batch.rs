@@ -89,7 +89,8 @@ impl Batch {
     pub fn set(&mut self, game: usize, position: Position) -> Result<(), BatchError> {
         *self.turns.get_mut(game).ok_or(BatchError::NoSuchGame(game))? = position.turn();
         let board = position.board();
-        (self.movers[game], self.opponents[game]) = (board.mover, board.opponent);
+        self.movers[game] = board.mover;
+        self.opponents[game] = board.opponent;
         self.legal[game] = board.legal_moves().0;
         Ok(())
     }
@@ -123,7 +124,9 @@ impl Batch {
     /// Places one disc in each game, trusting that it is legal. A game that is given none passes.
     #[inline(always)]
     pub(crate) fn play_unchecked(&mut self, discs: impl Iterator<Item = u64>) {
-        self.discs.iter_mut().zip(discs).for_each(|(slot, disc)| *slot = disc);
+        for (slot, disc) in self.discs.iter_mut().zip(discs) {
+            *slot = disc;
+        }
         self.advance();
     }
 
@@ -142,7 +145,9 @@ impl Batch {
             self.place_discs(simd);
             legal_moves_of_each(simd, &self.movers, &self.opponents, &mut self.legal);
         });
-        self.turns.iter_mut().for_each(|turn| *turn = !*turn);
+        for turn in &mut self.turns {
+            *turn = !*turn;
+        }
     }
 
     /// Plays every game to its end with random moves, as [`playouts`](super::playouts) does.
@@ -158,7 +163,9 @@ impl Batch {
         let lanes = S::Wide::COUNT;
         let boards = self.movers.chunks_exact_mut(lanes).zip(self.opponents.chunks_exact_mut(lanes));
         for ((movers, opponents), discs) in boards.zip(self.discs.chunks_exact(lanes)) {
-            let (mover, opponent, disc) = (simd.load(movers), simd.load(opponents), simd.load(discs));
+            let mover = simd.load(movers);
+            let opponent = simd.load(opponents);
+            let disc = simd.load(discs);
             let mut flips = simd.splat(0);
             for axis in 0..4 {
                 flips = flips

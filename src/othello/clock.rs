@@ -23,10 +23,10 @@ impl Clock {
         Clock { left: main, moves: 0, period }
     }
 
-    /// For the move in `position`: the time after which no new depth is begun, and the most that it may take.
+    /// For the move in `position`: the soft limit, after which no new iteration starts, and the hard limit.
     ///
-    /// Main time goes to the moves before the game can be solved, since those after it take next to none. A
-    /// depth takes about as long as all before it, so the usual time is a little over half of a move's share.
+    /// Main time goes to the moves before the game can be solved, since those after it take next to none. An
+    /// iteration takes about as long as all before it, so the soft limit is a little over half of a move's share.
     pub fn allowance(&self, position: &Position) -> (Duration, Duration) {
         let solvable = (self.left.as_millis().max(1).ilog2() + 7).min(28);
         let hard_moves = position.board().empties().len().saturating_sub(solvable) / 2 + 3;
@@ -45,7 +45,9 @@ impl Clock {
         if let (0, Some((period, moves))) = (self.moves, self.period)
             && spent >= self.left
         {
-            (spent, self.left, self.moves) = (spent - self.left, period, moves);
+            spent -= self.left;
+            self.left = period;
+            self.moves = moves;
         }
         self.left = self.left.saturating_sub(spent);
         match (self.moves, self.period) {

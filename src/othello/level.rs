@@ -25,11 +25,13 @@ impl Position {
     /// # Ok::<(), dawnstone::search::LevelError>(())
     /// ```
     pub fn depth_at(&self, level: Level) -> u32 {
-        let ((depth, solved, _), empties) = (level.row(&LEVELS), self.board().empties().len());
+        let (depth, solved, _) = level.row(&LEVELS);
+        let empties = self.board().empties().len();
         if empties <= solved { empties } else { depth }
     }
 }
 
-pub(super) fn blur(level: Level) -> Score {
+/// The most random noise that `level` adds to each move's score.
+pub(super) fn score_noise(level: Level) -> Score {
     Score::from_discs(level.row(&LEVELS).2)
 }

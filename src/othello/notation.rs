@@ -107,8 +107,12 @@ impl fmt::Display for Record<Position> {
         }
         // A pass at the very end is written, since no later move implies it.
         let last = self.moves().len().saturating_sub(1);
-        let mut written = self.moves().iter().enumerate().filter(|&(i, &mv)| mv != Move::Pass || i == last);
-        written.try_for_each(|(_, mv)| write!(f, "{mv}"))
+        for (index, &mv) in self.moves().iter().enumerate() {
+            if mv != Move::Pass || index == last {
+                write!(f, "{mv}")?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -181,7 +185,9 @@ fn starts_with_board(text: &str) -> bool {
 /// Reads a board and its side to move, and returns the text after them.
 fn read_board(text: &str) -> Result<(Position, &str), ParseError> {
     let mut symbols = text.char_indices().filter(|&(_, c)| !is_separator(c) && c != '/');
-    let (mut black, mut white, mut end) = (0, 0, 0);
+    let mut black = 0;
+    let mut white = 0;
+    let mut end = 0;
     for index in 0..64 {
         let (at, symbol) = symbols.next().ok_or_else(|| ParseError::Length(squares_given(text)))?;
         match cell(symbol).ok_or(ParseError::Cell(symbol))? {

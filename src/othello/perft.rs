@@ -63,7 +63,8 @@ impl<S: Simd> Counter<S> {
     #[inline(always)]
     fn descend(&mut self, board: Board, depth: u32) {
         if depth == 1 {
-            (self.movers[self.waiting], self.opponents[self.waiting]) = (board.mover, board.opponent);
+            self.movers[self.waiting] = board.mover;
+            self.opponents[self.waiting] = board.opponent;
             self.waiting += 1;
         } else {
             self.expand(board, depth);
@@ -91,7 +92,8 @@ impl<S: Simd> Counter<S> {
     fn count_waiting(&mut self) {
         let simd = self.simd;
         enter!(simd, {
-            let (waiting, mut legal) = (std::mem::take(&mut self.waiting), [0; WAITING]);
+            let waiting = std::mem::take(&mut self.waiting);
+            let mut legal = [0; WAITING];
             let lanes = waiting.next_multiple_of(MAX_LANES);
             rays::legal_moves_of_each(simd, &self.movers, &self.opponents, &mut legal[..lanes]);
             self.leaves +=

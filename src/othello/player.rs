@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::level::blur;
+use super::level::score_noise;
 use super::{Clock, Engine, Evaluator, Move, Network, Position, Score};
 use crate::game::{Game, Moves, Outcome, Player, PlayerError, Turn, stream};
 use crate::search::{Level, Limits};
@@ -42,7 +42,8 @@ impl<E: Evaluator> OnePlyPlayer<E> {
 
 impl<E: Evaluator> Player<Position> for OnePlyPlayer<E> {
     fn choose(&mut self, turn: &Turn<Position>) -> Result<Move, PlayerError> {
-        let (board, moves) = (turn.record.position().board(), shuffled_moves(turn));
+        let board = turn.record.position().board();
+        let moves = shuffled_moves(turn);
         dispatch!(Tier::active(), |simd| {
             let mut best = None;
             for &mv in &moves {
@@ -107,22 +108,23 @@ impl<E: Evaluator> EnginePlayer<E> {
         let mut limits = self.limits.clone().no_deeper_than(self.level.map(|level| position.depth_at(level)));
         if let Some((_, clock)) = self.clock {
             let (usual, most) = clock.allowance(position);
-            (limits.usual_time, limits.time) =
-                (Some(usual), Some(limits.time.map_or(most, |time| time.min(most))));
+            limits.usual_time = Some(usual);
+            limits.time = Some(limits.time.map_or(most, |time| time.min(most)));
         }
         limits
     }
 
     fn think(&mut self, turn: &Turn<Position>, moves: &[Move]) -> Option<Move> {
-        let (position, blur) = (turn.record.position(), self.level.map_or(Score(0), blur));
-        let (limits, lines) =
-            (turn.limits(&self.limits_in(position)), if blur == Score(0) { 1 } else { moves.len() });
+        let position = turn.record.position();
+        let noise = self.level.map_or(Score(0), score_noise);
+        let limits = turn.limits(&self.limits_in(position));
+        let lines = if noise == Score(0) { 1 } else { moves.len() };
         let analysis = self.engine.analyze_moves(position.board(), moves, &limits, lines, &mut |_| {});
         let mut rng = stream(turn.seed, 2);
         analysis
             .lines
             .iter()
-            .max_by_key(|line| line.score.0 + rng.random_range(0..=blur.0))
+            .max_by_key(|line| line.score.0 + rng.random_range(0..=noise.0))
             .map(|line| line.mv)
     }
 }
@@ -130,7 +132,9 @@ impl<E: Evaluator> EnginePlayer<E> {
 impl<E: Evaluator> Player<Position> for EnginePlayer<E> {
     fn new_game(&mut self) {
         self.engine.clear();
-        self.clock = self.clock.map(|(time, _)| (time, Clock::new(time, None)));
+        if let Some((time, clock)) = &mut self.clock {
+            *clock = Clock::new(*time, None);
+        }
     }
 
     fn choose(&mut self, turn: &Turn<Position>) -> Result<Move, PlayerError> {
@@ -138,8 +142,11 @@ impl<E: Evaluator> Player<Position> for EnginePlayer<E> {
         if let [forced] = moves[..] {
             return Ok(forced);
         }
-        let (started, best) = (Instant::now(), self.think(turn, &moves));
-        self.clock.iter_mut().for_each(|(_, clock)| clock.charge(started.elapsed()));
+        let started = Instant::now();
+        let best = self.think(turn, &moves);
+        if let Some((_, clock)) = &mut self.clock {
+            clock.charge(started.elapsed());
+        }
         best.ok_or(PlayerError::GameOver)
     }
 

@@ -51,7 +51,8 @@ fn runs<L: Lanes>(from: L, through: L, step: L) -> (L, L) {
     up = up | through & (up << step);
     down = down | through & (down >> step);
     // A run is at most six long, and the last four squares are taken two at a time.
-    let (pairs_up, stride) = (through & (through << step), step + step);
+    let pairs_up = through & (through << step);
+    let stride = step + step;
     let pairs_down = pairs_up >> step;
     for _ in 0..2 {
         up = up | pairs_up & (up << stride);
@@ -102,7 +103,9 @@ pub(super) fn legal_moves_of_each<S: Simd>(simd: S, movers: &[u64], opponents: &
 pub(super) fn flips<S: Simd>(simd: S, mover: u64, opponent: u64, square: Square) -> u64 {
     let (mover, opponent) = (simd.quad_splat(mover), simd.quad_splat(opponent));
     let [up, down] = RAYS.0[square.index()];
-    let (up, down, step) = (simd.quad(up), simd.quad(down), simd.quad(STEPS));
+    let up = simd.quad(up);
+    let down = simd.quad(down);
+    let step = simd.quad(STEPS);
 
     // Towards h8, the run ends at the lowest bit that is not the opponent's. Subtracting one
     // changes that bit and all below it.

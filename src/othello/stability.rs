@@ -45,7 +45,8 @@ impl<S: Simd> Exposure<S> {
         let Self(simd, exposed) = self;
         let mut stable = discs & !exposed.union();
         loop {
-            let (known, step) = (simd.quad_splat(stable), simd.quad(STEPS));
+            let known = simd.quad_splat(stable);
+            let step = simd.quad(STEPS);
             let grown = discs & !exposed.and_not((known << step) | (known >> step)).union();
             if grown == stable {
                 return stable;

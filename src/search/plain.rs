@@ -74,7 +74,8 @@ impl<M> Best<M> {
     fn consider(&mut self, mv: M, reply: Self) {
         self.nodes += reply.nodes;
         if self.best.is_none() || -reply.score > self.score {
-            (self.best, self.score) = (Some(mv), -reply.score);
+            self.best = Some(mv);
+            self.score = -reply.score;
         }
     }
 

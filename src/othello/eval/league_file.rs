@@ -47,7 +47,8 @@ struct Reader<I: Iterator> {
 
 impl<'a, I: Iterator<Item = (&'a str, usize)>> Reader<I> {
     fn counter(&mut self) -> Result<Vec<f64>, String> {
-        let (braced, mut weights) = (self.skip("{"), Vec::new());
+        let braced = self.skip("{");
+        let mut weights = Vec::new();
         while self.words.peek().is_some() && !(braced && self.skip("}")) {
             weights.push(self.weight()?);
         }
@@ -64,8 +65,8 @@ impl<'a, I: Iterator<Item = (&'a str, usize)>> Reader<I> {
 
     fn tuple(&mut self) -> Result<Tuple, String> {
         self.brace("{")?;
-        let (length, copies): (usize, usize) =
-            (self.number("a tuple's length")?, self.number("a tuple's number of copies")?);
+        let length: usize = self.number("a tuple's length")?;
+        let copies: usize = self.number("a tuple's number of copies")?;
         let mut tuple = Tuple::default();
         for _ in 0..copies {
             self.brace("{")?;

@@ -57,9 +57,13 @@ impl WeightsError {
     }
 
     pub(crate) fn check_finite<T: Copy + Into<f64>>(weights: &[T]) -> Result<(), WeightsError> {
-        let fault =
-            weights.iter().map(|&weight| weight.into()).zip(1..).find(|(weight, _)| !weight.is_finite());
-        fault.map_or(Ok(()), |(weight, number)| Err(WeightsError::Weight(number, weight)))
+        for (&weight, number) in weights.iter().zip(1..) {
+            let weight: f64 = weight.into();
+            if !weight.is_finite() {
+                return Err(WeightsError::Weight(number, weight));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -88,7 +92,8 @@ impl Weights {
 
     #[inline(always)]
     fn best_among<S: Simd>(&self, simd: S, board: Board, squares: Bitboard) -> Bitboard {
-        let (mut highest, mut best) = (i32::MIN, Bitboard(0));
+        let mut highest = i32::MIN;
+        let mut best = Bitboard(0);
         for square in squares {
             let worth = match self {
                 Weights::Local(patterns) => patterns.importance_on(simd, board, square),
@@ -96,7 +101,8 @@ impl Weights {
                 Weights::Tuples(tuples) => tuples.sum(board.play_on(simd, square).pass()),
             };
             if worth > highest {
-                (highest, best) = (worth, square.into());
+                highest = worth;
+                best = square.into();
             } else if worth == highest {
                 best = best | square.into();
             }
@@ -107,15 +113,14 @@ impl Weights {
     /// [`Player::choose`], for weights that are shared.
     pub(crate) fn pick(&self, turn: &Turn<Position>) -> Result<Move, PlayerError> {
         let position = turn.record.position();
-        let offered = turn
-            .moves()
-            .into_iter()
-            .filter_map(|mv| if let Move::Place(square) = mv { Some(square) } else { None })
-            .collect();
-        match dispatch!(Tier::active(), |simd| self.best_among(simd, position.board(), offered))
-            .iter()
-            .choose(&mut stream(turn.seed, 0))
-        {
+        let mut offered = Bitboard(0);
+        for mv in turn.moves() {
+            if let Move::Place(square) = mv {
+                offered = offered | square.into();
+            }
+        }
+        let best = dispatch!(Tier::active(), |simd| self.best_among(simd, position.board(), offered));
+        match best.iter().choose(&mut stream(turn.seed, 0)) {
             Some(square) => Ok(square.into()),
             None if position.must_pass() => Ok(Move::Pass),
             None => Err(PlayerError::GameOver),

@@ -77,7 +77,9 @@ pub(super) fn choose<S: Simd>(simd: S, squares: &mut Sliced<S>, streams: &mut [R
     let mut random = [[0; MAX_LANES]; RANDOM_BITS];
     for (lane, stream) in streams.iter_mut().enumerate() {
         let mut local = stream.clone();
-        random.iter_mut().for_each(|words| words[lane % MAX_LANES] = local.next_u64());
+        for words in &mut random {
+            words[lane % MAX_LANES] = local.next_u64();
+        }
         *stream = local;
     }
 
@@ -102,7 +104,9 @@ pub(super) fn choose<S: Simd>(simd: S, squares: &mut Sliced<S>, streams: &mut [R
     }
 
     // The chosen row is the one whose count takes the rank below zero.
-    let (mut in_row, mut chosen_row, mut rank_in_row) = ([zero; 8], [zero; 8], nothing);
+    let mut in_row = [zero; 8];
+    let mut chosen_row = [zero; 8];
+    let mut rank_in_row = nothing;
     for (i, row) in rows.iter().enumerate() {
         let before = rank;
         (rank, in_row[i]) = rank.minus(counts[i], zero);

@@ -45,7 +45,8 @@ macro_rules! for_each_line {
 
 #[inline(always)]
 const fn line<const LENGTH: usize>(first: usize, step: usize) -> [usize; LENGTH] {
-    let (mut squares, mut i) = ([0; LENGTH], 0);
+    let mut squares = [0; LENGTH];
+    let mut i = 0;
     while i < LENGTH {
         squares[i] = first + i * step;
         i += 1;
@@ -126,7 +127,8 @@ impl<S: Simd> Planes<S> {
         for_each_line!(|line| self.remove_flipped(line, squares));
         for (square, &placed) in squares.iter().enumerate() {
             // Whatever is neither empty nor still the opponent's belongs to the side that moved.
-            let (empty, kept) = (self.empty[square] ^ placed, self.opponent[square]);
+            let empty = self.empty[square] ^ placed;
+            let kept = self.opponent[square];
             self.empty[square] = empty;
             self.mover[square] = kept;
             self.opponent[square] = self.simd.splat(!0).and_not(empty | kept);
@@ -190,7 +192,9 @@ fn unslice<S: Simd>(simd: S, mut planes: Sliced<S>, boards: &mut [u64]) {
         plane.store(row);
     }
     for (lane, group) in boards.chunks_mut(GROUP).enumerate() {
-        group.iter_mut().zip(&rows).for_each(|(board, row)| *board = row[lane]);
+        for (board, row) in group.iter_mut().zip(&rows) {
+            *board = row[lane];
+        }
     }
 }
 
@@ -200,12 +204,14 @@ pub(crate) fn transpose<S: Simd>(simd: S, rows: &mut Sliced<S>) {
     let mut left_columns = u64::MAX;
     for size in [32, 16, 8, 4, 2, 1] {
         left_columns ^= left_columns << size;
-        let (mask, shift) = (simd.splat(left_columns), simd.splat(size as u64));
+        let mask = simd.splat(left_columns);
+        let shift = simd.splat(size as u64);
         for block in rows.chunks_exact_mut(2 * size) {
             let (upper, lower) = block.split_at_mut(size);
             for (upper, lower) in upper.iter_mut().zip(lower) {
                 let differing = ((*upper >> shift) ^ *lower) & mask;
-                (*upper, *lower) = (*upper ^ (differing << shift), *lower ^ differing);
+                *upper = *upper ^ (differing << shift);
+                *lower = *lower ^ differing;
             }
         }
     }

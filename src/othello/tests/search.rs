@@ -213,7 +213,7 @@ fn a_search_from_a_cleared_table_repeats_node_for_node() {
 }
 
 #[test]
-fn the_stop_flag_ends_a_search_within_a_stride() {
+fn the_stop_flag_ends_a_search_within_one_poll() {
     struct Tripwire(AtomicU64, Stop);
     impl Evaluator for &Tripwire {
         fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score {
@@ -268,6 +268,19 @@ fn plain_solve_by_moves(position: &Position) -> i32 {
     let score = |position: &Position| solve(&mut engine, position, Goal::default()).score;
     let score = std::cell::RefCell::new(score);
     alpha_beta(position, 3, &|at: &Position| score.borrow_mut()(at)).score
+}
+
+#[test]
+fn a_borrowed_or_guided_network_is_still_searched_selectively() {
+    let position = random_position(1, 45);
+    let network = Network::default();
+    let owned = Engine::new(small()).unwrap().analyze(&position, &at_depth(7));
+    let borrowed = Engine::with_evaluator(&network, small()).unwrap().analyze(&position, &at_depth(7));
+    let no_preference = LocalPatterns::new(&[0.0; LocalPatterns::LEN], Centre::Ignored).unwrap();
+    let mut guided = Engine::with_evaluator(Guided::new(network, no_preference), small()).unwrap();
+    for analysis in [borrowed, guided.analyze(&position, &at_depth(7))] {
+        assert_eq!((analysis.score, analysis.nodes, analysis.confidence), (owned.score, owned.nodes, 73));
+    }
 }
 
 #[test]
