@@ -37,14 +37,14 @@ const MAX_CHANGES: usize = 88;
 
 /// What stones of one colour would make.
 #[repr(C, align(64))]
-struct Side {
+struct ThreatMap {
     /// Each point's [`Threat`], in bytes so that 32 can be compared at once.
     threats: [u8; INDICES],
     patterns: [Pattern; INDICES],
     counts: u64,
 }
 
-impl Side {
+impl ThreatMap {
     #[inline(always)]
     fn set(&mut self, point: Point, pattern: Pattern) {
         self.patterns[point.index()] = pattern;
@@ -70,7 +70,7 @@ pub(super) struct Board<'a, S> {
     pub position: Position,
     /// The last move and the one before, where they are known.
     pub recent: [Option<Point>; 2],
-    sides: [Side; 2],
+    sides: [ThreatMap; 2],
     /// The changes of the moves that are yet to be undone, up to `logged`.
     log: Vec<Change>,
     logged: usize,
@@ -79,7 +79,7 @@ pub(super) struct Board<'a, S> {
 
 impl<'a, S: Backend> Board<'a, S> {
     pub fn new(simd: S, position: &Position, network: &'a Network) -> Self {
-        let side = || Side { threats: [0; INDICES], patterns: [Pattern::default(); INDICES], counts: 0 };
+        let side = || ThreatMap { threats: [0; INDICES], patterns: [Pattern::default(); INDICES], counts: 0 };
         let mut board = Board {
             simd,
             position: Position::empty(position.rule(), position.size()),

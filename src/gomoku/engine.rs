@@ -1,4 +1,4 @@
-//! The engine: a search, with the memory and threads that it runs on.
+//! The engine: a search, with the transposition table and threads that it runs on.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -84,7 +84,8 @@ impl Engine {
             return Analysis { exact: position.outcome().is_some(), ..Analysis::default() };
         }
         self.resources.table.begin_search();
-        let (budget, network) = (Budget::new(limits), self.network(position.rule()));
+        let budget = Budget::new(limits);
+        let network = self.network(position.rule());
         let last_depth = limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let job =
             Job { resources: &self.resources, position, network: &network, budget: &budget, last_depth };
@@ -103,9 +104,10 @@ impl Engine {
         mut report: impl FnMut(&Analysis) + Send,
     ) -> Analysis {
         let forced = !position.five_points().is_empty();
-        let (limits, lines) =
-            if forced { (limits.clone().with_depth(1), 1) } else { (limits.clone(), lines) };
-        self.analyze_among(position, moves, &limits, lines, &mut report)
+        if forced {
+            return self.analyze_among(position, moves, &limits.clone().with_depth(1), 1, &mut report);
+        }
+        self.analyze_among(position, moves, limits, lines, &mut report)
     }
 
     pub(super) fn network(&self, rule: Rule) -> Network {
@@ -119,7 +121,7 @@ impl std::fmt::Debug for Engine {
     }
 }
 
-/// One search. Every thread searches the whole tree, and they help each other through the table.
+/// One search, by Lazy SMP: every thread searches the whole tree, and they share the transposition table.
 struct Job<'a> {
     resources: &'a Resources,
     position: &'a Position,
@@ -141,47 +143,54 @@ impl Job<'_> {
             let board = Board::new(simd, self.position, self.network);
             Searcher::new(board, self.budget.meter(), &self.resources.table, &finished)
         };
-        let mut first = searcher();
-        let root = Root::new(&mut first.board, moves, lines);
+        let mut main = searcher();
+        let root = Root::new(&mut main.board, moves, lines);
         if !self.resources.is_parallel() {
-            return self.deepen(&mut first, root, report);
+            return self.deepen(&mut main, root, report);
         }
         rayon::in_place_scope(|scope| {
             for helper in 1..rayon::current_num_threads() as u32 {
                 let (root, searcher, finished) = (&root, &searcher, &finished);
                 scope.spawn(move |_| {
-                    if !finished.load(Relaxed) {
+                    if finished.load(Relaxed) {
+                        return;
+                    }
+                    let mut searcher = searcher();
+                    let mut root = root.clone();
+                    for depth in 1..=MAX_DEPTH {
                         // Half of the helpers keep a ply ahead, so that the threads drift apart.
-                        let (mut searcher, mut root) = (searcher(), root.clone());
-                        let _ = (1..=MAX_DEPTH)
-                            .try_for_each(|depth| searcher.iterate(&mut root, depth + helper % 2));
+                        if searcher.iterate(&mut root, depth + helper % 2).is_err() {
+                            break;
+                        }
                     }
                 });
             }
             // The helpers must end even if `report` panics.
             scopeguard::defer! { finished.store(true, Relaxed); }
-            self.deepen(&mut first, root.clone(), report)
+            self.deepen(&mut main, root.clone(), report)
         })
     }
 
+    /// The main thread's iterative deepening.
     fn deepen<S: Backend>(
         &self,
         searcher: &mut Searcher<S>,
         mut root: Root,
         report: &mut dyn FnMut(&Analysis),
     ) -> Analysis {
-        let mut proved = 0;
+        let mut proved_iterations = 0;
         for depth in 1..=self.last_depth {
             if searcher.iterate(&mut root, depth).is_err() {
                 return self.describe(&mut searcher.board, &root, depth - 1);
             }
             let analysis = self.describe(&mut searcher.board, &root, depth);
             report(&analysis);
+            // The longest mate distance, if every line is proved.
             let longest =
                 analysis.lines.iter().try_fold(0, |longest, line| Some(line.mate?.abs().max(longest)));
-            proved += u32::from(longest.is_some());
+            proved_iterations += u32::from(longest.is_some());
             if depth == self.last_depth
-                || proved > ITERATIONS_AFTER_PROOF
+                || proved_iterations > ITERATIONS_AFTER_PROOF
                 || longest.is_some_and(|plies| plies <= 3)
             {
                 return analysis;

@@ -188,7 +188,10 @@ fn parse_set_up(text: &str, rule: Rule, size: u8) -> Result<Position, PositionEr
     };
     let spaced = text.replace(':', " : ");
     let mut words = words(&spaced).peekable();
-    let (mut key, mut stones, mut turn, mut winner) = ("", Vec::new(), None, None);
+    let mut key = "";
+    let mut stones = Vec::new();
+    let mut turn = None;
+    let mut winner = None;
     while let Some(word) = words.next() {
         if words.next_if_eq(&":").is_some() {
             if !matches!(word, "turn" | "winner") {

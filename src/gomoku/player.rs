@@ -6,25 +6,33 @@ use super::{Engine, Line, Point, Position, win_rate};
 use crate::game::{Game, Outcome, Player, PlayerError, Turn, stream};
 use crate::search::{Level, Limits};
 
-/// For each level: its depth, how many moves it weighs, and by how many points in a hundred it may misjudge a move's
-/// win rate.
-const LEVELS: [(u32, usize, i32); 10] = [
-    (1, 10, 150),
-    (1, 6, 80),
-    (1, 5, 45),
-    (1, 4, 25),
-    (2, 3, 12),
-    (3, 1, 0),
-    (5, 1, 0),
-    (8, 1, 0),
-    (12, 1, 0),
-    (18, 1, 0),
+/// How a [`Level`] is weakened.
+#[derive(Clone, Copy)]
+struct Handicap {
+    depth: u32,
+    /// How many of the best moves it chooses among.
+    multi_pv: usize,
+    /// The most random noise that is added to a move's win rate, in percentage points.
+    noise: i32,
+}
+
+const LEVELS: [Handicap; 10] = [
+    Handicap { depth: 1, multi_pv: 10, noise: 150 },
+    Handicap { depth: 1, multi_pv: 6, noise: 80 },
+    Handicap { depth: 1, multi_pv: 5, noise: 45 },
+    Handicap { depth: 1, multi_pv: 4, noise: 25 },
+    Handicap { depth: 2, multi_pv: 3, noise: 12 },
+    Handicap { depth: 3, multi_pv: 1, noise: 0 },
+    Handicap { depth: 5, multi_pv: 1, noise: 0 },
+    Handicap { depth: 8, multi_pv: 1, noise: 0 },
+    Handicap { depth: 12, multi_pv: 1, noise: 0 },
+    Handicap { depth: 18, multi_pv: 1, noise: 0 },
 ];
 
-/// A level that misjudges by more than this may play a move that it has seen to lose, and so overlook an open three.
+/// A level with more noise than this may play a move that it has seen to lose, and so overlook an open three.
 const CARELESS: i32 = 50;
 /// Some positions take very long at any depth. No level spends more nodes than this on a move.
-const MOST_NODES: u64 = 5_000_000;
+const MAX_NODES: u64 = 5_000_000;
 
 /// An [`Engine`] that plays each move within the same limits.
 ///
@@ -59,8 +67,8 @@ impl EnginePlayer {
 
     fn own_limits(&self) -> Limits {
         let Some(level) = self.level else { return self.limits.clone() };
-        let nodes = self.limits.nodes.map_or(MOST_NODES, |nodes| nodes.min(MOST_NODES));
-        self.limits.clone().no_deeper_than(Some(level.row(&LEVELS).0)).with_nodes(nodes)
+        let nodes = self.limits.nodes.map_or(MAX_NODES, |nodes| nodes.min(MAX_NODES));
+        self.limits.clone().no_deeper_than(Some(level.row(&LEVELS).depth)).with_nodes(nodes)
     }
 }
 
@@ -70,19 +78,23 @@ impl Player<Position> for EnginePlayer {
     }
 
     fn choose(&mut self, turn: &Turn<Position>) -> Result<Point, PlayerError> {
-        let (position, limits) = (turn.record.position(), turn.limits(&self.own_limits()));
-        let (_, lines, blur) = self.level.map_or((0, 1, 0), |level| level.row(&LEVELS));
-        let (analysis, mut rng) =
-            (self.engine.choose(position, &turn.moves(), &limits, lines, |_| {}), stream(turn.seed, 2));
-        let seeming = |line: &&Line| {
-            let seems_safe = blur > CARELESS || line.mate.is_none_or(|plies| plies > 0);
-            (seems_safe, (100.0 * win_rate(line.score)) as i32 + rng.random_range(0..=blur))
+        let position = turn.record.position();
+        let limits = turn.limits(&self.own_limits());
+        let handicap = self.level.map(|level| level.row(&LEVELS));
+        let multi_pv = handicap.map_or(1, |handicap| handicap.multi_pv);
+        let noise = handicap.map_or(0, |handicap| handicap.noise);
+        let analysis = self.engine.choose(position, &turn.moves(), &limits, multi_pv, |_| {});
+        let mut rng = stream(turn.seed, 2);
+        let noisy_value = |line: &&Line| {
+            let seems_safe = noise > CARELESS || line.mate.is_none_or(|plies| plies > 0);
+            (seems_safe, (100.0 * win_rate(line.score)) as i32 + rng.random_range(0..=noise))
         };
-        analysis.lines.iter().max_by_key(seeming).map(|line| line.mv).ok_or(PlayerError::GameOver)
+        analysis.lines.iter().max_by_key(noisy_value).map(|line| line.mv).ok_or(PlayerError::GameOver)
     }
 
     fn prove(&mut self, turn: &Turn<Position>) -> Option<(Point, Outcome)> {
-        let (position, limits) = (turn.record.position(), turn.limits_for_proof(&self.own_limits()));
+        let position = turn.record.position();
+        let limits = turn.limits_for_proof(&self.own_limits());
         let analysis = self.engine.analyze_among(position, &turn.moves(), &limits, 1, &mut |_| {});
         Some((analysis.best?, Outcome::of_lead(position.turn(), analysis.mate?)))
     }

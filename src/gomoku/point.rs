@@ -121,17 +121,17 @@ impl PointSet {
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> Points<'_> {
+    pub fn iter(&self) -> PointSetIter<'_> {
         let mut pending = 0;
         for (index, &word) in self.0.iter().enumerate() {
             pending |= u32::from(word != 0) << index;
         }
-        Points { set: self, pending, word: 0, base: 0 }
+        PointSetIter { set: self, pending, word: 0, base: 0 }
     }
 }
 
 /// The members of a [`PointSet`], from the bottom left along the rows.
-pub(crate) struct Points<'a> {
+pub(crate) struct PointSetIter<'a> {
     set: &'a PointSet,
     /// One bit for each word that has members and is not yet begun.
     pending: u32,
@@ -139,14 +139,15 @@ pub(crate) struct Points<'a> {
     base: usize,
 }
 
-impl Iterator for Points<'_> {
+impl Iterator for PointSetIter<'_> {
     type Item = Point;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Point> {
         if self.word == 0 {
             let index = self.pending.trailing_zeros() as usize;
-            (self.word, self.base) = (*self.set.0.get(index)?, index * 64);
+            self.word = *self.set.0.get(index)?;
+            self.base = index * 64;
             self.pending &= self.pending - 1;
         }
         let point = Point::from_index(self.base + self.word.trailing_zeros() as usize);
@@ -175,14 +176,18 @@ impl FromIterator<Point> for PointSet {
 impl BitOrAssign for PointSet {
     #[inline(always)]
     fn bitor_assign(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word |= other);
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word |= other;
+        }
     }
 }
 
 impl BitAndAssign for PointSet {
     #[inline(always)]
     fn bitand_assign(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word &= other);
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word &= other;
+        }
     }
 }
 
@@ -191,7 +196,9 @@ impl Sub for PointSet {
 
     #[inline(always)]
     fn sub(mut self, other: Self) -> Self {
-        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word &= !other);
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word &= !other;
+        }
         self
     }
 }

@@ -17,12 +17,13 @@ const fn scramble(seed: usize) -> u64 {
     word ^ word >> 31
 }
 
-/// What a change of turn XORs into the key.
+/// The Zobrist key of a change of turn.
 const TURN_KEY: u64 = scramble(2 * INDICES);
 
-/// What a move of each colour on each point XORs into the key, the change of turn included.
+/// The Zobrist key of a move of each colour on each point, the change of turn included.
 static MOVE_KEYS: [[u64; INDICES]; 2] = {
-    let (mut keys, mut index) = ([[0; INDICES]; 2], 0);
+    let mut keys = [[0; INDICES]; 2];
+    let mut index = 0;
     while index < 2 * INDICES {
         keys[index / INDICES][index % INDICES] = scramble(index) ^ TURN_KEY;
         index += 1;
@@ -204,7 +205,8 @@ impl Position {
     #[inline(always)]
     pub(super) fn give_turn_to(&mut self, color: Color) {
         if self.turn != color {
-            (self.turn, self.key) = (color, self.key ^ TURN_KEY);
+            self.turn = color;
+            self.key ^= TURN_KEY;
         }
     }
 

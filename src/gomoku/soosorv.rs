@@ -61,7 +61,8 @@ impl Engine {
 
 fn after(position: &Position, point: Point) -> Option<Position> {
     let mut next = position.clone();
-    next.try_play(point).ok().map(|()| next)
+    next.try_play(point).ok()?;
+    Some(next)
 }
 
 /// The stones in a form that is the same however they are turned, mirrored or shifted.

@@ -16,7 +16,7 @@ pub(super) const STEPS: [isize; DIRECTIONS] = [1, STRIDE as isize, STRIDE as isi
 pub(super) const BOTH_HALVES: u64 = 1 << 32 | 1;
 
 /// The 43 diagonals of the largest board share 32 words. Two that share one lie ten bits apart.
-type Lanes = [[u64; STRIDE]; DIRECTIONS];
+type Bitboards = [[u64; STRIDE]; DIRECTIONS];
 
 /// For each direction, the word that holds `point`, and its bit in that word's lower half.
 #[inline(always)]
@@ -26,8 +26,8 @@ const fn places(point: Point) -> [(usize, usize); DIRECTIONS] {
     [(row, column), (column, row), (rising, column), (falling, column)]
 }
 
-/// For each size, the lanes of a board with a stone of each colour on every point.
-static FULL_BOARDS: [Lanes; Position::MAX_SIZE as usize + 1] = {
+/// For each size, the bitboards of a board with a stone of each colour on every point.
+static FULL_BOARDS: [Bitboards; Position::MAX_SIZE as usize + 1] = {
     let mut boards = [[[0; STRIDE]; DIRECTIONS]; Position::MAX_SIZE as usize + 1];
     let mut size = 0;
     while size < boards.len() {
@@ -52,8 +52,8 @@ pub(super) const fn half(color: Color) -> usize {
 /// The stones on a board, and the rule that judges them.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Stones {
-    lanes: Lanes,
-    full: &'static Lanes,
+    bitboards: Bitboards,
+    full: &'static Bitboards,
     /// All ones in the half of each colour that needs exactly five.
     pub exact: u64,
     pub rule: Rule,
@@ -65,29 +65,35 @@ impl Stones {
     pub fn new(rule: Rule, size: u8) -> Self {
         let exact = |color| u64::from(rule.needs_exactly_five(color)) * (0xffff_ffff << half(color));
         let exact = exact(Color::Black) | exact(Color::White);
-        Self { lanes: [[0; STRIDE]; DIRECTIONS], full: &FULL_BOARDS[usize::from(size)], exact, rule, size }
+        Self {
+            bitboards: [[0; STRIDE]; DIRECTIONS],
+            full: &FULL_BOARDS[usize::from(size)],
+            exact,
+            rule,
+            size,
+        }
     }
 
     /// Adds a stone, or takes it away if it is there.
     #[inline(always)]
     pub fn toggle(&mut self, color: Color, point: Point) {
         let stone = 1 << half(color);
-        for (lanes, (word, bit)) in self.lanes.iter_mut().zip(places(point)) {
-            lanes[word] ^= stone << bit;
+        for (bitboards, (word, bit)) in self.bitboards.iter_mut().zip(places(point)) {
+            bitboards[word] ^= stone << bit;
         }
     }
 
     /// Starts loading the four words through `point`.
     #[inline(always)]
     pub fn prefetch(&self, point: Point) {
-        for (lanes, (word, _)) in self.lanes.iter().zip(places(point)) {
-            prefetch(&lanes[word]);
+        for (bitboards, (word, _)) in self.bitboards.iter().zip(places(point)) {
+            prefetch(&bitboards[word]);
         }
     }
 
     #[inline(always)]
     pub fn get(&self, point: Point) -> Option<Color> {
-        match self.lanes[0][usize::from(point.row())] >> point.column() & BOTH_HALVES {
+        match self.bitboards[0][usize::from(point.row())] >> point.column() & BOTH_HALVES {
             0 => None,
             1 => Some(Color::Black),
             _ => Some(Color::White),
@@ -101,7 +107,7 @@ impl Stones {
 
     #[inline(always)]
     pub fn for_each(&self, mut each: impl FnMut(Point, Color)) {
-        for (row, mut stones) in self.lanes[0].iter().copied().take(self.size.into()).enumerate() {
+        for (row, mut stones) in self.bitboards[0].iter().copied().take(self.size.into()).enumerate() {
             while stones != 0 {
                 let bit = stones.trailing_zeros() as usize;
                 each(Point::from_index(row * STRIDE + bit % 32), [Color::Black, Color::White][bit / 32 % 2]);
@@ -113,7 +119,7 @@ impl Stones {
     /// The points with no stone.
     pub fn empties(&self) -> PointSet {
         let row = |row: usize| {
-            let stones = self.lanes[0][row];
+            let stones = self.bitboards[0][row];
             self.full[0][row] & !(stones | stones >> 32) & 0xffff_ffff
         };
         PointSet(std::array::from_fn(|pair| row(2 * pair) | row(2 * pair + 1) << STRIDE))
@@ -123,8 +129,9 @@ impl Stones {
     #[inline(always)]
     pub fn through(&self, point: Point) -> [[u64; DIRECTIONS]; 3] {
         let [(a, first), (b, second), (c, third), (d, fourth)] = places(point);
-        let words = |lanes: &Lanes| [lanes[0][a], lanes[1][b], lanes[2][c], lanes[3][d]];
-        [words(&self.lanes), words(self.full), [first as u64, second as u64, third as u64, fourth as u64]]
+        let words =
+            |bitboards: &Bitboards| [bitboards[0][a], bitboards[1][b], bitboards[2][c], bitboards[3][d]];
+        [words(&self.bitboards), words(self.full), [first as u64, second as u64, third as u64, fourth as u64]]
     }
 
     /// Whether `color` has a winning row on one of the four lines through `point`.

@@ -76,11 +76,14 @@ pub(super) fn near(position: &Position, center: Point, rng: &mut crate::game::Rn
 fn patterns_follow_the_stones_through_moves_and_undos_on_every_tier() {
     for tier in Tier::available() {
         for (game, size) in (0..).zip([5, 6, 7, 11, 15, 15, 15, 20, 22, 22, 22, 9]) {
-            let (rule, mut rng) = (Rule::ALL[game % 3], stream(1, game as u64));
-            let (network, start) = (Network::built_in(rule), Position::new(rule, size).unwrap());
+            let rule = Rule::ALL[game % 3];
+            let mut rng = stream(1, game as u64);
+            let network = Network::built_in(rule);
+            let start = Position::new(rule, size).unwrap();
             let center = *start.moves().choose(&mut rng).unwrap();
             dispatch!(tier, |simd| {
-                let (mut board, mut undos) = (Board::new(simd, &start, &network), Vec::new());
+                let mut board = Board::new(simd, &start, &network);
+                let mut undos = Vec::new();
                 for step in 0..usize::from(size).pow(2) {
                     match near(&board.position, center, &mut rng) {
                         Some(point) if rng.random_bool(0.8) => undos.push(board.play(point)),
@@ -97,12 +100,16 @@ fn patterns_follow_the_stones_through_moves_and_undos_on_every_tier() {
 
 #[test]
 fn every_move_outside_the_defences_leaves_a_vcf() {
-    let (limits, mut table, mut threats) = (Limits::default(), TranspositionTable::new(1 << 20).unwrap(), 0);
+    let mut table = TranspositionTable::new(1 << 20).unwrap();
+    let mut threats = 0;
+    let limits = Limits::default();
     let budget = Budget::new(&limits);
     table.begin_search();
     for game in 0..900 {
-        let (rule, mut rng) = (Rule::ALL[game % 3], stream(2, game as u64));
-        let (network, start) = (Network::built_in(rule), Position::new(rule, 10).unwrap());
+        let rule = Rule::ALL[game % 3];
+        let mut rng = stream(2, game as u64);
+        let network = Network::built_in(rule);
+        let start = Position::new(rule, 10).unwrap();
         dispatch!(Tier::active(), |simd| {
             let mut board = Board::new(simd, &start, &network);
             while let Some(point) = near(&board.position, Point::from_index(5 * 33), &mut rng) {

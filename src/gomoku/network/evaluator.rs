@@ -70,12 +70,12 @@ pub struct Evaluator<'a, S> {
     applied: usize,
     /// The accumulator stack: one for the start, and one after each move that has been applied.
     accumulators: Vec<Accumulator>,
-    points: Box<Points>,
+    points: Box<PointStates>,
 }
 
 /// The state of each point, after the moves that have been applied.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-struct Points {
+struct PointStates {
     features: [FeatureVector; INDICES + 2 * MARGIN],
     pattern_indices: [PatternIndices; INDICES],
     blocks: [u8; INDICES],
@@ -87,7 +87,7 @@ impl<'a, S: Backend> Evaluator<'a, S> {
         let size = position.size();
         enter!(simd, {
             let mut offsets = StoneOffsets::EMPTY;
-            let mut points: Box<Points> = bytemuck::zeroed_box();
+            let mut points: Box<PointStates> = bytemuck::zeroed_box();
             let mut accumulators = vec![EMPTY_ACCUMULATOR];
             position.for_each_stone(|point, color| offsets.add(point, color));
             for point in position.stones.empties().iter() {
@@ -223,7 +223,7 @@ impl<'a, S: Backend> Evaluator<'a, S> {
     }
 }
 
-impl Points {
+impl PointStates {
     /// Gives `point` its new features, and returns the old.
     #[inline(always)]
     fn replace<S: Backend>(

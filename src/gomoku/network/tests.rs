@@ -151,7 +151,8 @@ fn values_and_policy_logits_are_the_plain_networks_through_moves_and_undos_on_ev
             let mut rng = stream(3, game as u64);
             let center = *start.moves().choose(&mut rng).unwrap();
             dispatch!(tier, |simd| {
-                let (mut board, mut undos) = (Board::new(simd, &start, &network), Vec::new());
+                let mut board = Board::new(simd, &start, &network);
+                let mut undos = Vec::new();
                 for _ in 0..8 * size {
                     match near(&board.position, center, &mut rng) {
                         Some(point) if rng.random_bool(0.7) => undos.push(board.play(point)),
@@ -186,7 +187,8 @@ fn values_and_policy_logits_are_the_plain_networks_through_moves_and_undos_on_ev
 fn the_eight_symmetries_of_a_position_on_15_by_15_have_one_value_but_for_saturation() {
     for rule in Rule::ALL {
         let value = |symmetry: Symmetry| {
-            let (network, mut position) = (Network::built_in(rule), Position::new(rule, 15).unwrap());
+            let network = Network::built_in(rule);
+            let mut position = Position::new(rule, 15).unwrap();
             for point in [(7, 7), (8, 8), (9, 7), (6, 6), (8, 6), (10, 9), (1, 2)] {
                 let (column, row) = symmetry.apply(point, 15);
                 position.play_unchecked(Point::new(column, row).unwrap());

@@ -16,7 +16,7 @@ use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
 use crate::training::RunFlags;
 
-/// Teach the engine's network for a rule by self-play, from nothing or from an earlier one
+/// Train the engine's network for a rule by self-play, from scratch or from an earlier one
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku train --out run --rule renju --games 20000")]
 pub struct Arguments {

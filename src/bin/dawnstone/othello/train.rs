@@ -12,7 +12,7 @@ use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
 use crate::training::RunFlags;
 
-/// Teach the engine's network by self-play, from nothing or from an earlier one
+/// Train the engine's network by self-play, from scratch or from an earlier one
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello train --out run --games 100000")]
 pub struct Arguments {

@@ -7,7 +7,7 @@
 use bytemuck::{Pod, cast_slice, try_cast_slice};
 use serde::{Deserialize, Serialize};
 
-use super::games::Game;
+use super::games::SelfPlayGame;
 use super::{Model, Plan, ReplayBuffer, Training};
 use crate::game::Record;
 use crate::gomoku::{Network, Point, Position};
@@ -29,7 +29,7 @@ struct Saved {
     games: Vec<SavedGame>,
 }
 
-/// A [`Game`], with each point as its column and row.
+/// A [`SelfPlayGame`], with each point as its column and row.
 #[derive(Serialize, Deserialize)]
 struct SavedGame {
     size: u8,
@@ -94,7 +94,7 @@ fn fill<T: Pod>(places: &mut [T], numbers: &[f32]) -> Option<()> {
 }
 
 impl SavedGame {
-    fn of(game: &Game) -> SavedGame {
+    fn of(game: &SelfPlayGame) -> SavedGame {
         let pair = |point: Point| [point.column(), point.row()];
         SavedGame {
             size: game.size,
@@ -104,7 +104,7 @@ impl SavedGame {
         }
     }
 
-    fn checked(self, network: &Network) -> Option<Game> {
+    fn checked(self, network: &Network) -> Option<SelfPlayGame> {
         let mut record = Record::new(Position::new(network.rule(), self.size).ok()?);
         for [column, row] in self.moves {
             record.try_play(Point::new(column, row)?).ok()?;
@@ -113,6 +113,11 @@ impl SavedGame {
         for ([column, row], score) in self.searches {
             searches.push((Point::new(column, row)?, score));
         }
-        Some(Game { size: self.size, moves: record.moves().into(), searches, is_drawn: self.is_drawn })
+        Some(SelfPlayGame {
+            size: self.size,
+            moves: record.moves().into(),
+            searches,
+            is_drawn: self.is_drawn,
+        })
     }
 }

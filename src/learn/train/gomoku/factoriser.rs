@@ -8,23 +8,23 @@ use std::sync::LazyLock;
 
 use crate::gomoku::network::line_pattern::{LINE_PATTERNS, REACH, Spot, line_patterns};
 
-type Side = [Spot; REACH];
+type HalfLine = [Spot; REACH];
 
 #[derive(PartialEq, Eq, Hash)]
 enum VirtualFeature {
     /// What a stone would make, for one side and for both.
-    Shape(Spot, Shape),
-    Shapes([Shape; 2]),
+    Shape(Spot, BestWindows),
+    Shapes([BestWindows; 2]),
     /// One side of the line.
-    Side(Side),
+    HalfLine(HalfLine),
     /// Three points of one side, and two of the other.
     Middle([Spot; 3], [Spot; 2]),
     /// One side's stones, as far as it has room.
-    Room(Spot, [Side; 2]),
+    Room(Spot, [HalfLine; 2]),
 }
 
 /// The most stones in five points that are open to a side, and in how many such windows, up to three.
-type Shape = (usize, usize);
+type BestWindows = (usize, usize);
 
 /// The factors of one perspective. The first [`LINE_PATTERNS`] are each pattern's own.
 pub struct Factoriser {
@@ -50,15 +50,15 @@ pub static FACTORISER: LazyLock<Factoriser> = LazyLock::new(|| {
     Factoriser { of, factors: LINE_PATTERNS + shared.len() }
 });
 
-fn virtual_features(sides @ [this, that]: [Side; 2]) -> [VirtualFeature; 9] {
-    let middle = |[a, b, c, _]: Side, [x, y, ..]: Side| VirtualFeature::Middle([a, b, c], [x, y]);
+fn virtual_features(sides @ [this, that]: [HalfLine; 2]) -> [VirtualFeature; 9] {
+    let middle = |[a, b, c, _]: HalfLine, [x, y, ..]: HalfLine| VirtualFeature::Middle([a, b, c], [x, y]);
     let [own, other] = [Spot::Own, Spot::Other].map(|stone| room(sides, stone));
     [
         VirtualFeature::Shape(Spot::Own, shape(own)),
         VirtualFeature::Shape(Spot::Other, shape(other)),
         VirtualFeature::Shapes([shape(own), shape(other)]),
-        VirtualFeature::Side(this),
-        VirtualFeature::Side(that),
+        VirtualFeature::HalfLine(this),
+        VirtualFeature::HalfLine(that),
         middle(this, that),
         middle(that, this),
         VirtualFeature::Room(Spot::Own, own),
@@ -67,7 +67,7 @@ fn virtual_features(sides @ [this, that]: [Side; 2]) -> [VirtualFeature; 9] {
 }
 
 /// The line with an edge in place of all that is shut off from the side of `stone`.
-fn room(sides: [Side; 2], stone: Spot) -> [Side; 2] {
+fn room(sides: [HalfLine; 2], stone: Spot) -> [HalfLine; 2] {
     let [this, that] = sides.map(|mut side| {
         let open = side.iter().take_while(|&&spot| spot == stone || spot == Spot::Empty).count();
         side[open..].fill(Spot::Edge);
@@ -76,7 +76,7 @@ fn room(sides: [Side; 2], stone: Spot) -> [Side; 2] {
     [this.min(that), this.max(that)]
 }
 
-fn shape([this, that]: [Side; 2]) -> Shape {
+fn shape([this, that]: [HalfLine; 2]) -> BestWindows {
     let windows = (0..=REACH).map(|length| [&this[..length], &that[..REACH - length]].concat());
     let stones: Vec<usize> = windows
         .filter(|window| !window.contains(&Spot::Edge))

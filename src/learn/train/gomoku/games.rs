@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Plan;
 use crate::arena::Tally;
-use crate::game::{Color, Game as _, Outcome, Record, Rng, stream};
+use crate::game::{Color, Game, Outcome, Record, Rng, stream};
 use crate::gomoku::opening::{Sieve, move_near};
 use crate::gomoku::{Engine, Network, Point, Position};
 use crate::search::{Limits, Settings, SettingsError, Stop};
@@ -26,7 +26,7 @@ const ADJUDICATION_PLIES: i32 = 5;
 /// The first network's, in the two games of a pair.
 const COLORS: [Color; 2] = [Color::Black, Color::White];
 
-pub struct Game {
+pub struct SelfPlayGame {
     pub size: u8,
     pub moves: Vec<Point>,
     /// The best move and its score before each of the last moves.
@@ -40,7 +40,7 @@ pub fn play(
     plan: Plan,
     pairs: Range<u64>,
     stop: &Stop,
-) -> Result<(Vec<Game>, Tally), SettingsError> {
+) -> Result<(Vec<SelfPlayGame>, Tally), SettingsError> {
     // Small tables are quick to clear.
     let settings = Settings::default().with_hash_megabytes(1 + (plan.nodes >> 16).min(63) as usize);
     let engine = |network: &Network| Engine::new(settings).map(|engine| engine.with_network(network.clone()));
@@ -78,7 +78,7 @@ fn play_pair(
     plan: Plan,
     limits: &Limits,
     rng: &mut Rng,
-) -> Option<[(Game, Option<Color>); 2]> {
+) -> Option<[(SelfPlayGame, Option<Color>); 2]> {
     let size =
         if rng.random_bool(OTHER_SIZES) { rng.random_range(9..=Position::MAX_SIZE) } else { plan.size };
     let start = Position::new(plan.rule, size).ok()?;
@@ -94,7 +94,7 @@ fn play_game(
     mut record: Record<Position>,
     limits: &Limits,
     rng: &mut Rng,
-) -> (Game, Option<Color>) {
+) -> (SelfPlayGame, Option<Color>) {
     let size = record.start().size();
     let mut searches = Vec::new();
     let mut winner = None;
@@ -117,7 +117,7 @@ fn play_game(
             winner = Some(mover);
         }
     }
-    (Game { size, moves: record.moves().into(), searches, is_drawn: winner.is_none() }, winner)
+    (SelfPlayGame { size, moves: record.moves().into(), searches, is_drawn: winner.is_none() }, winner)
 }
 
 /// A random move near the best one, unless it loses at once, which would only end the game.

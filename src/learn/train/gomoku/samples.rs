@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::games::Game;
+use super::games::SelfPlayGame;
 use crate::game::Rng;
 use crate::gomoku::context::{PolicyContext, policy_contexts};
 use crate::gomoku::score::mate;
@@ -19,7 +19,7 @@ pub const REPLAY_GAMES: usize = 60_000;
 
 /// A position that was searched.
 pub struct Sample {
-    pub game: Arc<Game>,
+    pub game: Arc<SelfPlayGame>,
     ply: u16,
     pub context: PolicyContext,
     /// The probability that the side to move wins.
@@ -42,7 +42,7 @@ impl Sample {
 }
 
 /// A game's samples, the last first.
-pub fn game_samples(game: &Arc<Game>, network: &Network) -> Vec<Sample> {
+pub fn game_samples(game: &Arc<SelfPlayGame>, network: &Network) -> Vec<Sample> {
     let Ok(start) = Position::new(network.rule(), game.size) else { return Vec::new() };
     let contexts = policy_contexts(&start, &game.moves, network).into_iter().enumerate().rev();
     let mut samples = Vec::new();
@@ -71,13 +71,13 @@ pub fn game_samples(game: &Arc<Game>, network: &Network) -> Vec<Sample> {
 #[derive(Default)]
 pub struct ReplayBuffer {
     /// Each with the number of its samples.
-    games: VecDeque<(Arc<Game>, usize)>,
+    games: VecDeque<(Arc<SelfPlayGame>, usize)>,
     samples: VecDeque<Sample>,
 }
 
 impl ReplayBuffer {
     /// Adds `games`, which must be of the rule of `network`, and drops the oldest.
-    pub fn extend(&mut self, games: Vec<Game>, network: &Network) {
+    pub fn extend(&mut self, games: Vec<SelfPlayGame>, network: &Network) {
         let games: Vec<_> = games.into_iter().map(Arc::new).collect();
         let new_samples: Vec<_> = games.par_iter().map(|game| game_samples(game, network)).collect();
         for (game, samples) in games.into_iter().zip(new_samples) {
@@ -91,7 +91,7 @@ impl ReplayBuffer {
         }
     }
 
-    pub fn games(&self) -> impl Iterator<Item = &Game> {
+    pub fn games(&self) -> impl Iterator<Item = &SelfPlayGame> {
         self.games.iter().map(|(game, _)| &**game)
     }
 
