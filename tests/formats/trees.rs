@@ -274,7 +274,8 @@ fn an_sgf_result_that_names_a_player_holds_for_a_tree_and_is_written_back() {
 
 #[test]
 fn an_export_gives_any_writer_the_bytes_of_its_file() {
-    let study = gomoku_tree("sgf", "(;RU[renju];B[hh](;W[ii])(;W[gg]))").0;
+    let renju = gomoku::Position::new(Rule::Renju, 15).unwrap();
+    let study = only(source("sgf", b"(;B[hh](;W[ii])(;W[gg]))").gomoku_trees(renju)).0;
     let folder = tempfile::tempdir().unwrap();
     for extension in ["txt", "sgf", "lib", "xml"] {
         let path = folder.path().join("study").with_extension(extension);

@@ -223,3 +223,10 @@ fn it_keeps_within_max_memory() {
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
     assert!(peak.trim_end_matches("kB").trim().parse::<u32>().unwrap() <= 16 << 10, "{peak}");
 }
+
+#[test]
+fn a_line_may_end_in_a_lone_carriage_return() {
+    let mut output = Vec::new();
+    dawnstone::protocol::gomocup::serve(&b"START 15\rPLAY 7,7\r\nPLAY 8,8\r"[..], &mut output).unwrap();
+    assert_eq!(output, b"OK\n7,7\n8,8\n");
+}
