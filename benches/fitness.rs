@@ -3,6 +3,7 @@
 #[path = "othello/baseline.rs"]
 #[expect(dead_code, reason = "only its moves and flips are needed here")]
 mod baseline;
+mod harness;
 
 use std::hint::black_box;
 
@@ -85,10 +86,16 @@ fn games(criterion: &mut Criterion) {
 
 fn generations(criterion: &mut Criterion) {
     let (points, locals) = (PointSet::standard().unwrap(), players(""));
-    criterion.bench_function("points/30 players", |bencher| bencher.iter(|| points.mark(&locals)));
+    criterion
+        .benchmark_group("points")
+        .throughput(Throughput::Elements(30))
+        .bench_function("30 players", |bencher| bencher.iter(|| points.mark(&locals)));
     let (mut evolution, fitness) = (Evolution::new(Settings::default()).unwrap(), [1.0; 30]);
-    criterion.bench_function("breeding/30 children", |bencher| bencher.iter(|| evolution.advance(&fitness)));
+    criterion
+        .benchmark_group("breeding")
+        .throughput(Throughput::Elements(30))
+        .bench_function("30 children", |bencher| bencher.iter(|| evolution.advance(&fitness)));
 }
 
-criterion_group!(benches, games, generations);
+criterion_group!(name = benches; config = harness::criterion(); targets = games, generations);
 criterion_main!(benches);

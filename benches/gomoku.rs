@@ -1,5 +1,7 @@
 //! Gomoku's board, judge, solver and search. With `DAWNSTONE_DATA` set, also the public file of fours.
 
+mod harness;
+
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
@@ -160,7 +162,6 @@ fn solver(criterion: &mut Criterion) {
 
 fn search(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("gomoku/search");
-    group.sample_size(10);
     for rule in [Rule::Freestyle, Rule::Renju] {
         let (positions, mut engine) = (before_the_end(&games(rule, 20), 20), engine());
         let mut search_all = || {
@@ -173,5 +174,5 @@ fn search(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, board, judge, solver, search);
+criterion_group!(name = benches; config = harness::criterion(); targets = board, judge, solver, search);
 criterion_main!(benches);

@@ -2,6 +2,7 @@
 
 #[path = "../tests/models/fixed_step.rs"]
 mod fixed_step;
+mod harness;
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use dawnstone::semantic::{Blueprint, EventKind, Link, Network, NodeId};
@@ -83,14 +84,11 @@ fn networks(criterion: &mut Criterion) {
         println!("{load}: the same {} firings in a round, with {active} nodes active", fired.len());
 
         let mut group = criterion.benchmark_group(load);
-        group
-            .sample_size(10)
-            .sampling_mode(SamplingMode::Flat)
-            .throughput(Throughput::Elements(fired.len() as u64));
+        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(fired.len() as u64));
         group.bench_function("fixed step", |bencher| bencher.iter(|| plain.round()));
         group.bench_function("dawnstone", |bencher| bencher.iter(|| ours.round()));
     }
 }
 
-criterion_group!(benches, networks);
+criterion_group!(name = benches; config = harness::criterion(); targets = networks);
 criterion_main!(benches);

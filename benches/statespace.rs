@@ -1,12 +1,13 @@
 //! A* and IDA* beside the `pathfinding` crate, on the same tiles with the same closures; and the bridge.
 
+mod harness;
 #[allow(dead_code)]
 #[path = "../examples/sliding_tiles.rs"]
 mod sliding_tiles;
 
 use std::hint::black_box;
 
-use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use dawnstone::statespace::bridge::{Bridge, Pruning};
 use dawnstone::statespace::{Limits, Problem, a_star, ida_star};
 use rand::seq::IndexedRandom;
@@ -65,7 +66,7 @@ fn tiles(criterion: &mut Criterion) {
         for (method, ours, theirs) in METHODS {
             assert_eq!(costs(ours), costs(theirs));
             let mut group = criterion.benchmark_group(format!("{method}/{size}"));
-            group.sample_size(10).sampling_mode(SamplingMode::Flat);
+            group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(puzzles.len() as u64));
             group.bench_function("pathfinding", |bencher| bencher.iter(|| costs(theirs)));
             group.bench_function("dawnstone", |bencher| bencher.iter(|| costs(ours)));
         }
@@ -83,7 +84,7 @@ fn bridge(criterion: &mut Criterion) {
         (Pruning::Order, 128),
     ];
     let mut group = criterion.benchmark_group("bridge");
-    group.sample_size(10).sampling_mode(SamplingMode::Flat);
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(1));
     for (pruning, people) in cases {
         let bridge = Bridge::new(&times[..people], 2).unwrap().with_pruning(pruning);
         group.bench_function(format!("{pruning:?}/{people}"), |bencher| {
@@ -92,5 +93,5 @@ fn bridge(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, tiles, bridge);
+criterion_group!(name = benches; config = harness::criterion(); targets = tiles, bridge);
 criterion_main!(benches);

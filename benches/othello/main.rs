@@ -1,6 +1,8 @@
 //! Othello's hot paths. `DAWNSTONE_SIMD` picks the tier.
 
 mod baseline;
+#[path = "../harness.rs"]
+mod harness;
 
 use std::hint::black_box;
 
@@ -63,22 +65,42 @@ fn board(criterion: &mut Criterion) {
     each(criterion, "evaluators", "greedy", &boards, |board| board.evaluate(&Greedy));
     each(criterion, "evaluators", "table", &boards, |board| board.evaluate(&table));
     each(criterion, "evaluators", "situation", &boards, |board| board.evaluate(&Situation));
+    let network = Network::default();
+    each(criterion, "evaluators", "network", &boards, |board| board.evaluate(&network));
+}
+
+/// Times `search` on each of `positions`, and gives its throughput in the nodes that it returns.
+fn each_search(
+    criterion: &mut Criterion,
+    group: &str,
+    name: &str,
+    positions: &[Position],
+    mut search: impl FnMut(&Position) -> u64,
+) {
+    let mut search_all = || positions.iter().map(&mut search).sum();
+    let mut group = criterion.benchmark_group(group);
+    group.throughput(Throughput::Elements(search_all()));
+    group.bench_function(name, |bencher| bencher.iter(&mut search_all));
 }
 
 fn search(criterion: &mut Criterion) {
     let mut engine = Engine::new(Settings::default().with_hash_megabytes(1)).unwrap();
-    let (middles, depth) = (with_empties(36), Limits::default().with_depth(6));
-    each(criterion, "search", "alpha-beta", &middles, |position| {
-        alpha_beta(&position, 6, &|leaf: &Position| leaf.board().evaluate(&Situation).hundredths())
+    let middles = with_empties(36);
+    each_search(criterion, "search", "alpha-beta", &middles, |position| {
+        alpha_beta(position, 6, &|leaf: &Position| leaf.board().evaluate(&Situation).hundredths()).nodes
     });
-    each(criterion, "search", "engine", &middles, |position| {
-        engine.clear();
-        engine.analyze(&position, &depth)
-    });
-    each(criterion, "solver", "16 empties", &with_empties(16), |position| {
-        engine.clear();
-        engine.solve(&position, Goal::default(), &Limits::default())
-    });
+    for (name, depth) in [("engine", 6), ("engine, depth 12", 12)] {
+        each_search(criterion, "search", name, &middles, |position| {
+            engine.clear();
+            engine.analyze(position, &Limits::default().with_depth(depth)).nodes
+        });
+    }
+    for empties in [16, 20] {
+        each_search(criterion, "solver", &format!("{empties} empties"), &with_empties(empties), |position| {
+            engine.clear();
+            engine.solve(position, Goal::default(), &Limits::default()).unwrap().nodes
+        });
+    }
 }
 
 fn games(criterion: &mut Criterion) {
@@ -91,5 +113,5 @@ fn games(criterion: &mut Criterion) {
     group.bench_function("dawnstone", |bencher| bencher.iter(|| playouts(Board::START, GAMES, 1)));
 }
 
-criterion_group!(benches, board, search, games);
+criterion_group!(name = benches; config = harness::criterion(); targets = board, search, games);
 criterion_main!(benches);
