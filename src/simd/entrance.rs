@@ -25,7 +25,7 @@ macro_rules! dispatch {
         }
     };
     (@inside $simd:ident, $body:expr) => {
-        $crate::simd::entrance!(inline(never), inline(never))($simd, #[inline(always)] || $body)
+        $crate::simd::entrance!(inline(never), inline(never), $simd, #[inline(always)] || $body)
     };
 }
 
@@ -33,10 +33,12 @@ macro_rules! dispatch {
 /// other threads, must come back in through here.
 macro_rules! enter {
     ($simd:expr, $body:expr) => {
-        $crate::simd::entrance!(inline(never), inline(never))(
+        $crate::simd::entrance!(
+            inline(never),
+            inline(never),
             $simd,
             #[inline(always)]
-            move || $body,
+            move || $body
         )
     };
 }
@@ -44,18 +46,20 @@ macro_rules! enter {
 /// `inline_in!(simd, body)` is like [`enter!`], but dissolves into a caller that is already inside the tier.
 macro_rules! inline_in {
     ($simd:expr, $body:expr) => {
-        $crate::simd::entrance!(inline(always), inline)(
+        $crate::simd::entrance!(
+            inline(always),
+            inline,
             $simd,
             #[inline(always)]
-            move || $body,
+            move || $body
         )
     };
 }
 
-/// A function that takes a token and a kernel, and runs the kernel with the token's features. The arguments say how
+/// Runs a kernel with a token's features. The first two arguments say how
 /// to inline the portable tier's function, and the others', which cannot be `inline(always)`.
 macro_rules! entrance {
-    ($portable_inlining:meta, $inlining:meta) => {{
+    ($portable_inlining:meta, $inlining:meta, $simd:expr, $kernel:expr) => {{
         #[$portable_inlining]
         fn portable<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()
@@ -88,7 +92,8 @@ macro_rules! entrance {
             }
             portable(kernel)
         }
-        with_features
+        // Only a direct call makes the closure `FnOnce`. Otherwise it is reached through a shim without the features.
+        with_features($simd, $kernel)
     }};
 }
 
