@@ -15,6 +15,7 @@ use crate::learn::evolution::{
 use crate::othello::{Position, Weights};
 use crate::search::Stop;
 use crate::storage;
+use crate::storage::envelope::{Envelope, TextError};
 use anyhow::anyhow;
 use axum::Json;
 use axum::extract::{Path, State};
@@ -36,6 +37,8 @@ const MAX_RUNS: usize = 1000;
 /// The file with the highest number that a run has had. A name is never given twice, since an open page or a game in
 /// progress would take the new run for the old one.
 const LAST_NUMBER: &str = "last-number";
+const LAST_NUMBER_ENVELOPE: Envelope = Envelope { name: "dawnstone-last-number", version: 1 };
+const MAX_LAST_NUMBER_BYTES: u64 = 4096;
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct Runs {
@@ -154,7 +157,7 @@ impl Runs {
         if self.names().len() >= MAX_RUNS {
             Err(anyhow!("there are {MAX_RUNS} runs already: delete some from {}", self.folder.display()))?;
         }
-        let mut next = self.last_number(&held);
+        let mut next = self.last_number(&held)?;
         loop {
             next += 1;
             let name = format!("{}-{next}", preset.to_ascii_lowercase());
@@ -171,22 +174,31 @@ impl Runs {
     }
 
     /// The highest number of any run, be it there, deleted, or deleted by hand while it is `held`.
-    fn last_number(&self, held: &HashMap<String, Open>) -> u64 {
-        let noted = std::fs::read_to_string(self.folder.join(LAST_NUMBER)).unwrap_or_default();
-        let noted = noted.trim().parse().unwrap_or(0);
-        self.names().iter().chain(held.keys()).map(|name| number(name)).fold(noted, u32::max).into()
+    fn last_number(&self, held: &HashMap<String, Open>) -> Answer<u64> {
+        let path = self.folder.join(LAST_NUMBER);
+        let bytes = storage::read_bytes(&path, MAX_LAST_NUMBER_BYTES).unwrap_or_default();
+        let noted = match LAST_NUMBER_ENVELOPE.after_first_line(&bytes) {
+            Ok(rest) => String::from_utf8_lossy(rest).trim().parse().unwrap_or(0),
+            Err(fault @ TextError::Newer { .. }) => {
+                return Err(Refusal::internal(format_args!("{}: {fault}", path.display())));
+            }
+            // The file is missing or damaged, and the runs that are there must do.
+            Err(_) => 0,
+        };
+        Ok(self.names().iter().chain(held.keys()).map(|name| number(name)).fold(noted, u32::max).into())
     }
 
     fn note_number(&self, number: u64) -> Answer<()> {
         let path = self.folder.join(LAST_NUMBER);
-        storage::replace(&path, format!("{number}\n").as_bytes())
+        let text = format!("{}{number}\n", LAST_NUMBER_ENVELOPE.first_line());
+        storage::replace(&path, text.as_bytes())
             .map_err(|fault| Refusal::internal(format_args!("{}: {fault}", path.display())))
     }
 
     fn delete(&self, name: &str) -> Answer<()> {
         let held = self.open.blocking_lock();
         let folder = self.folder_of(name)?;
-        let last_number = self.last_number(&held);
+        let last_number = self.last_number(&held)?;
         let deleted =
             if held.contains_key(name) { Err(ErrorKind::WouldBlock.into()) } else { Run::delete(&folder) };
         deleted.map_err(|fault| match fault.kind() {

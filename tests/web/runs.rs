@@ -99,6 +99,20 @@ fn a_deleted_runs_name_and_state_go_to_no_new_run() {
 }
 
 #[test]
+fn version_1_of_the_last_number_opens_and_a_newer_one_is_refused_and_kept() {
+    let server = Server::start();
+    let path = server.folder.path().join("dawnstone-library/runs/last-number");
+    let create = || server.post("runs", json!({ "preset": "classic" }));
+    create().json();
+    fs::copy("tests/fixtures/last-number-v1", &path).unwrap();
+    assert_eq!(create().json()["name"], "classic-42");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "dawnstone-last-number 1\n42\n");
+    fs::write(&path, "dawnstone-last-number 2\n").unwrap();
+    create().assert_refused(500, "version 2 of the dawnstone-last-number format");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "dawnstone-last-number 2\n");
+}
+
+#[test]
 fn deleting_a_run_removes_only_its_own_files_even_if_it_is_damaged() {
     let server = Server::start();
     let runs = server.folder.path().join("dawnstone-library/runs");
