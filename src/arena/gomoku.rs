@@ -22,7 +22,6 @@ const NAMES: &str = "random, engine, a weights file or pbrain:COMMAND";
 impl Playable for Position {
     type Engine = Engine;
 
-    const NAME: &str = "gomoku";
     const PLAYERS: &[&str] = &["random"];
     const RANDOM_MOVES: u32 = 5;
     const PASSES: bool = false;
@@ -49,10 +48,6 @@ impl Playable for Position {
 
     fn diagram(record: &Record<Position>) -> String {
         record.position().diagram(record.moves().last().copied()).to_string()
-    }
-
-    fn pieces(&self, color: Color) -> Vec<Point> {
-        self.stones().filter(|&(_, owner)| owner == color).map(|(point, _)| point).collect()
     }
 
     fn forbidden(&self) -> Vec<Point> {

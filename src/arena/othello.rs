@@ -25,7 +25,6 @@ pub(super) type Built = Result<Box<dyn Player<Position>>, SpecError>;
 impl Playable for Position {
     type Engine = Engine;
 
-    const NAME: &str = "othello";
     const PLAYERS: &[&str] =
         &["evolved", "evolved-local", "evolved-classic", "situation", "swh", "table", "greedy", "random"];
     const RANDOM_MOVES: u32 = 10;
@@ -54,10 +53,6 @@ impl Playable for Position {
 
     fn diagram(record: &Record<Position>) -> String {
         record.position().diagram().to_string()
-    }
-
-    fn pieces(&self, color: Color) -> Vec<Move> {
-        self.discs(color).iter().map(Move::Place).collect()
     }
 
     fn automatic_move(&self) -> Option<Move> {

@@ -32,8 +32,6 @@ pub trait Playable: Recordable + Scored {
     /// The game's engine.
     type Engine: Engine<Game = Self>;
 
-    /// `othello` or `gomoku`.
-    const NAME: &str;
     /// The built-in players besides `engine`.
     const PLAYERS: &[&str];
     /// How many random moves make openings that seldom repeat.
@@ -64,7 +62,15 @@ pub trait Playable: Recordable + Scored {
     fn diagram(record: &Record<Self>) -> String;
 
     /// Where the pieces of `color` are.
-    fn pieces(&self, color: Color) -> Vec<Self::Move>;
+    fn pieces(&self, color: Color) -> Vec<Self::Move> {
+        let mut pieces = Vec::new();
+        self.for_each_piece(|cell, owner| {
+            if owner == color {
+                pieces.extend(self.move_of(cell as i64));
+            }
+        });
+        pieces
+    }
 
     /// The empty points that the side to move must keep off.
     fn forbidden(&self) -> Vec<Self::Move> {

@@ -213,7 +213,9 @@ fn a_review_finds_the_missed_block_and_the_missed_five() {
 #[test]
 fn a_review_shows_a_position_between_two_proved_wins_as_lost() {
     let mut runs_of_proofs = 0;
-    for opening in ["h8 a1 i9 a3", "h8 i9 j8 a1", "h8 h9 i9 o1 j8", "h8 g7 i8 g9 i9 a1"] {
+    // Searching each position of this game alone leaves such a gap.
+    let whole_game = "h8h7g6g8i6h6j7h5f2i5h4j4k3i10h9g10c1h10j10e10f10f9d11h11e8g9g11f8g7e7i11d6";
+    for opening in [whole_game, "h8 a1 i9 a3", "h8 i9 j8 a1", "h8 h9 i9 o1 j8", "h8 g7 i8 g9 i9 a1"] {
         let mut game = parse_record(opening, Rule::Freestyle, 15).unwrap();
         let mut engine = engine();
         while let Some(best) = engine.analyze(game.position(), &nodes(5000)).best {

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 use dawnstone::arena::Playable;
-use dawnstone::game::{Color, Record};
+use dawnstone::game::Record;
 use dawnstone::search::{Analysis, Engine, Limits, Line, Scored};
 use serde_json::{Value, json};
 
@@ -74,8 +74,8 @@ fn summary<G: Playable>(position: &G, analysis: &Analysis<G>) -> String {
             format!("the game is over: {standing}")
         };
     };
-    let pieces = position.pieces(Color::Black).len() + position.pieces(Color::White).len();
-    let empties = usize::from(position.kind().size()).pow(2) - pieces;
+    let mut empties = position.cells();
+    position.for_each_piece(|_, _| empties -= 1);
     let depth = analysis.depth;
     let reach = match analysis.confidence {
         1.. if analysis.exact => "exact".into(),
