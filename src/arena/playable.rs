@@ -136,7 +136,7 @@ pub trait Playable: Recordable + Scored {
     }
 
     /// Solves Othello for its final score, or Gomoku for a win by threats (VCT), which scores 1. To be `quick` is to
-    /// solve Othello only for its outcome, and Gomoku only for a win by fours (VCF).
+    /// solve Othello only for its outcome, and Gomoku only for a VCF.
     ///
     /// The result has no `lines`, and its depth is the length of its `pv`. If a limit comes first, it is not exact
     /// and has no best move.

@@ -11,7 +11,7 @@ use crate::library::{Error, Fault, Recordable, Writer, canonical_key};
 
 /// How long a finished game may wait to be made safe.
 const SAVE_INTERVAL: Duration = Duration::from_millis(500);
-/// The most games that are played between two lessons.
+/// The most games that are played before a learning player sees their results.
 pub(super) const LONGEST_BATCH: u64 = 64;
 
 /// How many openings in a row, round and round, are sure to differ in every orientation.

@@ -145,21 +145,3 @@ impl Search {
         })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// A commit that changes this file says why, with its match or timing.
-    const PINNED: &str = include_str!("signature.txt");
-
-    #[test]
-    fn every_tier_visits_the_pinned_numbers_of_nodes() {
-        for tier in Tier::available() {
-            let counts = signature(tier).unwrap();
-            let found: String =
-                counts.iter().map(|count| format!("{} {}\n", count.name, count.nodes)).collect();
-            assert!(found.lines().eq(PINNED.lines()), "on {tier}, signature.txt would be:\n{found}");
-        }
-    }
-}

@@ -20,7 +20,7 @@ use super::memory::{Account, holding};
 use super::refusal::{Answer, Refusal};
 
 pub const MAX_SEARCHES: usize = 32;
-/// This many searches have a hash table of the usual size, and any more have a small one.
+/// This many searches have a transposition table of the usual size, and any more have a small one.
 const FULL_SIZE_SEARCHES: usize = 4;
 const SMALL_HASH_MEGABYTES: usize = 4;
 /// With this many lines unread, a search waits for its client.

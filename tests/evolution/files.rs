@@ -6,7 +6,7 @@ use dawnstone::othello::{Board, PieceCounter, Weights};
 use dawnstone::search::Stop;
 use proptest::prelude::*;
 
-use crate::{assert_names, settings};
+use crate::evolution::{assert_names, settings};
 
 fn fixture(name: &str) -> String {
     fs::read_to_string(format!("tests/fixtures/evolution-v1/{name}")).unwrap()

@@ -5,7 +5,7 @@ use dawnstone::othello::{Board, PieceCounter, Position, Weights};
 use dawnstone::search::Stop;
 use dawnstone::simd::Tier;
 
-use crate::{assert_names, settings};
+use crate::evolution::{assert_names, settings};
 
 const ENCODINGS: [&str; 3] = [
     "encoding.local = { symmetric = true, centre = 'worth' }",

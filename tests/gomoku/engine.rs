@@ -6,8 +6,8 @@ use dawnstone::gomoku::{Reviewed, win_rate};
 use dawnstone::search::{Level, Limits, Settings, Stop, alpha_beta};
 use dawnstone::simd::Tier;
 
-use crate::plain::{at, fives};
-use crate::{after, engine, point, position, rng, scuffle};
+use crate::gomoku::plain::{at, fives};
+use crate::gomoku::{after, engine, point, position, rng, scuffle};
 
 fn nodes(nodes: u64) -> Limits {
     Limits::default().with_nodes(nodes)

@@ -3,8 +3,8 @@ use dawnstone::gomoku::{Point, Position, Rule};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::plain::{DIRECTIONS, Grid, at};
-use crate::{after, point, position, rng};
+use crate::gomoku::plain::{DIRECTIONS, Grid, at};
+use crate::gomoku::{after, point, position, rng};
 
 /// Every row of `length` points on the board.
 fn rows(size: u8, length: i32) -> impl Iterator<Item = Vec<Point>> {

@@ -2,7 +2,7 @@ use dawnstone::gomoku::{Network, NetworkError, Rule, Threats, Verdict};
 use dawnstone::search::Limits;
 use miniz_oxide::inflate::decompress_to_vec_zlib;
 
-use crate::{engine, position, rng, scuffle};
+use crate::gomoku::{engine, position, rng, scuffle};
 
 /// A network of nonsense, for Renju. Its rows repeat, so that the fixture compresses well.
 fn version_1() -> Vec<u8> {

@@ -2,7 +2,7 @@ use dawnstone::game::{Color, Game};
 use dawnstone::gomoku::{Point, Position, PositionError, Rule, parse_record};
 use proptest::prelude::*;
 
-use crate::{point, position};
+use crate::gomoku::{point, position};
 
 #[test]
 fn a_position_reads_the_same_however_it_is_typed() {

@@ -6,8 +6,8 @@ use dawnstone::gomoku::{Point, Rule, Threats, Verdict, parse_record};
 use dawnstone::search::Limits;
 use serde_json::Value;
 
-use crate::solver::assert_ends_in_five;
-use crate::{engine, position};
+use crate::gomoku::solver::assert_ends_in_five;
+use crate::gomoku::{engine, position};
 
 fn read(name: &str) -> String {
     let folder = PathBuf::from(std::env::var_os("DAWNSTONE_DATA").expect("DAWNSTONE_DATA is set"));

@@ -3,8 +3,8 @@ use dawnstone::gomoku::{Engine, Point, Position, Rule, Threats, Verdict};
 use dawnstone::search::{Limits, Settings};
 use dawnstone::simd::Tier;
 
-use crate::plain::{Grid, fives};
-use crate::{after, engine, point, position, rng, scuffle};
+use crate::gomoku::plain::{Grid, fives};
+use crate::gomoku::{after, engine, point, position, rng, scuffle};
 
 fn solve(engine: &mut Engine, position: &Position, threats: Threats) -> Verdict {
     engine.solve(position, threats, &Limits::default().with_nodes(300_000)).verdict

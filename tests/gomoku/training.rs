@@ -4,7 +4,7 @@ use dawnstone::learn::train::gomoku::{Plan, Training};
 use dawnstone::search::Stop;
 use miniz_oxide::inflate::decompress_to_vec_zlib;
 
-use crate::network::check_version_1;
+use crate::gomoku::network::check_version_1;
 
 #[test]
 fn a_resumed_run_on_other_threads_ends_as_an_unbroken_one_does() {

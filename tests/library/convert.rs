@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
-use super::program::{Run, command};
 use super::*;
+use crate::program::{Run, command};
 
 const STUDY: &str = "(;GM[4]RU[renju]PB[Ann];B[hh]C[centre]LB[ii:A](;W[ii]TE[1])(;W[gg]))";
 

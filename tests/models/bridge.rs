@@ -4,13 +4,13 @@ use dawnstone::statespace::bridge::{Bridge, Pruning};
 use dawnstone::statespace::{Closures, Failure, Limits, a_star, breadth_first};
 use rand::RngExt;
 
-use crate::cases;
-use crate::search::exact;
+use crate::models::cases;
+use crate::models::search::exact;
 
 const PRUNINGS: [Pruning; 3] = [Pruning::None, Pruning::Torch, Pruning::Order];
 
 /// Times that are often equal, or close, or far apart.
-fn random_times(rng: &mut crate::Rng, people: usize) -> Vec<u64> {
+fn random_times(rng: &mut crate::models::Rng, people: usize) -> Vec<u64> {
     let scale = rng.random_range(1..12);
     (0..people).map(|_| rng.random_range(0..1_u64 << scale) >> rng.random_range(0..scale)).collect()
 }

@@ -2,7 +2,7 @@
 
 use dawnstone::semantic::*;
 
-use crate::network::{events, example};
+use crate::models::network::{events, example};
 
 const SENSES: [&str; 3] = ["hungry", "no_food", "owner"];
 

@@ -7,8 +7,8 @@ use dawnstone::semantic::*;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use crate::cases;
-use crate::fixed_step::FixedStep;
+use crate::models::cases;
+use crate::models::fixed_step::FixedStep;
 
 const STEP: f64 = 0.1;
 
@@ -34,7 +34,7 @@ pub fn times(network: &mut Network, node: &str, kind: EventKind) -> Vec<f64> {
 }
 
 /// A busy network whose times are whole steps.
-pub fn random_blueprint(rng: &mut crate::Rng) -> Blueprint {
+pub fn random_blueprint(rng: &mut crate::models::Rng) -> Blueprint {
     let names: Vec<String> = (0..rng.random_range(1..12)).map(|node| format!("n{node}")).collect();
     let mut blueprint = Blueprint::default().with_nodes(&names);
     for node in blueprint.nodes.values_mut() {

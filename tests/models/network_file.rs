@@ -5,8 +5,8 @@ use std::fs;
 use dawnstone::semantic::*;
 use rand::RngExt;
 
-use crate::cases;
-use crate::network::{events, example, random_blueprint, times};
+use crate::models::cases;
+use crate::models::network::{events, example, random_blueprint, times};
 
 #[test]
 fn a_restored_network_goes_on_exactly_as_the_saved_one() {

@@ -6,8 +6,8 @@ use dawnstone::statespace::*;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::cases;
-use crate::sliding_tiles::Tiles;
+use crate::models::cases;
+use crate::models::sliding_tiles::Tiles;
 
 /// The methods that promise the cheapest plan.
 pub fn exact<P: Problem>(problem: &P, limits: &Limits) -> [Report<P::State, P::Cost>; 4] {
@@ -25,7 +25,7 @@ struct Graph(Vec<(usize, usize, u32)>);
 const SIZE: usize = 12;
 
 impl Graph {
-    fn random(rng: &mut crate::Rng) -> Graph {
+    fn random(rng: &mut crate::models::Rng) -> Graph {
         let count = rng.random_range(5..40);
         let edge = |_| (rng.random_range(0..SIZE), rng.random_range(0..SIZE), rng.random_range(0..20));
         Graph((0..count).map(edge).collect())

@@ -5,8 +5,8 @@ use dawnstone::othello::Position;
 use dawnstone::search::alpha_beta;
 use serde_json::json;
 
+use crate::othello::{MUST_PASS, WIPE_OUT};
 use crate::program::{Run, command, run, run_with_input};
-use crate::{MUST_PASS, WIPE_OUT};
 
 /// A position with ten empty squares, and its score by a plain search.
 fn endgame() -> (Position, i32) {

@@ -80,7 +80,8 @@ fn repeated_games_get_a_warning() {
 fn mirror_images_count_as_repeated_games() {
     let folder = tempfile::tempdir().unwrap();
     let openings = folder.path().join("openings.txt");
-    let nearly_over = dawnstone::formats::Transcript::<Position>::new(crate::WIPE_OUT[..16].parse().unwrap());
+    let nearly_over =
+        dawnstone::formats::Transcript::<Position>::new(crate::othello::WIPE_OUT[..16].parse().unwrap());
     let images = dawnstone::library::images(&nearly_over);
     fs::write(&openings, images.iter().map(|game| format!("{}\n", game.record)).collect::<String>()).unwrap();
     let run = run(&format!("othello match engine,depth=2 engine,depth=2 --games 8 --openings {openings:?}"));

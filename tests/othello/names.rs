@@ -5,7 +5,7 @@ use std::fs;
 use dawnstone::arena::Spec;
 use dawnstone::search::Stop;
 
-use crate::WIPE_OUT;
+use crate::othello::WIPE_OUT;
 use crate::program::{PROGRAM, run, run_with_input};
 
 const SECRET: &str = "987654321";

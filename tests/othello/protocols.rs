@@ -3,8 +3,8 @@ use dawnstone::game::{Game, Player, PlayerError, Turn};
 use dawnstone::othello::Position;
 use dawnstone::protocol::Habits;
 
+use crate::othello::{MUST_PASS, WIPE_OUT};
 use crate::program::run_with_input;
-use crate::{MUST_PASS, WIPE_OUT};
 
 /// The answers to `commands`, once `moves` have been played by alternate colours.
 fn gtp(moves: &str, commands: &str) -> Vec<String> {

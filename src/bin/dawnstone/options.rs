@@ -69,7 +69,7 @@ impl ThreadFlag {
 pub struct EngineFlags {
     #[command(flatten)]
     threads: ThreadFlag,
-    /// The hash table's size
+    /// The transposition table's size
     #[arg(long, value_name = "MB", default_value_t = 64, value_parser = up_to(Settings::MAX_HASH_MEGABYTES))]
     hash: usize,
 }

@@ -60,28 +60,28 @@ impl Arguments {
             record.start().check_start(spec)?;
             Ok(G::player(spec)?)
         })?;
-        let table = Table::new(terminal, record, stop, self.seed.get());
-        self.library.keeping(start, terminal, |keep| self.play(table, &name, opponent.as_mut(), keep))
+        let console = ConsoleGame::new(terminal, record, stop, self.seed.get());
+        self.library.keeping(start, terminal, |keep| self.play(console, &name, opponent.as_mut(), keep))
     }
 
     fn play<G: Playable>(
         &self,
-        mut table: Table<G>,
+        mut console: ConsoleGame<G>,
         name: &str,
         opponent: &mut dyn Player<G>,
         keep: &dyn Fn(&Transcript<G>),
     ) -> anyhow::Result<()> {
         let person = if let Side::Black = self.color { Color::Black } else { Color::White };
-        let outcome = table.play_from(table.record.clone(), person, name, opponent)?;
+        let outcome = console.play_from(console.record.clone(), person, name, opponent)?;
         if outcome.is_some() {
-            let mut game = Transcript::new(table.record.clone());
+            let mut game = Transcript::new(console.record.clone());
             let name = |side| Some(if side == person { PERSON } else { name }.into());
             (game.black, game.white, game.outcome) = (name(Color::Black), name(Color::White), outcome);
             keep(&game);
         }
         let result = outcome.map_or("unfinished".into(), |outcome| outcome.to_string());
-        let moves = strings(table.record.moves());
-        Ok(table.terminal.print(
+        let moves = strings(console.record.moves());
+        Ok(console.terminal.print(
             json!({ "result": result, "moves": moves }),
             format_args!("{result}: {}", moves.join(" ")),
         )?)
@@ -98,7 +98,7 @@ fn read_lines() -> mpsc::Receiver<String> {
     lines
 }
 
-pub struct Table<'a, G: Playable> {
+pub struct ConsoleGame<'a, G: Playable> {
     terminal: &'a Terminal,
     record: Record<G>,
     stop: Stop,
@@ -108,9 +108,9 @@ pub struct Table<'a, G: Playable> {
     own_moves: Vec<usize>,
 }
 
-impl<'a, G: Playable> Table<'a, G> {
+impl<'a, G: Playable> ConsoleGame<'a, G> {
     pub fn new(terminal: &'a Terminal, record: Record<G>, stop: Stop, seed: u64) -> Self {
-        Table { terminal, record, stop, lines: read_lines(), seed, own_moves: Vec::new() }
+        ConsoleGame { terminal, record, stop, lines: read_lines(), seed, own_moves: Vec::new() }
     }
 
     pub fn record(&self) -> &Record<G> {

@@ -20,7 +20,7 @@ const ENVELOPE: Envelope = Envelope { name: "dawnstone-weights", version: 1 };
 struct File {
     local: Option<Local>,
     counter: Option<Counter>,
-    tuples: Option<Vec<Table>>,
+    tuples: Option<Vec<StoredTuple>>,
 }
 
 #[derive(Deserialize)]
@@ -39,7 +39,7 @@ struct Counter {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Table {
+struct StoredTuple {
     copies: Vec<Copy>,
     weights: Vec<f64>,
 }
@@ -101,7 +101,7 @@ impl FromStr for Weights {
                 PieceCounter::new(&weights).map(Weights::Counter)
             }
             File { local: None, counter: None, tuples: Some(tables) } => {
-                let tuple = |Table { copies, weights }| Tuple {
+                let tuple = |StoredTuple { copies, weights }| Tuple {
                     copies: copies.into_iter().map(|copy| copy.0).collect(),
                     weights,
                 };

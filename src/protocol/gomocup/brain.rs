@@ -169,7 +169,7 @@ impl<W: Write + Send> Brain<W> {
         let size = u8::try_from(width).ok().filter(|size| (least..=most).contains(size));
         let size =
             size.ok_or_else(|| format!("a board cannot be {width} wide: expected {least} to {most}"))?;
-        // The pattern tables and a large hash table are better made off the clock.
+        // The pattern tables and a large transposition table are better made off the clock.
         let settings = self.options.settings_between_games(held(&self.engine));
         engine_with(&mut self.engine, settings)?.clear();
         self.layout = Some(Layout { size, stones: Vec::new() });

@@ -18,11 +18,11 @@ const MOVES_TO_GO: u32 = 16;
 /// With no time to spare, this many nodes still see the simple threats.
 const FEWEST_NODES: u64 = 300;
 
-/// On the clock, the hash table grows to a megabyte for each this much of a move's time. That is ample,
+/// On the clock, the transposition table grows to a megabyte for each this much of a move's time. That is ample,
 /// and takes a small part of the move to make.
 const TIME_PER_MEGABYTE: Duration = Duration::from_millis(25);
 const MOST_UNASKED_MEGABYTES: usize = 64;
-/// The memory that the program needs beside its hash table, and for each thread.
+/// The memory that the program needs beside its transposition table, and for each thread.
 const PROGRAM_MEGABYTES: usize = 13;
 const THREAD_MEGABYTES: usize = 1;
 

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::chart::Chart;
 use crate::options::ThreadFlag;
-use crate::play::Table;
+use crate::play::ConsoleGame;
 use crate::terminal::{Terminal, count};
 
 /// People are shown a generation each time that this much more of the budget is spent.
@@ -99,13 +99,13 @@ impl Arguments {
 
 fn evolve(run: &mut Run, terminal: &Terminal, stop: &Stop) -> anyhow::Result<()> {
     let budget = run.evolution().settings().games.max(1);
-    let (mut table, mut shown) = (None, None);
+    let (mut console, mut shown) = (None, None);
     terminal.heading("generation  stage      games  highest   mean  score")?;
     while !stop.is_raised() {
         if let Some(challenge) = run.evolution().challenge() {
-            let table =
-                table.get_or_insert_with(|| Table::new(terminal, challenge.record.clone(), stop.clone(), 0));
-            if !take_on(run, table, challenge)? {
+            let console = console
+                .get_or_insert_with(|| ConsoleGame::new(terminal, challenge.record.clone(), stop.clone(), 0));
+            if !take_on(run, console, challenge)? {
                 break;
             }
             continue;
@@ -125,14 +125,18 @@ fn evolve(run: &mut Run, terminal: &Terminal, stop: &Stop) -> anyhow::Result<()>
 }
 
 /// Has the person play one game. Says whether they stayed to its end.
-fn take_on(run: &mut Run, table: &mut Table<Position>, mut challenge: Challenge) -> anyhow::Result<bool> {
+fn take_on(
+    run: &mut Run,
+    console: &mut ConsoleGame<Position>,
+    mut challenge: Challenge,
+) -> anyhow::Result<bool> {
     let (evolution, person) = (run.evolution(), challenge.person);
     let (generation, individual) = (evolution.generations() + 1, challenge.individual + 1);
     let opponent =
         format!("individual {individual} of generation {generation} (games left: {})", challenge.games_left);
-    let outcome = table.play_from(challenge.record, person, &opponent, &mut challenge.player)?;
-    run.answer(table.record())?;
-    table.say(outcome.map_or("The game is saved.".into(), |outcome| format!("{outcome}\n")))?;
+    let outcome = console.play_from(challenge.record, person, &opponent, &mut challenge.player)?;
+    run.answer(console.record())?;
+    console.say(outcome.map_or("The game is saved.".into(), |outcome| format!("{outcome}\n")))?;
     Ok(outcome.is_some())
 }
 

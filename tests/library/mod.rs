@@ -11,9 +11,6 @@ mod learning;
 mod matching;
 #[cfg(feature = "cli")]
 mod outputs;
-#[cfg(feature = "cli")]
-#[path = "../program/mod.rs"]
-mod program;
 mod store;
 
 use std::path::Path;

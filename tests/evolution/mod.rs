@@ -4,9 +4,6 @@
 mod command;
 mod files;
 mod library;
-#[cfg(feature = "cli")]
-#[path = "../program/mod.rs"]
-mod program;
 
 use dawnstone::learn::evolution::Settings;
 

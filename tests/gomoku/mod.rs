@@ -1,5 +1,6 @@
 //! Gomoku, tested through its public interface against plain versions of the judge and the solver.
 
+mod commands;
 mod engine;
 mod judge;
 mod network;

@@ -1,11 +1,14 @@
+//! The engine against the plain searches, on every tier that the machine has.
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::{MUST_PASS, WIPE_OUT, boards, random_position};
-use crate::game::{Color, Game, Record, Symmetry};
-use crate::othello::*;
-use crate::search::{Limits, Settings, Stop, alpha_beta, minimax};
-use crate::simd::{Simd, Tier};
+use dawnstone::game::{Color, Game, Record, Symmetry};
+use dawnstone::othello::*;
+use dawnstone::search::{Limits, Settings, Stop, alpha_beta, minimax};
+use dawnstone::simd::{Simd, Tier};
+
+use super::positions::{MUST_PASS, WIPE_OUT, boards, random_position};
 
 fn small() -> Settings {
     Settings::default().with_hash_megabytes(1)
@@ -83,7 +86,7 @@ fn several_lines_are_the_best_moves_in_order() {
         let position = random_position(seed, empties);
         let score = |mv| match after(position, &[mv]) {
             child if depth == empties => -100 * plain_solve(&child),
-            child => -alpha_beta(&child, depth - 1, &|at: &Position| leaf(Network::built_in(), at)).score,
+            child => -alpha_beta(&child, depth - 1, &|at: &Position| leaf(&Network::default(), at)).score,
         };
         let mut expected: Vec<i32> = position.moves().into_iter().map(score).collect();
         expected.sort_by_key(|score| -score);
@@ -205,7 +208,9 @@ fn a_search_from_a_cleared_table_repeats_node_for_node() {
     for position in [random_position(7, 40), random_position(7, 19)] {
         let [first, second] = [(); 2].map(|()| {
             engine.clear();
-            Analysis { elapsed: Duration::ZERO, ..engine.analyze(&position, &limits) }
+            let mut analysis = engine.analyze(&position, &limits);
+            analysis.elapsed = Duration::ZERO;
+            analysis
         });
         assert_eq!(first, second);
         assert!((300_000..320_000).contains(&first.nodes));
@@ -309,23 +314,6 @@ fn many_threads_never_change_an_exact_score_in_a_thousand_solves() {
 }
 
 #[test]
-fn a_fixed_depth_search_scores_as_an_analysis_does() {
-    let mut engine = Engine::new(small()).unwrap();
-    for (empties, depth) in
-        (1..58).step_by(3).flat_map(|empties| [1, 2, 3, 4, empties.min(12)].map(|depth| (empties, depth)))
-    {
-        let position = random_position(empties.into(), empties);
-        if depth <= 4 || depth == empties {
-            let found = engine.analyze(&position, &at_depth(depth));
-            assert_eq!(
-                engine.search_fixed_depth(&position, depth, &Limits::default()).map(|(_, score)| score),
-                found.best.map(|_| found.score)
-            );
-        }
-    }
-}
-
-#[test]
 fn a_review_is_consistent_from_move_to_move_and_exact_at_the_end() {
     let mut record = Record::new(random_position(9, 30));
     while let Some(&mv) = record.position().moves().last() {
@@ -335,7 +323,10 @@ fn a_review_is_consistent_from_move_to_move_and_exact_at_the_end() {
     let review = Engine::new(small()).unwrap().review_by(&record, limits).unwrap();
     assert!(review.moves.windows(2).all(|pair| pair[0].score - pair[0].loss == -pair[1].score));
     for ((position, mv), reviewed) in record.steps().zip(&review.moves) {
-        assert_eq!(reviewed.line.first().copied(), (reviewed.loss > Score(0)).then_some(reviewed.best));
+        assert_eq!(
+            reviewed.line.first().copied(),
+            (reviewed.loss > Score::default()).then_some(reviewed.best)
+        );
         assert!(reviewed.exact || position.board().empties().len() > 9);
         if reviewed.exact && position.board().empties().len() <= 12 {
             assert_eq!(
@@ -352,21 +343,8 @@ fn a_review_blames_no_move_for_not_being_its_mirror_image_and_names_the_move_tha
     let mut engine = Engine::new(small()).unwrap();
     for first in ["d3", "c4", "f5", "e6"] {
         let review = engine.review(&first.parse().unwrap(), &at_depth(1)).unwrap();
-        assert_eq!((review.moves[0].loss, review.turning_point), (Score(0), None));
+        assert_eq!((review.moves[0].loss, review.turning_point), (Score::default(), None));
     }
     let review = engine.review(&"e6f4e3f6g5d6e7f5c5".parse().unwrap(), &at_depth(4)).unwrap();
     assert_eq!(review.turning_point, Some(7));
-}
-
-#[test]
-fn a_games_clock_is_never_overspent_and_goes_to_the_hard_moves() {
-    let (mut clock, mut spent) = (Clock::new(Duration::from_secs(60), None), Vec::new());
-    for empties in (2..=60).rev().step_by(2) {
-        let (usual, most) = clock.allowance(&random_position(1, empties));
-        assert!(usual < most && most < clock.left);
-        spent.push(usual);
-        clock.charge(if empties % 8 == 0 { most } else { usual });
-    }
-    // A move takes about half as long again as its usual time.
-    assert!(spent[0] * 3 / 2 > Duration::from_secs(60) / 30 && !clock.left.is_zero());
 }

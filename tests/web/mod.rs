@@ -1,19 +1,10 @@
 //! `dawnstone serve`, through its API. The page has its own tests, in `web/tests`.
 #![cfg(feature = "cli")]
 
-#[path = "web/access.rs"]
 mod access;
-#[path = "web/crowds.rs"]
 mod crowds;
-#[path = "web/networks.rs"]
 mod networks;
-#[expect(dead_code, reason = "the other test programs use the rest")]
-mod program;
-#[path = "web/runs.rs"]
 mod runs;
-#[path = "bad_input/spoil.rs"]
-mod spoil;
-#[path = "web/trees.rs"]
 mod trees;
 
 use std::io::{BufRead, BufReader, Read, Write};
@@ -26,7 +17,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use spoil::spoil;
+use crate::bad_input::spoil::spoil;
+use crate::program;
 
 const WIPEOUT: &str = "e6f4e3f6g5d6e7f5c5";
 
@@ -425,10 +417,10 @@ fn a_file_or_paste_that_says_what_it_holds_brings_its_game_and_size() {
 #[test]
 fn reading_says_what_it_left_out_and_keeps_the_labels_of_a_paste() {
     let server = Server::start();
-    let found = server.send("POST /api/othello/read", include_str!("fixtures/cases/comments.sgf")).json();
+    let found = server.send("POST /api/othello/read", include_str!("../fixtures/cases/comments.sgf")).json();
     assert_eq!(found["left_out"]["text"], "1 variation, 2 comments");
     let found =
-        server.send("POST /api/gomoku/read", include_str!("fixtures/cases/shared-with-labels.txt")).json();
+        server.send("POST /api/gomoku/read", include_str!("../fixtures/cases/shared-with-labels.txt")).json();
     assert_eq!([&found["game"], &found["games"][0]["black"]], ["othello", "Ann Example"]);
 }
 

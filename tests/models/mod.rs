@@ -14,9 +14,6 @@ mod network;
 mod network_file;
 #[path = "../../examples/othello_network.rs"]
 mod othello_network;
-#[cfg(feature = "cli")]
-#[path = "../program/mod.rs"]
-mod program;
 mod search;
 #[path = "../../examples/sliding_tiles.rs"]
 mod sliding_tiles;

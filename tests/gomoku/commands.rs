@@ -1,14 +1,12 @@
 //! The `dawnstone gomoku` commands, run as a user runs them.
 #![cfg(feature = "cli")]
 
-mod program;
-
 use std::collections::HashSet;
 use std::fs;
 
+use crate::program::{data, run, run_with_input};
 use dawnstone::game::{Color, Game, Outcome};
 use dawnstone::gomoku::{Position, Rule, parse_record};
-use program::{data, run, run_with_input};
 use serde_json::{Value, json};
 
 const BRAIN: &str = env!("CARGO_BIN_EXE_pbrain-dawnstone");

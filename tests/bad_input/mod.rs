@@ -1,7 +1,7 @@
 //! No input makes a parser panic. `fuzz` tries the same parsers for longer.
 
 mod parsers;
-mod spoil;
+pub mod spoil;
 
 use std::panic::catch_unwind;
 
