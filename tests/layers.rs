@@ -105,3 +105,14 @@ fn only_storage_writes_files() {
         assert_eq!(writes.iter().find(|call| code.contains(*call)), None, "{path}");
     }
 }
+
+#[test]
+fn every_module_with_unit_tests_is_under_their_root() {
+    let root = fs::read_to_string("src/unit_tests.rs").unwrap();
+    for file in WalkDir::new("src").min_depth(2).into_iter().map(|entry| entry.unwrap().into_path()) {
+        let module = file.iter().nth(1).unwrap().display().to_string();
+        if module != "bin" && fs::read_to_string(&file).is_ok_and(|text| text.contains("#[test]")) {
+            assert!(root.contains(&format!("mod {module};")), "the tests of {file:?} would never run");
+        }
+    }
+}

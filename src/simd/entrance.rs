@@ -1,7 +1,7 @@
 //! The ways into code that is compiled for one tier.
 //!
 //! Each use of these macros declares its own `#[target_feature]` functions, inside the kernel's function. So a
-//! profile shows `negamax::avx2`, and not one name for every kernel. The compiler also puts each kernel in its own
+//! profile shows `pvs::avx2`, and not one name for every kernel. The compiler also puts each kernel in its own
 //! module's codegen unit, which lets it build them in parallel, and rebuild only those that have changed.
 
 /// A set of target features.
@@ -56,8 +56,8 @@ macro_rules! inline_in {
     };
 }
 
-/// Runs a kernel with a token's features. The first two arguments say how
-/// to inline the portable tier's function, and the others', which cannot be `inline(always)`.
+/// Runs a kernel with a token's features. The first two arguments say how to inline the portable tier's function, and
+/// the others', which cannot be `inline(always)`.
 macro_rules! entrance {
     ($portable_inlining:meta, $inlining:meta, $simd:expr, $kernel:expr) => {{
         #[$portable_inlining]

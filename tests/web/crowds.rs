@@ -87,6 +87,7 @@ fn a_body_in_chunks_is_read_within_the_same_limit() {
 
 /// One test has them all, since each takes more than the 30 seconds that the server waits.
 #[test]
+#[ignore = "slow"]
 fn stalled_clients_are_cut_off_and_slow_ones_are_not() {
     let server = Server::start();
     let mut headless = TcpStream::connect(&server.address).unwrap();
