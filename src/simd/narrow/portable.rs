@@ -21,7 +21,7 @@ macro_rules! array_operators {
         impl $operator for $lanes {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: Self) -> Self {
                 Self(from_fn(|i| self.0[i].$method(other.0[i])))
             }
@@ -46,17 +46,17 @@ impl Narrow for Portable {
     type Bytes = U8x64;
     type Shorts = U16x64;
 
-    #[inline(always)]
+    #[inline]
     fn bytes(self, byte: u8) -> U8x64 {
         U8x64([u8x16::splat(byte); 4])
     }
 
-    #[inline(always)]
+    #[inline]
     fn shorts(self, short: u16) -> U16x64 {
         U16x64([u16x8::splat(short); 8])
     }
 
-    #[inline(always)]
+    #[inline]
     fn byte_mask(self, bits: u64) -> U8x64 {
         U8x64(cast(bits.to_le_bytes().map(|byte| SPREAD[usize::from(byte)])))
     }
@@ -65,12 +65,12 @@ impl Narrow for Portable {
 impl Bytes for U8x64 {
     type Shorts = U16x64;
 
-    #[inline(always)]
+    #[inline]
     fn look_up(self, table: &[u8; 16]) -> Self {
         Self(from_fn(|i| u8x16::new(*table).shuffle_zeroing(self.0[i] & u8x16::splat(0x8f))))
     }
 
-    #[inline(always)]
+    #[inline]
     fn pair(self, high: Self) -> U16x64 {
         let [first, second] = if cfg!(target_endian = "little") { [self, high] } else { [high, self] };
         U16x64(from_fn(|i| match i % 2 {
@@ -79,7 +79,7 @@ impl Bytes for U8x64 {
         }))
     }
 
-    #[inline(always)]
+    #[inline]
     fn dot(self, weights: &[i8; 64]) -> i32 {
         let lanes: [u8; 64] = cast(self.0);
         lanes.iter().zip(weights).map(|(&lane, &weight)| i32::from(lane) * i32::from(weight)).sum()
@@ -87,7 +87,7 @@ impl Bytes for U8x64 {
 }
 
 impl Shorts for U16x64 {
-    #[inline(always)]
+    #[inline]
     fn weigh(self, weights: [i8; 2]) -> Self {
         // A whole lane times the first weight is too much by the high byte times 256 times that.
         let [low, high] = weights.map(i16::from);
@@ -96,17 +96,17 @@ impl Shorts for U16x64 {
         Self(from_fn(|i| self.0[i] * whole + (self.0[i] >> 8) * rest))
     }
 
-    #[inline(always)]
+    #[inline]
     fn max(self, other: Self) -> Self {
         Self(from_fn(|i| self.0[i].max(other.0[i])))
     }
 
-    #[inline(always)]
+    #[inline]
     fn equal(self, other: Self) -> u64 {
         u64::from_le_bytes(from_fn(|i| self.0[i].simd_eq(other.0[i]).to_bitmask() as u8))
     }
 
-    #[inline(always)]
+    #[inline]
     fn to_array(self) -> [u16; 64] {
         cast(self.0)
     }

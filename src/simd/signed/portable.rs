@@ -11,27 +11,27 @@ impl Signed for Portable {
     type I16x16 = i16x16;
     type I32x8 = i32x8;
 
-    #[inline(always)]
+    #[inline]
     fn i8x32(self, lanes: &[i8; 32]) -> i8x32 {
         cast(*lanes)
     }
 
-    #[inline(always)]
+    #[inline]
     fn i16x16(self, lanes: &[i16; 16]) -> i16x16 {
         cast(*lanes)
     }
 
-    #[inline(always)]
+    #[inline]
     fn i32x8(self, lanes: &[i32; 8]) -> i32x8 {
         cast(*lanes)
     }
 
-    #[inline(always)]
+    #[inline]
     fn repeat_i8x4(self, four: [i8; 4]) -> i8x32 {
         cast(i32x8::splat(cast(four)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn repeat_i16x2(self, pair: [i16; 2]) -> i16x16 {
         cast(i32x8::splat(cast(pair)))
     }
@@ -41,37 +41,37 @@ impl I8Lanes for i8x32 {
     type I16x16 = i16x16;
     type I32x8 = i32x8;
 
-    #[inline(always)]
+    #[inline]
     fn saturating_add(self, other: Self) -> Self {
         i8x32::saturating_add(self, other)
     }
 
-    #[inline(always)]
+    #[inline]
     fn max(self, other: Self) -> Self {
         i8x32::max(self, other)
     }
 
-    #[inline(always)]
+    #[inline]
     fn dot_fours(self, weights: Self) -> i32x8 {
         let [even, odd] = even_and_odd(self);
         let [even_weights, odd_weights] = even_and_odd(weights);
         even.dot(even_weights) + odd.dot(odd_weights)
     }
 
-    #[inline(always)]
+    #[inline]
     fn widen(self) -> [i16x16; 2] {
         let [low, high]: [i8x16; 2] = cast(self);
         [low.into(), high.into()]
     }
 
-    #[inline(always)]
+    #[inline]
     fn to_array(self) -> [i8; 32] {
         cast(self)
     }
 }
 
 /// Every other lane widened, and then the rest. There is no multiplication of bytes to use.
-#[inline(always)]
+#[inline]
 fn even_and_odd(bytes: i8x32) -> [i16x16; 2] {
     let pairs: i16x16 = cast(bytes);
     [(pairs << 8_u32) >> 8_u32, pairs >> 8_u32]
@@ -80,29 +80,29 @@ fn even_and_odd(bytes: i8x32) -> [i16x16; 2] {
 impl I16Lanes for i16x16 {
     type I32x8 = i32x8;
 
-    #[inline(always)]
+    #[inline]
     fn saturating_add(self, other: Self) -> Self {
         i16x16::saturating_add(self, other)
     }
 
-    #[inline(always)]
+    #[inline]
     fn dot_pairs(self, weights: Self) -> i32x8 {
         self.dot(weights)
     }
 
-    #[inline(always)]
+    #[inline]
     fn to_array(self) -> [i16; 16] {
         cast(self)
     }
 }
 
 impl I32Lanes for i32x8 {
-    #[inline(always)]
+    #[inline]
     fn sum(self) -> i32 {
         self.reduce_add()
     }
 
-    #[inline(always)]
+    #[inline]
     fn to_array(self) -> [i32; 8] {
         cast(self)
     }
