@@ -1,7 +1,7 @@
 //! Listing and setting the searches' parameters, with the `tuning` feature.
 
-use crate::search::Parameter;
-use crate::{gomoku, othello};
+#[cfg(feature = "tuning")]
+use crate::{gomoku, othello, search::Parameter};
 
 const VARIABLE: &str = "DAWNSTONE_PARAMETERS";
 
@@ -14,12 +14,14 @@ pub struct ParameterError {
 }
 
 /// The tunable parameters of both games.
+#[cfg(feature = "tuning")]
 pub fn parameters() -> impl Iterator<Item = &'static Parameter> {
     othello::PARAMETERS.iter().chain(&gomoku::PARAMETERS)
 }
 
 /// Applies settings such as `gomoku.razor_base=200,gomoku.razor_slope=90` to the whole process. If any is wrong, none
 /// is applied. Set them before searching: what a transposition table holds is not revised.
+#[cfg(feature = "tuning")]
 pub fn set_parameters(settings: &str) -> Result<(), ParameterError> {
     let mut checked = Vec::new();
     for setting in settings.split(',').map(str::trim).filter(|setting| !setting.is_empty()) {
@@ -42,7 +44,16 @@ pub fn set_parameters(settings: &str) -> Result<(), ParameterError> {
     Ok(())
 }
 
-/// Applies the settings in `DAWNSTONE_PARAMETERS`, as the programs do when they start.
+#[cfg(not(feature = "tuning"))]
+fn set_parameters(settings: &str) -> Result<(), ParameterError> {
+    if settings.trim().is_empty() {
+        return Ok(());
+    }
+    Err(ParameterError { setting: settings.into(), expected: "a build with the feature `tuning`".into() })
+}
+
+/// Applies the settings in `DAWNSTONE_PARAMETERS`, as the programs do when they start. Without the `tuning` feature any
+/// setting is an error, since an experiment with it would test nothing.
 pub fn set_parameters_from_env() -> Result<(), ParameterError> {
     set_parameters(&std::env::var_os(VARIABLE).unwrap_or_default().to_string_lossy())
 }

@@ -44,7 +44,6 @@ fn say(text: &str) -> ExitCode {
 
 fn play() -> Result<(), Box<dyn Error>> {
     Tier::from_env()?;
-    #[cfg(feature = "tuning")]
     dawnstone::benchmark::set_parameters_from_env()?;
     match gomocup::serve(BufReader::new(io::stdin()), io::stdout()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),

@@ -9,7 +9,7 @@ pub(super) const FIVE: i32 = 30_000;
 /// Scores from here up are proved wins.
 pub(super) const WON: i32 = FIVE - 1000;
 /// Above every score.
-pub(super) const INFINITE: i32 = FIVE + 1;
+pub(super) const INFINITY: i32 = FIVE + 1;
 
 #[inline(always)]
 pub(super) const fn win_in(plies: i32) -> i32 {
@@ -44,7 +44,7 @@ pub fn win_rate(score: i32) -> f64 {
 /// `score` as the transposition table keeps it: a mate distance counts from the node at `ply`, not from the root.
 #[inline(always)]
 pub(super) fn score_to_tt(score: i32, ply: i32) -> i32 {
-    let is_mate = (WON..INFINITE).contains(&score.abs());
+    let is_mate = (WON..INFINITY).contains(&score.abs());
     if is_mate { score + score.signum() * ply } else { score }
 }
 

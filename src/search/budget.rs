@@ -124,7 +124,7 @@ impl<'a> Meter<'a> {
         let is_slow = now.saturating_sub(self.last_poll) > SLOW_POLL;
         self.last_poll = now;
         let interval = if is_slow { self.poll_interval / 4 } else { self.poll_interval * 2 };
-        // An interval never steps over the node limit, so the clock cannot change where that one strikes.
+        // An interval never steps over the node limit, so a search stops at the same node whatever the clock says.
         self.poll_interval = interval.clamp(1, MAX_POLL_INTERVAL).min(nodes_left);
         self.budget.beat(now);
 

@@ -245,7 +245,7 @@ fn turning_point<G: Scored>(moves: &[Reviewed<G>]) -> Option<usize> {
         let is_credible = loser.is_some() || reviewed.exact || reviewed.lead_lost() > G::THRESHOLDS.noise;
         reviewed.changes_the_result() && is_credible
     };
-    let is_a_mistake = |&ply: &usize| Some(moves[ply].side) == loser && moves[ply].is_a_clear_loss();
+    let is_a_mistake = |&ply: &usize| Some(moves[ply].side) == loser && moves[ply].lead_lost() > 0;
     let worst = (0..moves.len()).filter(is_a_mistake).max_by_key(|&ply| moves[ply].lead_lost());
     moves.iter().rposition(decides).or(worst)
 }

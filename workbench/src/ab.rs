@@ -15,7 +15,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use serde::Deserialize;
 
-use crate::build::Build;
+use crate::build::{Build, output_of};
 use crate::ratio::Ratio;
 
 /// The time is split into about this many batches, but none is shorter than [`SHORTEST_BATCH`].
@@ -56,6 +56,10 @@ struct Cost {
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         let builds = Build::find_both([&self.candidate, &self.baseline])?;
+        for build in &builds {
+            let help = output_of(build.command().args(["bench", "--help"]))?;
+            ensure!(help.contains("--jobs"), "{build} is too old to be timed: it has no `bench --jobs`");
+        }
         #[cfg(target_os = "linux")]
         if self.threads.get() == 1 {
             stay_on_this_core()?;
@@ -66,7 +70,8 @@ impl Arguments {
             let mut batches = Vec::new();
             let mut next_seed = 0;
             while started.elapsed() < time || batches.len() < FEWEST_BATCHES {
-                let mut workers = self.start(&builds, benchmark, batches.len() % 2)?;
+                let mut workers = self.start(&builds, benchmark, batches.len() % 2, next_seed)?;
+                next_seed += 1;
                 batches.push(run_batch(&mut workers, SHORTEST_BATCH.max(time / BATCHES), &mut next_seed)?);
             }
             report(benchmark, &batches);
@@ -74,15 +79,23 @@ impl Arguments {
         Ok(())
     }
 
-    /// Starts both builds, beginning with the one at the index `first`.
-    fn start(&self, builds: &[Build; 2], benchmark: &str, first: usize) -> anyhow::Result<[Worker; 2]> {
-        let mut workers =
-            [self.worker(&builds[first], benchmark)?, self.worker(&builds[1 - first], benchmark)?];
+    /// Starts both builds, beginning with the one at the index `first`, and warms them up on the job of `seed`.
+    fn start(
+        &self,
+        builds: &[Build; 2],
+        benchmark: &str,
+        first: usize,
+        seed: u64,
+    ) -> anyhow::Result<[Worker; 2]> {
+        let mut workers = [
+            self.worker(&builds[first], benchmark, seed)?,
+            self.worker(&builds[1 - first], benchmark, seed)?,
+        ];
         workers.rotate_left(first);
         Ok(workers)
     }
 
-    fn worker(&self, build: &Build, benchmark: &str) -> anyhow::Result<Worker> {
+    fn worker(&self, build: &Build, benchmark: &str, warm_up_seed: u64) -> anyhow::Result<Worker> {
         let copy = build.copy()?;
         let mut command = copy.command();
         command.args(["bench", benchmark, "--jobs", "--json", "--threads", &self.threads.to_string()]);
@@ -92,7 +105,10 @@ impl Arguments {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let seeds = process.stdin.take();
         let costs = BufReader::new(process.stdout.take().context("the program has no output")?);
-        Ok(Worker { process, seeds, costs, build: copy })
+        let mut worker = Worker { process, seeds, costs, build: copy };
+        // The first job touches every page, and is not counted.
+        worker.run(warm_up_seed)?;
+        Ok(worker)
     }
 }
 
@@ -105,11 +121,6 @@ fn stay_on_this_core() -> std::io::Result<()> {
 }
 
 fn run_batch(workers: &mut [Worker; 2], length: Duration, next_seed: &mut u64) -> anyhow::Result<[Cost; 2]> {
-    // The first job touches every page, and is not counted.
-    for worker in workers.iter_mut() {
-        worker.run(*next_seed)?;
-    }
-    *next_seed += 1;
     let started = Instant::now();
     let mut totals = [Cost::default(); 2];
     while started.elapsed() < length {

@@ -97,8 +97,9 @@ impl Build {
 
     /// Its tunable parameters, with its settings applied.
     pub fn parameters(&self) -> anyhow::Result<Vec<Parameter>> {
-        let listing = output_of(self.command().args(["bench", "--parameters", "--json"]))
-            .with_context(|| format!("{self} needs the feature `tuning`, and settings that it knows"))?;
+        let help = output_of(self.command().args(["bench", "--help"]))?;
+        ensure!(help.contains("--parameters"), "{} was built without the feature `tuning`", self.name);
+        let listing = output_of(self.command().args(["bench", "--parameters", "--json"]))?;
         Ok(listing.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
     }
 
@@ -109,11 +110,32 @@ impl Build {
         command
     }
 
-    /// One of its programs, as a command line for a referee to start.
-    pub fn command_line(&self, program: &str, arguments: &[&str]) -> String {
-        let settings = format!("{SETTINGS_VARIABLE}={}", self.settings.join(","));
+    /// One of its programs, as a command line for a referee to start. A referee cannot give each player its own
+    /// environment, so the line starts a [`Launch`].
+    pub fn command_line(&self, program: &str, arguments: &[&str]) -> anyhow::Result<String> {
+        let workbench = std::env::current_exe()?.display().to_string();
         let path = program_path(self.folder.path(), program).display().to_string();
-        shell_words::join([&["env", &settings, &path], arguments].concat())
+        Ok(shell_words::join([&[&workbench, "launch", &self.settings.join(","), &path], arguments].concat()))
+    }
+}
+
+/// Run a program with these settings
+#[derive(Args)]
+pub struct Launch {
+    settings: String,
+    program: PathBuf,
+    #[arg(allow_hyphen_values = true)]
+    arguments: Vec<String>,
+}
+
+impl Launch {
+    pub fn run(self) -> anyhow::Result<()> {
+        let status = Command::new(&self.program)
+            .env(SETTINGS_VARIABLE, self.settings)
+            .args(self.arguments)
+            .status()?;
+        ensure!(status.success(), "{} ended with {status}", self.program.display());
+        Ok(())
     }
 }
 
@@ -139,7 +161,8 @@ fn split_settings(text: &str) -> (&str, Vec<String>) {
 }
 
 fn repository() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.parent().unwrap_or(package)
 }
 
 fn saved_builds() -> PathBuf {

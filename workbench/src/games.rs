@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::Path;
 use std::process::Command;
 
+use anyhow::ensure;
 use clap::{Args, ValueEnum};
+use serde::Deserialize;
 use tempfile::NamedTempFile;
 
 use crate::build::{Build, output_of};
@@ -36,7 +38,7 @@ pub struct Conditions {
     #[arg(value_enum, ignore_case = true)]
     pub game: Game,
     /// The limits of each move, as a player's keys: time=SECONDS, nodes=N or depth=N
-    #[arg(long, value_name = "KEYS", default_value = "time=0.02")]
+    #[arg(long, value_name = "KEYS", default_value = "time=0.02", value_parser = limits)]
     limits: String,
     /// Gomoku's rule
     #[arg(long)]
@@ -52,7 +54,41 @@ pub struct Conditions {
     pub seed: u64,
 }
 
+fn limits(text: &str) -> Result<String, &'static str> {
+    let is_limit = |pair: &str| match pair.split_once('=') {
+        Some(("time", seconds)) => {
+            seconds.parse().is_ok_and(|seconds: f64| seconds.is_finite() && seconds > 0.0)
+        }
+        Some(("nodes" | "depth" | "threads", count)) => count.parse::<NonZeroU64>().is_ok(),
+        _ => false,
+    };
+    if text.split(',').all(is_limit) {
+        Ok(text.into())
+    } else {
+        Err("expected time=SECONDS, nodes=N, depth=N or threads=N")
+    }
+}
+
+/// What `match --json` prints.
+#[derive(Deserialize)]
+pub struct Tally {
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+    pub forfeits: u32,
+    pub elo: f64,
+    pub elo_error: f64,
+    pub sprt: Option<String>,
+    pub llr: Option<f64>,
+}
+
 impl Conditions {
+    pub fn check(&self) -> anyhow::Result<()> {
+        let has_gomoku_flag = self.rule.is_some() || self.size.is_some();
+        ensure!(self.game == Game::Gomoku || !has_gomoku_flag, "--rule and --size are for Gomoku");
+        Ok(())
+    }
+
     /// `dawnstone GAME SUBCOMMAND`, with the flags that these conditions give.
     fn command(&self, referee: &Build, subcommand: &str, seed: u64) -> Command {
         let mut command = referee.command();
@@ -64,24 +100,24 @@ impl Conditions {
     }
 
     /// A match of `games` games, whose result is that of the first of `builds`.
-    pub fn match_command(&self, builds: [&Build; 2], openings: &Path, games: u64) -> Command {
+    pub fn match_command(&self, builds: [&Build; 2], openings: &Path, games: u64) -> anyhow::Result<Command> {
         let mut command = self.command(builds[0], "match", self.seed);
-        command.args(builds.map(|build| self.player(build)));
-        command.arg("--openings").arg(openings).args(["--games", &games.to_string()]);
-        command
+        command.args([self.player(builds[0])?, self.player(builds[1])?]);
+        command.arg("--openings").arg(openings).args(["--games", &games.to_string(), "--json"]);
+        Ok(command)
     }
 
-    fn player(&self, build: &Build) -> String {
+    fn player(&self, build: &Build) -> anyhow::Result<String> {
         let limits = &self.limits;
-        match self.game {
+        Ok(match self.game {
             Game::Othello => {
                 let player = format!("engine,{limits}");
-                format!("gtp:{}", build.command_line("dawnstone", &["othello", "gtp", "--player", &player]))
+                format!("gtp:{}", build.command_line("dawnstone", &["othello", "gtp", "--player", &player])?)
             }
             Game::Gomoku => {
-                format!("pbrain:{},hash=32,{limits}", build.command_line("pbrain-dawnstone", &[]))
+                format!("pbrain:{},hash=32,{limits}", build.command_line("pbrain-dawnstone", &[])?)
             }
-        }
+        })
     }
 
     /// A file of up to `count` different openings, one a line.

@@ -22,6 +22,8 @@ enum Command {
     Ab(ab::Arguments),
     Sprt(sprt::Arguments),
     Spsa(spsa::Arguments),
+    #[command(hide = true)]
+    Launch(build::Launch),
 }
 
 fn main() -> ExitCode {
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
         Command::Ab(arguments) => arguments.run(),
         Command::Sprt(arguments) => arguments.run(),
         Command::Spsa(arguments) => arguments.run(),
+        Command::Launch(launch) => launch.run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

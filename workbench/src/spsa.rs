@@ -7,10 +7,9 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use serde::Deserialize;
 
 use crate::build::{Build, Parameter, output_of};
-use crate::games::Conditions;
+use crate::games::{Conditions, Tally};
 
 const GAMES_AN_ITERATION: u64 = 16;
 /// The last perturbation, as a share of the parameter's range.
@@ -40,19 +39,13 @@ pub struct Arguments {
     learning_rate: f64,
 }
 
-#[derive(Deserialize)]
-struct Tally {
-    wins: u32,
-    losses: u32,
-    forfeits: u32,
-}
-
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         ensure!(
             self.learning_rate > 0.0 && self.learning_rate <= 1.0,
             "expected a learning rate above 0, up to 1"
         );
+        self.conditions.check()?;
         let build = Build::find(&self.build, true)?;
         let parameters = self.chosen(build.parameters()?)?;
         let iterations = self.games.div_ceil(GAMES_AN_ITERATION);
@@ -65,8 +58,9 @@ impl Arguments {
             let openings = self.conditions.openings(&build, GAMES_AN_ITERATION / 2, seed)?;
             spsa.step(iteration, |plus, minus| {
                 let players = [&with_values(plus), &with_values(minus)];
-                let mut command = self.conditions.match_command(players, openings.path(), GAMES_AN_ITERATION);
-                let tally: Tally = serde_json::from_str(&output_of(command.arg("--json"))?)?;
+                let mut command =
+                    self.conditions.match_command(players, openings.path(), GAMES_AN_ITERATION)?;
+                let tally: Tally = serde_json::from_str(&output_of(&mut command)?)?;
                 ensure!(
                     tally.forfeits == 0,
                     "a game was forfeited between {} and {}",

@@ -81,12 +81,17 @@ fn both_sides_of_a_timing_get_the_same_jobs_and_their_own_settings() {
 
 #[test]
 #[ignore = "needs the build"]
-fn a_crippled_search_fails_its_sprt_and_the_same_one_draws_level() {
-    let report =
-        printed(workbench(&format!("sprt gomoku {BLINKERED} ci --limits nodes=3000 --elo 0,50 --games 200")));
-    assert!(report.contains("SPRT failed"), "{report}");
-    let report = printed(workbench("sprt othello ci ci --limits depth=2 --games 20"));
-    assert!(report.contains("20 games") && !report.contains("forfeit"), "{report}");
+fn an_sprt_passes_against_a_crippled_search_and_not_against_the_same_one() {
+    let test = "--limits nodes=3000 --elo 0,50 --games 200";
+    let report = printed(workbench(&format!("sprt gomoku ci {BLINKERED} {test}")));
+    assert!(report.contains("SPRT passed"), "{report}");
+    let output = workbench("sprt othello ci ci --limits depth=2 --games 20");
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains("20 games") && report.contains("SPRT undecided"), "{report}");
+    assert_eq!(
+        String::from_utf8_lossy(&output.stderr).lines().last(),
+        Some("error: the test has not passed")
+    );
 }
 
 #[test]
@@ -108,6 +113,7 @@ fn a_wrong_build_or_setting_is_named() {
         ("ab ci nowhere solve", "there is no build \"nowhere\""),
         ("ab ci,gomoku.razor=1 ci solve", "a name that `dawnstone bench --parameters` lists"),
         ("sprt gomoku ci,gomoku.razor_base=9999 ci", "a whole number from 0 to 500"),
+        ("sprt gomoku ci ci --limits 0.1", "expected time=SECONDS"),
         ("spsa othello razor --build ci", "no parameter of othello"),
     ] {
         let output = workbench(arguments);

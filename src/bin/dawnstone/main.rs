@@ -87,7 +87,6 @@ fn print_completions(shell: Shell) -> anyhow::Result<()> {
 
 fn read_environment() -> anyhow::Result<()> {
     Tier::from_env().context("DAWNSTONE_SIMD")?;
-    #[cfg(feature = "tuning")]
     dawnstone::benchmark::set_parameters_from_env().context("DAWNSTONE_PARAMETERS")?;
     Ok(())
 }

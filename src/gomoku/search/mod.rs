@@ -3,12 +3,12 @@
 //! The search prunes freely where scores are evaluations, but never where they are proofs: a node is lost only when
 //! each of its moves has been searched, or is known to leave the opponent's VCF standing.
 
+mod move_picker;
 mod moves;
 mod node;
-mod order;
 mod parameters;
 mod root;
-mod tt;
+mod tt_entry;
 
 use std::sync::atomic::AtomicBool;
 
@@ -18,7 +18,7 @@ use super::Point;
 use super::board::Board;
 use crate::search::{Meter, TranspositionTable};
 use crate::simd::Backend;
-use order::History;
+use move_picker::History;
 #[cfg(feature = "tuning")]
 pub(crate) use parameters::PARAMETERS;
 pub(super) use root::Root;

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Searcher;
+use super::move_picker::MovePicker;
 use super::node::Node;
-use super::order::MovePicker;
 use super::parameters::*;
 use crate::gomoku::Point;
 use crate::gomoku::network::LOGIT_UNIT;
@@ -25,7 +25,7 @@ pub struct Rank {
 }
 
 /// The best that a node has found so far.
-pub struct Best {
+pub struct BestMove {
     pub score: i32,
     /// The move, if it raised alpha.
     pub point: Option<Point>,
@@ -40,7 +40,7 @@ impl<S: Backend> Searcher<'_, S> {
         mut node: Node,
         threat: Option<&VcfThreat>,
         tt_move: Option<Point>,
-        best: &mut Best,
+        best: &mut BestMove,
     ) -> Result<(), Halted> {
         let ply = node.ply as usize;
         let lmp_count = node.lmp_count();
@@ -94,7 +94,7 @@ impl<S: Backend> Searcher<'_, S> {
             self.prefetch(point);
         }
         let undo = self.board.play(point);
-        let score = self.pvs(node, depth, rank);
+        let score = self.pvs_after_move(node, depth, rank);
         self.board.undo(&undo);
         score
     }
@@ -102,7 +102,7 @@ impl<S: Backend> Searcher<'_, S> {
     /// PVS of the move that has just been made. The first move gets the full window. A later move gets a reduced
     /// null-window search, and is re-searched at full depth, and then with the full window, while it beats alpha.
     #[inline(always)]
-    fn pvs(&mut self, node: Node, depth: i32, rank: Rank) -> Result<i32, Halted> {
+    fn pvs_after_move(&mut self, node: Node, depth: i32, rank: Rank) -> Result<i32, Halted> {
         if rank.index > 0 {
             let null_window = Node { beta: node.alpha + 1, ..node }.child(depth);
             let reduction = self.late_move_reduction(node, rank);

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::moves::{Best, Rank};
+use super::moves::{BestMove, Rank};
 use super::parameters::*;
-use super::tt::TtData;
+use super::tt_entry::TtEntry;
 use super::{MAX_PLY, Searcher};
 use crate::gomoku::pattern::Threat;
-use crate::gomoku::score::{INFINITE, WON, loss_in, win_in};
+use crate::gomoku::score::{INFINITY, WON, loss_in, win_in};
 use crate::search::Halted;
 use crate::search::counters::{self, Event, Routine};
 use crate::simd::{Backend, enter};
@@ -61,7 +61,7 @@ impl<S: Backend> Searcher<'_, S> {
             self.pv[ply as usize].clear();
         }
 
-        // 1. Forced play: make a five, block the opponent's four, or make a four that cannot be blocked.
+        // Step 1. Forced play: make a five, block the opponent's four, or make a four that cannot be blocked.
         if self.board.count(mover, Threat::Five) > 0 {
             return Ok(win_in(ply + 1));
         }
@@ -75,18 +75,18 @@ impl<S: Backend> Searcher<'_, S> {
             return Ok(0);
         }
 
-        // 2. Mate distance pruning: no win from here can be shorter than one that is already known.
+        // Step 2. Mate distance pruning: no win from here can be shorter than one that is already known.
         if alpha >= win_in(ply + 3) {
             return Ok(win_in(ply + 3));
         }
 
-        // 3. At a leaf, a VCF search takes the place of a quiescence search. The static evaluation is the stand pat.
+        // Step 3. At a leaf, a VCF search takes the place of a quiescence search. The static evaluation is the stand pat.
         let evaluation = self.board.evaluate();
         if depth <= 0 || ply as usize >= MAX_PLY - 1 {
             return if evaluation >= beta { Ok(evaluation) } else { self.vcf_score_or(evaluation, ply) };
         }
 
-        // 4. Reverse futility pruning if the evaluation is far above beta, and razoring if it is far below alpha.
+        // Step 4. Reverse futility pruning if the evaluation is far above beta, and razoring if it is far below alpha.
         if !node.is_pv() && alpha > -WON && beta < WON {
             if evaluation - rfp_base() - rfp_slope() * depth / PLY >= beta {
                 return Ok(evaluation);
@@ -111,10 +111,10 @@ impl<S: Backend> Searcher<'_, S> {
             return Err(Halted);
         }
 
-        // 5. Probe the TT. A proved win or loss gives a cutoff at any depth.
-        let tt_data = self.probe_tt(ply);
-        counters::count(Event::TtProbe { hit: tt_data.is_some() });
-        if let Some(TtData { lower, upper, depth, .. }) = tt_data
+        // Step 5. Probe the TT. A proved win or loss gives a cutoff at any depth.
+        let tt_entry = self.probe_tt(ply);
+        counters::count(Event::TtProbe { hit: tt_entry.is_some() });
+        if let Some(TtEntry { lower, upper, depth, .. }) = tt_entry
             && !node.is_pv()
         {
             if lower >= beta && (depth >= node.depth || lower >= WON) {
@@ -125,23 +125,23 @@ impl<S: Backend> Searcher<'_, S> {
             }
         }
 
-        // 6. Search for a VCF. A node that is in the TT has had this search already.
-        let mut best = Best { score: -INFINITE, point: None };
-        if tt_data.is_none() || node.is_pv() || alpha >= WON {
-            best.score = self.vcf_score_or(-INFINITE, ply)?;
+        // Step 6. Search for a VCF. A node that is in the TT has had this search already.
+        let mut best = BestMove { score: -INFINITY, point: None };
+        if tt_entry.is_none() || node.is_pv() || alpha >= WON {
+            best.score = self.vcf_score_or(-INFINITY, ply)?;
             if best.score >= beta {
                 return Ok(best.score);
             }
             node.alpha = alpha.max(best.score.min(beta - 2));
         }
 
-        // 7. Search for the opponent's VCF. If it threatens one, only the defences need to be searched.
+        // Step 7. Search for the opponent's VCF. If it threatens one, only the defences need to be searched.
         let threat = self.board.vcf_threat(&mut self.meter)?;
         if let Some(threat) = &threat {
             best.score = best.score.max(loss_in(ply + threat.plies));
         }
 
-        // 8. Null-move pruning: if even a pass fails high, so will some move.
+        // Step 8. Null-move pruning: if even a pass fails high, so will some move.
         let may_pass = threat.is_none() && !node.is_pv();
         if may_pass && node.depth >= nmp_min_depth() && evaluation + nmp_margin() >= beta && beta > -WON {
             let reduction = nmp_reduction() + node.depth / 4;
@@ -153,19 +153,19 @@ impl<S: Backend> Searcher<'_, S> {
             }
         }
 
-        // 9. Internal iterative reduction: a node with no TT move is searched less deeply.
-        let tt_move = tt_data.and_then(|data| data.tt_move);
+        // Step 9. Internal iterative reduction: a node with no TT move is searched less deeply.
+        let tt_move = tt_entry.and_then(|entry| entry.tt_move);
         if tt_move.is_none() && node.depth >= iir_min_depth() {
             node.depth -= iir_reduction();
         }
 
-        // 10. The move loop.
+        // Step 10. The move loop.
         self.search_moves(node, threat.as_ref(), tt_move, &mut best)?;
 
-        // 11. Store the result in the TT.
-        let lower = if best.score > alpha { best.score } else { -INFINITE };
-        let upper = if best.score < beta { best.score } else { INFINITE };
-        self.store_tt(ply, TtData { lower, upper, depth: node.depth, tt_move: best.point.or(tt_move) });
+        // Step 11. Store the result in the TT.
+        let lower = if best.score > alpha { best.score } else { -INFINITY };
+        let upper = if best.score < beta { best.score } else { INFINITY };
+        self.store_tt(ply, TtEntry { lower, upper, depth: node.depth, tt_move: best.point.or(tt_move) });
         Ok(best.score)
     }
 

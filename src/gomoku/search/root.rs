@@ -9,7 +9,7 @@ use super::parameters::*;
 use crate::gomoku::Point;
 use crate::gomoku::board::Board;
 use crate::gomoku::pattern::Threat;
-use crate::gomoku::score::{INFINITE, WON, loss_in, win_in};
+use crate::gomoku::score::{INFINITY, WON, loss_in, win_in};
 use crate::search::{Budget, Halted, Limits};
 use crate::simd::{Backend, enter};
 
@@ -102,16 +102,16 @@ impl<S: Backend> Searcher<'_, S> {
         let (mut alpha, mut beta) = if depth >= 4 * PLY && expected.abs() < WON {
             (expected - delta, expected + delta)
         } else {
-            (-INFINITE, INFINITE)
+            (-INFINITY, INFINITY)
         };
         loop {
             let node = Node { alpha, beta, depth, ply: 0, cut_node: false };
             let score = self.search_root(node, &mut root.moves[pv_index..], root.threatened)?;
-            delta = if score.abs() >= WON { INFINITE } else { 2 * delta };
+            delta = if score.abs() >= WON { INFINITY } else { 2 * delta };
             if score <= alpha {
-                alpha = (score - delta).max(-INFINITE);
+                alpha = (score - delta).max(-INFINITY);
             } else if score >= beta {
-                beta = (score + delta).min(INFINITE);
+                beta = (score + delta).min(INFINITY);
             } else {
                 return Ok(());
             }
@@ -132,7 +132,7 @@ impl<S: Backend> Searcher<'_, S> {
         threatened: bool,
     ) -> Result<i32, Halted> {
         let original_alpha = node.alpha;
-        let mut best = -INFINITE;
+        let mut best = -INFINITY;
         for index in 0..moves.len() {
             let RootMove { point, gap, .. } = moves[index];
             if best > -WON && index >= lmp_root_extra() as usize + node.lmp_count() {

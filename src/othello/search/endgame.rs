@@ -49,7 +49,7 @@ impl<'a, S: Simd> Endgame<'a, S> {
     #[inline(always)]
     pub fn null_window(&self, meter: &mut Meter, board: Board, alpha: i32) -> Result<i32, Halted> {
         if board.empties().len() > NEAR_END_EMPTIES {
-            // Scores are even, so the odd bound next above an even one asks the same question.
+            // Scores are even, so "more than 2" and "more than 3" are the same question. An odd alpha is kept.
             return self.null_window_with_tt(meter, board, alpha | 1);
         }
         let thread = if self.parallel { rayon::current_thread_index().unwrap_or(0) } else { 0 };

@@ -190,7 +190,7 @@ impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
                 legal = legal ^ square.into();
             }
 
-            // Step 6. Order the other moves and search them, on several threads after the first (YBWC).
+            // Step 6. Order the other moves and search them, on several threads after the first of them (YBWC).
             if best.score > alpha {
                 counters::count(Event::Cutoff { first_move: true });
             } else {

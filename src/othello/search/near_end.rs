@@ -1,7 +1,7 @@
 //! The exact search of the last ten empty squares, where nine nodes in ten are.
 //!
 //! These subtrees take microseconds, so they are never split or interrupted. They also keep out of the shared
-//! transposition table, whose cache misses would cost more than they do. Each node is handed its legal moves,
+//! transposition table, where one cache miss would take longer than most of them. Each node is handed its legal moves,
 //! which its parent has often had to find already.
 
 use std::sync::{Mutex, PoisonError};

@@ -11,7 +11,7 @@ pub fn print(arguments: &Arguments, terminal: &Terminal) -> anyhow::Result<()> {
     let stop = terminal.catch_interrupt()?;
     for benchmark in arguments.name.iter().take_while(|_| !stop.is_raised()) {
         ensure!(benchmark.unit() == "nodes", "--counters is for search, solve and gomoku-search");
-        let mut job = benchmark.prepare(1, arguments.file.as_deref(), terminal)?;
+        let mut job = benchmark.prepare(1, arguments.file.as_deref(), terminal, &stop)?;
         let (_, rows) = with_counters(|| arguments.repeat(&mut job, &stop));
         let all_seconds: f64 = rows.iter().map(|row| row.seconds).sum();
         let name = benchmark.name();

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::path::Path;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use dawnstone::arena::Playable;
 use dawnstone::game::{Game, Player, RandomPlayer, Record, Turn};
@@ -52,11 +52,18 @@ impl Benchmark {
     }
 
     /// Its job. A search takes its positions from `file`, if there is one.
-    pub fn prepare(self, threads: usize, file: Option<&Path>, terminal: &Terminal) -> anyhow::Result<Job> {
+    pub fn prepare(
+        self,
+        threads: usize,
+        file: Option<&Path>,
+        terminal: &Terminal,
+        stop: &Stop,
+    ) -> anyhow::Result<Job> {
         ensure!(file.is_none() || self.unit() == "nodes", "--file is for search, solve and gomoku-search");
+        let no_limits = Limits::default().with_stop(stop);
         let settings = Settings::default().with_threads(threads);
-        let othello_positions = |empties| match file {
-            Some(path) => positions_of(path, &Position::START, terminal),
+        let othello_positions = |empties, check: Check<Position>| match file {
+            Some(path) => positions_of(path, &Position::START, terminal, check),
             None => Ok(Box::new(move |seed| random_position(empties, seed)) as _),
         };
         Ok(match self {
@@ -73,28 +80,31 @@ impl Benchmark {
                 Box::new(|_| perft(black_box(Board::START), 10, &Stop::default()).unwrap_or(0))
             }
             Benchmark::Search => {
-                let position = othello_positions(36)?;
+                let position = othello_positions(36, any_position)?;
                 let mut engine = Engine::new(settings)?;
-                let limits = Limits::default().with_depth(10);
+                let limits = no_limits.with_depth(10);
                 Box::new(move |seed| engine.analyze(&position(seed), &limits).nodes)
             }
             Benchmark::Solve => {
-                let position = othello_positions(19)?;
+                let position = othello_positions(19, solvable)?;
                 let mut engine = Engine::new(settings)?;
-                let limits = Limits::default();
                 Box::new(move |seed| {
-                    engine.solve(&position(seed), Goal::default(), &limits).map_or(0, |solved| solved.nodes)
+                    engine
+                        .solve(&position(seed), Goal::default(), &no_limits)
+                        .map_or(0, |solved| solved.nodes)
                 })
             }
             Benchmark::GomokuSearch => {
                 let (rule, size) = stated_by(file).rule_and_size();
                 let opening = gomoku::Position::parse("g7 j9 h10 i7", gomoku::Rule::Freestyle, 15)?;
                 let position = match file {
-                    Some(path) => positions_of(path, &gomoku::Position::new(rule, size)?, terminal)?,
+                    Some(path) => {
+                        positions_of(path, &gomoku::Position::new(rule, size)?, terminal, any_position)?
+                    }
                     None => Box::new(move |_| opening.clone()),
                 };
                 let mut engine = gomoku::Engine::new(settings)?;
-                let limits = Limits::default().with_nodes(500_000);
+                let limits = no_limits.with_nodes(500_000);
                 Box::new(move |seed| {
                     engine.clear();
                     engine.analyze(&position(seed), &limits).nodes
@@ -108,11 +118,35 @@ impl Benchmark {
 /// The position that a seed stands for.
 type Positions<G> = Box<dyn Fn(u64) -> G + Send>;
 
+/// Says why a position does not suit a benchmark.
+type Check<G> = fn(&G) -> anyhow::Result<()>;
+
+fn any_position<G>(_: &G) -> anyhow::Result<()> {
+    Ok(())
+}
+
+/// A job is never cut short by the clock, and a larger solve takes minutes or more.
+fn solvable(position: &Position) -> anyhow::Result<()> {
+    const MOST_EMPTIES: u32 = 28;
+    let empties = position.board().empties().len();
+    ensure!(empties <= MOST_EMPTIES, "it has {empties} empty squares: expected up to {MOST_EMPTIES}");
+    Ok(())
+}
+
 /// The positions of a file, in turn and round again.
-fn positions_of<G: Playable>(path: &Path, start: &G, terminal: &Terminal) -> anyhow::Result<Positions<G>> {
+fn positions_of<G: Playable>(
+    path: &Path,
+    start: &G,
+    terminal: &Terminal,
+    check: Check<G>,
+) -> anyhow::Result<Positions<G>> {
     let mut positions = Vec::new();
-    for_each_read(terminal, &Stop::default(), path, start.read(open_source(path)?), |_, game| {
-        positions.push(game.record.position().clone());
+    for_each_read(terminal, &Stop::default(), path, start.read(open_source(path)?), |line, game| {
+        let position = game.record.position();
+        let place = || format!("{}: the position at line or number {line}", path.display());
+        ensure!(position.outcome().is_none(), "{} is the end of a game, and has nothing to search", place());
+        check(position).with_context(place)?;
+        positions.push(position.clone());
         Ok(())
     })?;
     ensure!(

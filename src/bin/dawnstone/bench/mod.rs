@@ -37,7 +37,7 @@ pub struct Arguments {
     file: Option<PathBuf>,
     #[command(flatten)]
     threads: ThreadFlag,
-    /// Print the node counts of fixed searches, which change only when the engine's play does
+    /// Print the node counts of fixed searches, which change whenever a search or an evaluator does
     #[arg(long, conflicts_with_all = ["name", "time", "seed", "threads"])]
     signature: bool,
     /// Do one short job for each seed that stdin gives, and print its work and time
@@ -79,7 +79,7 @@ impl Arguments {
         let simd = Tier::active().to_string();
         let chosen = if self.name.is_empty() { Benchmark::value_variants() } else { &self.name };
         for benchmark in chosen.iter().take_while(|_| !stop.is_raised()) {
-            let mut job = benchmark.prepare(threads, self.file.as_deref(), terminal)?;
+            let mut job = benchmark.prepare(threads, self.file.as_deref(), terminal, &stop)?;
             let per_second = pool.install(|| self.repeat(&mut job, &stop));
             let name = benchmark.name();
             terminal.print(
@@ -110,7 +110,8 @@ impl Arguments {
     fn do_jobs(&self, terminal: &Terminal) -> anyhow::Result<()> {
         let [benchmark] = self.name[..] else { bail!("--jobs takes one benchmark") };
         let pool = self.threads.pool()?;
-        let mut job = benchmark.prepare(self.threads.count(), self.file.as_deref(), terminal)?;
+        let mut job =
+            benchmark.prepare(self.threads.count(), self.file.as_deref(), terminal, &Stop::default())?;
         for line in io::stdin().lines() {
             let line = line?;
             let seed = line.trim().parse().with_context(|| format!("expected a seed, not {line:.40?}"))?;

@@ -13,7 +13,7 @@ const NO_MOVE: u16 = u16::MAX;
 
 /// A TT entry, unpacked: bounds on a node's score, and the depth of the search that found them.
 #[derive(Clone, Copy)]
-pub struct TtData {
+pub struct TtEntry {
     pub lower: i32,
     pub upper: i32,
     pub depth: i32,
@@ -28,13 +28,13 @@ impl<S: Backend> Searcher<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn probe_tt(&self, ply: i32) -> Option<TtData> {
+    pub(super) fn probe_tt(&self, ply: i32) -> Option<TtEntry> {
         let entry = self.table.probe(Key::single(self.board.position.key()))?;
         let stones = &self.board.position.stones;
         // The entry may have no move, or belong to another position with the same key.
         let point = Point::from_index(entry.best.into());
         let is_playable = stones.is_on_board(point) && stones.get(point).is_none();
-        Some(TtData {
+        Some(TtEntry {
             lower: score_from_tt(entry.lower.into(), ply),
             upper: score_from_tt(entry.upper.into(), ply),
             depth: i32::from(entry.depth) * TT_DEPTH_UNIT + TT_DEPTH_UNIT - 1,
@@ -43,7 +43,7 @@ impl<S: Backend> Searcher<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn store_tt(&self, ply: i32, TtData { lower, upper, depth, tt_move }: TtData) {
+    pub(super) fn store_tt(&self, ply: i32, TtEntry { lower, upper, depth, tt_move }: TtEntry) {
         let best = tt_move.map_or(NO_MOVE, |point| point.index() as u16);
         let depth = (depth / TT_DEPTH_UNIT).min(u8::MAX.into()) as u8;
         let entry = Entry::new(score_to_tt(lower, ply) as i16, score_to_tt(upper, ply) as i16, best, depth);
