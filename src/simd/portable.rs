@@ -1,7 +1,4 @@
 //! The tier that runs anywhere: plain arrays, which the compiler vectorises where it can.
-//!
-//! No feature can be lost here, so the operations are `#[inline]` and not `#[inline(always)]`. The compiler then
-//! unrolls each one's loop once, and not again at each of its thousands of uses.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
 
@@ -19,12 +16,12 @@ impl Backend for Portable {
 
     const FEATURES: Features = Features::Portable;
 
-    #[inline]
+    #[inline(always)]
     fn quad(self, lanes: [u64; 4]) -> Words<4> {
         Words(lanes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn load(self, words: &[u64]) -> Words<2> {
         Words([words[0], words[1]])
     }
@@ -35,10 +32,15 @@ impl Backend for Portable {
 pub(crate) struct Words<const N: usize>([u64; N]);
 
 impl<const N: usize> Words<N> {
-    #[inline]
+    /// It has no loop, which the compiler would have to unroll again at each of its thousands of uses.
+    #[inline(always)]
     fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        for lane in 0..N {
-            self.0[lane] = combine(self.0[lane], other.0[lane]);
+        const { assert!(N == 2 || N == 4) };
+        self.0[0] = combine(self.0[0], other.0[0]);
+        self.0[1] = combine(self.0[1], other.0[1]);
+        if const { N == 4 } {
+            self.0[2] = combine(self.0[2], other.0[2]);
+            self.0[3] = combine(self.0[3], other.0[3]);
         }
         self
     }
@@ -49,7 +51,7 @@ macro_rules! lane_by_lane {
         impl<const N: usize> $operator for Words<N> {
             type Output = Self;
 
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: Self) -> Self {
                 self.zip(other, $combine)
             }
@@ -73,37 +75,37 @@ fn all_bits_if(condition: bool) -> u64 {
 impl<const N: usize> Lanes for Words<N> {
     const COUNT: usize = N;
 
-    #[inline]
+    #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         self.zip(other, |kept, removed| kept & !removed)
     }
 
-    #[inline]
+    #[inline(always)]
     fn where_any(self, test: Self) -> Self {
         self.zip(test, |lane, test| lane & all_bits_if(test != 0))
     }
 
-    #[inline]
+    #[inline(always)]
     fn where_greater(self, left: Self, right: Self) -> Self {
         self & left.zip(right, |left, right| all_bits_if(left.cast_signed() > right.cast_signed()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn union(self) -> u64 {
         self.0.iter().fold(0, |all, lane| all | lane)
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(self, words: &mut [u64]) {
         words[..N].copy_from_slice(&self.0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn words(&self) -> &[u64] {
         &self.0
     }
 
-    #[inline]
+    #[inline(always)]
     fn words_mut(&mut self) -> &mut [u64] {
         &mut self.0
     }
