@@ -123,6 +123,7 @@ fn scattered(rng: &mut Rng) -> Board {
     if rng.random_bool(0.2) { board.pass() } else { board }
 }
 
+#[inline(always)]
 fn picks_at_once<S: Simd>(simd: S, player: &Weights, boards: &[Board]) -> Vec<Bitboard> {
     let (movers, opponents): (Vec<_>, Vec<_>) =
         boards.iter().map(|board| (board.mover, board.opponent)).unzip();
