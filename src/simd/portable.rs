@@ -32,15 +32,10 @@ impl Backend for Portable {
 pub(crate) struct Words<const N: usize>([u64; N]);
 
 impl<const N: usize> Words<N> {
-    /// It has no loop, which the compiler would have to unroll again at each of its thousands of uses.
     #[inline(always)]
     fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        const { assert!(N == 2 || N == 4) };
-        self.0[0] = combine(self.0[0], other.0[0]);
-        self.0[1] = combine(self.0[1], other.0[1]);
-        if const { N == 4 } {
-            self.0[2] = combine(self.0[2], other.0[2]);
-            self.0[3] = combine(self.0[3], other.0[3]);
+        for lane in 0..N {
+            self.0[lane] = combine(self.0[lane], other.0[lane]);
         }
         self
     }

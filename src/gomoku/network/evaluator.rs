@@ -237,8 +237,8 @@ impl PointStates {
         let block = &mut blocks[usize::from(self.blocks[point.index()]) % MAX_BLOCKS];
         // No feature is negative, so the change fits in a byte.
         let changes = (simd.i8x32(&new.0) - simd.i8x32(&old.0)).widen();
-        for (color, sums) in block.iter_mut().enumerate() {
-            *sums = (simd.i16x16(sums) + changes[color]).to_array();
+        for (sums, change) in block.iter_mut().zip(changes) {
+            *sums = (simd.i16x16(sums) + change).to_array();
         }
         old
     }
@@ -268,7 +268,7 @@ fn gated_neighbours<S: Backend>(
 fn relu_of_sum<S: Backend, const N: usize>(simd: S, vectors: [&[i8; 32]; N]) -> S::I8x32 {
     let zero = simd.i8x32(&[0; 32]);
     let mut sum = zero;
-    for vector in &vectors {
+    for vector in vectors {
         sum = sum.saturating_add(simd.i8x32(vector));
     }
     sum.max(zero)
@@ -288,9 +288,13 @@ fn pool<S: Backend>(simd: S, blocks: &[FeatureSums], across: usize) -> (FeatureS
 
         let mut square = simd.i32x8(&[0; 8]);
         for row in 1..across {
-            let mut left = block_and_above(simd, blocks, row * across, across, color);
-            for column in 1..across {
-                let right = block_and_above(simd, blocks, row * across + column, across, color);
+            let column = |column: usize| {
+                let above = simd.i16x16(&blocks[(row - 1) * across + column][color]);
+                above.saturating_add(simd.i16x16(&blocks[row * across + column][color]))
+            };
+            let mut left = column(0);
+            for right in 1..across {
+                let right = column(right);
                 let area = left.saturating_add(right);
                 square = square + area.dot_pairs(area);
                 left = right;
@@ -299,18 +303,6 @@ fn pool<S: Backend>(simd: S, blocks: &[FeatureSums], across: usize) -> (FeatureS
         squares[color] = square.to_array();
     }
     (sums, squares)
-}
-
-/// The sums of one colour's features in the block at `index`, and in the block above it.
-#[inline(always)]
-fn block_and_above<S: Backend>(
-    simd: S,
-    blocks: &[FeatureSums],
-    index: usize,
-    across: usize,
-    color: usize,
-) -> S::I16x16 {
-    simd.i16x16(&blocks[index - across][color]).saturating_add(simd.i16x16(&blocks[index][color]))
 }
 
 /// The dense layer whose rows begin at `first`, before its ReLU.
@@ -323,21 +315,15 @@ fn layer<S: Backend, const N: usize>(
     bias: usize,
 ) -> [i32; HIDDEN] {
     let mut sums = [simd.i32x8(&[0; 8]); HIDDEN / 8];
-    let weights = &dense.interleaved[first / 2..][..N / 2];
-    for pair in 0..N / 2 {
-        let pairs = simd.repeat_i16x2([inputs[2 * pair], inputs[2 * pair + 1]]);
-        for (group, sums) in sums.iter_mut().enumerate() {
-            *sums = *sums + pairs.dot_pairs(simd.i16x16(&weights[pair][group]));
+    for (&pair, weights) in inputs.as_chunks::<2>().0.iter().zip(&dense.interleaved[first / 2..][..N / 2]) {
+        let pairs = simd.repeat_i16x2(pair);
+        for (sums, weights) in sums.iter_mut().zip(weights) {
+            *sums = *sums + pairs.dot_pairs(simd.i16x16(weights));
         }
     }
-    let mut groups = [[0; 8]; HIDDEN / 8];
-    for (group, lanes) in groups.iter_mut().enumerate() {
-        *lanes = sums[group].to_array();
-    }
-    let mut sums: [i32; HIDDEN] = cast(groups);
-    let biases = &dense.rows[bias];
-    for (unit, sum) in sums.iter_mut().enumerate() {
-        *sum = (*sum >> UNIT.ilog2()) + i32::from(biases[unit]);
+    let mut sums: [i32; HIDDEN] = cast(sums.map(I32Lanes::to_array));
+    for (sum, &bias) in sums.iter_mut().zip(&dense.rows[bias]) {
+        *sum = (*sum >> UNIT.ilog2()) + i32::from(bias);
     }
     sums
 }
@@ -345,8 +331,8 @@ fn layer<S: Backend, const N: usize>(
 #[inline(always)]
 fn relu(sums: [i32; HIDDEN]) -> [i16; HIDDEN] {
     let mut outputs = [0; HIDDEN];
-    for (unit, output) in outputs.iter_mut().enumerate() {
-        *output = sums[unit].clamp(0, i16::MAX.into()) as i16;
+    for (output, sum) in outputs.iter_mut().zip(sums) {
+        *output = sum.clamp(0, i16::MAX.into()) as i16;
     }
     outputs
 }
