@@ -8,14 +8,14 @@
 use std::io::{BufRead, BufReader, Write};
 use std::num::NonZeroU64;
 use std::path::PathBuf;
-use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use clap::Args;
 use serde::Deserialize;
 
-use crate::build::{Build, output_of};
+use crate::build::Build;
 use crate::ratio::Ratio;
 
 /// The time is split into about this many batches, but none is shorter than [`SHORTEST_BATCH`].
@@ -57,8 +57,10 @@ impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         let builds = Build::find_both([&self.candidate, &self.baseline])?;
         for build in &builds {
-            let help = output_of(build.command().args(["bench", "--help"]))?;
-            ensure!(help.contains("--jobs"), "{build} is too old to be timed: it has no `bench --jobs`");
+            ensure!(
+                build.has_bench_flag("--jobs")?,
+                "{build} is too old to be timed: it has no `bench --jobs`"
+            );
         }
         #[cfg(target_os = "linux")]
         if self.threads.get() == 1 {
@@ -103,9 +105,8 @@ impl Arguments {
             command.arg("--file").arg(file);
         }
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let seeds = process.stdin.take();
         let costs = BufReader::new(process.stdout.take().context("the program has no output")?);
-        let mut worker = Worker { process, seeds, costs, build: copy };
+        let mut worker = Worker { process, costs, build: copy };
         // The first job touches every page, and is not counted.
         worker.run(warm_up_seed)?;
         Ok(worker)
@@ -154,8 +155,6 @@ fn report(benchmark: &str, batches: &[[Cost; 2]]) {
 /// A running `dawnstone bench --jobs`.
 struct Worker {
     process: Child,
-    /// Closing it ends the process.
-    seeds: Option<ChildStdin>,
     costs: BufReader<ChildStdout>,
     build: Build,
 }
@@ -163,7 +162,7 @@ struct Worker {
 impl Worker {
     fn run(&mut self, seed: u64) -> anyhow::Result<Cost> {
         let mut line = String::new();
-        let is_asked = self.seeds.as_mut().is_some_and(|seeds| writeln!(seeds, "{seed}").is_ok());
+        let is_asked = self.process.stdin.as_mut().is_some_and(|seeds| writeln!(seeds, "{seed}").is_ok());
         ensure!(
             is_asked && self.costs.read_line(&mut line)? > 0,
             "{} ended without doing its job",
@@ -175,7 +174,7 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.seeds = None;
+        // Waiting first closes its stdin, which ends it.
         let _ = self.process.wait();
     }
 }

@@ -66,7 +66,7 @@ impl Build {
         let source = if name == WORKING_TREE { compile(tunable)? } else { existing_folder(name)? };
         let build = Build { name: name.into(), settings, folder: private_copy(&source)? };
         if !build.settings.is_empty() {
-            // A program that cannot be tuned would ignore its settings, and be compared with itself.
+            // Listing the parameters checks the settings, so a wrong one is named before any job or game.
             build.parameters()?;
         }
         Ok(build)
@@ -97,10 +97,14 @@ impl Build {
 
     /// Its tunable parameters, with its settings applied.
     pub fn parameters(&self) -> anyhow::Result<Vec<Parameter>> {
-        let help = output_of(self.command().args(["bench", "--help"]))?;
-        ensure!(help.contains("--parameters"), "{} was built without the feature `tuning`", self.name);
+        ensure!(self.has_bench_flag("--parameters")?, "{} was built without the feature `tuning`", self.name);
         let listing = output_of(self.command().args(["bench", "--parameters", "--json"]))?;
         Ok(listing.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
+    }
+
+    /// Whether its `dawnstone bench` takes `flag`, which depends on its version and features.
+    pub fn has_bench_flag(&self, flag: &str) -> anyhow::Result<bool> {
+        Ok(output_of(self.command().args(["bench", "--help"]))?.contains(flag))
     }
 
     /// Its `dawnstone` program.

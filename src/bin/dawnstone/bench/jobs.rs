@@ -41,6 +41,11 @@ impl Benchmark {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
     }
 
+    /// Whether it searches positions, and so can take a file of them and has counters.
+    pub fn is_search(self) -> bool {
+        matches!(self, Benchmark::Search | Benchmark::Solve | Benchmark::GomokuSearch)
+    }
+
     /// What it counts.
     pub fn unit(self) -> &'static str {
         match self {
@@ -59,7 +64,7 @@ impl Benchmark {
         terminal: &Terminal,
         stop: &Stop,
     ) -> anyhow::Result<Job> {
-        ensure!(file.is_none() || self.unit() == "nodes", "--file is for search, solve and gomoku-search");
+        ensure!(file.is_none() || self.is_search(), "--file is for search, solve and gomoku-search");
         let no_limits = Limits::default().with_stop(stop);
         let settings = Settings::default().with_threads(threads);
         let othello_positions = |empties, check: Check<Position>| match file {
