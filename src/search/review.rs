@@ -65,11 +65,13 @@ impl<G: Scored> Reviewed<G> {
         self.lead_lost() >= G::THRESHOLDS.doubt
     }
 
-    /// `?!`, `?` or `??`, if the move lost [enough](super::Thresholds).
+    /// `?!`, `?` or `??`, if the move lost [enough](super::Thresholds). A move into a forced loss, where another had
+    /// some hope, is at least `?`.
     pub fn mark(&self) -> Option<Mark> {
         match self.lead_lost() {
             lost if lost >= G::THRESHOLDS.blunder => Some(Mark::Blunder),
             lost if lost >= G::THRESHOLDS.mistake => Some(Mark::Mistake),
+            _ if self.allows_a_forced_loss() => Some(Mark::Mistake),
             _ => self.is_a_clear_loss().then_some(Mark::Dubious),
         }
     }
@@ -77,6 +79,11 @@ impl<G: Scored> Reviewed<G> {
     /// `score`, which is for this move's side, as black sees it.
     pub fn for_black(&self, score: G::Score) -> G::Score {
         if self.side == Color::Black { score } else { -score }
+    }
+
+    fn allows_a_forced_loss(&self) -> bool {
+        let is_lost = |score| G::mate(score).is_some_and(|plies| plies < 0);
+        is_lost(self.played_score()) && !is_lost(self.score)
     }
 
     fn changes_the_result(&self) -> bool {

@@ -283,3 +283,13 @@ fn a_player_heeds_its_own_stop_flag_as_well_as_the_turns() {
         assert!(EnginePlayer::new(engine(), own).choose(&Turn::new(&record, 0, &turns)).is_ok());
     }
 }
+
+#[test]
+fn a_review_marks_a_move_from_a_bad_position_into_a_forced_loss() {
+    let game = dawnstone::gomoku::parse_record("h8 g8 i8 a1 j8 a2 k8 a3 l8", Rule::Freestyle, 15).unwrap();
+    let review =
+        Engine::new(Settings::default()).unwrap().review(&game, &Limits::default().with_depth(4)).unwrap();
+    let missed_block = &review.moves[7];
+    assert!(!missed_block.is_a_clear_loss(), "{missed_block:?}");
+    assert_eq!(missed_block.mark(), Some(dawnstone::game::Mark::Mistake));
+}

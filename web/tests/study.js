@@ -89,7 +89,8 @@ visit('a review marks the blunder, one click from the better line', `#review?pos
   await user.shows(`${better}, white, last move`);
 });
 
-visit('a game of Gomoku is reviewed', '#review?game=gomoku&position=h8g8i8a1j8a2k8a3l8', async (user) => {
+// White misses a five, which is a blunder however deep the review has time to search.
+visit('a game of Gomoku is reviewed', '#review?game=gomoku&position=h8a1i8a2j8a3o15a4k8o1l8', async (user) => {
   await user.says('Click a mistake for the better line');
   await user.page
     .getByRole('group', { name: 'Mistakes' })
