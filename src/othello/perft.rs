@@ -1,9 +1,8 @@
 //! Counting the lines of play, which checks and times move generation.
 
-use rayon::prelude::*;
-
 use super::{Board, rays};
 use crate::search::Stop;
+use crate::search::map_jobs;
 use crate::simd::{MAX_LANES, Simd, Tier, dispatch, enter};
 
 /// A subtree of this depth takes some milliseconds, and is counted by one thread without a break.
@@ -38,7 +37,7 @@ pub(super) fn perft_on(tier: Tier, board: Board, depth: u32, stop: &Stop) -> Opt
         if children.is_empty() {
             children.push(board.pass());
         }
-        children.into_par_iter().map(|child| perft_on(tier, child, depth - 1, stop)).sum()
+        map_jobs(&children, |&child| perft_on(tier, child, depth - 1, stop)).into_iter().sum()
     }
 }
 

@@ -42,16 +42,29 @@ impl<S: Simd> Exposure<S> {
     /// Those of one side's `discs` that are stable.
     #[inline(always)]
     pub fn stable(self, discs: u64) -> u64 {
-        let Self(simd, exposed) = self;
-        let mut stable = discs & !exposed.union();
+        self.enough_stable(discs, u32::MAX)
+    }
+
+    /// The same, but it may stop once it has found `enough`.
+    #[inline(always)]
+    pub fn enough_stable(self, discs: u64, enough: u32) -> u64 {
+        let mut stable = discs & !self.1.union();
+        // Most sets are complete within three steps, so taking those together saves mispredicted branches.
         loop {
-            let known = simd.quad_splat(stable);
-            let step = simd.quad(STEPS);
-            let grown = discs & !exposed.and_not((known << step) | (known >> step)).union();
-            if grown == stable {
+            let before = self.grow(discs, self.grow(discs, stable));
+            stable = self.grow(discs, before);
+            if (stable == before) | (stable.count_ones() >= enough) {
                 return stable;
             }
-            stable = grown;
         }
+    }
+
+    /// Those of `discs` that are safe along every axis, given some that are `stable`.
+    #[inline(always)]
+    fn grow(self, discs: u64, stable: u64) -> u64 {
+        let Self(simd, exposed) = self;
+        let known = simd.quad_splat(stable);
+        let step = simd.quad(STEPS);
+        discs & !exposed.and_not((known << step) | (known >> step)).union()
     }
 }

@@ -6,8 +6,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::Limits;
 use super::ybwc::SplitPoint;
+use super::{Limits, counters};
 
 /// The most nodes between two polls.
 const MAX_POLL_INTERVAL: u64 = 1024;
@@ -19,10 +19,14 @@ const HEARTBEAT_MILLISECONDS: u64 = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Halted;
 
+/// Every thread writes this, so it has a cache line to itself, apart from the limits that every thread reads.
+#[repr(align(128))]
+struct NodeCount(AtomicU64);
+
 pub(crate) struct Budget<'a> {
     limits: &'a Limits,
     started: Instant,
-    nodes: AtomicU64,
+    nodes: NodeCount,
     heartbeat: Option<&'a (dyn Fn(&Budget) + Sync)>,
     beats: AtomicU64,
 }
@@ -33,7 +37,7 @@ impl<'a> Budget<'a> {
         Self {
             limits,
             started: Instant::now(),
-            nodes: AtomicU64::new(0),
+            nodes: NodeCount(AtomicU64::new(0)),
             heartbeat: None,
             beats: AtomicU64::new(0),
         }
@@ -46,7 +50,7 @@ impl<'a> Budget<'a> {
 
     /// The nodes so far. Exact once every meter is dropped.
     pub fn nodes(&self) -> u64 {
-        self.nodes.load(Relaxed)
+        self.nodes.0.load(Relaxed)
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -59,7 +63,14 @@ impl<'a> Budget<'a> {
     }
 
     pub fn meter(&self) -> Meter<'_> {
-        Meter { budget: self, split_point: None, unreported: 0, poll_interval: 1, last_poll: self.elapsed() }
+        Meter {
+            budget: self,
+            split_point: None,
+            unreported: 0,
+            reported_path: 0,
+            poll_interval: 1,
+            last_poll: self.elapsed(),
+        }
     }
 
     fn beat(&self, now: Duration) {
@@ -80,6 +91,8 @@ pub(crate) struct Meter<'a> {
     pub(super) split_point: Option<&'a SplitPoint<'a>>,
     /// The nodes that are not in the budget's count yet.
     unreported: u64,
+    /// The [critical path](Self::critical_path), but for those nodes.
+    reported_path: u64,
     /// The nodes from one poll to the next.
     poll_interval: u64,
     last_poll: Duration,
@@ -98,6 +111,16 @@ impl<'a> Meter<'a> {
         if self.unreported < self.poll_interval { Ok(()) } else { self.poll() }
     }
 
+    /// The nodes of this task that had to be searched one after another: its own, and those of the longest move at each
+    /// split point. No number of threads could finish it sooner.
+    pub(super) fn critical_path(&self) -> u64 {
+        self.reported_path + self.unreported
+    }
+
+    pub(super) fn lengthen_critical_path(&mut self, nodes: u64) {
+        self.reported_path += nodes;
+    }
+
     /// A meter for a task that also ends at a cutoff at `split_point`.
     pub(super) fn below<'b>(&self, split_point: &'b SplitPoint<'b>) -> Meter<'b>
     where
@@ -108,6 +131,7 @@ impl<'a> Meter<'a> {
             budget,
             split_point: Some(split_point),
             unreported: 0,
+            reported_path: 0,
             poll_interval: self.poll_interval,
             last_poll: budget.elapsed(),
         }
@@ -118,7 +142,8 @@ impl<'a> Meter<'a> {
         let limits = self.budget.limits;
         let now = self.budget.elapsed();
         let fresh = std::mem::take(&mut self.unreported);
-        let nodes = self.budget.nodes.fetch_add(fresh, Relaxed) + fresh;
+        self.reported_path += fresh;
+        let nodes = self.budget.nodes.0.fetch_add(fresh, Relaxed) + fresh;
         let nodes_left = limits.nodes.map_or(u64::MAX, |most| most.saturating_sub(nodes));
 
         let is_slow = now.saturating_sub(self.last_poll) > SLOW_POLL;
@@ -138,6 +163,9 @@ impl<'a> Meter<'a> {
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        self.budget.nodes.fetch_add(self.unreported, Relaxed);
+        self.budget.nodes.0.fetch_add(self.unreported, Relaxed);
+        if self.split_point.is_none() {
+            counters::count_critical_path(self.critical_path());
+        }
     }
 }

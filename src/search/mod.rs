@@ -6,6 +6,7 @@ mod analysis;
 mod budget;
 pub(crate) mod counters;
 mod engine;
+mod jobs;
 mod level;
 mod parameter;
 mod plain;
@@ -20,9 +21,10 @@ pub(crate) use analysis::names;
 pub use analysis::{Analysis, Line};
 pub(crate) use budget::{Budget, Halted, Meter};
 #[cfg(feature = "counters")]
-pub use counters::{Counters, Routine, with_counters};
+pub use counters::{Counters, Routine, with_counters, with_critical_path};
 pub use engine::Engine;
 pub(crate) use engine::legal_among;
+pub(crate) use jobs::{map_jobs, run_jobs};
 pub use level::{Level, LevelError};
 #[cfg(feature = "tuning")]
 pub use parameter::Parameter;

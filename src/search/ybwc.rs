@@ -4,7 +4,7 @@
 //! so they can be searched at once. The node becomes a *split point*: it offers its moves to the thread pool and
 //! starts on them itself. An idle thread steals the offer nearest the root.
 
-use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::{Halted, Meter};
 
@@ -25,7 +25,7 @@ impl SplitPoint<'_> {
 /// Searches a node's `moves`, by index, on the current thread pool until one scores more than `alpha`. Returns the
 /// highest score with its index. There must be a move. One copy of this serves every search, tier and evaluator.
 pub(crate) fn split(
-    meter: &Meter,
+    meter: &mut Meter,
     moves: usize,
     alpha: i32,
     search_move: &(dyn Fn(&mut Meter, usize) -> Result<i32, Halted> + Sync),
@@ -35,14 +35,22 @@ pub(crate) fn split(
     let finished = AtomicUsize::new(0);
     // The score is the upper half and the index the lower, so one `fetch_max` keeps both.
     let best = AtomicI64::new(i64::MIN);
+    let longest_path = AtomicU64::new(0);
 
+    let parent = &*meter;
     run_on_idle_threads(rayon::current_num_threads().min(moves), &|| {
+        if next_move.load(Relaxed) >= moves {
+            return;
+        }
+        let mut meter = parent.below(&split_point);
         while !split_point.cutoff.load(Relaxed) {
             let index = next_move.fetch_add(1, Relaxed);
             if index >= moves {
                 break;
             }
-            let Ok(score) = search_move(&mut meter.below(&split_point), index) else { break };
+            let path_before = meter.critical_path();
+            let Ok(score) = search_move(&mut meter, index) else { break };
+            longest_path.fetch_max(meter.critical_path() - path_before, Relaxed);
             best.fetch_max(i64::from(score) << 32 | index as i64, Relaxed);
             finished.fetch_add(1, Relaxed);
             if score > alpha {
@@ -51,7 +59,9 @@ pub(crate) fn split(
         }
     });
 
-    if !split_point.cutoff.into_inner() && finished.into_inner() < moves {
+    let is_cut_off = split_point.cutoff.into_inner();
+    meter.lengthen_critical_path(longest_path.into_inner());
+    if !is_cut_off && finished.into_inner() < moves {
         return Err(Halted);
     }
     let best = best.into_inner();

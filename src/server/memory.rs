@@ -88,7 +88,13 @@ impl Account {
     /// Does `work` in the request's turn. This blocks, so it is not for the server's own thread.
     pub fn run<T: Send>(self: Arc<Self>, work: impl FnOnce() -> T + Send) -> T {
         let is_large = self.turn.get().is_some_and(|turn| turn.is_large);
-        if is_large { self.memory.large_thread.install(work) } else { work() }
+        if !is_large {
+            return work();
+        }
+        // In a box, so that the pool's code is compiled once for all routes.
+        let mut result = None;
+        self.memory.large_thread.install::<Box<dyn FnOnce() + Send>, ()>(Box::new(|| result = Some(work())));
+        result.expect("the pool has run the work")
     }
 
     async fn read(&self, body: Body, most: usize) -> Answer<Bytes> {

@@ -11,8 +11,8 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use serde_json::Value;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
-use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+use tokio::task::spawn_blocking;
 use tokio_stream::StreamExt;
 use tokio_stream::wrappers::ReceiverStream;
 
@@ -36,10 +36,17 @@ impl Drop for Leash {
     }
 }
 
+/// Starts `work` on a thread that may block. It goes in a box, so that the runtime's task is compiled once for all routes.
+fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> oneshot::Receiver<T> {
+    let (sender, result) = oneshot::channel();
+    spawn_blocking::<Box<dyn FnOnce() + Send>, ()>(Box::new(move || _ = sender.send(work())));
+    result
+}
+
 /// Does work that is too short to be worth counting or stopping.
 pub async fn quickly<T: Send + 'static>(work: impl FnOnce() -> Answer<T> + Send + 'static) -> Answer<T> {
     let account = Account::current();
-    spawn_blocking(move || account.run(work)).await.map_err(Refusal::internal)?
+    spawn(move || account.run(work)).await.map_err(Refusal::internal)?
 }
 
 /// The work that may take long. Only so much of it runs at once.
@@ -92,7 +99,7 @@ impl Searches {
     fn start<T: Send + 'static>(
         &self,
         work: impl FnOnce(Stop, OwnedSemaphorePermit, Arc<Account>) -> T + Send + 'static,
-    ) -> Answer<(JoinHandle<T>, Leash)> {
+    ) -> Answer<(oneshot::Receiver<T>, Leash)> {
         let place = self.places.clone().try_acquire_owned().map_err(|_| {
             let cause =
                 format!("the server is at its limit of {MAX_SEARCHES} searches at once: try again soon");
@@ -101,7 +108,7 @@ impl Searches {
         let leash = Leash::default();
         let stop = leash.0.clone();
         let account = Account::current();
-        Ok((spawn_blocking(move || work(stop, place, account)), leash))
+        Ok((spawn(move || work(stop, place, account)), leash))
     }
 
     pub async fn answer<T: Send + 'static>(

@@ -4,7 +4,9 @@ use std::path::Path;
 use dawnstone::learn::evolution::*;
 use dawnstone::othello::{Board, PieceCounter, Weights};
 use dawnstone::search::Stop;
-use proptest::prelude::*;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::evolution::{assert_names, settings};
 
@@ -149,25 +151,18 @@ fn a_checkpoint_that_does_not_fit_is_refused() {
     assert_names(Run::resume(folder.path(), None), "the checkpoint was made with other settings");
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: prop::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn a_spoilt_player_is_refused_or_else_plays_legally(
-        name in prop::sample::select(vec!["corners.player", "corners.toml", "swh.player"]),
-        place: prop::sample::Index,
-        junk in "[-{}\\[\\]0-9e.\n é]{0,6}",
-    ) {
+#[test]
+fn a_spoilt_player_is_refused_or_else_plays_legally() {
+    let characters: Vec<char> = "-{}[]0123456789e.\n é".chars().collect();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    for name in ["corners.player", "corners.toml", "swh.player"].repeat(86) {
         let mut text = fixture(name);
-        let place = place.index(text.len());
+        let place = rng.random_range(0..text.len());
+        let junk: String = (0..rng.random_range(0..=6)).filter_map(|_| characters.choose(&mut rng)).collect();
         text.replace_range(place..=place, &junk);
         if let Ok(weights) = text.parse::<Weights>() {
             let best = weights.best_squares(Board::START);
-            prop_assert!(!best.is_empty() && best & Board::START.legal_moves() == best);
+            assert!(!best.is_empty() && best & Board::START.legal_moves() == best, "{text}");
         }
     }
 }

@@ -1,6 +1,8 @@
 use dawnstone::game::{Color, Game};
 use dawnstone::gomoku::{Point, Position, PositionError, Rule, parse_record};
-use proptest::prelude::*;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::gomoku::{point, position};
 
@@ -52,16 +54,26 @@ fn a_mistake_is_named_with_its_number() {
     assert_eq!(Position::new(Rule::Renju, 23), Err(PositionError::Size(23)));
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
-
-    #[test]
-    fn any_text_is_refused_or_reads_back(text in "([a-zA-Zé]?-?[0-9]{1,2}|[ ,:]|black:|white:|turn:b|winner:w|\\PC){0,8}", size in 0..25u8) {
+#[test]
+fn any_text_is_refused_or_reads_back() {
+    const WORDS: [&str; 7] = [" ", ",", ":", "black:", "white:", "turn:b", "winner:w"];
+    const COLUMNS: [&str; 9] = ["a", "h", "H", "o", "v", "Z", "é", "", "h-"];
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    for _ in 0..2000 {
+        let mut text = String::new();
+        for _ in 0..rng.random_range(0..=8) {
+            match rng.random_range(0..10) {
+                0 => text.push(rng.random()),
+                1..5 => text += WORDS.choose(&mut rng).unwrap(),
+                _ => text += &format!("{}{}", COLUMNS.choose(&mut rng).unwrap(), rng.random_range(0..28)),
+            }
+        }
+        let size = rng.random_range(0..25);
         if let Ok(position) = Position::parse(&text, Rule::Renju, size) {
-            prop_assert_eq!(Position::parse(&position.to_string(), Rule::Renju, size), Ok(position));
+            assert_eq!(Position::parse(&position.to_string(), Rule::Renju, size), Ok(position), "{text:?}");
         }
         if let Ok(point) = text.parse::<Point>() {
-            prop_assert_eq!(point.to_string().parse(), Ok(point));
+            assert_eq!(point.to_string().parse(), Ok(point), "{text:?}");
         }
     }
 }

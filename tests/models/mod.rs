@@ -1,19 +1,13 @@
 //! State-space search and semantic networks: the library, the commands and the examples.
-#![allow(dead_code, reason = "each example has a main")]
+#![allow(dead_code, reason = "the example has a main")]
 
 mod bridge;
 #[cfg(feature = "cli")]
 mod commands;
-#[path = "../../examples/connect_four.rs"]
-mod connect_four;
-#[path = "../../examples/creature.rs"]
-mod creature;
 mod fixed_step;
 mod learning;
 mod network;
 mod network_file;
-#[path = "../../examples/othello_network.rs"]
-mod othello_network;
 mod search;
 #[path = "../../examples/sliding_tiles.rs"]
 mod sliding_tiles;

@@ -5,7 +5,7 @@ use dawnstone::othello::Position;
 use dawnstone::search::alpha_beta;
 use serde_json::json;
 
-use crate::othello::{MUST_PASS, WIPE_OUT};
+use crate::othello::positions::{MUST_PASS, WIPE_OUT, random_position};
 use crate::program::{Run, command, run, run_with_input};
 
 /// A position with ten empty squares, and its score by a plain search.
@@ -208,7 +208,39 @@ fn a_hopeless_solve_shows_progress_and_stops_at_ctrl_c() {
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     assert!(notes.any(|note| note.contains("stopped after")));
     let run = Run::of(child);
-    assert_eq!((run.code, &run.json()[1]["positions"]), (Some(130), &json!(1)));
+    assert_eq!((run.code, &run.json()[2]["positions"]), (Some(130), &json!(1)));
+    assert_eq!(run.json()[1]["result"], "unknown");
+}
+
+#[test]
+fn a_solve_that_runs_out_of_time_gives_an_estimate_and_no_score() {
+    let run = run("othello solve f5d6 --time 0.05 --json");
+    let line = &run.json()[0];
+    assert_eq!((run.code, &line["score"], &line["result"]), (Some(1), &json!(null), &json!("unknown")));
+    assert_eq!((&line["lower"], &line["upper"], &line["confidence"]), (&json!(-64), &json!(64), &json!(0)));
+    assert!(["c3", "c4", "c5", "c6", "c7"].contains(&line["best"].as_str().unwrap()));
+    assert!(line["estimate"].as_f64().unwrap().abs() < 10.0);
+}
+
+#[test]
+fn a_file_is_solved_in_order_and_checked_on_any_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("many.obf");
+    let mut lines: Vec<_> =
+        (0..70).map(|seed| random_position(seed, 4 + seed as u32 % 9).to_string()).collect();
+    let (position, score) = endgame();
+    lines[20] =
+        format!("{position}; {}:{:+};", position.moves()[0], if score > 0 { score - 2 } else { score + 2 });
+    std::fs::write(&path, lines.join("\n")).unwrap();
+    let solve = |threads| {
+        let run = run(&format!("othello solve --file '{}' --threads {threads} --json", path.display()));
+        assert!(run.code == Some(1) && run.stderr.contains("line 21: this differs"), "{}", run.stderr);
+        let keys = ["position", "score", "positions", "wrong"];
+        run.json().iter().map(|line| keys.map(|key| line[key].clone())).collect::<Vec<_>>()
+    };
+    let expected = solve(1);
+    assert_eq!((expected.len(), &expected[70][3]), (71, &json!(1)));
+    assert_eq!(solve(2), expected);
 }
 
 #[test]

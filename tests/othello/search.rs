@@ -244,9 +244,30 @@ fn an_unfinished_solve_brackets_the_score() {
         let limits = Limits::default().with_nodes(solution.nodes * 4 / 5);
         let Unsolved(progress) = engine.solve(&position, Goal::default(), &limits).unwrap_err();
         assert!((progress.lower..=progress.upper).contains(&solution.score));
+        let estimate = progress.estimate.unwrap();
+        assert!((100 * progress.lower..=100 * progress.upper).contains(&estimate.score.hundredths()));
+        assert!(position.moves().contains(&estimate.best) && estimate.confidence < 100);
         progress.upper - progress.lower < 128
     });
     assert!(narrowed.count() > 0);
+}
+
+#[test]
+fn an_unfinished_solves_estimate_gains_confidence_and_comes_near_the_score() {
+    let position = random_position(8, 18);
+    let mut engine = Engine::new(small()).unwrap();
+    let solution = solve(&mut engine, &position, Goal::default());
+    let mut estimate = |goal, nodes| {
+        engine.clear();
+        let Unsolved(progress) =
+            engine.solve(&position, goal, &Limits::default().with_nodes(nodes)).unwrap_err();
+        progress.estimate.unwrap()
+    };
+    assert_eq!(estimate(Goal::default(), 1).confidence, 0);
+    assert!(estimate(Goal::default().with_outcome_only(true), 1).score.discs().abs() <= 1.0);
+    let late = estimate(Goal::default(), solution.nodes * 9 / 10);
+    assert_eq!(late.confidence, 99);
+    assert!((late.score.discs() - f64::from(solution.score)).abs() <= 2.0, "{late:?} {}", solution.score);
 }
 
 #[test]

@@ -72,3 +72,22 @@ fn train_makes_a_player_from_nothing_the_same_on_every_tier_and_keeps_its_folder
         );
     }
 }
+
+#[test]
+fn an_ordering_network_is_the_same_on_any_threads_and_replaces_only_its_own_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ordering.network");
+    let train = |threads| {
+        run(&format!(
+            "othello train-ordering --out '{}' --games 40 --seed 1 --threads {threads} --json",
+            path.display()
+        ))
+    };
+    assert!(train(1).summary()["samples"].as_u64() > Some(200));
+    let first = fs::read(&path).unwrap();
+    train(3).summary();
+    assert!(fs::read(&path).unwrap() == first);
+
+    fs::write(&path, "my notes").unwrap();
+    assert_eq!((train(1).code, fs::read_to_string(&path).unwrap()), (Some(1), "my notes".into()));
+}

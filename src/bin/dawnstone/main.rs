@@ -21,6 +21,7 @@ mod puzzle;
 mod review;
 mod selfplay;
 mod serve;
+mod team;
 mod terminal;
 #[cfg(test)]
 mod tests;

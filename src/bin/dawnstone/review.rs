@@ -2,14 +2,12 @@
 
 use std::cell::Cell;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
 use dawnstone::arena::Playable;
 use dawnstone::formats::{Stated, Transcript};
 use dawnstone::game::{Color, Mark};
 use dawnstone::search::{Engine, Limits, Review, Reviewed, Scored, Settings};
-use rayon::prelude::*;
 use serde_json::json;
 
 use crate::analyze::has_win_rates;
@@ -17,6 +15,7 @@ use crate::chart::Chart;
 use crate::input::for_each_game;
 use crate::options::{EngineFlags, LimitFlags};
 use crate::output::{Picture, svg_path};
+use crate::team::Team;
 use crate::terminal::{Terminal, strings};
 
 /// How many games each thread is given at a time.
@@ -88,20 +87,7 @@ impl ReviewFlags {
     }
 }
 
-/// An engine for each thread. They share the memory that one would have had.
-struct Team<E> {
-    pool: rayon::ThreadPool,
-    engines: Vec<Mutex<E>>,
-}
-
 impl<G: Playable> Reviewing<'_, G> {
-    fn team(&self, all: Settings) -> anyhow::Result<Team<G::Engine>> {
-        let each = all.with_threads(1).with_hash_megabytes((all.hash_megabytes / all.threads).max(1));
-        let engines = (0..all.threads).map(|_| (self.reviewer.engine)(each).map(Mutex::new));
-        let engines = engines.collect::<Result<_, _>>()?;
-        Ok(Team { pool: rayon::ThreadPoolBuilder::new().num_threads(all.threads).build()?, engines })
-    }
-
     /// Gives each game a thread.
     fn review_together(
         &self,
@@ -109,15 +95,11 @@ impl<G: Playable> Reviewing<'_, G> {
         team: &mut Option<Team<G::Engine>>,
         games: &[NumberedGame<G>],
     ) -> anyhow::Result<()> {
-        let Team { pool, engines } = match team {
+        let team = match team {
             Some(team) => team,
-            None => team.insert(self.team(settings)?),
+            None => team.insert(Team::new(settings, self.reviewer.engine)?),
         };
-        let review = |game| {
-            let engine = &engines[rayon::current_thread_index()?];
-            self.review(&mut engine.lock().unwrap_or_else(PoisonError::into_inner), game)
-        };
-        let reviews: Vec<_> = pool.install(|| games.par_iter().with_max_len(1).map(review).collect());
+        let reviews = team.map(games, |engine, game| self.review(engine, game));
         for (game, review) in games.iter().zip(reviews) {
             if let Some(review) = review {
                 self.show(game, &review)?;

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 
 use rand::seq::IndexedRandom;
 use rand::{Rng as _, RngExt};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::heats::Lineage;
@@ -16,6 +15,7 @@ use super::settings::{HALL_OF_FAME, PERSON, POPULATION};
 use super::{Decoder, EvolveError, Opponent, PointSet, Randomness, Results, Settings, Trial};
 use crate::othello::Weights;
 use crate::search::Stop;
+use crate::search::run_jobs;
 
 /// The most genes in a generation or in the hall of fame: 200 MB of them.
 const MAX_GENES: usize = 50_000_000;
@@ -182,7 +182,7 @@ impl Evolution {
     /// The generation that is to be evaluated next.
     pub fn players(&self) -> &[Weights] {
         let player = |number| self.player(number);
-        self.players.get_or_init(|| (0..self.population()).into_par_iter().map(player).collect())
+        self.players.get_or_init(|| run_jobs(self.population(), player))
     }
 
     pub(crate) fn population(&self) -> usize {
@@ -285,7 +285,7 @@ impl Evolution {
                 trial.opponents.push(self.decoder.player(champion).into());
             }
         }
-        let players: Vec<_> = numbers.into_par_iter().map(|number| self.player(number)).collect();
+        let players = run_jobs(numbers.len(), |index| self.player(numbers.start + index));
         Ok(self.marks(&trial.play(&players, rng.next_u64())?))
     }
 

@@ -1,12 +1,12 @@
 //! The genetic algorithm: selection, crossover and mutation, with optional elitism.
 
 use rand::RngExt;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::optimizer::{Genome, MAX_POPULATION, ranking};
 use super::{EvolveError, Randomness};
 use crate::game::Rng;
+use crate::search::run_jobs;
 
 /// A genetic algorithm. The default is the textbook's.
 ///
@@ -144,7 +144,7 @@ impl Genetic {
                 }
             }
         };
-        let children = (0..self.population).into_par_iter().map(child).collect();
+        let children = run_jobs(self.population, child);
         let mut parents = std::mem::replace(population, children);
         parents.swap_remove(pool.ranking[0])
     }

@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use rand::RngExt;
-use rayon::prelude::*;
 
 use super::EvolveError;
 use crate::arena::Spec;
@@ -12,6 +11,7 @@ use crate::game::{Color, Game, Player, RandomPlayer, Record, Turn, stream};
 use crate::learn::fitness::{Duel, Kernel, play_duels};
 use crate::othello::{Position, Weights};
 use crate::search::Stop;
+use crate::search::map_jobs;
 use crate::simd::Tier;
 
 /// The duels that are set up at a time for each thread, which bounds a trial's memory and how long it takes
@@ -188,9 +188,8 @@ impl Trial {
             return Err(EvolveError::Invalid("there is no opponent".into()));
         }
         let mut results = vec![Results::from_iter([]); players.len()];
-        let kernels: Vec<_> = players.par_iter().map(Kernel::new).collect();
-        let opponent_kernels: Vec<_> =
-            self.opponents.par_iter().map(|opponent| opponent.weights().map(Kernel::new)).collect();
+        let kernels = map_jobs(players, Kernel::new);
+        let opponent_kernels = map_jobs(&self.opponents, |opponent| opponent.weights().map(Kernel::new));
         let mut batches = self.batches().peekable();
         let at_once = DUELS_AT_ONCE * rayon::current_num_threads();
         while batches.peek().is_some() {
@@ -214,7 +213,7 @@ impl Trial {
             for (i, scores) in play_duels(self.tier, &duels, self.epsilon, seed).iter().enumerate() {
                 results[i % players.len()].add(scores[..duels[i].games].iter().copied());
             }
-            let play = |(player, spec, idle, games, batch): (_, &Spec, &Mutex<Vec<_>>, usize, u64)| {
+            let play = |&(player, spec, idle, games, batch): &(_, &Spec, &Mutex<Vec<_>>, usize, u64)| {
                 let taken = idle.lock().ok().and_then(|mut idle| idle.pop());
                 let mut opponent = match taken {
                     Some(opponent) => opponent,
@@ -228,9 +227,8 @@ impl Trial {
                 }
                 scores.map_err(|fault| EvolveError::Opponent(spec.to_string(), fault))
             };
-            let played = others.into_par_iter().map(play).collect::<Result<Vec<_>, _>>()?;
-            for (i, scores) in played.into_iter().enumerate() {
-                results[i % players.len()].add(scores);
+            for (i, scores) in map_jobs(&others, play).into_iter().enumerate() {
+                results[i % players.len()].add(scores?);
             }
         }
         Ok(results)

@@ -5,13 +5,13 @@
 //! a game that is to make a random move simply skips the step.
 
 use rand::Rng as _;
-use rayon::prelude::*;
 
 use super::Kernel;
 use super::group::{Scratch, keep_best};
 use crate::game::{Rng, stream};
 use crate::othello::Board;
 use crate::othello::playout::{GROUP, Planes};
+use crate::search::map_jobs;
 use crate::simd::{Lanes, MAX_LANES, Simd, Tier, dispatch, enter};
 
 /// The games in which the first player has black.
@@ -36,12 +36,13 @@ impl Duel<'_> {
 /// random with the chance `epsilon`.
 pub(in crate::learn) fn play_duels(tier: Tier, duels: &[Duel], epsilon: f64, seed: u64) -> Vec<[i8; GROUP]> {
     let chance = (epsilon * f64::from(1 << CHANCE_BITS)).round() as u32;
-    let mut scores = vec![[0; GROUP]; duels.len()];
-    let lanes = tier.lanes();
-    duels.par_chunks(lanes).zip(scores.par_chunks_mut(lanes)).with_max_len(1).for_each(|(duels, scores)| {
-        dispatch!(tier, |simd| play(simd, duels, chance, seed, scores));
+    let batches: Vec<_> = duels.chunks(tier.lanes()).collect();
+    let scores = map_jobs(&batches, |duels| {
+        let mut scores = vec![[0; GROUP]; duels.len()];
+        dispatch!(tier, |simd| play(simd, duels, chance, seed, &mut scores));
+        scores
     });
-    scores
+    scores.concat()
 }
 
 #[inline(always)]

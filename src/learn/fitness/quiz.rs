@@ -1,11 +1,12 @@
 //! Marking [`Weights`] on set boards, hundreds at a time.
 
-use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
 
 use super::Kernel;
 use super::group::{Scratch, keep_best};
 use crate::othello::playout::{GROUP, Planes, slice};
 use crate::othello::{Bitboard, Board, Weights};
+use crate::search::{map_jobs, run_jobs};
 use crate::simd::{Lanes, Simd, Tier, dispatch};
 
 /// Boards, each with the squares that are right on it.
@@ -31,12 +32,19 @@ impl Quiz {
 
     /// For each player, the boards on which it picks rightly however it breaks ties.
     pub fn mark(&self, tier: Tier, players: &[Weights]) -> Vec<u32> {
-        let players: &[Kernel] = &players.par_iter().map(Kernel::new).collect::<Vec<_>>();
-        let page = GROUP * tier.lanes();
-        let pages =
-            (self.movers.par_chunks(page), self.opponents.par_chunks(page), self.right.par_chunks(page));
-        let marks = pages.into_par_iter().map(|page| dispatch!(tier, |simd| mark_page(simd, page, players)));
-        marks.reduce(|| vec![0; players.len()], |a, b| a.iter().zip(b).map(|(a, b)| a + b).collect())
+        let players: &[Kernel] = &map_jobs(players, Kernel::new);
+        let page_length = GROUP * tier.lanes();
+        let totals = Mutex::new(vec![0; players.len()]);
+        run_jobs(self.len().div_ceil(page_length), |page| {
+            let boards = page * page_length..self.len().min((page + 1) * page_length);
+            let page = (&self.movers[boards.clone()], &self.opponents[boards.clone()], &self.right[boards]);
+            let marks = dispatch!(tier, |simd| mark_page(simd, page, players));
+            let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
+            for (total, mark) in totals.iter_mut().zip(marks) {
+                *total += mark;
+            }
+        });
+        totals.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

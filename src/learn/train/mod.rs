@@ -1,6 +1,7 @@
 //! Training each game's network by self-play.
 
 pub mod gomoku;
+pub mod ordering;
 pub mod othello;
 
 use crate::storage::envelope::Unopened;

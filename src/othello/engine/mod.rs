@@ -3,16 +3,19 @@
 mod analysis;
 mod fixed_depth;
 mod iteration;
+mod progress;
 mod solve;
 mod solver;
 
 pub use analysis::{Analysis, Line};
-pub use solve::{Goal, Progress, Solution, Unsolved};
+pub use progress::{Estimate, Progress, Unsolved};
+pub use solve::{Goal, Solution};
 
 use std::cmp::Reverse;
 use std::fmt;
 
-use solver::{Detail, RootBounds};
+use progress::RootStatus;
+use solver::Detail;
 
 use super::eval::Incremental;
 use super::search::{Confidence, NearEndCache};
@@ -25,7 +28,7 @@ const SOLVER_HEAD_START: u32 = 10;
 /// The selective searches to the end, each with the number of empty squares from which it repays its cost in the
 /// exact search.
 const SELECTIVE_PASSES: [(u32, Confidence); 4] =
-    [(17, Confidence::LEAST), (24, Confidence(1)), (22, Confidence(2)), (28, Confidence(3))];
+    [(17, Confidence::LEAST), (17, Confidence(1)), (28, Confidence(2)), (17, Confidence(3))];
 /// Up to this depth, ProbCut saves next to nothing.
 const FULL_WIDTH_DEPTH: u32 = 4;
 
@@ -108,10 +111,10 @@ enum Iteration {
     Endgame(Confidence),
 }
 
-/// The confidences of the searches to the end of a board with this many empty squares. The last is exact.
-fn endgame_passes(empties: u32) -> impl Iterator<Item = Confidence> {
+/// The confidences of the searches to the end that come before the exact one, with this many empty squares.
+fn selective_passes(empties: u32) -> impl Iterator<Item = Confidence> {
     let selective = SELECTIVE_PASSES.into_iter().filter(move |&(least, _)| empties >= least);
-    selective.map(|(_, confidence)| confidence).chain([Confidence::FULL])
+    selective.map(|(_, confidence)| confidence)
 }
 
 /// Deeper and deeper midgame searches, and then, if `max_depth` reaches the end of the game, the endgame passes.
@@ -120,7 +123,7 @@ fn iterations(empties: u32, max_depth: u32, odd_depths_only: bool) -> impl Itera
     let last_depth =
         if reaches_the_end { empties.saturating_sub(SOLVER_HEAD_START).max(1) } else { max_depth };
     let depths = (1..=last_depth).step_by(if odd_depths_only { 2 } else { 1 });
-    let passes = endgame_passes(empties).filter(move |_| reaches_the_end);
+    let passes = selective_passes(empties).chain([Confidence::FULL]).filter(move |_| reaches_the_end);
     depths.map(|depth| Iteration::Midgame { depth }).chain(passes.map(Iteration::Endgame))
 }
 
@@ -196,8 +199,8 @@ impl<E: Evaluator> Engine<E> {
                 Iteration::Midgame { depth: 1 } => Ok(self.search_first_ply(&budget, &mut moves, multi_pv)),
                 Iteration::Midgame { depth } => self.search_depth(&budget, &mut moves, depth, multi_pv),
                 Iteration::Endgame(confidence) => {
-                    let bounds = RootBounds::default();
-                    self.solver().search(&budget, &bounds, &mut moves, confidence, multi_pv, Detail::Pv)
+                    let status = RootStatus::default();
+                    self.solver().search(&budget, &status, &mut moves, confidence, multi_pv, Detail::Pv)
                 }
             };
             let Ok(found) = found else {

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::solver::{Detail, RootBounds, Solver};
-use super::{Engine, Line, RootMove, endgame_passes, root_moves};
+use super::progress::{Estimate, Progress, RootStatus, Unsolved};
+use super::solver::{Detail, Solver};
+use super::{Engine, Line, RootMove, root_moves, selective_passes};
 use crate::game::Game;
 use crate::othello::eval::Incremental;
 use crate::othello::search::Confidence;
@@ -61,36 +62,6 @@ pub struct Solution {
     pub elapsed: Duration,
 }
 
-/// How far a solve has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The score is proven to be at least this.
-    pub lower: i32,
-    /// The score is proven to be at most this.
-    pub upper: i32,
-    /// The positions visited.
-    pub nodes: u64,
-    /// The time taken.
-    pub elapsed: Duration,
-}
-
-/// A limit ended the solve, which had come this far.
-///
-/// ```
-/// use dawnstone::othello::{Engine, Goal, Position, Unsolved};
-/// use dawnstone::search::{Limits, Settings};
-///
-/// let mut engine = Engine::new(Settings::default())?;
-/// let limits = Limits::default().with_nodes(1000);
-/// let Unsolved(progress) = engine.solve(&Position::START, Goal::default(), &limits).unwrap_err();
-/// assert!(progress.lower < progress.upper);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("stopped after {} nodes, with the score between {:+} and {:+}", .0.nodes, .0.lower, .0.upper)]
-pub struct Unsolved(pub Progress);
-
 impl<E: Evaluator> Engine<E> {
     /// Proves the result of best play, unless the node limit, the time or the stop flag ends it first.
     /// A limit on depth is ignored.
@@ -118,15 +89,15 @@ impl<E: Evaluator> Engine<E> {
         limits: &Limits,
         report: impl Fn(Progress) + Sync,
     ) -> Result<Solution, Unsolved> {
-        let bounds = RootBounds::default();
-        let heartbeat = |budget: &Budget| report(bounds.progress(budget));
+        let status = RootStatus::new(goal.outcome_only);
+        let heartbeat = |budget: &Budget| report(status.progress(budget));
         let budget = Budget::new(limits).with_heartbeat(&heartbeat);
         let board = position.board();
         let mut moves = root_moves(board, &position.moves());
         self.resources.table.begin_search();
 
-        let Ok(lines) = self.solve_moves(&budget, &bounds, &mut moves, board.empties().len(), goal) else {
-            return Err(Unsolved(bounds.progress(&budget)));
+        let Ok(lines) = self.solve_moves(&budget, &status, &mut moves, board.empties().len(), goal) else {
+            return Err(Unsolved(status.progress(&budget)));
         };
         let score = match lines.first() {
             Some(line) => line.score.0 / 100,
@@ -140,34 +111,44 @@ impl<E: Evaluator> Engine<E> {
     fn solve_moves(
         &self,
         budget: &Budget,
-        bounds: &RootBounds,
+        status: &RootStatus,
         moves: &mut [RootMove],
         empties: u32,
         goal: Goal,
     ) -> Result<Vec<Line>, Halted> {
         let multi_pv = if goal.all_moves { moves.len().max(1) } else { 1 };
         let are_exact = |lines: &[Line]| lines.iter().all(|line| line.exact);
+        let guess = |lines: &[Line], confidence| {
+            if let Some(line) = lines.first() {
+                status.guess(Estimate { best: line.mv, score: line.score, confidence });
+            }
+        };
 
         // Step 1. A midgame search orders the moves and guesses the score. It may also prove a wipe-out.
         let mut lines = self.search_first_ply(budget, moves, multi_pv);
+        guess(&lines, 0);
         for depth in 2..=empties.saturating_sub(PRESEARCH_REDUCTION) {
             let max_nodes = 1 << (empties - 2).min(PRESEARCH_MAX_NODE_BITS);
             if budget.nodes() >= max_nodes || are_exact(&lines) {
                 break;
             }
             lines = self.search_depth(budget, moves, depth, multi_pv)?;
+            guess(&lines, 0);
         }
         if !goal.outcome_only && are_exact(&lines) {
             return Ok(lines);
         }
 
-        // Step 2. Selective searches to the end leave good TT moves for the exact one. Only that one proves bounds.
+        // Step 2. Selective searches to the end improve the guess, and leave TT moves and proofs for the exact one.
         let detail = if goal.outcome_only { Detail::Outcome } else { Detail::Pv };
-        for confidence in endgame_passes(empties) {
-            let bounds = if confidence == Confidence::FULL { bounds } else { &RootBounds::default() };
-            lines = self.solver().search(budget, bounds, moves, confidence, multi_pv, detail)?;
+        for confidence in selective_passes(empties) {
+            let lines =
+                self.solver().search(budget, &RootStatus::default(), moves, confidence, multi_pv, detail)?;
+            guess(&lines, confidence.percent());
         }
-        Ok(lines)
+
+        // Step 3. The exact search. Only this one bounds the root's score.
+        self.solver().search(budget, status, moves, Confidence::FULL, multi_pv, detail)
     }
 
     pub(super) fn solver(&self) -> Solver<'_> {

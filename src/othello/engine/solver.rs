@@ -1,36 +1,17 @@
 //! The root of the endgame search: MTD(f), a series of null-window searches that close in on the score from a guess.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use super::{Line, Progress, RootMove};
+use super::progress::RootStatus;
+use super::{Line, RootMove};
+use crate::othello::ordering::OrderingNetwork;
 use crate::othello::search::{Confidence, Endgame, NearEndCache};
 use crate::othello::{Board, Move, Network, Score};
-use crate::search::{Budget, Halted, Meter, Resources};
+use crate::search::{Budget, Halted, Meter, Resources, split};
 use crate::simd::{Simd, dispatch};
 
-/// What is proven of the root's score, where the progress reports can see it.
-pub(super) struct RootBounds {
-    lower: AtomicI32,
-    upper: AtomicI32,
-}
-
-impl Default for RootBounds {
-    fn default() -> RootBounds {
-        RootBounds { lower: AtomicI32::new(-64), upper: AtomicI32::new(64) }
-    }
-}
-
-impl RootBounds {
-    pub fn progress(&self, budget: &Budget) -> Progress {
-        Progress {
-            lower: self.lower.load(Relaxed),
-            upper: self.upper.load(Relaxed),
-            nodes: budget.nodes(),
-            elapsed: budget.elapsed(),
-        }
-    }
-}
+/// The root is split after its best move so far.
+const MOVES_BEFORE_SPLIT: usize = 1;
 
 /// How much is wanted about a move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,27 +33,28 @@ pub(super) struct Solver<'a> {
 impl Solver<'_> {
     /// Brings the best move to the front, with its exact score.
     pub fn solve_best(&self, budget: &Budget, moves: &mut [RootMove]) -> Result<(), Halted> {
-        self.search(budget, &RootBounds::default(), moves, Confidence::FULL, 1, Detail::Score)?;
+        self.search(budget, &RootStatus::default(), moves, Confidence::FULL, 1, Detail::Score)?;
         Ok(())
     }
 
-    /// The `multi_pv` best lines, best first. It narrows `bounds` as it goes.
+    /// The `multi_pv` best lines, best first. It narrows the bounds of `status` as it goes.
     pub fn search(
         &self,
         budget: &Budget,
-        bounds: &RootBounds,
+        status: &RootStatus,
         moves: &mut [RootMove],
         confidence: Confidence,
         multi_pv: usize,
         detail: Detail,
     ) -> Result<Vec<Line>, Halted> {
         let &Solver { network, resources, caches } = self;
+        let ordering = OrderingNetwork::built_in();
         let table = &resources.table;
         let parallel = resources.is_parallel();
         let mut lines = resources.run(|| {
             dispatch!(resources.tier, |simd| {
-                let search = Endgame { simd, network, table, caches, parallel, confidence };
-                EndgameRoot { search, meter: budget.meter(), bounds, detail }.search_moves(moves, multi_pv)
+                let search = Endgame { simd, network, ordering, table, caches, parallel, confidence };
+                EndgameRoot { search, meter: budget.meter(), status, detail }.search_moves(moves, multi_pv)
             })
         })?;
         lines.sort_by_key(|line| Reverse(line.score));
@@ -83,7 +65,7 @@ impl Solver<'_> {
 struct EndgameRoot<'a, S> {
     search: Endgame<'a, S>,
     meter: Meter<'a>,
-    bounds: &'a RootBounds,
+    status: &'a RootStatus,
     detail: Detail,
 }
 
@@ -120,11 +102,11 @@ impl<S: Simd> EndgameRoot<'_, S> {
             guess = self.null_window(moves, alpha)?;
             if guess > alpha {
                 lower = guess;
-                self.bounds.lower.fetch_max(lower, Relaxed);
+                self.status.prove_at_least(lower, moves[0].mv);
             } else {
                 upper = guess;
                 if is_whole_root {
-                    self.bounds.upper.store(upper, Relaxed);
+                    self.status.prove_at_most(upper);
                 }
             }
         }
@@ -134,16 +116,29 @@ impl<S: Simd> EndgameRoot<'_, S> {
 
     /// A null-window search of `moves`. One that fails high is brought to the front.
     fn null_window(&mut self, moves: &mut [RootMove], alpha: i32) -> Result<i32, Halted> {
-        let mut best = -64;
+        let search = &self.search;
+        let search_move = |meter: &mut Meter, index: usize| {
+            Ok(-search.null_window(meter, moves[index].board, -alpha, 0)?)
+        };
+        let mut best = (-64, 0);
         for index in 0..moves.len() {
-            best = best.max(-self.search.null_window(&mut self.meter, moves[index].board, -alpha - 1)?);
-            if best > alpha {
-                moves[index].score = Score::from_discs(best).0;
-                moves[..=index].rotate_right(1);
+            if search.parallel && index >= MOVES_BEFORE_SPLIT {
+                let search_later = |meter: &mut Meter, later| search_move(meter, index + later);
+                let (score, later) = split(&mut self.meter, moves.len() - index, alpha, &search_later)?;
+                best = best.max((score, index + later));
+                break;
+            }
+            best = best.max((search_move(&mut self.meter, index)?, index));
+            if best.0 > alpha {
                 break;
             }
         }
-        Ok(best)
+        let (score, index) = best;
+        if score > alpha {
+            moves[index].score = Score::from_discs(score).0;
+            moves[..=index].rotate_right(1);
+        }
+        Ok(score)
     }
 
     /// The line of a move that scores `discs`, in as much detail as is wanted.
@@ -192,7 +187,7 @@ impl<S: Simd> EndgameRoot<'_, S> {
         for square in squares {
             let next = board.try_play(square).unwrap_or(board);
             found = (square.into(), next);
-            if score == -64 || -self.search.null_window(&mut self.meter, next, -score)? >= score {
+            if score == -64 || -self.search.null_window(&mut self.meter, next, -score, 0)? >= score {
                 break;
             }
         }

@@ -7,7 +7,7 @@
 //! that loses nothing, since the discs fix a board's distance from the root, and it makes the score independent
 //! of earlier searches and of other threads.
 
-use super::move_picker::{BestMove, MovePicker};
+use super::move_picker::{BestMove, MovePicker, ScoredMove};
 use super::probcut::Prediction;
 use super::tt_entry::{self, TtEntry};
 use super::{Confidence, INFINITY, Node, ShallowSearch};
@@ -198,6 +198,8 @@ impl<S: Simd, E: Incremental> Midgame<'_, S, E> {
                 self.score_moves(meter, &mut moves, node, legal, depth, alpha)?;
                 let may_split = self.parallel && depth >= split_depth();
                 let split_after = if may_split { 1 } else { MovePicker::NEVER_SPLIT };
+                let search_move =
+                    |meter: &mut Meter, mv: ScoredMove| search_move(meter, mv.square(), mv.board);
                 best = moves.search(meter, alpha, best, split_after, search_move)?;
             }
 

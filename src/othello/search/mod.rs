@@ -5,7 +5,9 @@
 //! lower bound on the true score, and any other (a fail low) is an upper bound. At full [`Confidence`], both
 //! give exactly what plain minimax gives.
 
+mod cost_meter;
 mod endgame;
+mod endgame_ordering;
 mod last_moves;
 mod midgame;
 mod move_picker;
@@ -15,8 +17,11 @@ mod probcut;
 mod shallow;
 mod tt_entry;
 
+pub(crate) use cost_meter::{CostMeter, MoveCost};
 pub(super) use endgame::Endgame;
+pub(crate) use endgame_ordering::Effort;
 pub(super) use midgame::Midgame;
+pub(crate) use near_end::NEAR_END_EMPTIES;
 pub(super) use near_end::NearEndCache;
 pub(super) use node::Node;
 pub(super) use probcut::Confidence;

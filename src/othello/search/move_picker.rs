@@ -34,12 +34,24 @@ pub(super) struct ScoredMove {
     pub board: Board,
     /// The ordering score, above the move's square in the low six bits. Higher is tried sooner.
     sort_key: i32,
+    /// For the search to the end: by how many hundredths of a disc the move is expected to beat alpha.
+    pub lead: i32,
 }
 
 impl ScoredMove {
     #[inline(always)]
     pub fn square(&self) -> Square {
         Square::from_low_bits(self.sort_key.cast_unsigned())
+    }
+
+    #[inline(always)]
+    pub fn ordering_score(&self) -> i32 {
+        self.sort_key >> 6
+    }
+
+    #[inline(always)]
+    pub fn set_ordering_score(&mut self, score: i32) {
+        self.sort_key = score << 6 | self.sort_key & 63;
     }
 }
 
@@ -52,7 +64,17 @@ impl MovePicker {
 
     #[inline(always)]
     pub fn push(&mut self, square: Square, board: Board, ordering_score: i32) {
-        self.0.push(ScoredMove { board, sort_key: ordering_score << 6 | square.index() as i32 });
+        self.push_with_lead(square, board, ordering_score, 0);
+    }
+
+    #[inline(always)]
+    pub fn push_with_lead(&mut self, square: Square, board: Board, ordering_score: i32, lead: i32) {
+        self.0.push(ScoredMove { board, sort_key: ordering_score << 6 | square.index() as i32, lead });
+    }
+
+    #[inline(always)]
+    pub fn as_mut_slice(&mut self) -> &mut [ScoredMove] {
+        &mut self.0
     }
 
     pub fn sorted(&mut self) -> &[ScoredMove] {
@@ -70,7 +92,7 @@ impl MovePicker {
         alpha: i32,
         mut best: BestMove,
         split_after: usize,
-        search_move: impl Fn(&mut Meter, Square, Board) -> Result<i32, Halted> + Sync,
+        search_move: impl Fn(&mut Meter, ScoredMove) -> Result<i32, Halted> + Sync,
     ) -> Result<BestMove, Halted> {
         let had_tt_move = best.score > -INFINITY;
         let moves = self.0.as_mut_slice();
@@ -78,15 +100,14 @@ impl MovePicker {
             let rest = &mut moves[tried..];
             if tried >= split_after && rest.len() > 1 {
                 sort(rest);
-                let (score, index) = split(meter, rest.len(), alpha, &|meter, index| {
-                    search_move(meter, rest[index].square(), rest[index].board)
-                })?;
+                let (score, index) =
+                    split(meter, rest.len(), alpha, &|meter, index| search_move(meter, rest[index]))?;
                 best.update(BestMove { score, square: rest[index].square() });
                 break;
             }
 
             let next = take_best(rest);
-            let score = search_move(meter, next.square(), next.board)?;
+            let score = search_move(meter, next)?;
             if score > best.score {
                 best = BestMove { score, square: next.square() };
                 if score > alpha {

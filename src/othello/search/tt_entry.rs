@@ -20,6 +20,12 @@ pub(super) fn key(board: Board) -> Key {
     Key { place: half ^ scramble(check), check }
 }
 
+/// Whether a bound of the search to the end rests on ProbCut. One that is proved is a whole number of discs.
+#[inline(always)]
+pub(super) fn is_guess(bound: i32) -> bool {
+    bound % 2 != 0
+}
+
 /// Both bounds on a board's score at some depth and confidence, and the *TT move*: the last to fail high there.
 #[derive(Clone, Copy)]
 pub(super) struct TtEntry(Entry);
@@ -88,6 +94,33 @@ impl TtEntry {
         self.0.upper = self.0.upper.max(best.score as i16);
         self.0.best = self.0.best & 0xff00 | best.square.index() as u16;
         self
+    }
+
+    /// This entry of the search to the end, without the guesses that a search at `confidence` may not rely on.
+    #[inline(always)]
+    pub fn trusted_at(mut self, confidence: Confidence) -> TtEntry {
+        if self.confidence() < confidence {
+            if is_guess(self.0.lower.into()) {
+                self.0.lower = -INFINITY as i16;
+            }
+            if is_guess(self.0.upper.into()) {
+                self.0.upper = INFINITY as i16;
+            }
+        }
+        self.with_confidence(confidence)
+    }
+
+    /// [`with_result`](Self::with_result), for the search to the end. A guess that the result contradicts is dropped,
+    /// since moving it would make it look proved.
+    #[inline(always)]
+    pub fn with_endgame_result(self, alpha: i32, best: BestMove) -> TtEntry {
+        let mut entry = self.with_result(alpha, best);
+        if best.score > self.upper_bound() {
+            entry.0.upper = INFINITY as i16;
+        } else if best.score < i32::from(self.0.lower) {
+            entry.0.lower = -INFINITY as i16;
+        }
+        entry
     }
 
     #[inline(always)]

@@ -9,8 +9,9 @@ mod notation;
 mod plain;
 #[path = "../../../tests/othello/positions.rs"]
 mod positions;
+mod solver;
 
-use positions::*;
+pub(super) use positions::*;
 
 use super::{Bitboard, Board, Position};
 use crate::game::Game;

@@ -1,5 +1,5 @@
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
 
 use super::{MUST_PASS, WIPE_OUT, random_game, random_position};
 use crate::formats::{ggf, move_list, obf};
@@ -79,18 +79,33 @@ fn every_position_reads_back_as_it_was_written() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn any_text_is_read_or_refused_with_a_message(
-        text in r"([-XO]{0,66}|f5|d6|pass|\(;|;\)|B\[|BO\[8 |\]|[ ;:+\n%é1-9.]|\PC){0,12}"
-    ) {
-        let mut faults: Vec<String> = text.parse::<Position>().err().iter().map(ToString::to_string).collect();
+#[test]
+fn any_text_is_read_or_refused_with_a_message() {
+    const WORDS: [&str; 18] = [
+        "f5", "d6", "pass", "(;", ";)", "B[", "BO[8 ", "]", " ", ";", ":", "+", "\n", "%", "é", "1", "8", ".",
+    ];
+    let mut rng = crate::game::stream(1, 0);
+    for _ in 0..2000 {
+        let mut text = String::new();
+        for _ in 0..rng.random_range(0..=12) {
+            match rng.random_range(0..10) {
+                0 => text
+                    .extend((0..rng.random_range(0..=66)).filter_map(|_| ['-', 'X', 'O'].choose(&mut rng))),
+                1 => text.push(rng.random()),
+                _ => text += WORDS.choose(&mut rng).unwrap(),
+            }
+        }
+        let mut faults: Vec<String> =
+            text.parse::<Position>().err().iter().map(ToString::to_string).collect();
         let file = text.as_bytes();
         faults.extend(obf::read(file).filter_map(Result::err).map(|fault| fault.to_string()));
         faults.extend(ggf::read(file).filter_map(Result::err).map(|fault| fault.to_string()));
-        faults.extend(move_list::read::<Position, _>(file, str::parse).filter_map(Result::err).map(|fault| fault.to_string()));
-        prop_assert!(faults.iter().all(|fault| fault.contains("expected") || fault.contains("illegal") || fault.contains("BO")), "{faults:?}");
+        faults.extend(
+            move_list::read::<Position, _>(file, str::parse)
+                .filter_map(Result::err)
+                .map(|fault| fault.to_string()),
+        );
+        let is_clear = |fault: &String| ["expected", "illegal", "BO"].iter().any(|word| fault.contains(word));
+        assert!(faults.iter().all(is_clear), "{text:?}: {faults:?}");
     }
 }

@@ -7,7 +7,7 @@
 mod recorder;
 
 #[cfg(feature = "counters")]
-pub use recorder::{Counters, with_counters};
+pub use recorder::{Counters, with_counters, with_critical_path};
 
 /// The searches that are counted apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -57,4 +57,12 @@ pub(crate) fn enter_node(routine: Routine, level: u32) -> NodeScope {
 pub(crate) fn count(event: Event) {
     #[cfg(feature = "counters")]
     recorder::count(event);
+}
+
+/// Counts the nodes of a finished search that no two threads could have shared.
+#[inline(always)]
+#[cfg_attr(not(feature = "counters"), expect(unused_variables))]
+pub(crate) fn count_critical_path(nodes: u64) {
+    #[cfg(feature = "counters")]
+    recorder::CRITICAL_PATH.fetch_add(nodes, std::sync::atomic::Ordering::Relaxed);
 }

@@ -4,7 +4,7 @@
 //! in, and a second thread looks at that every few hundred microseconds.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,6 +17,8 @@ const LEVELS: usize = 65;
 const OUTSIDE: usize = ROUTINES.len() * LEVELS;
 const ROWS: usize = OUTSIDE + 1;
 const SAMPLING_PERIOD: Duration = Duration::from_micros(200);
+
+pub(super) static CRITICAL_PATH: AtomicU64 = AtomicU64::new(0);
 
 /// What happened at the nodes of one routine and level.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -111,6 +113,14 @@ pub fn with_counters<R>(work: impl FnOnce() -> R) -> (R, Vec<Counters>) {
         });
         (result, recorder.take(&times))
     })
+}
+
+/// Runs `work`, and gives the *critical path* of the Othello searches that the process made meanwhile: the longest chain of
+/// nodes that had to be searched one after another. With one thread nothing is split, so that is all of them.
+pub fn with_critical_path<R>(work: impl FnOnce() -> R) -> (R, u64) {
+    let before = CRITICAL_PATH.load(Relaxed);
+    let result = work();
+    (result, CRITICAL_PATH.load(Relaxed) - before)
 }
 
 fn sample(current_row: &AtomicUsize, finished: &AtomicBool, times: &mut [Duration; ROWS]) {

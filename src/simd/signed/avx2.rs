@@ -112,6 +112,12 @@ impl I16Lanes for I16x16 {
     }
 
     #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        // SAFETY: these lanes are only made through a token that proves AVX2.
+        Self(unsafe { _mm256_max_epi16(self.0, other.0) })
+    }
+
+    #[inline(always)]
     fn dot_pairs(self, weights: Self) -> I32x8 {
         // SAFETY: these lanes are only made through a token that proves AVX2.
         I32x8(unsafe { _mm256_madd_epi16(self.0, weights.0) })

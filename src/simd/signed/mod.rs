@@ -53,6 +53,8 @@ pub(crate) trait I16Lanes: Copy + Add<Output = Self> + Sub<Output = Self> {
 
     fn saturating_add(self, other: Self) -> Self;
 
+    fn max(self, other: Self) -> Self;
+
     /// The dot product of each two lanes with their `weights`.
     fn dot_pairs(self, weights: Self) -> Self::I32x8;
 

@@ -86,6 +86,11 @@ impl I16Lanes for i16x16 {
     }
 
     #[inline]
+    fn max(self, other: Self) -> Self {
+        i16x16::max(self, other)
+    }
+
+    #[inline]
     fn dot_pairs(self, weights: Self) -> i32x8 {
         self.dot(weights)
     }

@@ -25,6 +25,7 @@ fn check_i16_lanes<S: Signed>(simd: S, a: [i16; 16], b: [i16; 16]) {
     assert_eq!((x + y).to_array(), from_fn(|i| a[i].wrapping_add(b[i])));
     assert_eq!((x - y).to_array(), from_fn(|i| a[i].wrapping_sub(b[i])));
     assert_eq!(x.saturating_add(y).to_array(), from_fn(|i| a[i].saturating_add(b[i])));
+    assert_eq!(x.max(y).to_array(), from_fn(|i| a[i].max(b[i])));
     assert_eq!(simd.repeat_i16x2([a[0], a[1]]).to_array(), from_fn(|i| a[i % 2]));
 
     let product = |i: usize| i32::from(a[i]) * i32::from(b[i]);

@@ -4,6 +4,8 @@
 mod counters;
 mod jobs;
 mod lookup;
+#[cfg(feature = "counters")]
+mod scaling;
 
 use std::io;
 use std::path::PathBuf;
@@ -47,6 +49,10 @@ pub struct Arguments {
     #[cfg(feature = "counters")]
     #[arg(long, requires = "name", conflicts_with_all = ["threads", "jobs"])]
     counters: bool,
+    /// Estimate what 2, 8 and 32 threads gain, from their extra nodes and the critical path
+    #[cfg(feature = "counters")]
+    #[arg(long, requires = "name", conflicts_with_all = ["threads", "jobs", "counters"])]
+    scaling: bool,
     /// List the tunable parameters, which DAWNSTONE_PARAMETERS sets
     #[cfg(feature = "tuning")]
     #[arg(long, conflicts_with_all = ["name", "time", "seed", "threads", "signature"])]
@@ -58,6 +64,8 @@ impl Arguments {
         #[cfg(feature = "counters")]
         if self.counters {
             return counters::print(&self, terminal);
+        } else if self.scaling {
+            return scaling::print(&self, terminal);
         }
         #[cfg(feature = "tuning")]
         if self.parameters {

@@ -7,6 +7,7 @@ mod review;
 mod solve;
 mod strength;
 mod train;
+mod train_ordering;
 
 use std::io::{self, BufReader};
 
@@ -45,6 +46,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  dawnstone othello selfplay --library games --games 1000")]
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
+    TrainOrdering(train_ordering::Arguments),
     Evolve(evolve::Arguments),
     /// Speak the Go Text Protocol on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello gtp --player engine,time=0.5")]
@@ -100,6 +102,7 @@ impl Command {
             Command::Evolve(arguments) => arguments.run(terminal),
             Command::Selfplay(arguments) => arguments.run(&Position::START, terminal),
             Command::Train(arguments) => arguments.run(terminal),
+            Command::TrainOrdering(arguments) => arguments.run(terminal),
             Command::Gtp { player, seed, habits } => {
                 let mut player =
                     habits

@@ -1,19 +1,26 @@
 //! `othello solve`.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use dawnstone::formats::obf::Problem;
 use dawnstone::game::Game;
-use dawnstone::othello::{Engine, Goal, Line, Position, Progress, Solution};
-use dawnstone::search::Limits;
+use dawnstone::othello::{Engine, Goal, Line, Position, Progress, Solution, Unsolved};
+use dawnstone::search::{Limits, Settings};
 use serde_json::{Value, json};
 
 use super::for_each_problem;
 use crate::analyze::line_text;
 use crate::input::PositionFlags;
 use crate::options::{EngineFlags, seconds};
+use crate::team::Team;
 use crate::terminal::{Terminal, effort, strings};
+
+/// A file's positions with up to this many empty squares are solved side by side, since threads share larger trees better.
+const SIDE_BY_SIDE_EMPTIES: u32 = 22;
+/// How many of them each thread is given at a time: at most, and at least.
+const MAX_BATCH: usize = 32;
+const MIN_BATCH: usize = 4;
 
 /// Prove the result of best play, and check it against any scores in the file
 #[derive(Args)]
@@ -34,53 +41,185 @@ pub struct Arguments {
     engine: EngineFlags,
 }
 
+/// A problem, and its line if it is from a file.
+type Numbered = (Option<usize>, Problem);
+
+/// A solution and whether it agrees with the file, or how far the solve came.
+type Answer = Result<(Solution, bool), Unsolved>;
+
+/// Only one kind is kept at a time, so that `--hash` is all the memory.
+enum Engines {
+    None,
+    One(Engine),
+    Team(Team<Engine>),
+}
+
+/// A run of the command, and its totals so far.
+struct Solving<'a> {
+    arguments: &'a Arguments,
+    terminal: &'a Terminal,
+    settings: Settings,
+    limits: Limits,
+    positions: u64,
+    wrong: u64,
+    nodes: u64,
+    elapsed: Duration,
+}
+
+fn place(line: Option<usize>) -> String {
+    line.map(|line| format!("line {line}: ")).unwrap_or_default()
+}
+
+impl Solving<'_> {
+    /// Solves and shows `problems`, in order.
+    fn solve_all(&mut self, engines: &mut Engines, problems: &[Numbered]) -> anyhow::Result<()> {
+        if problems.len() >= MIN_BATCH * self.settings.threads {
+            if !matches!(engines, Engines::Team(_)) {
+                *engines = Engines::None;
+                *engines = Engines::Team(Team::new(self.settings, |each| Ok(Engine::new(each)?))?);
+            }
+        } else if !problems.is_empty() && !matches!(engines, Engines::One(_)) {
+            *engines = Engines::None;
+            *engines = Engines::One(Engine::new(self.settings)?);
+        }
+        match engines {
+            Engines::None => {}
+            Engines::One(engine) => {
+                for problem in problems {
+                    let Some(answer) = self.solve(engine, problem) else { break };
+                    self.elapsed += answer.as_ref().map_or(Duration::ZERO, |(solution, _)| solution.elapsed);
+                    self.show(problem, answer)?;
+                }
+            }
+            Engines::Team(team) => {
+                let started = Instant::now();
+                let answers = team.map(problems, |engine, problem| self.solve(engine, problem));
+                self.elapsed += started.elapsed();
+                for (problem, answer) in problems.iter().zip(answers) {
+                    answer.map_or(Ok(()), |answer| self.show(problem, answer))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if Ctrl-C came before it began.
+    fn solve(&self, engine: &mut Engine, (line, problem): &Numbered) -> Option<Answer> {
+        if self.limits.stop.is_raised() {
+            return None;
+        }
+        let empties = problem.position.board().empties().len();
+        let report = |Progress { lower, upper, estimate, nodes, elapsed, .. }| {
+            self.terminal.progress(|| {
+                let place = place(*line);
+                let estimate = estimate.map(|estimate| format!("; {estimate}")).unwrap_or_default();
+                let effort = effort(nodes, elapsed);
+                format!("{place}{empties} empty squares, score {lower:+} to {upper:+}, {effort}{estimate}")
+            });
+        };
+        let Arguments { wld, all, .. } = *self.arguments;
+        let goal = Goal::default().with_outcome_only(wld).with_all_moves(all);
+        Some(engine.solve_with(&problem.position, goal, &self.limits, report).map(|solution| {
+            let agrees = self.arguments.confirms(engine, &self.limits, problem, &solution);
+            (solution, agrees)
+        }))
+    }
+
+    fn show(&mut self, (line, problem): &Numbered, answer: Answer) -> anyhow::Result<()> {
+        let Solving { arguments, terminal, .. } = *self;
+        let place = place(*line);
+        let position = &problem.position;
+        match answer {
+            Ok((solution, agrees)) => {
+                let text = arguments.text(position, &solution);
+                terminal.print(arguments.json(position, &solution), format_args!("{place}{text}"))?;
+                if !agrees {
+                    let answers: Vec<_> =
+                        problem.answers.iter().map(|(mv, score)| format!("{mv}:{score:+}")).collect();
+                    terminal.fail(format_args!(
+                        "{place}this differs from the scores given, {}",
+                        answers.join(" ")
+                    ));
+                    self.wrong += 1;
+                }
+                self.positions += 1;
+                self.nodes += solution.nodes;
+            }
+            Err(unsolved) => {
+                let Unsolved(progress) = unsolved;
+                let text = unsolved_text(position, progress);
+                terminal.print(unsolved_json(position, progress), format_args!("{place}{text}"))?;
+                let bounds = format!("between {:+} and {:+}", progress.lower, progress.upper);
+                let note = format!("{place}stopped after {} nodes, with the score {bounds}", progress.nodes);
+                if self.limits.stop.is_raised() { terminal.note(note) } else { terminal.fail(note) }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unsolved_json(
+    position: &Position,
+    Progress { lower, upper, estimate, nodes, elapsed, .. }: Progress,
+) -> Value {
+    json!({
+        "position": position.to_string(),
+        "best": estimate.map(|estimate| estimate.best.to_string()),
+        "score": null,
+        "result": "unknown",
+        "estimate": estimate.map(|estimate| estimate.score.discs()),
+        "confidence": estimate.map(|estimate| estimate.confidence),
+        "lower": lower,
+        "upper": upper,
+        "nodes": nodes,
+        "seconds": elapsed.as_secs_f64(),
+    })
+}
+
+fn unsolved_text(position: &Position, progress: Progress) -> String {
+    let estimate = progress.estimate.map(|estimate| format!(": {estimate}")).unwrap_or_default();
+    format!("not solved for {}{estimate} ({})", position.turn(), effort(progress.nodes, progress.elapsed))
+}
+
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
         let stop = terminal.catch_interrupt()?;
         let mut limits = Limits::default().with_stop(&stop);
         limits.time = self.time;
-        let goal = Goal::default().with_outcome_only(self.wld).with_all_moves(self.all);
-        let mut engine = Engine::new(self.engine.settings())?;
-        let (mut positions, mut wrong, mut nodes, mut elapsed) = (0, 0, 0, Duration::ZERO);
+        let settings = self.engine.settings();
+        let mut run = Solving {
+            arguments: &self,
+            terminal,
+            settings,
+            limits,
+            positions: 0,
+            wrong: 0,
+            nodes: 0,
+            elapsed: Duration::ZERO,
+        };
+        let mut engines = Engines::None;
 
-        for_each_problem(&self.positions, terminal, &stop, |line, problem: Problem| {
-            let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-            let empties = problem.position.board().empties().len();
-            let report = |Progress { lower, upper, nodes, elapsed, .. }| {
-                terminal.progress(|| {
-                    format!(
-                        "{place}{empties} empty squares, score {lower:+} to {upper:+}, {}",
-                        effort(nodes, elapsed)
-                    )
-                });
-            };
-            match engine.solve_with(&problem.position, goal, &limits, report) {
-                Ok(solution) => {
-                    terminal.print(
-                        self.json(&problem.position, &solution),
-                        format_args!("{place}{}", self.text(&problem.position, &solution)),
-                    )?;
-                    if !self.confirms(&mut engine, &limits, &problem, &solution) {
-                        let answers: Vec<_> =
-                            problem.answers.iter().map(|(mv, score)| format!("{mv}:{score:+}")).collect();
-                        terminal.fail(format_args!(
-                            "{place}this differs from the scores given, {}",
-                            answers.join(" ")
-                        ));
-                        wrong += 1;
-                    }
-                    (positions, nodes, elapsed) =
-                        (positions + 1, nodes + solution.nodes, elapsed + solution.elapsed);
-                }
-                Err(unsolved) if stop.is_raised() => terminal.note(format_args!("{place}{unsolved}")),
-                Err(unsolved) => {
-                    terminal.fail(format_args!("{place}{unsolved}; analyze gives a likely score"))
-                }
+        // Each line of a pipe is answered at once, and a position with a time limit has every thread.
+        let may_wait = settings.threads > 1
+            && self.time.is_none()
+            && self.positions.file.as_deref().is_some_and(|path| path != "-" && path.is_file());
+        let mut waiting = Vec::new();
+        let read = for_each_problem(&self.positions, terminal, &stop, |line, problem: Problem| {
+            let waits = may_wait && problem.position.board().empties().len() <= SIDE_BY_SIDE_EMPTIES;
+            if !waits {
+                run.solve_all(&mut engines, &std::mem::take(&mut waiting))?;
+            }
+            waiting.push((line, problem));
+            if !waits || waiting.len() == MAX_BATCH * settings.threads {
+                run.solve_all(&mut engines, &std::mem::take(&mut waiting))?;
             }
             Ok(())
-        })?;
+        });
+        run.solve_all(&mut engines, &waiting)?;
+        read?;
 
         if self.positions.file.is_some() {
+            let Solving { positions, wrong, nodes, elapsed, .. } = run;
             terminal.print(
                 json!({ "positions": positions, "wrong": wrong, "nodes": nodes, "seconds": elapsed.as_secs_f64() }),
                 format_args!("{positions} solved, {wrong} wrong, {}", effort(nodes, elapsed)),

@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use rand::RngExt;
-use rayon::prelude::*;
 
 use super::Plan;
 use crate::arena::Tally;
 use crate::game::{Color, Game, Outcome, Record, Rng, stream};
 use crate::gomoku::opening::{Sieve, move_near};
 use crate::gomoku::{Engine, Network, Point, Position};
+use crate::search::map_jobs;
 use crate::search::{Limits, Settings, SettingsError, Stop};
 
 /// Openings that are only roughly level show more kinds of position.
@@ -59,8 +59,9 @@ pub fn play(
         }
         Ok(pair)
     };
-    let played: Result<Vec<_>, SettingsError> =
-        pairs.into_par_iter().filter(|_| !stop.is_raised()).map(play_numbered).collect();
+    let numbers: Vec<_> = pairs.collect();
+    let played = map_jobs(&numbers, |&number| (!stop.is_raised()).then(|| play_numbered(number)));
+    let played: Result<Vec<_>, SettingsError> = played.into_iter().flatten().collect();
 
     let mut games = Vec::new();
     let mut tally = Tally::default();

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rand::RngExt;
-use rayon::prelude::*;
 
 use super::games::SelfPlayGame;
 use crate::game::Rng;
 use crate::gomoku::context::{PolicyContext, policy_contexts};
 use crate::gomoku::score::mate;
 use crate::gomoku::{Network, Point, Position, win_rate};
+use crate::search::map_jobs;
 
 /// The λ of TD(λ): how much of a value target comes from the next position's, rather than from its own search.
 const TD_LAMBDA: f32 = 0.7;
@@ -79,7 +79,7 @@ impl ReplayBuffer {
     /// Adds `games`, which must be of the rule of `network`, and drops the oldest.
     pub fn extend(&mut self, games: Vec<SelfPlayGame>, network: &Network) {
         let games: Vec<_> = games.into_iter().map(Arc::new).collect();
-        let new_samples: Vec<_> = games.par_iter().map(|game| game_samples(game, network)).collect();
+        let new_samples = map_jobs(&games, |game| game_samples(game, network));
         for (game, samples) in games.into_iter().zip(new_samples) {
             if self.games.len() == REPLAY_GAMES
                 && let Some((_, count)) = self.games.pop_front()

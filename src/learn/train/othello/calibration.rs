@@ -6,13 +6,12 @@
 use std::io;
 use std::ops::RangeInclusive;
 
-use rayon::prelude::*;
-
 use super::Plan;
 use super::games::{engine, sample_position, solved_empties};
 use super::least_squares::least_squares;
 use super::model::Model;
 use crate::game::stream;
+use crate::search::run_jobs;
 use crate::search::{Limits, Stop};
 
 /// One position is solved for this many games of training, up to the second of these. Fewer than the first
@@ -48,7 +47,9 @@ pub fn calibrated(model: &Model, plan: Plan, stop: &Stop) -> io::Result<Model> {
         let exact = engine.analyze(&position, &Limits::default().with_stop(stop)).score.discs();
         Ok(Some((terms(empties, predicted), exact - predicted)))
     };
-    let errors: Vec<Option<_>> = (0..count).into_par_iter().map(measure_one).collect::<io::Result<_>>()?;
+    let errors: Vec<Option<_>> = run_jobs(count as usize, |number| measure_one(number as u64))
+        .into_iter()
+        .collect::<io::Result<_>>()?;
     let [growth, ..] = least_squares(&errors.into_iter().flatten().collect::<Vec<_>>());
 
     let mut model = model.clone();

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rayon::prelude::*;
 
 use super::Plan;
 use crate::game::{Game, Rng, stream};
 use crate::othello::{Board, Engine, Move, Network, Position, Score};
+use crate::search::map_jobs;
 use crate::search::{Limits, Settings, Stop};
 
 /// The size of a *family*: games that share their first half, since the second is much the harder to learn.
@@ -53,16 +53,17 @@ pub fn play(
     stop: &Stop,
 ) -> io::Result<Vec<Vec<Sample>>> {
     let depth = plan.depth.clamp(1, Plan::MAX_DEPTH).into();
-    let chunk = |numbers: &[u64]| {
+    let play_chunk = |numbers: &&[u64]| {
         let mut engine = engine(network, 1)?;
         Ok(numbers
             .iter()
             .map(|&number| play_family(&mut engine, depth, stream(plan.seed, number), stop))
             .collect())
     };
-    let chunks: Vec<Vec<_>> =
-        families.collect::<Vec<_>>().par_chunks(CHUNK).map(chunk).collect::<io::Result<_>>()?;
-    Ok(chunks.into_iter().flatten().collect())
+    let families: Vec<_> = families.collect();
+    let chunks: Vec<_> = families.chunks(CHUNK).collect();
+    let played: Vec<Vec<_>> = map_jobs(&chunks, play_chunk).into_iter().collect::<io::Result<_>>()?;
+    Ok(played.into_iter().flatten().collect())
 }
 
 /// A position with so many empty squares, from a game at `depth` if that gets so far.

@@ -6,13 +6,12 @@
 
 use std::io;
 
-use rayon::prelude::*;
-
 use super::games::{engine, sample_position};
 use super::least_squares::least_squares;
 use crate::game::stream;
 use crate::othello::network::ProbCutSigmas;
 use crate::othello::{Engine, Network, Position};
+use crate::search::run_jobs;
 use crate::search::{Limits, Stop};
 
 /// One position is measured for this many games of training, within these bounds.
@@ -70,7 +69,9 @@ pub fn measure(network: &Network, games: u64, seed: u64, stop: &Stop) -> io::Res
     };
     let count = (games / GAMES_PER_POSITION).clamp(POSITIONS.0, POSITIONS.1);
     let measurements: Vec<Option<Measurement>> =
-        (0..count).into_par_iter().map(measure_one).collect::<io::Result<_>>()?;
+        run_jobs(count as usize, |number| measure_one(number as u64))
+            .into_iter()
+            .collect::<io::Result<_>>()?;
 
     let mut midgame = Vec::new();
     let mut endgame = Vec::new();
