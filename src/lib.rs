@@ -41,26 +41,55 @@
 //! The searches need optimising to be usable. To have that in a development build, put `opt-level = 3` under
 //! `[profile.dev.package.dawnstone]` in your `Cargo.toml`.
 
+#![cfg_attr(
+    test,
+    allow(
+        dead_code,
+        unused_imports,
+        unfulfilled_lint_expectations,
+        reason = "the library's own build checks these"
+    )
+)]
+
+// The unit tests declare the same modules as private ones.
+#[cfg(test)]
+include!("unit_tests.rs");
+
+#[cfg(not(test))]
 pub mod arena;
+#[cfg(not(test))]
 pub mod benchmark;
-#[cfg(feature = "capi")]
+#[cfg(all(feature = "capi", not(test)))]
 mod capi;
+#[cfg(not(test))]
 pub mod environment;
+#[cfg(not(test))]
 pub mod formats;
+#[cfg(not(test))]
 pub mod game;
+#[cfg(not(test))]
 pub mod gomoku;
+#[cfg(not(test))]
 pub mod learn;
+#[cfg(not(test))]
 pub mod library;
+#[cfg(not(test))]
 pub mod othello;
+#[cfg(not(test))]
 pub mod protocol;
-#[cfg(feature = "python")]
+#[cfg(all(feature = "python", not(test)))]
 mod python;
+#[cfg(not(test))]
 pub mod search;
+#[cfg(not(test))]
 pub mod semantic;
-#[cfg(feature = "server")]
+#[cfg(all(feature = "server", not(test)))]
 pub mod server;
+#[cfg(not(test))]
 pub mod simd;
+#[cfg(not(test))]
 pub mod statespace;
+#[cfg(not(test))]
 pub mod storage;
 
 /// The manual's Rust is tested too.

@@ -1,14 +1,7 @@
-//! The root of the unit tests, in place of `lib.rs`.
-//!
-//! Under that root nearly the whole library would be compiled a second time, since whatever a public generic function
-//! calls is kept. Here the modules are private, so only what the tests reach is compiled.
-
-#![allow(
-    dead_code,
-    unused_imports,
-    unfulfilled_lint_expectations,
-    reason = "the library's own build checks these"
-)]
+// The modules that the unit tests are built with.
+//
+// If they were public, nearly the whole library would be compiled a second time, since whatever a public generic function
+// calls is kept. As they are private, only what the tests reach is compiled.
 
 mod arena;
 mod environment;

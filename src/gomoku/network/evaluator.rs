@@ -274,6 +274,17 @@ fn relu_of_sum<S: Backend, const N: usize>(simd: S, vectors: [&[i8; 32]; N]) -> 
     sum.max(zero)
 }
 
+#[inline(always)]
+fn with_block_above<S: Backend>(
+    simd: S,
+    blocks: &[FeatureSums],
+    across: usize,
+    block: usize,
+    color: usize,
+) -> S::I16x16 {
+    simd.i16x16(&blocks[block - across][color]).saturating_add(simd.i16x16(&blocks[block][color]))
+}
+
 /// The features' sums over the board, and the squares of their sums over each area, two features at a time.
 #[inline(always)]
 fn pool<S: Backend>(simd: S, blocks: &[FeatureSums], across: usize) -> (FeatureSums, [[i32; 8]; 2]) {
@@ -288,13 +299,9 @@ fn pool<S: Backend>(simd: S, blocks: &[FeatureSums], across: usize) -> (FeatureS
 
         let mut square = simd.i32x8(&[0; 8]);
         for row in 1..across {
-            let column = |column: usize| {
-                let above = simd.i16x16(&blocks[(row - 1) * across + column][color]);
-                above.saturating_add(simd.i16x16(&blocks[row * across + column][color]))
-            };
-            let mut left = column(0);
-            for right in 1..across {
-                let right = column(right);
+            let mut left = with_block_above(simd, blocks, across, row * across, color);
+            for column in 1..across {
+                let right = with_block_above(simd, blocks, across, row * across + column, color);
                 let area = left.saturating_add(right);
                 square = square + area.dot_pairs(area);
                 left = right;
