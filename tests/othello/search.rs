@@ -253,6 +253,32 @@ fn an_unfinished_solve_brackets_the_score() {
 }
 
 #[test]
+fn an_unfinished_solve_of_every_move_never_names_one_that_it_has_refuted() {
+    let goal = Goal::default().with_all_moves(true);
+    let mut engine = Engine::new(small()).unwrap();
+    let mut overruled = 0;
+    for position in (0..12).map(|seed| random_position(seed, 12)) {
+        engine.clear();
+        let solution = solve(&mut engine, &position, goal);
+        let mut stopped_at = |nodes| {
+            engine.clear();
+            engine
+                .solve(&position, goal, &Limits::default().with_nodes(nodes))
+                .err()
+                .map(|Unsolved(progress)| progress)
+        };
+        let Some(early) = stopped_at(1).and_then(|progress| progress.estimate) else { continue };
+        for progress in (1..10).filter_map(|tenths| stopped_at(solution.nodes * tenths / 10)) {
+            let best = progress.estimate.unwrap().best;
+            let worth = solution.lines.iter().find(|line| line.mv == best).unwrap().score;
+            assert!(worth >= Score::from_discs(progress.lower), "{position}: {progress:?}");
+            overruled += usize::from(best != early.best);
+        }
+    }
+    assert!(overruled > 0);
+}
+
+#[test]
 fn an_unfinished_solves_estimate_gains_confidence_and_comes_near_the_score() {
     let position = random_position(8, 18);
     let mut engine = Engine::new(small()).unwrap();

@@ -99,13 +99,8 @@ impl<G: Playable> Reviewing<'_, G> {
             Some(team) => team,
             None => team.insert(Team::new(settings, self.reviewer.engine)?),
         };
-        let reviews = team.map(games, |engine, game| self.review(engine, game));
-        for (game, review) in games.iter().zip(reviews) {
-            if let Some(review) = review {
-                self.show(game, &review)?;
-            }
-        }
-        Ok(())
+        let show = |game: &_, review: Option<_>| review.map_or(Ok(()), |review| self.show(game, &review));
+        team.work(games, &self.limits.stop, |engine, game| self.review(engine, game), show)
     }
 
     fn review(&self, engine: &mut G::Engine, (number, game): &NumberedGame<G>) -> Option<Review<G>> {

@@ -29,8 +29,10 @@ pub struct Progress {
 pub struct Estimate {
     /// The move that seems best.
     pub best: Move,
-    /// Its likely score; 1, 0 or −1 discs if only the outcome was asked.
+    /// Its likely score.
     pub score: Score,
+    /// Whether only the outcome was asked, so that the score is 1, 0 or −1 discs.
+    pub outcome_only: bool,
     /// How sure ProbCut had to be to prune, as a percentage, in the last search that reached the end of the game.
     /// It is 0 until one has, and never 100.
     pub confidence: u8,
@@ -38,10 +40,16 @@ pub struct Estimate {
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Estimate { best, score, confidence } = self;
-        match confidence {
-            0 => write!(f, "likely best {best}, about {:+.1} by a search short of the end", score.discs()),
-            _ => write!(f, "likely best {best}, about {:+.0} at {confidence}% confidence", score.discs()),
+        write!(f, "likely best {}, ", self.best)?;
+        if self.outcome_only {
+            f.write_str(["a loss", "a draw", "a win"][(self.score.0.signum() + 1) as usize])?;
+        } else {
+            let decimals = usize::from(self.confidence == 0);
+            write!(f, "about {:+.decimals$}", self.score.discs())?;
+        }
+        match self.confidence {
+            0 => write!(f, " by a search short of the end"),
+            confidence => write!(f, " at {confidence}% confidence"),
         }
     }
 }
@@ -103,8 +111,17 @@ impl RootStatus {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn guess(&self, estimate: Estimate) {
-        self.known().estimate = Some(estimate);
+    pub fn guess(&self, best: Move, score: Score, confidence: u8) {
+        self.known().estimate = Some(Estimate { best, score, outcome_only: self.outcome_only, confidence });
+    }
+
+    /// Notes a bound on one move alone, which says nothing of the others.
+    pub fn prove_move_at_most(&self, discs: i32, mv: Move) {
+        if let Some(estimate) = &mut self.known().estimate
+            && estimate.best == mv
+        {
+            estimate.score = estimate.score.min(Score::from_discs(discs));
+        }
     }
 
     pub fn prove_at_least(&self, discs: i32, mv: Move) {

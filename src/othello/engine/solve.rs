@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::progress::{Estimate, Progress, RootStatus, Unsolved};
+use super::progress::{Progress, RootStatus, Unsolved};
 use super::solver::{Detail, Solver};
 use super::{Engine, Line, RootMove, root_moves, selective_passes};
 use crate::game::Game;
@@ -120,7 +120,7 @@ impl<E: Evaluator> Engine<E> {
         let are_exact = |lines: &[Line]| lines.iter().all(|line| line.exact);
         let guess = |lines: &[Line], confidence| {
             if let Some(line) = lines.first() {
-                status.guess(Estimate { best: line.mv, score: line.score, confidence });
+                status.guess(line.mv, line.score, confidence);
             }
         };
 

@@ -107,6 +107,8 @@ impl<S: Simd> EndgameRoot<'_, S> {
                 upper = guess;
                 if is_whole_root {
                     self.status.prove_at_most(upper);
+                } else if let [only] = moves {
+                    self.status.prove_move_at_most(upper, only.mv);
                 }
             }
         }

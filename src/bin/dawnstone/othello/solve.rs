@@ -19,7 +19,7 @@ use crate::terminal::{Terminal, effort, strings};
 /// A file's positions with up to this many empty squares are solved side by side, since threads share larger trees better.
 const SIDE_BY_SIDE_EMPTIES: u32 = 22;
 /// How many of them each thread is given at a time: at most, and at least.
-const MAX_BATCH: usize = 32;
+const MAX_BATCH: usize = 256;
 const MIN_BATCH: usize = 4;
 
 /// Prove the result of best play, and check it against any scores in the file
@@ -54,12 +54,17 @@ enum Engines {
     Team(Team<Engine>),
 }
 
-/// A run of the command, and its totals so far.
+/// One run of the command.
 struct Solving<'a> {
     arguments: &'a Arguments,
     terminal: &'a Terminal,
     settings: Settings,
     limits: Limits,
+}
+
+/// Of the positions that were solved.
+#[derive(Default)]
+struct Totals {
     positions: u64,
     wrong: u64,
     nodes: u64,
@@ -72,7 +77,12 @@ fn place(line: Option<usize>) -> String {
 
 impl Solving<'_> {
     /// Solves and shows `problems`, in order.
-    fn solve_all(&mut self, engines: &mut Engines, problems: &[Numbered]) -> anyhow::Result<()> {
+    fn solve_all(
+        &self,
+        engines: &mut Engines,
+        totals: &mut Totals,
+        problems: &[Numbered],
+    ) -> anyhow::Result<()> {
         if problems.len() >= MIN_BATCH * self.settings.threads {
             if !matches!(engines, Engines::Team(_)) {
                 *engines = Engines::None;
@@ -85,29 +95,26 @@ impl Solving<'_> {
         match engines {
             Engines::None => {}
             Engines::One(engine) => {
-                for problem in problems {
-                    let Some(answer) = self.solve(engine, problem) else { break };
-                    self.elapsed += answer.as_ref().map_or(Duration::ZERO, |(solution, _)| solution.elapsed);
-                    self.show(problem, answer)?;
+                for problem in problems.iter().take_while(|_| !self.limits.stop.is_raised()) {
+                    let answer = self.solve(engine, problem);
+                    totals.elapsed +=
+                        answer.as_ref().map_or(Duration::ZERO, |(solution, _)| solution.elapsed);
+                    self.show(totals, problem, answer)?;
                 }
             }
             Engines::Team(team) => {
                 let started = Instant::now();
-                let answers = team.map(problems, |engine, problem| self.solve(engine, problem));
-                self.elapsed += started.elapsed();
-                for (problem, answer) in problems.iter().zip(answers) {
-                    answer.map_or(Ok(()), |answer| self.show(problem, answer))?;
-                }
+                let solve = |engine: &mut _, problem: &_| self.solve(engine, problem);
+                team.work(problems, &self.limits.stop, solve, |problem, answer| {
+                    self.show(totals, problem, answer)
+                })?;
+                totals.elapsed += started.elapsed();
             }
         }
         Ok(())
     }
 
-    /// `None` if Ctrl-C came before it began.
-    fn solve(&self, engine: &mut Engine, (line, problem): &Numbered) -> Option<Answer> {
-        if self.limits.stop.is_raised() {
-            return None;
-        }
+    fn solve(&self, engine: &mut Engine, (line, problem): &Numbered) -> Answer {
         let empties = problem.position.board().empties().len();
         let report = |Progress { lower, upper, estimate, nodes, elapsed, .. }| {
             self.terminal.progress(|| {
@@ -119,13 +126,13 @@ impl Solving<'_> {
         };
         let Arguments { wld, all, .. } = *self.arguments;
         let goal = Goal::default().with_outcome_only(wld).with_all_moves(all);
-        Some(engine.solve_with(&problem.position, goal, &self.limits, report).map(|solution| {
+        engine.solve_with(&problem.position, goal, &self.limits, report).map(|solution| {
             let agrees = self.arguments.confirms(engine, &self.limits, problem, &solution);
             (solution, agrees)
-        }))
+        })
     }
 
-    fn show(&mut self, (line, problem): &Numbered, answer: Answer) -> anyhow::Result<()> {
+    fn show(&self, totals: &mut Totals, (line, problem): &Numbered, answer: Answer) -> anyhow::Result<()> {
         let Solving { arguments, terminal, .. } = *self;
         let place = place(*line);
         let position = &problem.position;
@@ -140,10 +147,10 @@ impl Solving<'_> {
                         "{place}this differs from the scores given, {}",
                         answers.join(" ")
                     ));
-                    self.wrong += 1;
+                    totals.wrong += 1;
                 }
-                self.positions += 1;
-                self.nodes += solution.nodes;
+                totals.positions += 1;
+                totals.nodes += solution.nodes;
             }
             Err(unsolved) => {
                 let Unsolved(progress) = unsolved;
@@ -187,16 +194,8 @@ impl Arguments {
         let mut limits = Limits::default().with_stop(&stop);
         limits.time = self.time;
         let settings = self.engine.settings();
-        let mut run = Solving {
-            arguments: &self,
-            terminal,
-            settings,
-            limits,
-            positions: 0,
-            wrong: 0,
-            nodes: 0,
-            elapsed: Duration::ZERO,
-        };
+        let run = Solving { arguments: &self, terminal, settings, limits };
+        let mut totals = Totals::default();
         let mut engines = Engines::None;
 
         // Each line of a pipe is answered at once, and a position with a time limit has every thread.
@@ -207,19 +206,19 @@ impl Arguments {
         let read = for_each_problem(&self.positions, terminal, &stop, |line, problem: Problem| {
             let waits = may_wait && problem.position.board().empties().len() <= SIDE_BY_SIDE_EMPTIES;
             if !waits {
-                run.solve_all(&mut engines, &std::mem::take(&mut waiting))?;
+                run.solve_all(&mut engines, &mut totals, &std::mem::take(&mut waiting))?;
             }
             waiting.push((line, problem));
             if !waits || waiting.len() == MAX_BATCH * settings.threads {
-                run.solve_all(&mut engines, &std::mem::take(&mut waiting))?;
+                run.solve_all(&mut engines, &mut totals, &std::mem::take(&mut waiting))?;
             }
             Ok(())
         });
-        run.solve_all(&mut engines, &waiting)?;
+        run.solve_all(&mut engines, &mut totals, &waiting)?;
         read?;
 
         if self.positions.file.is_some() {
-            let Solving { positions, wrong, nodes, elapsed, .. } = run;
+            let Totals { positions, wrong, nodes, elapsed } = totals;
             terminal.print(
                 json!({ "positions": positions, "wrong": wrong, "nodes": nodes, "seconds": elapsed.as_secs_f64() }),
                 format_args!("{positions} solved, {wrong} wrong, {}", effort(nodes, elapsed)),

@@ -13,6 +13,9 @@ use crate::options::{SeedFlag, ThreadFlag};
 use crate::output::cannot_write;
 use crate::terminal::Terminal;
 
+/// Fewer may leave no node to hold out.
+const MIN_GAMES: u64 = 20;
+
 /// Train the network that orders the solver's moves, for work on the engine
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello train-ordering --out ordering.network --games 1000")]
@@ -22,7 +25,7 @@ pub struct Arguments {
     out: PathBuf,
     /// How many games' endgames to learn from
     #[arg(long, value_name = "N", default_value_t = 80_000)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=MAX_GAMES))]
+    #[arg(value_parser = clap::value_parser!(u64).range(MIN_GAMES..=MAX_GAMES))]
     games: u64,
     #[command(flatten)]
     threads: ThreadFlag,
@@ -42,12 +45,15 @@ impl Arguments {
             terminal.progress(|| format!("{done} of {} games", self.games));
         };
         let trained = self.threads.pool()?.install(|| train(self.games, seed, &stop, &report))?;
-        let Some(Trained { bytes, samples, costs, untrained_costs, .. }) = trained else { return Ok(()) };
+        let Some(Trained { bytes, samples, costs, untrained_costs, .. }) = trained else {
+            terminal.note("stopped, so nothing was written");
+            return Ok(());
+        };
         output.write(&bytes).with_context(|| cannot_write(&self.out))?;
 
         let best = self.out.display().to_string();
         let text = format!(
-            "{best}, from {samples} nodes. Its cutoffs cost {:.2} times the cheapest near the end, and {:.2} further out; \
+            "{best}, from {samples} nodes with seed {seed}. Its cutoffs cost {:.2} times the cheapest near the end, and {:.2} further out; \
              by mobility alone, {:.2} and {:.2}.",
             costs[0], costs[1], untrained_costs[0], untrained_costs[1]
         );

@@ -40,7 +40,7 @@ pub struct Trained {
     /// The nodes that it was fitted to.
     pub samples: usize,
     /// The work that its ordering takes on held-out nodes, as a multiple of their cheapest cutoffs': with up to 10 empty
-    /// squares, and with more.
+    /// squares, and with more. Each is NaN if there were too few games to hold such a node out.
     pub costs: [f64; 2],
     /// The same for ordering by mobility alone.
     pub untrained_costs: [f64; 2],
@@ -140,5 +140,5 @@ fn costs(samples: &[Sample], ordering: &OrderingNetwork) -> [f64; 2] {
         searched[band] += f64::from(sample.nodes_with(ordering));
         cheapest[band] += f64::from(sample.cheapest_cutoff());
     }
-    [0, 1].map(|band| if cheapest[band] > 0.0 { searched[band] / cheapest[band] } else { 1.0 })
+    [0, 1].map(|band| searched[band] / cheapest[band])
 }
