@@ -1,4 +1,6 @@
 //! The network's forward pass, in 8-bit integers.
+//!
+//! The loops use indices, since a lightly optimised build does not inline `zip`, and then searches at a third of the speed.
 
 use super::inputs::{ActiveFeatures, Inputs};
 use super::{Embedding, HIDDEN, HIDDEN_SHIFT, Head, Hidden, KINDS, Network, OUTPUT_SHIFT, WIDTH};
@@ -44,11 +46,11 @@ fn pool<S: Simd, const GROUPS: usize, const FEATURES: usize>(
 fn hidden_layer<S: Simd>(simd: S, pooled: [S::I8x32; KINDS], weights: &Hidden) -> [i32; HIDDEN] {
     let inputs = [pooled[0].to_array(), pooled[1].to_array(), pooled[2].to_array()];
     let mut sums = [simd.i32x8(&[0; 8]); HIDDEN / 8];
-    for (&four, weights) in inputs.as_flattened().as_chunks().0.iter().zip(weights) {
-        let four = simd.repeat_i8x4(four);
-        for (sum, weights) in sums.iter_mut().zip(weights.as_flattened().as_chunks().0) {
-            *sum = *sum + four.dot_fours(simd.i8x32(weights));
-        }
+    let fours: [[i8; 4]; KINDS * WIDTH / 4] = bytemuck::cast(inputs);
+    for step in 0..fours.len() {
+        let four = simd.repeat_i8x4(fours[step]);
+        let [low, high]: &[[i8; 32]; 2] = bytemuck::cast_ref(&weights[step]);
+        sums = [sums[0] + four.dot_fours(simd.i8x32(low)), sums[1] + four.dot_fours(simd.i8x32(high))];
     }
     bytemuck::cast([sums[0].to_array(), sums[1].to_array()])
 }
@@ -57,11 +59,11 @@ fn hidden_layer<S: Simd>(simd: S, pooled: [S::I8x32; KINDS], weights: &Hidden) -
 #[inline(always)]
 fn output_layer<S: Simd>(simd: S, pooled: [S::I8x32; KINDS], hidden: [i32; HIDDEN], head: &Head) -> i32 {
     let mut products = simd.i32x8(&[0; 8]);
-    for (inputs, weights) in pooled.iter().zip(&head.weights) {
-        products = products + inputs.dot_fours(simd.i8x32(weights));
+    for (kind, inputs) in pooled.iter().enumerate() {
+        products = products + inputs.dot_fours(simd.i8x32(&head.weights[kind]));
     }
     let mut score = products.sum();
-    for (unit, sum) in hidden.into_iter().enumerate() {
+    for (unit, sum) in hidden.iter().enumerate() {
         let activation = ((sum >> HIDDEN_SHIFT) + i32::from(head.hidden_biases[unit])).max(0);
         score += activation * i32::from(head.hidden_weights[unit]);
     }

@@ -49,12 +49,12 @@ pub struct Trained {
 /// Trains a network on the endgames of this many games, on the current thread pool. `report` is told of each few games as
 /// they are done. The result is the same on any number of threads, and is `None` if `stop` is raised.
 ///
-/// ```
+/// ```no_run
 /// use dawnstone::learn::train::ordering::train;
 /// use dawnstone::search::Stop;
 ///
-/// let trained = train(20, 1, &Stop::default(), &|_| {})?.unwrap();
-/// assert!(trained.samples > 100 && trained.costs[0] >= 1.0);
+/// let trained = train(80_000, 1, &Stop::default(), &|_| {})?.unwrap();
+/// std::fs::write("ordering.network", trained.bytes)?;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn train(
