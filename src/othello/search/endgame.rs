@@ -22,7 +22,7 @@ use super::near_end::{
 };
 use super::probcut::Prediction;
 use super::tt_entry::{TtEntry, is_guess, key};
-use super::{Confidence, Midgame, Node};
+use super::{Confidence, INFINITY, Midgame, Node};
 use crate::othello::ordering::OrderingNetwork;
 use crate::othello::parameters::*;
 use crate::othello::{Bitboard, Board, Network, Score, Square};
@@ -31,8 +31,6 @@ use crate::search::{Halted, Meter, TranspositionTable};
 use crate::simd::{Simd, enter, inline_in};
 
 const DISC: i32 = Score::from_discs(1).0;
-/// A node that may fail high is split only after this many moves, since the second often cuts off where the first did not.
-const MOVES_BEFORE_SPLIT: usize = 2;
 
 /// The depth of the search that predicts the result of a board with this many empty squares.
 fn probcut_depth(empties: u32) -> u32 {
@@ -128,6 +126,9 @@ impl<'a, S: Simd> Endgame<'a, S> {
                 return Ok(for_alpha(score, alpha));
             }
 
+            // A guess that is not trusted for a result is still good enough for planning the work.
+            let is_expected_to_fail_low = lead < 0 || probed.is_some_and(|entry| entry.upper_bound() < alpha);
+
             // Step 4. Enhanced transposition cutoff, unless no move is expected to fail high.
             let may_fail_high = lead > -all_node_deficit();
             if may_fail_high
@@ -151,7 +152,6 @@ impl<'a, S: Simd> Endgame<'a, S> {
 
             // Step 6. Search the TT move, before spending anything on ordering the others.
             let mut best = BestMove::NONE;
-            let mut searched = 0;
             if let Some(square) = tt_move
                 && legal.contains(square)
             {
@@ -160,10 +160,9 @@ impl<'a, S: Simd> Endgame<'a, S> {
                     square,
                 };
                 legal = legal ^ square.into();
-                searched = 1;
             }
 
-            // Step 7. Order the other moves and search them, on several threads after the first few (YBWC).
+            // Step 7. Order the other moves and search them, on several threads after the first (YBWC).
             if best.score > alpha {
                 counters::count(Event::Cutoff { first_move: true });
             } else {
@@ -180,11 +179,11 @@ impl<'a, S: Simd> Endgame<'a, S> {
                 }
                 let split_after = if !self.parallel || subtree_size(empties, lead) < split_empties() {
                     MovePicker::NEVER_SPLIT
-                } else if may_fail_high {
-                    MOVES_BEFORE_SPLIT - searched
-                } else {
-                    // No move is expected to cut off, so the young brothers have nothing to wait for.
+                } else if best.score > -INFINITY || is_expected_to_fail_low {
+                    // The eldest brother has been searched, or else there is no cutoff to wait for.
                     0
+                } else {
+                    1
                 };
                 let search_move = |meter: &mut Meter, mv: ScoredMove| {
                     inline_in!(simd, Ok(-self.search(meter, mv.board, -alpha, -mv.lead)?))
