@@ -39,7 +39,7 @@ fn main() -> Fallible<()> {
     let mut engine = Engine::new(Settings::default().with_hash_megabytes(MEGABYTES))?;
     for game in (0..count).map(|number| &games[number * games.len() / count]) {
         let wins = [
-            solves(&mut engine, game, Threats::ThreesAndFours),
+            solves(&mut engine, game, Threats::Vct),
             solves(&mut engine, game, Threats::AnyMove),
             analyzes(&mut engine, game),
             rapfi_proves(rapfi, game)?,

@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let limits = Limits::default().with_time(Duration::from_millis(50));
 
     while let Some(best) = engine.analyze(&position, &limits).best {
-        if let Verdict::Win(line) = engine.solve(&position, Threats::ThreesAndFours, &limits).verdict {
+        if let Verdict::Win(line) = engine.solve(&position, Threats::Vct, &limits).verdict {
             println!("{} wins by force: {line:?}", position.turn());
             break;
         }

@@ -81,8 +81,8 @@ fn a_module_imports_only_from_the_layers_before_it() {
 fn unsafe_code_and_intrinsics_stay_where_they_belong() {
     for (module, path, code) in sources().filter(|(module, ..)| module != "simd") {
         let path = Path::new(&path);
-        let may_be_unsafe =
-            module == "capi" || path.ends_with("search/transposition.rs") || path.ends_with("index/words.rs");
+        let mapped = ["search/transposition.rs", "network/cache.rs", "index/words.rs"];
+        let may_be_unsafe = module == "capi" || mapped.iter().any(|name| path.ends_with(name));
         assert!(may_be_unsafe || !code.contains("unsafe"), "{path:?}");
         assert!(!code.contains("::arch::"), "{path:?}");
     }

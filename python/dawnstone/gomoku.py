@@ -59,7 +59,7 @@ class Engine(_engine.Engine):
         nodes: int | None = None,
         time: float | None = None,
     ) -> Solution:
-        """Looks for a win by open threes and fours, or with `vcf` by fours alone, on one thread.
+        """Looks for a win by threats (VCT), or with `vcf` by fours alone.
 
         With `any_move`, quiet moves are tried as well: for ten seconds, unless a limit is given.
         """

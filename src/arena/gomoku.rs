@@ -81,7 +81,7 @@ impl Playable for Position {
     }
 
     fn prove(&self, engine: &mut Engine, quick: bool, limits: &Limits) -> Analysis {
-        let threats = if quick { Threats::Fours } else { Threats::ThreesAndFours };
+        let threats = if quick { Threats::Fours } else { Threats::Vct };
         let Solution { verdict, nodes, elapsed } = engine.solve(self, threats, limits);
         match verdict {
             Verdict::Win(line) => Analysis::proved(1, line, nodes, elapsed),

@@ -34,6 +34,9 @@ pub struct Match<G: Game> {
     pub openings: Vec<Record<G>>,
     /// The chance, from 0 to 1, that a move is made at random in place of its player's.
     pub epsilon: f64,
+    /// Whether the players open each game by [`Swap2`](crate::game::Swap2), which needs openings with no moves. A lays
+    /// the first stones in the first game of a pair, and B in the second.
+    pub swap2: bool,
     /// The source of every random choice.
     pub seed: u64,
     /// A test that ends the match once it has its answer.
@@ -51,6 +54,7 @@ impl<G: Game> Match<G> {
             games,
             openings: vec![Record::new(start)],
             epsilon: 0.0,
+            swap2: false,
             seed: 0,
             sprt: None,
             stop: Stop::default(),
@@ -93,7 +97,7 @@ fn count<G: Game>(
     scorer: &mut Scorer,
     report: &mut impl FnMut(&Played<G>, &Tally),
 ) -> ControlFlow<()> {
-    scorer.add(played.index, played.outcome, played.forfeit.is_some(), || {
+    scorer.add(played.index, played.a_color, played.outcome, played.forfeit.is_some(), || {
         Scorer::ending(played.record.position())
     });
     report(played, &scorer.tally);
@@ -114,7 +118,14 @@ impl<G: Game> Series<G> for Match<G> {
     fn play_game(&self, index: u64, players: &mut Pairing<G>, done: &Stop) -> Option<Played<G>> {
         let opening = &self.openings[(index / 2).checked_rem(self.openings.len() as u64)? as usize];
         let a_color = Scorer::a_color(index);
-        Referee { index, a_color, rng: stream(self.seed, index), epsilon: self.epsilon, done }
-            .play(opening.clone(), players)
+        Referee {
+            index,
+            a_color,
+            rng: stream(self.seed, index),
+            epsilon: self.epsilon,
+            swap2: self.swap2,
+            done,
+        }
+        .play(opening.clone(), players)
     }
 }

@@ -50,6 +50,27 @@ pub trait Playable: Recordable + Scored {
     /// Reads a move, legal or not.
     fn parse_move(&self, text: &str) -> Result<Self::Move, TextError>;
 
+    /// The moves that an analysis of this position chooses among: the legal ones, or those that are `named`, between
+    /// commas or spaces. With `distinct`, moves that are mirror images count [once](Scored::distinct_moves).
+    fn moves_to_judge(&self, named: Option<&str>, distinct: bool) -> Result<Vec<Self::Move>, TextError> {
+        let legal = self.moves();
+        let mut moves = if named.is_some() { Vec::new() } else { legal.to_vec() };
+        for name in move_names(named.unwrap_or_default()) {
+            let mv = self.parse_move(name)?;
+            self.clone().try_play(mv).map_err(TextError::new)?;
+            if !legal.contains(&mv) {
+                return Err(TextError(format!("{mv} is illegal: the point is forbidden")));
+            }
+            if !moves.contains(&mv) {
+                moves.push(mv);
+            }
+        }
+        if named.is_some() && moves.is_empty() {
+            return Err(TextError::new("expected at least one move"));
+        }
+        Ok(if distinct { self.distinct_moves(&moves) } else { moves })
+    }
+
     /// The game as text that [`parse_record`](Self::parse_record) reads.
     fn spell(record: &Record<Self>) -> String;
 
@@ -183,6 +204,17 @@ pub trait Playable: Recordable + Scored {
     #[cfg(feature = "python")]
     #[doc(hidden)]
     fn from_any(record: &super::AnyRecord) -> Option<&Record<Self>>;
+}
+
+/// The names in a list of moves, which may run together, as in `h8i9`.
+fn move_names(list: &str) -> impl Iterator<Item = &str> {
+    let words = list.split([',', ';', ' ']).filter(|word| !word.is_empty());
+    words.flat_map(|word| {
+        let names =
+            word.as_bytes().chunk_by(|last, next| !(last.is_ascii_digit() && next.is_ascii_alphabetic()));
+        // Each cut is between two ASCII characters.
+        names.filter_map(|name| str::from_utf8(name).ok())
+    })
 }
 
 /// Why a text or an action is not a game or a move.

@@ -37,6 +37,8 @@ pub(super) struct Referee<'a> {
     pub rng: Rng,
     /// The chance that a move is made at random.
     pub epsilon: f64,
+    /// Whether the game opens by Swap2. Whoever would have had black lays the first stones.
+    pub swap2: bool,
     pub done: &'a Stop,
 }
 
@@ -47,8 +49,15 @@ impl Referee<'_> {
         mut record: Record<G>,
         players: &mut [Box<dyn Player<G>>],
     ) -> Option<Played<G>> {
-        let (index, a_color) = (self.index, self.a_color);
         players.iter_mut().for_each(|player| player.new_game());
+        if self.swap2
+            && let Err((loser, fault)) = self.open_by_swap2(&mut record, players)?
+        {
+            let forfeit = (fault != PlayerError::Resigned).then(|| fault.to_string());
+            let outcome = Outcome::Win(!loser);
+            return Some(Played { index: self.index, a_color: self.a_color, record, outcome, forfeit });
+        }
+        let (index, a_color) = (self.index, self.a_color);
         loop {
             if let Some(outcome) = record.position().outcome() {
                 return Some(Played { index, a_color, record, outcome, forfeit: None });
@@ -58,7 +67,7 @@ impl Referee<'_> {
             let choice = if self.rng.random::<f64>() < self.epsilon {
                 RandomPlayer.choose(&turn)
             } else {
-                if color == a_color { players.first_mut() } else { players.last_mut() }?.choose(&turn)
+                self.player(color, players)?.choose(&turn)
             };
             if self.done.is_raised() {
                 return None;
@@ -71,5 +80,33 @@ impl Referee<'_> {
             };
             return Some(Played { index, a_color, record, outcome: Outcome::Win(!color), forfeit });
         }
+    }
+
+    /// Lays the opening and settles the colours. An error has the colour of the player at fault, before any swap.
+    fn open_by_swap2<G: Game>(
+        &mut self,
+        record: &mut Record<G>,
+        players: &mut [Box<dyn Player<G>>],
+    ) -> Option<Result<(), (Color, PlayerError)>> {
+        let mut decider = Color::Black;
+        loop {
+            let turn = Turn::new(record, self.rng.random(), self.done);
+            let decision = self.player(decider, players)?.swap2(&turn);
+            if self.done.is_raised() {
+                return None;
+            }
+            match decision.and_then(|decision| decision.apply(record)) {
+                Ok(None) => decider = !decider,
+                Ok(Some(taken)) => {
+                    self.a_color = if decider == self.a_color { taken } else { !taken };
+                    return Some(Ok(()));
+                }
+                Err(fault) => return Some(Err((decider, fault))),
+            }
+        }
+    }
+
+    fn player<'p, P>(&self, color: Color, players: &'p mut [P]) -> Option<&'p mut P> {
+        if color == self.a_color { players.first_mut() } else { players.last_mut() }
     }
 }

@@ -23,7 +23,7 @@ impl Scorer {
         Scorer { tally: Tally::default(), sprt, endings: HashSet::new() }
     }
 
-    /// A's colour in the game with this `number`, from 0.
+    /// A's colour in the game with this `number`, from 0, unless the players swap.
     pub fn a_color(number: u64) -> Color {
         if number.is_multiple_of(2) { Color::Black } else { Color::White }
     }
@@ -42,8 +42,14 @@ impl Scorer {
     }
 
     /// Counts a game. Its [`ending`](Self::ending) is asked for only if it is among the first.
-    pub fn add(&mut self, number: u64, outcome: Outcome, forfeited: bool, ending: impl FnOnce() -> u64) {
-        let a_color = Scorer::a_color(number);
+    pub fn add(
+        &mut self,
+        number: u64,
+        a_color: Color,
+        outcome: Outcome,
+        forfeited: bool,
+        ending: impl FnOnce() -> u64,
+    ) {
         self.tally.count(number, a_color, outcome, forfeited);
         if self.tally.compared < GAMES_COMPARED {
             self.tally.compared += 1;

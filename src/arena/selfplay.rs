@@ -89,7 +89,8 @@ impl<G: Playable> Series<G> for SelfPlay<G> {
     fn play_game(&self, index: u64, player: &mut Self::Seats, done: &Stop) -> Option<Played<G>> {
         let mut rng = stream(self.seed, index);
         let record = self.opening(index, &mut rng)?;
-        let referee = Referee { index, a_color: Color::Black, rng, epsilon: self.epsilon, done };
+        let referee =
+            Referee { index, a_color: Color::Black, rng, epsilon: self.epsilon, swap2: false, done };
         referee.play(record, std::slice::from_mut(player))
     }
 }

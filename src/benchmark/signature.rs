@@ -95,7 +95,7 @@ const SEARCHES: [(&str, Search, &str); 13] = [
         Search::GomokuSolve(Rule::Standard, Threats::ThreesAndFours),
         "h8h7j7j8n7i6j5g6i8f7k6l5i4l7j4",
     ),
-    ("gomoku-renju-vct", Search::GomokuSolve(Rule::Renju, Threats::ThreesAndFours), "k3k6j5i6l4m5l6j6h6l5"),
+    ("gomoku-renju-vct", Search::GomokuSolve(Rule::Renju, Threats::Vct), "k3k6j5i6l4m5l6j6h6l5"),
 ];
 
 /// Runs fixed searches and solves of both games on `tier`, each on one thread from an empty transposition table, and

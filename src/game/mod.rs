@@ -5,6 +5,7 @@ pub(crate) mod limits;
 mod moves;
 mod player;
 mod record;
+mod swap2;
 mod symmetry;
 mod tree;
 
@@ -16,6 +17,7 @@ use std::ops::Not;
 pub use moves::{IntoMoves, Moves};
 pub use player::{Player, PlayerError, RandomPlayer, Turn};
 pub use record::Record;
+pub use swap2::Swap2;
 pub use symmetry::Symmetry;
 pub use tree::{
     GameInfo, MAX_TREE_DEPTH, MAX_TREE_MOVES, Mark, Node, NodeId, Notes, Tree, TreeError, UnknownMark,

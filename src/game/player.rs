@@ -5,7 +5,7 @@ use std::time::Duration;
 use rand::seq::IndexedRandom;
 
 use super::limits::{Limits, Stop};
-use super::{Game, Moves, Outcome, Record, stream};
+use super::{Game, Moves, Outcome, Record, Swap2, stream};
 
 /// Something that picks moves: an evaluator, an engine, or another program.
 ///
@@ -35,6 +35,25 @@ pub trait Player<G: Game>: Send {
     fn prove(&mut self, _turn: &Turn<G>) -> Option<(G::Move, Outcome)> {
         None
     }
+
+    /// Its decision in a [`Swap2`] opening of no, three or five stones. Most players know nothing of that rule: they
+    /// lay the moves that they would play, and never swap.
+    fn swap2(&mut self, turn: &Turn<G>) -> Result<Swap2<G::Move>, PlayerError> {
+        if !turn.record.moves().is_empty() {
+            return self.choose(turn).map(Swap2::TakeWhite);
+        }
+        let mut record = turn.record.clone();
+        for number in 0..3 {
+            let mv = self.choose(&Turn {
+                record: &record,
+                seed: turn.seed.wrapping_add(number),
+                among: None,
+                ..*turn
+            })?;
+            record.try_play(mv).map_err(|illegal| PlayerError::Failed(illegal.to_string()))?;
+        }
+        Ok(Swap2::Lay(record.moves().into()))
+    }
 }
 
 impl<G: Game, P: Player<G> + ?Sized> Player<G> for Box<P> {
@@ -52,6 +71,10 @@ impl<G: Game, P: Player<G> + ?Sized> Player<G> for Box<P> {
 
     fn prove(&mut self, turn: &Turn<G>) -> Option<(G::Move, Outcome)> {
         P::prove(self, turn)
+    }
+
+    fn swap2(&mut self, turn: &Turn<G>) -> Result<Swap2<G::Move>, PlayerError> {
+        P::swap2(self, turn)
     }
 }
 

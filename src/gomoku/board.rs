@@ -4,7 +4,7 @@
 //! moves a point from one count of threats to another, so counting threats costs nothing.
 
 use super::lines::Lines;
-use super::network::{Evaluator, Policy, Situation};
+use super::network::{Evaluation, Evaluator, Policy, Situation};
 use super::pattern::{Pattern, Threat};
 use super::point::{INDICES, Point, PointSet};
 use super::{Network, Position};
@@ -16,8 +16,8 @@ pub(super) const COUNTED: [Threat; 4] =
     [Threat::Five, Threat::TwoFours, Threat::FourThree, Threat::OpenThree];
 
 /// What a point of each threat adds to the counts, which have 16 bits each.
-const COUNT_INCREMENTS: [u64; 8] = {
-    let mut increments = [0; 8];
+const COUNT_INCREMENTS: [u64; 16] = {
+    let mut increments = [0; 16];
     let mut threat = 0;
     while threat < increments.len() {
         let mut lane = 0;
@@ -206,6 +206,16 @@ impl<'a, S: Backend> Board<'a, S> {
         points
     }
 
+    /// The candidates that make or block more than a single two. The others are seldom best, except in an opening.
+    #[inline(always)]
+    pub fn likely_points(&self) -> PointSet {
+        let mut points = self.points(Color::Black, Threat::Quiet);
+        points &= self.points(Color::White, Threat::Quiet);
+        points |= self.points(Color::Black, Threat::TwoTwos);
+        points |= self.points(Color::White, Threat::TwoTwos);
+        points
+    }
+
     /// Whether the side to move may not play on the empty `point`.
     #[inline(always)]
     pub fn is_forbidden(&self, point: Point) -> bool {
@@ -220,16 +230,22 @@ impl<'a, S: Backend> Board<'a, S> {
         Situation { mover, threats: 2 * pressure + has(mover, Threat::FourThree) }
     }
 
-    /// The static evaluation, for the side to move.
+    /// The points on which the side to move, and the opponent, would make an open three or a four.
     #[inline(always)]
-    pub fn evaluate(&mut self) -> i32 {
-        self.evaluator.evaluate(self.situation())
+    pub fn forcing_points(&self) -> [PointSet; 2] {
+        [self.points(self.turn(), Threat::OpenThree), self.points(!self.turn(), Threat::OpenThree)]
     }
 
-    /// Prepares the policy head for this position. `threatened` says whether the opponent threatens a VCF.
     #[inline(always)]
-    pub fn policy(&mut self, threatened: bool) -> Policy {
-        self.evaluator.policy(self.situation(), threatened, self.recent)
+    pub fn evaluate(&mut self) -> Evaluation {
+        enter!(self.simd, self.evaluator.evaluate(self.situation(), &self.forcing_points()))
+    }
+
+    /// Prepares the policy head for this position, which has this `evaluation`. `threatened` says whether the opponent
+    /// threatens a VCF.
+    #[inline(always)]
+    pub fn policy(&mut self, evaluation: &Evaluation, threatened: bool) -> Policy {
+        self.evaluator.policy(evaluation, self.turn(), threatened, self.recent)
     }
 
     /// The policy logit of `point`. A softmax over the moves' logits gives each one's chance of being the best.

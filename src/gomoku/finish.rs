@@ -31,7 +31,7 @@ impl<S: Backend> Board<'_, S> {
     }
 
     /// Adds the next move or moves to `line`, if they need no search beyond a VCF.
-    fn extend_line(&mut self, winner: Color, line: &mut Vec<Point>, meter: &mut Meter) {
+    pub fn extend_line(&mut self, winner: Color, line: &mut Vec<Point>, meter: &mut Meter) {
         let mover = self.turn();
         let empties = self.position.stones.empties();
         let five = |color| self.first_allowed(self.points(color, Threat::Five));
@@ -41,7 +41,7 @@ impl<S: Backend> Board<'_, S> {
             // The block is forbidden, or every point is, so any move will do.
             line.extend(self.first_allowed(empties).or(empties.iter().next()));
         } else if mover == winner {
-            if let Ok(Some(vcf)) = self.quick_vcf(meter) {
+            if let Ok(Some(vcf)) = self.shortest_quick_vcf(meter) {
                 line.extend(vcf.moves());
             }
         } else if let Ok(Some(threat)) = self.vcf_threat(meter) {

@@ -12,8 +12,10 @@
 //! ```
 
 mod analysis;
+mod balance;
 mod board;
 pub(crate) mod context;
+mod defend;
 mod diagram;
 mod engine;
 mod finish;
@@ -21,6 +23,7 @@ mod lines;
 pub(crate) mod network;
 mod notation;
 pub(crate) mod opening;
+mod parameters;
 mod pattern;
 mod player;
 mod point;
@@ -30,25 +33,30 @@ mod review;
 mod rule;
 pub(crate) mod score;
 mod search;
+mod solve;
 mod solver;
 pub(crate) mod soosorv;
 mod stones;
 mod swap2;
+mod tables;
+mod team;
 #[cfg(test)]
 mod tests;
 mod vcf;
 
 pub use analysis::{Analysis, Line};
+pub use balance::Balance;
+pub(crate) use balance::Levelling;
+pub use defend::Defence;
 pub use engine::Engine;
 pub use network::{Network, NetworkError};
 pub use notation::{PositionError, parse_record};
+#[cfg(feature = "tuning")]
+pub(crate) use parameters::PARAMETERS;
 pub use player::EnginePlayer;
 pub use point::Point;
 pub use position::Position;
 pub use review::{Review, Reviewed};
 pub use rule::Rule;
 pub use score::win_rate;
-#[cfg(feature = "tuning")]
-pub(crate) use search::PARAMETERS;
-pub use solver::{Solution, Threats, Verdict};
-pub(crate) use swap2::Swap2;
+pub use solve::{Solution, Threats, Verdict};

@@ -13,15 +13,8 @@ use crate::search::Limits;
 use crate::simd::dispatch;
 
 /// How many sets of stones are laid, and how many of them are searched.
-#[derive(Clone, Copy)]
-pub(crate) struct Sieve {
-    pub laid: usize,
-    pub searched: usize,
-}
-
-impl Sieve {
-    pub const FINE: Sieve = Sieve { laid: 64, searched: 12 };
-}
+const LAID: usize = 64;
+const SEARCHED: usize = 12;
 
 impl Engine {
     /// The most stones that [`opening`](Self::opening) lays. No five can be made with so few.
@@ -48,14 +41,13 @@ impl Engine {
         seed: u64,
     ) -> Record<Position> {
         self.clear();
-        self.level_stones(start, stones.min(Self::MAX_OPENING), Sieve::FINE, limits, &mut stream(seed, 0))
+        self.level_stones(start, stones.min(Self::MAX_OPENING), limits, &mut stream(seed, 0))
     }
 
     pub(crate) fn level_stones(
         &mut self,
         start: &Position,
         stones: usize,
-        sieve: Sieve,
         limits: &Limits,
         rng: &mut Rng,
     ) -> Record<Position> {
@@ -64,14 +56,14 @@ impl Engine {
         // The centre is drawn once, or the level sets would all be found by the edge.
         let anywhere = [(); 2].map(|()| rng.random_range(2..start.size() - 2));
         let center = start.stones().next().map_or(anywhere, |(first, _)| [first.column(), first.row()]);
-        let mut sets: Vec<_> = (0..sieve.laid).map(|_| scatter(start, center, stones, rng)).collect();
+        let mut sets: Vec<_> = (0..LAID).map(|_| scatter(start, center, stones, rng)).collect();
         sets.sort_by_cached_key(|set| {
-            dispatch!(tier, |simd| Board::new(simd, set.position(), &network).evaluate().abs())
+            dispatch!(tier, |simd| Board::new(simd, set.position(), network).evaluate().estimate.score.abs())
         });
-        sets.truncate(sieve.searched);
+        sets.truncate(SEARCHED);
         if sets.len() > 1 {
             let limits = limits.shared_by(sets.len() as u32);
-            sets.sort_by_cached_key(|set| self.analyze(set.position(), &limits).score.abs());
+            sets.sort_by_cached_key(|set| self.analyze_for_play(set.position(), &limits).score.abs());
         }
         sets.into_iter().next().unwrap_or_else(|| Record::new(start.clone()))
     }

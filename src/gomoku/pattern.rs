@@ -30,6 +30,9 @@ pub(super) enum Threat {
     None,
     /// At least a two.
     Quiet,
+    TwoTwos,
+    /// A closed three, which can become a four.
+    Three,
     OpenThree,
     Four,
     /// A four, and a closed three that can become the next four.
@@ -50,6 +53,8 @@ impl Threat {
             (Shape::Four, Shape::Three) => Threat::FourAndMore,
             (Shape::Four, _) => Threat::Four,
             (Shape::OpenThree, _) => Threat::OpenThree,
+            (Shape::Three, _) => Threat::Three,
+            (Shape::Two, Shape::Two) => Threat::TwoTwos,
             (Shape::Nothing, _) => Threat::None,
             _ => Threat::Quiet,
         }

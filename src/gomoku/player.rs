@@ -2,8 +2,9 @@
 
 use rand::RngExt;
 
+use super::search::Purpose;
 use super::{Engine, Line, Point, Position, win_rate};
-use crate::game::{Game, Outcome, Player, PlayerError, Turn, stream};
+use crate::game::{Game, Outcome, Player, PlayerError, Swap2, Turn, stream};
 use crate::search::{Level, Limits};
 
 /// How a [`Level`] is weakened.
@@ -92,10 +93,16 @@ impl Player<Position> for EnginePlayer {
         analysis.lines.iter().max_by_key(noisy_value).map(|line| line.mv).ok_or(PlayerError::GameOver)
     }
 
+    fn swap2(&mut self, turn: &Turn<Position>) -> Result<Swap2<Point>, PlayerError> {
+        let limits = turn.limits(&self.own_limits());
+        Ok(self.engine.swap2(turn.record.position(), &limits, &mut stream(turn.seed, 2)))
+    }
+
     fn prove(&mut self, turn: &Turn<Position>) -> Option<(Point, Outcome)> {
         let position = turn.record.position();
         let limits = turn.limits_for_proof(&self.own_limits());
-        let analysis = self.engine.analyze_among(position, &turn.moves(), &limits, 1, &mut |_| {});
+        let analysis =
+            self.engine.analyze_for(Purpose::Play, position, &turn.moves(), &limits, 1, &mut |_| {});
         Some((analysis.best?, Outcome::of_lead(position.turn(), analysis.mate?)))
     }
 }

@@ -64,7 +64,7 @@ impl Point {
     }
 
     #[inline(always)]
-    pub(super) const fn from_index(index: usize) -> Point {
+    pub(crate) const fn from_index(index: usize) -> Point {
         Point((index % INDICES) as u16)
     }
 }
@@ -103,6 +103,24 @@ impl PointSet {
     #[inline(always)]
     pub fn insert(&mut self, point: Point) {
         self.0[point.index() / 64] |= 1 << (point.index() % 64);
+    }
+
+    /// Takes out the first member.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Point> {
+        let point = self.iter().next()?;
+        self.remove(point);
+        Some(point)
+    }
+
+    /// Takes out `point`, and says whether it was a member.
+    #[inline(always)]
+    pub fn remove(&mut self, point: Point) -> bool {
+        let was_member = self.contains(point);
+        if was_member {
+            self.0[point.index() / 64] ^= 1 << (point.index() % 64);
+        }
+        was_member
     }
 
     #[inline(always)]

@@ -210,6 +210,20 @@ impl Position {
         }
     }
 
+    /// Plays `point` unchecked, or passes if there is none.
+    pub(crate) fn play_or_pass(&mut self, point: Option<Point>) {
+        match point {
+            Some(point) => self.play_unchecked(point),
+            None => self.give_turn_to(!self.turn),
+        }
+    }
+
+    /// How many points have no stone.
+    #[inline(always)]
+    pub(super) fn empties(&self) -> i32 {
+        self.empties.into()
+    }
+
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
         self.empties == 0
@@ -262,7 +276,7 @@ impl Position {
         }
     }
 
-    pub(super) fn is_forbidden_to_mover(&self, point: Point) -> bool {
+    pub(crate) fn is_forbidden_to_mover(&self, point: Point) -> bool {
         self.turn == Color::Black && self.is_forbidden(point)
     }
 }

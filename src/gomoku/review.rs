@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use serde_json::Number;
 
-use super::score;
-use super::{Engine, Point, Position, win_rate};
+use super::{Engine, Point, Position, score, soosorv, win_rate};
 use crate::game::{Record, Symmetry};
 use crate::search::{self, Limits, Scored, Thresholds};
 
@@ -69,6 +68,14 @@ impl Scored for Position {
         let is_on_board = mv.column().max(mv.row()) < self.size();
         let is_kept = |(point, color)| image(point).is_some_and(|image| self.stone(image) == Some(color));
         if is_on_board && self.stones().all(is_kept) { image(mv) } else { None }
+    }
+
+    /// Tournaments count two fifth moves as one if they make the same shape, wherever on the board that lies.
+    fn distinct_moves(&self, moves: &[Point]) -> Vec<Point> {
+        match self.stones().count() {
+            4 => soosorv::distinct_shapes(self, moves),
+            _ => search::distinct_by_symmetry(self, moves),
+        }
     }
 }
 

@@ -4,6 +4,8 @@
 //! may swap. Black offers that many fifth moves, of which white keeps one. So a fourth move and its number are
 //! worth what the worst of black's best offers is worth.
 
+use std::collections::HashSet;
+
 use super::opening::move_near;
 use super::{Engine, Line, Point, Position};
 use crate::game::{Game, Rng, Symmetry};
@@ -11,8 +13,6 @@ use crate::search::Limits;
 
 /// The most fifth moves that white may ask for.
 pub(crate) const MOST_OFFERS: usize = 8;
-/// Two black stones and two white ones have at most this many symmetries, so no fifth move has more images.
-const MOST_IMAGES: usize = 4;
 
 /// One of the 26 openings, at random: the centre, a point beside it, and a point within two of it. The choice
 /// hardly matters, since the fourth move levels the game.
@@ -39,11 +39,8 @@ impl Engine {
 
     /// Black's `count` best fifth moves, the best first, of which no two make the same shape.
     pub(crate) fn offers(&mut self, position: &Position, count: usize, limits: &Limits) -> Vec<Line> {
-        let mut shapes = std::collections::HashSet::new();
-        let mut lines = self.analyze_with(position, limits, count * MOST_IMAGES, |_| {}).lines;
-        lines.retain(|line| after(position, line.mv).is_some_and(|next| shapes.insert(shape(&next))));
-        lines.truncate(count);
-        lines
+        let moves = distinct_shapes(position, &position.moves());
+        self.analyze_among(position, &moves, limits, count, &mut |_| {}).lines
     }
 
     /// The one of black's `offers` that is best for white.
@@ -57,6 +54,16 @@ impl Engine {
         let mut score = |offer| after(position, offer).map(|next| self.analyze(&next, &limits).score);
         offers.iter().copied().max_by_key(|&offer| score(offer))
     }
+}
+
+/// One of `moves` for each shape that they make: the one nearest the centre, which has the most room.
+pub(super) fn distinct_shapes(position: &Position, moves: &[Point]) -> Vec<Point> {
+    let off_center = |line: u8| u32::from((2 * line).abs_diff(position.size() - 1)).pow(2);
+    let mut moves = moves.to_vec();
+    moves.sort_by_key(|point| off_center(point.column()) + off_center(point.row()));
+    let mut shapes = HashSet::new();
+    moves.retain(|&point| after(position, point).is_some_and(|next| shapes.insert(shape(&next))));
+    moves
 }
 
 fn after(position: &Position, point: Point) -> Option<Position> {

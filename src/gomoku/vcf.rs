@@ -42,9 +42,8 @@ impl Vcf {
 enum Scope<'a> {
     /// Only those that use the stone before them. This finds nearly every win, in few tries.
     Quick { tries_left: u32 },
-    /// All, to a length of `max_plies`. The TT stores the positions that have no win. `truncations` counts the
-    /// lines that `max_plies` has cut short.
-    Complete { table: &'a TranspositionTable, max_plies: u32, truncations: u64 },
+    /// All. The TT stores the positions that have no win. `truncations` counts the lines that were cut short.
+    Complete { table: &'a TranspositionTable, truncations: u64 },
 }
 
 /// A depth-first search for a VCF.
@@ -53,6 +52,8 @@ struct VcfSearch<'a, 'b, S> {
     position: &'a mut Position,
     meter: &'a mut Meter<'b>,
     scope: Scope<'a>,
+    /// The most plies up to and including the five.
+    max_plies: u32,
     vcf: Vcf,
 }
 
@@ -60,6 +61,25 @@ impl<S: Backend> Board<'_, S> {
     /// A VCF for the side to move, if a quick search finds one. Neither side may have a four.
     #[inline(always)]
     pub fn quick_vcf(&mut self, meter: &mut Meter) -> Result<Option<Vcf>, Halted> {
+        self.quick_vcf_within(meter, u32::MAX)
+    }
+
+    /// The shortest VCF that a quick search finds.
+    pub fn shortest_quick_vcf(&mut self, meter: &mut Meter) -> Result<Option<Vcf>, Halted> {
+        enter!(self.simd, {
+            let mut shortest = None;
+            let mut max_plies = u32::MAX;
+            while let Some(vcf) = self.quick_vcf_within(meter, max_plies)? {
+                max_plies = vcf.plies() as u32 - 2;
+                shortest = Some(vcf);
+            }
+            Ok(shortest)
+        })
+    }
+
+    /// [`quick_vcf`](Self::quick_vcf), for one of at most `max_plies`.
+    #[inline(always)]
+    pub fn quick_vcf_within(&mut self, meter: &mut Meter, max_plies: u32) -> Result<Option<Vcf>, Halted> {
         let attacker = self.turn();
         // A lone four leads nowhere, unless the reply to it is forbidden.
         let least =
@@ -75,8 +95,14 @@ impl<S: Backend> Board<'_, S> {
             starts = starts - strongest;
         }
         let scope = Scope::Quick { tries_left: QUICK_TRIES };
-        let mut search =
-            VcfSearch { simd: self.simd, position: &mut self.position, meter, scope, vcf: Vcf::default() };
+        let mut search = VcfSearch {
+            simd: self.simd,
+            position: &mut self.position,
+            meter,
+            scope,
+            max_plies,
+            vcf: Vcf::default(),
+        };
         for point in strongest.iter().chain(starts.iter()) {
             if search.wins_from(point, &starts, 0)? {
                 return Ok(Some(search.vcf));
@@ -102,9 +128,15 @@ impl<S: Backend> Board<'_, S> {
         };
         let strengths = [Threat::TwoFours, Threat::FourThree, Threat::FourAndMore];
         starts.sort_by_key(|&point| strengths.map(|threat| !self.makes(attacker, point, threat)));
-        let scope = Scope::Complete { table, max_plies, truncations: 0 };
-        let mut search =
-            VcfSearch { simd: self.simd, position: &mut self.position, meter, scope, vcf: Vcf::default() };
+        let scope = Scope::Complete { table, truncations: 0 };
+        let mut search = VcfSearch {
+            simd: self.simd,
+            position: &mut self.position,
+            meter,
+            scope,
+            max_plies,
+            vcf: Vcf::default(),
+        };
         for point in starts {
             if search.wins_from(point, &fours, 0)? {
                 return Ok(Some(search.vcf));
@@ -120,9 +152,21 @@ impl<S: Backend> Board<'_, S> {
     /// one. Neither side may have a four.
     #[inline(always)]
     pub fn vcf_threat(&mut self, meter: &mut Meter) -> Result<Option<VcfThreat>, Halted> {
+        self.threat_by(
+            #[inline(always)]
+            |board| board.quick_vcf(meter),
+        )
+    }
+
+    /// [`vcf_threat`](Self::vcf_threat), by any `search` for a VCF.
+    #[inline(always)]
+    pub fn threat_by(
+        &mut self,
+        search: impl FnOnce(&mut Self) -> Result<Option<Vcf>, Halted>,
+    ) -> Result<Option<VcfThreat>, Halted> {
         let defender = self.turn();
         self.position.give_turn_to(!defender);
-        let vcf = self.quick_vcf(meter);
+        let vcf = search(self);
         self.position.give_turn_to(defender);
         let Some(vcf) = vcf? else { return Ok(None) };
         Ok(Some(self.threat_of(&vcf)))
@@ -199,7 +243,10 @@ impl<S: Backend> VcfSearch<'_, '_, S> {
         let mut fives = lines.star(attacker, lines.windows().making(5));
         let unstoppable = fives.has_several();
         let Some(reply) = fives.next() else { return Ok(false) };
-        if !self.scope.allows_try(ply) || self.position.stones.forbids(simd, attacker, point) {
+        // The four, its reply and the five take three plies.
+        if !self.scope.allows_try(ply + 3 <= self.max_plies)
+            || self.position.stones.forbids(simd, attacker, point)
+        {
             return Ok(false);
         }
 
@@ -249,7 +296,7 @@ impl<S: Backend> VcfSearch<'_, '_, S> {
         let (first, then) =
             if forced_block.is_empty() { (open_fours, Some(new_fours)) } else { (forced_block, None) };
 
-        let Scope::Complete { table, truncations: truncations_before, .. } = self.scope else {
+        let Scope::Complete { table, truncations: truncations_before } = self.scope else {
             for point in first.chain(then.into_iter().flatten()) {
                 if self.wins_from(point, fours, ply)? {
                     return Ok(true);
@@ -279,17 +326,15 @@ impl<S: Backend> VcfSearch<'_, '_, S> {
 }
 
 impl Scope<'_> {
-    /// Whether one more four may be tried, `ply` plies into the VCF.
+    /// Whether one more four may be tried. `fits` says whether it could win within the plies that are left.
     #[inline(always)]
-    fn allows_try(&mut self, ply: u32) -> bool {
+    fn allows_try(&mut self, fits: bool) -> bool {
         match self {
             Scope::Quick { tries_left } => {
-                *tries_left = tries_left.saturating_sub(1);
-                *tries_left > 0
+                *tries_left = tries_left.saturating_sub(fits.into());
+                fits && *tries_left > 0
             }
-            Scope::Complete { max_plies, truncations, .. } => {
-                // The four, its reply and the five take three plies.
-                let fits = ply + 3 <= *max_plies;
+            Scope::Complete { truncations, .. } => {
                 *truncations += u64::from(!fits);
                 fits
             }

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 
 use super::games::Recordable;
 use super::{Error, Found, Library, Matching};
-use crate::game::{Color, Moves, Outcome, Player, PlayerError, Record, Turn, stream};
+use crate::game::{Color, Moves, Outcome, Player, PlayerError, Record, Swap2, Turn, stream};
 
 /// The most positions that one move's look down the recorded games may visit.
 const MOST_LOOKUPS: u32 = 10_000;
@@ -118,6 +118,10 @@ impl<G: Recordable> Player<G> for LibraryPlayer<G> {
 
     fn prove(&mut self, turn: &Turn<G>) -> Option<(G::Move, Outcome)> {
         self.fallback.prove(turn)
+    }
+
+    fn swap2(&mut self, turn: &Turn<G>) -> Result<Swap2<G::Move>, PlayerError> {
+        self.fallback.swap2(turn)
     }
 }
 

@@ -214,7 +214,7 @@ impl Tally {
 
     /// Counts a game, given its ending, and says whether the test has its answer.
     fn add(&mut self, number: u64, outcome: Outcome, forfeited: bool, ending: u64) -> bool {
-        self.0.add(number, outcome, forfeited, || ending);
+        self.0.add(number, Scorer::a_color(number), outcome, forfeited, || ending);
         self.0.verdict().is_some()
     }
 

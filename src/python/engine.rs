@@ -149,7 +149,7 @@ impl Engine {
             (true, true) => return Err(invalid("vcf and any_move are both set: expected at most one")),
             (true, _) => Threats::Fours,
             (_, true) => Threats::AnyMove,
-            _ => Threats::ThreesAndFours,
+            _ => Threats::Vct,
         };
         let solution =
             interruptibly(py, 1, |stop| Ok(searcher.engine.solve(position, threats, &bounds.limits(stop))))?;

@@ -57,6 +57,13 @@ impl<'a> Budget<'a> {
         self.started.elapsed()
     }
 
+    /// Whether a limit on time or nodes has been reached, or the stop flag is raised.
+    pub fn is_spent(&self) -> bool {
+        self.limits.nodes.is_some_and(|most| self.nodes() >= most)
+            || self.limits.time.is_some_and(|time| self.elapsed() >= time)
+            || self.limits.stop.is_raised()
+    }
+
     /// Whether the soft time limit has passed, after which no new iteration starts.
     pub fn is_past_its_usual_time(&self) -> bool {
         self.limits.usual_time.is_some_and(|time| self.elapsed() >= time)
@@ -109,6 +116,22 @@ impl<'a> Meter<'a> {
     pub fn visit(&mut self) -> Result<(), Halted> {
         self.count(1);
         if self.unreported < self.poll_interval { Ok(()) } else { self.poll() }
+    }
+
+    /// Whether the search [has reached a limit](Budget::is_spent).
+    pub fn is_spent(&self) -> bool {
+        self.budget.is_spent()
+    }
+
+    /// The nodes so far of the whole search. On one thread this is exact, whenever the meter was last polled.
+    pub fn search_nodes(&self) -> u64 {
+        self.budget.nodes() + self.unreported
+    }
+
+    /// The nodes so far of a task that has no split point.
+    #[inline(always)]
+    pub fn nodes(&self) -> u64 {
+        self.critical_path()
     }
 
     /// The nodes of this task that had to be searched one after another: its own, and those of the longest move at each

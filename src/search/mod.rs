@@ -36,6 +36,7 @@ pub(crate) use resources::STACK_BYTES;
 pub use resources::{Settings, SettingsError};
 pub(crate) use review::review;
 pub use review::{Review, Reviewed};
+pub(crate) use score::distinct_by_symmetry;
 pub use score::{Scored, Thresholds};
-pub(crate) use transposition::{Entry, Key, TranspositionTable};
+pub(crate) use transposition::{Entry, Key, TranspositionTable, zeroed_pages};
 pub(crate) use ybwc::split;

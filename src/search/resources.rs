@@ -55,6 +55,14 @@ impl Settings {
         Self { tier, ..self }
     }
 
+    pub(crate) fn hash_bytes(&self) -> usize {
+        self.hash_megabytes.saturating_mul(1 << 20)
+    }
+
+    pub(crate) fn refused_memory(&self, error: &std::io::Error) -> SettingsError {
+        SettingsError::Hash(self.hash_megabytes, error.to_string())
+    }
+
     pub(crate) fn check(&self) -> Result<(), SettingsError> {
         let expected = |most| format!("expected 1 to {most}");
         if !(1..=Self::MAX_THREADS).contains(&self.threads) {
@@ -88,16 +96,24 @@ pub(crate) struct Resources {
 
 impl Resources {
     pub fn new(settings: Settings) -> Result<Self, SettingsError> {
+        Self::with_table_of(settings, settings.hash_bytes())
+    }
+
+    /// For an engine that keeps some of its memory for another table.
+    pub fn with_table_of(settings: Settings, bytes: usize) -> Result<Self, SettingsError> {
         settings.check()?;
-        let Settings { threads, hash_megabytes, tier } = settings;
-        let table = TranspositionTable::new(hash_megabytes.saturating_mul(1 << 20))
-            .map_err(|error| SettingsError::Hash(hash_megabytes, error.to_string()))?;
+        let Settings { threads, tier, .. } = settings;
+        let table = TranspositionTable::new(bytes).map_err(|error| settings.refused_memory(&error))?;
         let mut pool = None;
         if threads > 1 {
             let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
             pool = Some(builder.build().map_err(|error| SettingsError::Threads(threads, error.to_string()))?);
         }
         Ok(Self { tier, table, pool })
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
     }
 
     pub fn is_parallel(&self) -> bool {

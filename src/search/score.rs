@@ -63,6 +63,32 @@ pub trait Scored: Game + Debug + Eq {
 
     /// The image of `mv` under `symmetry`, if that leaves this position as it is.
     fn equivalent_move(&self, mv: Self::Move, symmetry: Symmetry) -> Option<Self::Move>;
+
+    /// `moves`, with only one of each set that the position's symmetry makes equivalent.
+    ///
+    /// ```
+    /// use dawnstone::game::Game;
+    /// use dawnstone::othello::Position;
+    /// use dawnstone::search::Scored;
+    ///
+    /// assert_eq!(Position::START.distinct_moves(&Position::START.moves()).len(), 1);
+    /// ```
+    fn distinct_moves(&self, moves: &[Self::Move]) -> Vec<Self::Move> {
+        distinct_by_symmetry(self, moves)
+    }
+}
+
+/// The first of each set of `moves` that a symmetry of the whole board makes equivalent.
+pub(crate) fn distinct_by_symmetry<G: Scored>(position: &G, moves: &[G::Move]) -> Vec<G::Move> {
+    let mut distinct = Vec::new();
+    for &mv in moves {
+        let mut images =
+            Symmetry::ALL.into_iter().filter_map(|symmetry| position.equivalent_move(mv, symmetry));
+        if !images.any(|image| distinct.contains(&image)) {
+            distinct.push(mv);
+        }
+    }
+    distinct
 }
 
 /// The losses that matter to a review, in the units of [`Scored::lead`].

@@ -79,17 +79,27 @@ pub(crate) struct TranspositionTable {
     age: u8,
 }
 
+/// The memory of a hash table.
+pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<MmapMut> {
+    let mut memory = MmapMut::map_anon(bytes)?;
+    // Probes land anywhere, so with small pages most would miss the TLB. This is only a hint.
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    // Touch every page now, so that no timed search has to wait for one.
+    for byte in memory.iter_mut().step_by(4096) {
+        *byte = 0;
+    }
+    Ok(memory)
+}
+
 impl TranspositionTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        let mut memory = MmapMut::map_anon(bytes.max(size_of::<Bucket>()))?;
-        // Probes land anywhere, so with small pages most would miss the TLB. This is only a hint.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        // Touch every page now, so that no timed search has to wait for one.
-        for byte in memory.iter_mut().step_by(4096) {
-            *byte = 0;
-        }
-        Ok(Self { memory, age: 0 })
+        Ok(Self { memory: zeroed_pages(bytes.max(size_of::<Bucket>()))?, age: 0 })
+    }
+
+    /// Whether no search has begun since it was made or cleared.
+    pub fn is_unused(&self) -> bool {
+        self.age == 0
     }
 
     pub fn clear(&mut self) {

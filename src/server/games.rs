@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::arena::Playable;
 use crate::game::{Color, Record};
 use crate::search::{Analysis, Engine, Limits, names};
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
@@ -50,6 +50,10 @@ struct Effort {
     time: Option<f64>,
     depth: Option<NonZeroU32>,
     lines: Option<NonZeroUsize>,
+    /// The only moves to judge.
+    among: Option<Vec<String>>,
+    #[serde(default)]
+    distinct: bool,
 }
 
 pub async fn analyze<G: Playable>(
@@ -59,14 +63,23 @@ pub async fn analyze<G: Playable>(
 ) -> Answer<Response> {
     let settings = server.searches.settings();
     let search = server.searches.stream(move |out| {
-        let (record, Effort { time, depth, lines }) = game.read(&start)?;
+        let (record, Effort { time, depth, lines, among, distinct }) = game.read(&start)?;
         let mut limits =
             Limits::default().with_time(seconds("time", time.unwrap_or(1.0))?).with_stop(&out.stop);
         limits.depth = depth.map(u32::from);
-        let lines = lines.map_or(1, usize::from).min(record.position().moves().len());
+        let named = among.map(|among| among.join(","));
+        let moves = record.position().moves_to_judge(named.as_deref(), distinct).context("among")?;
+        let lines = lines.map_or(if named.is_some() { moves.len() } else { 1 }, usize::from).min(moves.len());
         let position = G::spell_position(&record);
-        let send = |analysis: &Analysis<G>| out.send(json!(analysis.report(&position)));
-        send(&G::Engine::build(settings, None)?.analyze_with(record.position(), &limits, lines, send));
+        let mut send = |analysis: &Analysis<G>| out.send(json!(analysis.report(&position)));
+        let analysis = G::Engine::build(settings, None)?.analyze_among(
+            record.position(),
+            &moves,
+            &limits,
+            lines,
+            &mut send,
+        );
+        send(&analysis);
         Ok(())
     });
     search.await

@@ -20,6 +20,7 @@ mod refusal;
 mod request;
 mod runs;
 mod secrets;
+mod tactics;
 mod work;
 
 use std::io;
@@ -167,6 +168,8 @@ fn routes(server: Services, hosts: Hosts, access: Access, memory: Memory) -> Rou
         .route("/api/status", get(status))
         .nest("/api/othello", game_routes::<othello::Position>())
         .nest("/api/gomoku", game_routes::<gomoku::Position>())
+        .route("/api/gomoku/defend", post(tactics::defend))
+        .route("/api/gomoku/balance", post(tactics::balance))
         .merge(run_routes())
         .route("/api/networks", get(networks::examples))
         .route("/api/networks/read", post(networks::read))

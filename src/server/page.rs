@@ -19,7 +19,7 @@ const FILES: &[(&str, &str, &str)] = files! {
         "address.js", "analysis.js", "api.js", "board.js", "chart.js", "dom.js", "duel.js", "editing.js",
         "evolve.js", "explore.js", "games.js", "graph.js", "lists.js", "main.js", "moves.js", "networks.js",
         "notice.js", "play.js", "retry.js", "review.js", "scores.js", "setup.js", "store.js", "study.js",
-        "theme.js", "token.js", "training.js", "transfer.js", "tree.js", "trees.js", "variant.js", "words.js";
+        "tactics.js", "theme.js", "token.js", "training.js", "transfer.js", "tree.js", "trees.js", "variant.js", "words.js";
 };
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {

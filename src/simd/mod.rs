@@ -20,7 +20,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
 
 pub(crate) use entrance::{Features, dispatch, enter, entrance, inline_in};
 pub(crate) use narrow::{Bytes, Narrow, Shorts};
-pub(crate) use signed::{I8Lanes, I16Lanes, I32Lanes, Signed};
+pub(crate) use signed::{I8Lanes, I16Lanes, I32Lanes, Signed, Signed512};
 pub(crate) use tier::Token;
 pub use tier::{Tier, TierError};
 
@@ -35,7 +35,7 @@ pub trait Simd: Backend {}
 pub(crate) const MAX_LANES: usize = 8;
 
 /// What a tier provides: its lane types and their operations.
-pub(crate) trait Backend: Narrow + Signed + Copy + Send + Sync + 'static {
+pub(crate) trait Backend: Narrow + Signed + Signed512 + Copy + Send + Sync + 'static {
     /// Four lanes, for the four axes of one board.
     type Quad: Lanes;
     /// The widest register, for many boards at once.

@@ -60,13 +60,19 @@ impl Envelope {
 
     /// The contents of a binary file.
     pub fn open(self, bytes: &[u8]) -> Result<&[u8], Unopened> {
+        Ok(self.open_any_version(bytes)?.1)
+    }
+
+    /// The version and contents of a binary file, for a format whose older versions need a migration.
+    pub fn open_any_version(self, bytes: &[u8]) -> Result<(u32, &[u8]), Unopened> {
         if !bytes.starts_with(self.name.as_bytes()) {
             return Err(Unopened::Foreign);
         }
         let sound = without_checksum(bytes).and_then(|sound| sound.get(self.name.len()..));
         let (&version, contents) = sound.and_then(<[u8]>::split_first_chunk).ok_or(Unopened::Damaged)?;
-        self.check_binary(u32::from_le_bytes(version))?;
-        Ok(contents)
+        let version = u32::from_le_bytes(version);
+        self.check_binary(version)?;
+        Ok((version, contents))
     }
 
     /// Checks a binary file's version. Versions begin at 1, so no release wrote a file of version 0.

@@ -141,6 +141,14 @@ impl FolderKind {
     }
 }
 
+/// Makes a plain folder, whose files stand each for itself, unless it is there.
+pub fn make_folder(folder: &Path) -> io::Result<()> {
+    if folder.is_file() {
+        return Err(io::Error::new(ErrorKind::AlreadyExists, "it is a file: expected a folder"));
+    }
+    fs::create_dir_all(folder)
+}
+
 /// Writes a hidden draft and renames it, so that even a program that is killed leaves no half of a folder.
 fn create_whole(folder: &Path, files: &[(&str, &[u8])], write: WriteFile) -> io::Result<()> {
     let parent = folder_of(folder);

@@ -26,8 +26,8 @@ mod read;
 mod replace;
 
 pub use append::Appender;
-pub use folder::FolderKind;
 pub(crate) use folder::Vacancy;
+pub use folder::{FolderKind, make_folder};
 pub use lock::Lock;
 pub use output::{Existing, Output};
 pub(crate) use paths::{has_extension, resolve};

@@ -38,6 +38,123 @@ fn solve_tells_fours_from_threes_and_keeps_to_the_rule() {
 }
 
 #[test]
+fn defend_names_the_threat_and_the_moves_that_survive() {
+    let four = "'black:g8,a1,a3 white:h8,i8,j8,k8 turn:black'";
+    let found = run(&format!("gomoku defend {four} --time 0.3 --json")).summary();
+    assert_eq!(found["threat"], json!(["l8"]));
+    let unfinished = found["unfinished"].as_array().unwrap();
+    let settled = found["moves"].as_array().unwrap().iter().filter(|mv| !unfinished.contains(mv));
+    assert!(
+        settled.into_iter().all(|mv| mv == "l8") && found["moves"].as_array().unwrap().contains(&json!("l8"))
+    );
+
+    let open_four = run("gomoku defend 'black:a1,a3 white:h8,i8,j8,k8 turn:black' --time 60").stdout;
+    assert!(open_four.starts_with("white threatens g8\nevery move of black's loses"), "{open_four}");
+}
+
+#[test]
+fn analyze_judges_only_the_named_moves_or_only_distinct_ones() {
+    let moves = |command: &str| -> Vec<String> {
+        let summary = run(&format!("{command} --depth 3 --json")).summary();
+        let mut moves: Vec<_> = summary["lines"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|line| line["move"].as_str().unwrap().into())
+            .collect();
+        moves.sort();
+        moves
+    };
+    assert_eq!(moves("gomoku analyze h8 --moves 'A1, i9,a1'"), ["a1", "i9"]);
+    for typed in ["h8 --moves a1 i9", "h8 --moves a1i9", "--moves a1,i9 h8"] {
+        assert_eq!(moves(&format!("gomoku analyze {typed}")), ["a1", "i9"]);
+    }
+    assert_eq!(moves("gomoku analyze h8 --moves g7,i9,h9 --distinct"), ["g7", "h9"]);
+    assert_eq!(moves("gomoku analyze h8 --lines 300 --distinct").len(), 35);
+    assert_eq!(moves("othello analyze f5 --moves f4,f6"), ["f4", "f6"]);
+    assert_eq!(moves("othello analyze --lines 4 --distinct").len(), 1);
+    for (command, fault) in [
+        ("gomoku analyze h8 --moves h8".into(), "h8 is illegal"),
+        (format!("gomoku analyze {TWO_TWOS} --rule renju --moves h8"), "forbidden"),
+        ("othello analyze --moves a1".into(), "a1 is illegal"),
+    ] {
+        let refused = run(&command);
+        assert!(refused.code == Some(1) && refused.stderr.contains(fault), "{}", refused.stderr);
+    }
+}
+
+#[test]
+fn balance_gives_one_move_or_two() {
+    for (flag, count) in [("", 1), ("--two", 2)] {
+        let found = run(&format!("gomoku balance h8h9 {flag} --nodes 50000 --threads 1 --json")).summary();
+        assert!(
+            found["moves"].as_array().unwrap().len() == count && found["score"].as_i64().unwrap().abs() < 100,
+            "{found}"
+        );
+    }
+}
+
+#[test]
+fn players_open_by_swap2_and_are_scored_by_the_colours_that_they_end_with() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("games.txt");
+    for player in ["engine,nodes=3000".into(), format!(r#""pbrain:'{BRAIN}',nodes=3000""#)] {
+        let flags = format!("--swap2 --size 11 --games 8 --seed 1 --out {out:?} --json");
+        let summary = run(&format!("gomoku match {player} random {flags}")).summary();
+        assert_eq!((&summary["wins"], &summary["forfeits"]), (&json!(8), &json!(0)));
+    }
+    // A random player never swaps, so without the others' swaps white would win half.
+    let games = fs::read_to_string(out).unwrap();
+    assert!(games.matches("black wins").count() > 8, "{games}");
+}
+
+#[test]
+fn a_person_opens_by_swap2() {
+    let play = |flags: &str, input| {
+        run_with_input(&format!("gomoku play --swap2 --opponent engine,nodes=3000 {flags}"), input).stdout
+    };
+    let lopsided = play("", "h8 i9\nh8 a1 i8\n");
+    assert!(lopsided.contains("begins with three stones") && lopsided.contains("takes black"), "{lopsided}");
+    assert!(lopsided.contains("You are white") && lopsided.ends_with("unfinished: h8 a1 i8\n"), "{lopsided}");
+    let second = play("--color white", "black\n");
+    assert!(
+        second.contains("The opponent lays")
+            && second.contains("You are black")
+            && second.contains("white plays"),
+        "{second}"
+    );
+}
+
+#[test]
+fn fit_learns_from_what_datagen_played_and_names_a_damaged_shard() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, network) = (folder.path().join("data"), folder.path().join("new.network"));
+    let datagen = |flags: &str| {
+        run(&format!("gomoku datagen --out {data:?} --games 6 --nodes 100 {flags} --json")).summary()
+    };
+    let played = datagen("--rule standard --seed 1");
+    assert!(played["games"] == 6 && played["positions"].as_u64() > Some(50), "{played}");
+    assert_eq!(datagen("--rule standard --seed 1"), played);
+    assert_eq!(fs::read_dir(&data).unwrap().count(), 1);
+
+    let fit = |flags: &str| {
+        run(&format!("gomoku fit {data:?} --out {network:?} --from engine --epochs 1 {flags} --json"))
+    };
+    assert_eq!(fit("").summary()["best"], network.to_str().unwrap());
+    run(&format!("gomoku analyze h8 --depth 2 --rule standard --network {network:?} --json")).summary();
+
+    datagen("--rule renju");
+    assert!(
+        fit("").stderr.contains("give --rule")
+            && fit("--rule freestyle").stderr.contains("no shards of freestyle")
+    );
+    fs::write(data.join("cut.shard"), "DAWNFDAT").unwrap();
+    let fitted = fit("--rule standard");
+    assert!(fitted.code == Some(1) && fitted.stderr.contains("cut.shard"), "{}", fitted.stderr);
+    assert!(fitted.json()[0]["positions"].as_u64() > Some(20));
+}
+
+#[test]
 fn forbidden_answers_the_good_lines_and_names_the_bad() {
     let file = format!(
         "Positions\r\n{}\r\nh8 h8\r\n{{\"position\": \"h8p1\"}}\r\nH8, I9\r\n",

@@ -2,12 +2,14 @@
 
 mod commands;
 mod engine;
+mod exhaustive;
 mod judge;
 mod network;
 mod notation;
 mod plain;
 mod public_files;
 mod solver;
+mod tactics;
 mod training;
 
 use dawnstone::game::Game;

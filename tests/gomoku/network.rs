@@ -22,10 +22,14 @@ pub fn check_version_1(network: &Network) {
 }
 
 #[test]
-fn a_network_of_version_1_opens_whole() {
-    let network = Network::from_bytes(&version_1()).unwrap();
-    check_version_1(&network);
-    assert!(network.to_bytes() == version_1());
+fn a_network_of_each_version_opens_whole() {
+    // It is the same network, migrated.
+    let version_2 = decompress_to_vec_zlib(include_bytes!("../fixtures/gomoku-network-v2.zlib")).unwrap();
+    for bytes in [&version_1(), &version_2] {
+        let network = Network::from_bytes(bytes).unwrap();
+        check_version_1(&network);
+        assert!(network.to_bytes() == version_2);
+    }
 }
 
 #[test]

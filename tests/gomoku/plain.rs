@@ -116,7 +116,14 @@ impl Grid {
         }
         let blocks = self.fives(!attacker);
         self.empties().into_iter().filter(|at| blocks.iter().all(|block| block == at)).any(|four| {
-            let line = DIRECTIONS
+            let has_three = |&&direction: &&At| {
+                (-4..=4)
+                    .filter(|&steps| self.get(step(four, direction, steps)) == Some(Some(attacker)))
+                    .count()
+                    >= 3
+            };
+            let directions: Vec<At> = DIRECTIONS.iter().filter(has_three).copied().collect();
+            let line = directions
                 .iter()
                 .flat_map(|&direction| (-4..=4).map(move |steps| step(four, direction, steps)));
             let fives: Vec<At> = self.with(four, attacker, |grid| {

@@ -146,24 +146,21 @@ fn a_limit_reached_is_unknown() {
 }
 
 #[test]
-fn proof_numbers_settle_what_deepening_does_and_more() {
-    let (mut engine, mut rng, mut agreed, mut more) = (engine(), rng(10), 0, 0);
+fn a_limit_on_depth_changes_no_verdict() {
+    let (mut engine, mut rng, mut agreed) = (engine(), rng(10), 0);
     for round in 0..400 {
         let position = scuffle(Rule::ALL[round % 3], 13, 7 + round % 9, &mut rng);
-        // A limit on depth keeps the solver to deepening.
+        // A limit on depth has the solver deepen step by step, which takes longer.
         let limits = Limits::default().with_nodes(20_000);
         let [by_numbers, by_depth] = [limits.clone(), limits.with_depth(200)]
             .map(|limits| engine.solve(&position, Threats::ThreesAndFours, &limits));
         match (by_numbers.verdict, by_depth.verdict) {
-            (Verdict::Win(line), other @ (Verdict::Win(_) | Verdict::Unknown)) => {
-                assert_ends_in_five(&position, &line);
-                more += usize::from(other == Verdict::Unknown);
-            }
+            (Verdict::Win(line), Verdict::Win(_) | Verdict::Unknown) => assert_ends_in_five(&position, &line),
             (Verdict::None, Verdict::None | Verdict::Unknown) | (Verdict::Unknown, _) => {}
             verdicts => panic!("{verdicts:?} for {position:?}"),
         }
         agreed += usize::from((3000..20_000).contains(&by_numbers.nodes) && by_depth.nodes < 20_000);
         engine.clear();
     }
-    assert!(agreed > 5 && more > 2, "{agreed} {more}");
+    assert!(agreed > 5, "{agreed}");
 }

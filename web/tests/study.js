@@ -34,6 +34,31 @@ visit('a proven win is drawn as numbered stones', '#analyse?game=gomoku&position
   assert.equal(await user.page.locator('#study-board [data-tone=black]').count(), 2);
 });
 
+const OPEN_THREE = '#analyse?game=gomoku&position=h8h9i8i10j8';
+
+visit('the engine shows the defences to a threat, and the move that balances', OPEN_THREE, async (user) => {
+  const question = user.page.getByRole('combobox', { name: 'What the engine shows' });
+  await question.selectOption('Defences');
+  await user.says(/Black threatens [gk]8/);
+  await user.shows('g8, empty, ');
+  await user.page.getByRole('checkbox', { name: 'Number the winning line' }).check();
+  await eventually(async () => (await user.page.locator('#study-board [data-tone=black]').count()) === 2);
+
+  await question.selectOption('Balancing move');
+  await user.says(/for white, after [gk]8/);
+});
+
+visit('only the moves that are typed are judged', '#analyse?game=gomoku&position=h8', async (user) => {
+  const among = user.page.getByRole('searchbox', { name: 'Judge only these moves' });
+  await among.fill('a1, h8');
+  await among.press('Enter');
+  await user.says('h8 is illegal');
+  await among.fill('a1, B2');
+  await among.press('Enter');
+  for (const point of ['a1', 'b2']) await user.shows(`${point}, empty, scores`);
+  assert.equal(await user.page.locator('#lines button:visible').count(), 2);
+});
+
 visit('an export keeps a resignation, and says what its format cannot hold', '#review', async (user) => {
   const { exported } = user;
   await user.shows('f5');

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use anyhow::Context;
 use clap::Args;
 use dawnstone::arena::Playable;
 use dawnstone::game::Record;
@@ -18,14 +19,28 @@ pub struct AnalyzeFlags {
     pub positions: PositionFlags,
     #[command(flatten)]
     pub limits: LimitFlags,
-    /// Score this many of the best moves
-    #[arg(long, value_name = "N", default_value = "1")]
-    lines: NonZeroUsize,
+    /// Score this many of the best moves [default: 1, or all of --moves]
+    #[arg(long, value_name = "N")]
+    lines: Option<NonZeroUsize>,
+    /// Judge only these moves
+    #[arg(long, value_name = "MOVE,...", num_args = 1..)]
+    moves: Vec<String>,
+    /// List moves that are mirror images of each other once
+    #[arg(long)]
+    distinct: bool,
     #[command(flatten)]
     pub engine: EngineFlags,
 }
 
 impl AnalyzeFlags {
+    /// `--moves` takes every word after it. If no position came before, those after the first are the position.
+    pub fn with_position_apart(mut self) -> Self {
+        if self.positions.words.is_empty() && self.positions.file.is_none() && !self.moves.is_empty() {
+            self.positions.words = self.moves.split_off(1);
+        }
+        self
+    }
+
     /// Analyses the last position of `record`, which is from this `line` of a file if it is from one. Each depth is
     /// reported, and the result is returned as JSON and for people.
     pub fn analyze<G: Playable>(
@@ -35,13 +50,17 @@ impl AnalyzeFlags {
         terminal: &Terminal,
         line: Option<usize>,
         record: &Record<G>,
-    ) -> (Value, String) {
+    ) -> anyhow::Result<(Value, String)> {
+        let named = (!self.moves.is_empty()).then(|| self.moves.join(","));
+        let place = || line.map_or("--moves".into(), |line| format!("line {line}: --moves"));
+        let moves = record.position().moves_to_judge(named.as_deref(), self.distinct).with_context(place)?;
+        let lines = self.lines.map_or(if named.is_some() { moves.len() } else { 1 }, usize::from);
         let position = G::spell_position(record);
-        let analysis = engine.analyze_with(record.position(), limits, self.lines.get(), |so_far| {
+        let analysis = engine.analyze_among(record.position(), &moves, limits, lines, &mut |so_far| {
             terminal.report_depth(line, || json!(so_far.report(&position)), depth_row(so_far));
         });
         let text = format!("\n{}\n\n{}", G::diagram(record), summary(record.position(), &analysis));
-        (json!(analysis.report(&position)), text)
+        Ok((json!(analysis.report(&position)), text))
     }
 }
 

@@ -22,7 +22,7 @@ pub type Entries<T> = Box<dyn Iterator<Item = Result<(usize, T), ReadError>>>;
 pub struct PositionFlags {
     /// The moves so far, or a board [default: the start]
     #[arg(value_name = "POSITION")]
-    words: Vec<String>,
+    pub words: Vec<String>,
     /// Take one position from each line of this file, or the last of each of its games (- is stdin)
     #[arg(long, value_name = "FILE", conflicts_with = "words")]
     pub file: Option<PathBuf>,

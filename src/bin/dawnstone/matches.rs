@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 use clap::Args;
 use dawnstone::arena::{Match, Playable, Played, Recording, Spec, Sprt, Tally};
-use dawnstone::game::Record;
+use dawnstone::game::{Outcome, Record};
 use dawnstone::search::Stop;
 use serde_json::json;
 
@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Add the games to this library, which is made if it is missing
     #[arg(long, value_name = "FOLDER")]
     library: Option<PathBuf>,
+    /// Set by a game that has this opening rule.
+    #[arg(skip)]
+    pub swap2: bool,
     #[command(flatten)]
     threads: ThreadFlag,
     #[command(flatten)]
@@ -64,6 +67,7 @@ impl Arguments {
         let games = self.games.map_or(if self.sprt.is_some() { 100_000 } else { 100 }, u64::from);
         let mut plan = Match::new(start.clone(), games);
         (plan.epsilon, plan.seed, plan.sprt) = (self.epsilon, self.seed.get(), self.sprt);
+        plan.swap2 = self.swap2;
         plan.stop = terminal.catch_interrupt()?;
         if let Some(path) = &self.openings {
             plan.openings = read_openings(start, terminal, &plan.stop, path)?;
@@ -91,7 +95,7 @@ impl Arguments {
 
         let report = |played: &Played<G>, tally: &Tally| {
             if let Some(fault) = &played.forfeit {
-                let loser = names[usize::from(played.record.position().turn() != played.a_color)];
+                let loser = names[usize::from(played.outcome == Outcome::Win(played.a_color))];
                 terminal.note(format_args!("game {}: {loser} forfeits: {fault}", played.index + 1));
             }
             if let Some(file) = &mut out

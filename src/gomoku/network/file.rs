@@ -4,13 +4,14 @@
 //! "DAWNFIVE"  version:u32  rule:u8  for each perspective (embeddings:i8s  dense layers:i16s)  origin  crc32:u32
 //! ```
 
-use super::layout::{DENSE_ROWS, EMBEDDING_SIZE, HIDDEN};
+use super::layout::HIDDEN;
 use super::line_pattern::LINE_PATTERNS;
+use super::version_1::{widen_dense, widen_embedding};
 use super::{Network, Perspective};
 use crate::gomoku::Rule;
 use crate::storage::envelope::{Envelope, Unopened};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const ENVELOPE: Envelope = Envelope { name: "DAWNFIVE", version: VERSION };
 
 /// Why a [`Network`] cannot be used.
@@ -55,8 +56,8 @@ impl Network {
 
     /// The network that [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, NetworkError> {
-        match ENVELOPE.open(bytes) {
-            Ok(contents) => read(contents).ok_or(NetworkError::Damaged),
+        match ENVELOPE.open_any_version(bytes) {
+            Ok((version, contents)) => read(version, contents).ok_or(NetworkError::Damaged),
             Err(Unopened::Foreign) => Err(NetworkError::Foreign),
             Err(Unopened::Damaged) => Err(NetworkError::Damaged),
             Err(Unopened::Newer(version)) => Err(NetworkError::Newer(version)),
@@ -64,14 +65,29 @@ impl Network {
     }
 }
 
-fn read(mut bytes: &[u8]) -> Option<Network> {
+fn read(version: u32, mut bytes: &[u8]) -> Option<Network> {
     let rule = *Rule::ALL.get(usize::from(*bytes.split_off_first()?))?;
     let mut perspectives = Vec::new();
     for _ in 0..Perspective::count(rule) {
-        let embeddings = bytemuck::cast_slice(bytes.split_off(..LINE_PATTERNS * EMBEDDING_SIZE)?).to_vec();
-        let dense: [[i16; HIDDEN]; DENSE_ROWS] =
-            bytemuck::pod_read_unaligned(bytes.split_off(..2 * HIDDEN * DENSE_ROWS)?);
-        perspectives.push(Perspective { embeddings, dense: dense.map(|row| row.map(i16::from_le)) });
+        perspectives.push(match version {
+            1 => Perspective {
+                embeddings: read_embeddings(&mut bytes)?.iter().map(widen_embedding).collect(),
+                dense: widen_dense(&read_dense(&mut bytes)?),
+            },
+            _ => Perspective {
+                embeddings: read_embeddings(&mut bytes)?.to_vec(),
+                dense: read_dense(&mut bytes)?,
+            },
+        });
     }
     Some(Network::new(rule, perspectives, String::from_utf8_lossy(bytes).into()))
+}
+
+fn read_embeddings<'a, const SIZE: usize>(bytes: &mut &'a [u8]) -> Option<&'a [[i8; SIZE]]> {
+    Some(bytemuck::cast_slice(bytes.split_off(..LINE_PATTERNS * SIZE)?))
+}
+
+fn read_dense<const ROWS: usize>(bytes: &mut &[u8]) -> Option<[[i16; HIDDEN]; ROWS]> {
+    let rows: [[i16; HIDDEN]; ROWS] = bytemuck::pod_read_unaligned(bytes.split_off(..2 * HIDDEN * ROWS)?);
+    Some(rows.map(|row| row.map(i16::from_le)))
 }

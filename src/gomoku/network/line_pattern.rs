@@ -144,6 +144,12 @@ impl StoneOffsets {
         self.0[point.index()] != 0
     }
 
+    /// The same, on one line.
+    #[inline(always)]
+    pub fn has_stone_along(&self, point: Point, direction: usize) -> bool {
+        PatternIndices(self.0[point.index()]).along(direction) != 0
+    }
+
     #[inline(always)]
     pub fn pattern_indices(&self, point: Point, size: u8) -> PatternIndices {
         PatternIndices(PatternIndices::on_empty_board(point, size).0 + self.0[point.index()])

@@ -1,23 +1,35 @@
 //! The NNUE (efficiently updatable neural network) that evaluates positions and orders moves.
 //!
-//! [`layout`] gives its shape, [`line_pattern`] its inputs, and [`evaluator`] its incremental updates.
+//! [`layout`] gives its shape, [`line_pattern`] its inputs, [`accumulator`] its incremental updates, and [`evaluator`]
+//! its heads.
 
+pub(crate) mod accumulator;
+mod cache;
 mod evaluator;
+pub(crate) mod feature_map;
 mod file;
 pub(crate) mod layout;
 pub(crate) mod line_pattern;
-mod packed;
+pub(crate) mod packed;
+mod policy;
+pub(crate) mod pooling;
+mod shortlist;
 #[cfg(test)]
 mod tests;
+pub(crate) mod version_1;
 
 use std::sync::{Arc, OnceLock};
 
 use super::Rule;
-pub(super) use evaluator::{Evaluator, LOGIT_UNIT, Policy};
+use crate::game::Color;
+pub(super) use cache::NetworkCache;
+pub(super) use evaluator::{Estimate, Evaluation, Evaluator};
 pub use file::NetworkError;
 pub(super) use layout::Situation;
 use layout::{DENSE_ROWS, EMBEDDING_SIZE, HIDDEN};
 use packed::PackedWeights;
+pub(crate) use policy::{LOGIT_UNIT, Policy};
+pub(super) use shortlist::{SHORTLIST_LENGTH, Shortlist, UNLIKELY_GAP};
 
 /// The small neural network (an NNUE) by which an [`Engine`](super::Engine) evaluates positions and orders moves
 /// under one rule, on any size of board.
@@ -49,8 +61,24 @@ pub(crate) struct Perspective {
 }
 
 impl Perspective {
+    pub fn zeros() -> Perspective {
+        Perspective { embeddings: vec![[0; _]; line_pattern::LINE_PATTERNS], dense: [[0; _]; _] }
+    }
+
     pub fn count(rule: Rule) -> usize {
         if rule == Rule::Renju { 2 } else { 1 }
+    }
+
+    /// Which of a network's `perspectives` is that of `color`.
+    #[inline(always)]
+    pub fn of<T>(color: Color, perspectives: &[T]) -> &T {
+        &perspectives[Self::index(color, perspectives.len())]
+    }
+
+    /// Its index, if there are `count` of them.
+    #[inline(always)]
+    pub fn index(color: Color, count: usize) -> usize {
+        (color as usize).min(count - 1)
     }
 }
 
@@ -69,7 +97,7 @@ impl Network {
 
     /// `perspectives` must be as many as the rule has.
     pub(crate) fn new(rule: Rule, perspectives: Vec<Perspective>, origin: String) -> Network {
-        let packed = PackedWeights::new([&perspectives[0], &perspectives[perspectives.len() - 1]]);
+        let packed = PackedWeights::new(&perspectives);
         Network(Arc::new(Contents { rule, origin, perspectives, packed }))
     }
 

@@ -1,13 +1,14 @@
-//! Move ordering: the TT move first, then the rest by policy logit, history heuristic and killer move.
+//! Move ordering: the TT move first, then the policy's shortlist by logit, history heuristic and killer move.
 
-use smallvec::SmallVec;
-
-use super::MAX_PLY;
+use super::moves::Rank;
 use super::node::Node;
-use super::parameters::*;
+use super::{MAX_PLY, Searcher};
 use crate::game::Color;
 use crate::gomoku::board::Board;
+use crate::gomoku::network::{Evaluation, SHORTLIST_LENGTH, UNLIKELY_GAP};
+use crate::gomoku::parameters::*;
 use crate::gomoku::point::{INDICES, Point, PointSet};
+use crate::gomoku::tables::Choice;
 use crate::gomoku::vcf::VcfThreat;
 use crate::simd::Backend;
 
@@ -41,14 +42,11 @@ impl History {
 }
 
 /// Which of a node's moves come next.
-#[derive(Clone, Copy)]
 enum Stage {
-    TtMove,
-    /// The defences if the opponent threatens a VCF, and otherwise the points that make or block something.
-    Candidates,
-    /// All the rest, which only a proof needs.
-    Idle,
-    Done,
+    TtMove(Point),
+    Shortlist,
+    /// All the others, which only a proof needs.
+    Rest(PointSet),
 }
 
 /// A staged move picker, which gives a node's moves from the highest ordering score down. Few are ever taken, so they
@@ -58,84 +56,125 @@ pub struct MovePicker<'a> {
     tt_move: Option<Point>,
     threat: Option<&'a VcfThreat>,
     stage: Stage,
-    /// Each move's ordering score, with its point's index in the low bits to make it unique.
-    keys: SmallVec<[i32; 256]>,
+    /// The ordering score of each move on the shortlist, with its point's index in the low bits to make it unique.
+    keys: [i32; SHORTLIST_LENGTH.next_multiple_of(8)],
+    /// How many of those are used, in whole vectors.
+    listed: usize,
     last_key: i32,
     top_score: Option<i32>,
+    /// How many moves it has given.
+    given: usize,
+    /// The policy's [`surprisal`](crate::gomoku::network::Shortlist::surprisal).
+    pub surprisal: i32,
 }
 
 impl<'a> MovePicker<'a> {
     #[inline(always)]
-    pub fn new(node: Node, tt_move: Option<Point>, threat: Option<&'a VcfThreat>) -> Self {
-        let stage = if tt_move.is_some() { Stage::TtMove } else { Stage::Candidates };
-        Self { node, tt_move, threat, stage, keys: SmallVec::new(), last_key: i32::MAX, top_score: None }
-    }
-
-    /// The next move, and its gap to the highest ordering score. `all_lose` says whether every move so far has lost.
-    #[inline(always)]
-    pub fn next<S: Backend>(
-        &mut self,
-        board: &mut Board<S>,
-        history: &History,
-        all_lose: bool,
-    ) -> Option<(Point, i32)> {
-        loop {
-            while let Some(key) = self.next_key() {
-                let point = Point::from_index(key as usize);
-                let score = key >> INDICES.ilog2();
-                let gap = *self.top_score.get_or_insert(score) - score;
-                if Some(point) != self.tt_move {
-                    return Some((point, gap));
-                }
-            }
-            let points = match self.stage {
-                Stage::TtMove => {
-                    self.stage = Stage::Candidates;
-                    return Some((self.tt_move?, 0));
-                }
-                Stage::Candidates => match self.threat {
-                    Some(threat) => {
-                        self.stage = Stage::Done;
-                        threat.defences
-                    }
-                    None => {
-                        self.stage = Stage::Idle;
-                        board.candidate_points()
-                    }
-                },
-                Stage::Idle if all_lose => {
-                    self.stage = Stage::Done;
-                    board.position.stones.empties() - board.candidate_points()
-                }
-                Stage::Idle | Stage::Done => return None,
-            };
-            self.score_moves(&points, board, history);
-        }
-    }
-
-    #[inline(always)]
-    fn score_moves<S: Backend>(&mut self, points: &PointSet, board: &mut Board<S>, history: &History) {
-        let policy = board.policy(self.threat.is_some());
+    pub fn new<S: Backend>(
+        searcher: &mut Searcher<S>,
+        node: Node,
+        evaluation: Option<&Evaluation>,
+        tt_move: Option<Point>,
+        threat: Option<&'a VcfThreat>,
+    ) -> Self {
+        let Searcher { board, tables, history, .. } = searcher;
+        let points = match threat {
+            Some(threat) => threat.defences,
+            None => match board.likely_points() {
+                likely if likely.len() >= likely_min_count() as usize => likely,
+                _ => board.candidate_points(),
+            },
+        };
+        let choice = Choice { points: &points, salt: 0, threatened: threat.is_some() };
+        let shortlist = tables.shortlist(board, evaluation, &choice);
         let history_scores = &history.scores[board.turn() as usize];
-        let killer = history.killers[self.node.ply as usize];
-        self.last_key = i32::MAX;
-        self.keys.clear();
-        // The padding lets `next_key` read whole vectors.
-        self.keys.extend(std::iter::repeat_n(i32::MIN, points.len().next_multiple_of(8)));
-        for (key, point) in self.keys.iter_mut().zip(points.iter()) {
+        let killer = history.killers[node.ply as usize];
+        let mut keys = [i32::MIN; _];
+        let mut listed: usize = 0;
+        for (key, (point, gap)) in keys.iter_mut().zip(shortlist.moves()) {
             let history_bonus =
                 (i32::from(history_scores[point.index()]) * history_weight()) >> HISTORY_LIMIT.ilog2();
             let killer_bonus = i32::from(Some(point) == killer) * killer_bonus();
-            let score = board.policy_logit(&policy, point) + history_bonus + killer_bonus;
-            *key = score * INDICES as i32 + point.index() as i32;
+            let score = history_bonus + killer_bonus - gap;
+            *key =
+                if points.contains(point) { score * INDICES as i32 + point.index() as i32 } else { i32::MIN };
+            listed += 1;
         }
+        Self {
+            node,
+            tt_move,
+            threat,
+            stage: tt_move.map_or(Stage::Shortlist, Stage::TtMove),
+            keys,
+            listed: listed.next_multiple_of(8),
+            last_key: i32::MAX,
+            top_score: None,
+            given: 0,
+            surprisal: shortlist.surprisal(),
+        }
+    }
+
+    /// The next legal move, unless late move pruning or policy pruning ends them. Neither does while `all_lose`, which
+    /// says that every move so far has lost.
+    #[inline(always)]
+    pub fn next<S: Backend>(&mut self, board: &Board<S>, all_lose: bool) -> Option<(Point, Rank)> {
+        let max_gap = policy_pruning_base() + policy_pruning_slope() * self.node.depth / PLY;
+        while all_lose || self.given < self.node.lmp_count() {
+            let (point, gap) = self.next_point(board, all_lose)?;
+            if !all_lose && gap > max_gap {
+                break;
+            }
+            if !board.is_forbidden(point) {
+                self.given += 1;
+                return Some((point, Rank { index: self.given - 1, gap }));
+            }
+        }
+        None
+    }
+
+    /// The next point, and its gap to the highest ordering score.
+    #[inline(always)]
+    fn next_point<S: Backend>(&mut self, board: &Board<S>, all_lose: bool) -> Option<(Point, i32)> {
+        loop {
+            let (point, gap) = match &mut self.stage {
+                &mut Stage::TtMove(point) => {
+                    self.stage = Stage::Shortlist;
+                    return Some((point, 0));
+                }
+                Stage::Shortlist => {
+                    let Some(key) = self.next_key() else {
+                        if !all_lose {
+                            return None;
+                        }
+                        self.stage = Stage::Rest(self.unlisted(board));
+                        continue;
+                    };
+                    let score = key >> INDICES.ilog2();
+                    (Point::from_index(key as usize), *self.top_score.get_or_insert(score) - score)
+                }
+                Stage::Rest(points) if all_lose => (points.pop()?, UNLIKELY_GAP),
+                Stage::Rest(_) => return None,
+            };
+            if Some(point) != self.tt_move {
+                return Some((point, gap));
+            }
+        }
+    }
+
+    /// The moves that are not on the shortlist: the other defences if the opponent threatens a VCF, and otherwise all.
+    #[cold]
+    fn unlisted<S: Backend>(&self, board: &Board<S>) -> PointSet {
+        let listed =
+            self.keys.iter().filter(|&&key| key != i32::MIN).map(|&key| Point::from_index(key as usize));
+        self.threat.map_or_else(|| board.position.stones.empties(), |threat| threat.defences)
+            - listed.collect()
     }
 
     /// The highest key below the last.
     #[inline(always)]
     fn next_key(&mut self) -> Option<i32> {
         let mut highest = [i32::MIN; 8];
-        for keys in self.keys.as_chunks::<8>().0 {
+        for keys in self.keys[..self.listed].as_chunks::<8>().0 {
             for (highest, &key) in highest.iter_mut().zip(keys) {
                 *highest = (*highest).max(if key < self.last_key { key } else { i32::MIN });
             }

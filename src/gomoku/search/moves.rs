@@ -5,30 +5,48 @@ use smallvec::SmallVec;
 use super::Searcher;
 use super::move_picker::MovePicker;
 use super::node::Node;
-use super::parameters::*;
 use crate::gomoku::Point;
-use crate::gomoku::network::LOGIT_UNIT;
+use crate::gomoku::network::{Evaluation, LOGIT_UNIT};
+use crate::gomoku::parameters::*;
 use crate::gomoku::pattern::Threat;
-use crate::gomoku::score::{WON, loss_in};
+use crate::gomoku::score::{SCORE_UNIT, WON, loss_in};
 use crate::gomoku::vcf::VcfThreat;
 use crate::search::Halted;
 use crate::search::counters::{self, Event};
 use crate::simd::Backend;
 
+/// The least depth that a move takes, however it is extended.
+const LEAST_COST: i32 = 2;
+
+/// How far from alpha a static evaluation can count for late move reductions.
+const MAX_DEFICIT: i32 = 2 * SCORE_UNIT;
+
 /// A move's place in its node's order.
 #[derive(Clone, Copy)]
 pub struct Rank {
-    /// How many moves were searched before it.
+    /// How many moves come before it.
     pub index: usize,
     /// How far its ordering score lies below the highest.
     pub gap: i32,
 }
+
+/// The moves that have been put off, because other threads are searching them.
+pub type Deferred = SmallVec<[(Point, Rank); 4]>;
 
 /// The best that a node has found so far.
 pub struct BestMove {
     pub score: i32,
     /// The move, if it raised alpha.
     pub point: Option<Point>,
+}
+
+impl Node {
+    /// Whether threads keep out of each other's way at the move of this `rank`. They all search the first move, unless
+    /// no move is expected to beat alpha, since the others are likely to be pointless or to need its score.
+    #[inline(always)]
+    fn shares(self, rank: Rank) -> bool {
+        self.depth >= abdada_min_depth() && (rank.index > 0 || (!self.cut_node && !self.is_pv()))
+    }
 }
 
 impl<S: Backend> Searcher<'_, S> {
@@ -38,27 +56,31 @@ impl<S: Backend> Searcher<'_, S> {
     pub(super) fn search_moves(
         &mut self,
         mut node: Node,
+        evaluation: Option<&Evaluation>,
         threat: Option<&VcfThreat>,
         tt_move: Option<Point>,
         best: &mut BestMove,
     ) -> Result<(), Halted> {
         let ply = node.ply as usize;
-        let lmp_count = node.lmp_count();
-        let max_gap = policy_pruning_base() + policy_pruning_slope() * node.depth / PLY;
-        let mut picker = MovePicker::new(node, tt_move, threat);
+        let mut picker = MovePicker::new(self, node, evaluation, tt_move, threat);
+        // Where the policy has a clear favourite, the line is extended, and where it has none, reduced.
+        let doubt = surprisal_cost() * (picker.surprisal - usual_surprisal()) / LOGIT_UNIT;
         let mut searched = SmallVec::<[Point; 64]>::new();
-        while best.score <= -WON || searched.len() < lmp_count {
+        let mut deferred = Deferred::default();
+        loop {
             let all_lose = best.score <= -WON;
-            let Some((point, gap)) = picker.next(&mut self.board, &self.history, all_lose) else { break };
-            if !all_lose && gap > max_gap {
-                break;
-            }
-            if self.board.is_forbidden(point) {
-                continue;
-            }
+            let (point, rank) = match picker.next(&self.board, all_lose) {
+                Some(next) if (!all_lose || next.1.index == 0) && self.defers(node, next) => {
+                    deferred.push(next);
+                    continue;
+                }
+                Some(next) => next,
+                None if deferred.is_empty() => break,
+                None => deferred.remove(0),
+            };
 
-            let depth = node.depth - self.depth_cost(point, threat.is_some());
-            let score = self.search_move(node, point, depth, Rank { index: searched.len(), gap })?;
+            let depth = node.depth - (self.depth_cost(point, threat.is_some()) + doubt).max(LEAST_COST);
+            let score = self.search_move(node, point, depth, rank)?;
             searched.push(point);
             best.score = best.score.max(score);
             if score > node.alpha {
@@ -80,6 +102,12 @@ impl<S: Backend> Searcher<'_, S> {
         Ok(())
     }
 
+    /// Whether a move is put off until the node's others are done, because another thread is searching it.
+    #[inline(always)]
+    pub(super) fn defers(&self, node: Node, (point, rank): (Point, Rank)) -> bool {
+        node.shares(rank) && self.task.is_busy(self.board.position.key_after(point))
+    }
+
     /// Makes a move, searches it to `depth`, and unmakes it.
     #[inline(always)]
     pub(super) fn search_move(
@@ -90,10 +118,9 @@ impl<S: Backend> Searcher<'_, S> {
         rank: Rank,
     ) -> Result<i32, Halted> {
         self.meter.visit()?;
-        if depth > 0 {
-            self.prefetch(point);
-        }
+        self.prefetch(point, depth);
         let undo = self.board.play(point);
+        let _busy = if node.shares(rank) { self.task.occupy(self.board.position.key()) } else { None };
         let score = self.pvs_after_move(node, depth, rank);
         self.board.undo(&undo);
         score
@@ -125,6 +152,7 @@ impl<S: Backend> Searcher<'_, S> {
     pub(super) fn depth_cost(&self, point: Point, threatened: bool) -> i32 {
         let is_four = self.board.makes(self.board.turn(), point, Threat::Four);
         match (is_four, threatened) {
+            (false, false) if self.board.makes(self.board.turn(), point, Threat::OpenThree) => three_cost(),
             (false, false) => PLY,
             (true, false) => four_cost(),
             (false, true) => defence_cost(),
@@ -139,6 +167,10 @@ impl<S: Backend> Searcher<'_, S> {
         lmr_scale() * lateness / 256 + lmr_policy_scale() * gap / LOGIT_UNIT
             - lmr_pv_node() * i32::from(node.is_pv())
             + lmr_cut_node() * i32::from(node.cut_node)
+            + lmr_base()
+            + lmr_deficit_scale()
+                * (node.alpha - self.static_scores[node.ply as usize]).clamp(-MAX_DEFICIT, MAX_DEFICIT)
+                / SCORE_UNIT
     }
 
     /// Makes the PV at `ply` be `point`, followed by the child's PV.

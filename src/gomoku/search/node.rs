@@ -1,11 +1,10 @@
 //! The search of one node, in numbered steps.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::moves::{BestMove, Rank};
-use super::parameters::*;
 use super::tt_entry::TtEntry;
 use super::{MAX_PLY, Searcher};
+use crate::gomoku::network::{Estimate, Evaluation};
+use crate::gomoku::parameters::*;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::score::{INFINITY, WON, loss_in, win_in};
 use crate::search::Halted;
@@ -33,7 +32,8 @@ impl Node {
     /// How many moves late move pruning allows, unless they all lose.
     #[inline(always)]
     pub fn lmp_count(self) -> usize {
-        ((lmp_base() + lmp_slope() * self.depth / PLY) / 16) as usize
+        ((lmp_base() + lmp_slope() * self.depth / PLY + lmp_pv_node() * i32::from(self.is_pv())) / 16)
+            as usize
     }
 
     /// The node after a move, with the window negated.
@@ -53,7 +53,7 @@ impl<S: Backend> Searcher<'_, S> {
 
     /// The cheap steps, in which most nodes end.
     #[inline(always)]
-    fn search_node(&mut self, node: Node) -> Result<i32, Halted> {
+    fn search_node(&mut self, mut node: Node) -> Result<i32, Halted> {
         let Node { alpha, beta, depth, ply, .. } = node;
         let _node = counters::enter_node(Routine::Pvs, depth.max(0).unsigned_abs().div_ceil(PLY as u32));
         let mover = self.board.turn();
@@ -81,35 +81,49 @@ impl<S: Backend> Searcher<'_, S> {
         }
 
         // Step 3. At a leaf, a VCF search takes the place of a quiescence search. The static evaluation is the stand pat.
-        let evaluation = self.board.evaluate();
+        let (Estimate { score, uncertainty }, evaluation) = self.tables.estimate(&mut self.board);
+        // A line is extended where the network is unsure of its evaluation, and reduced where it is sure.
+        let doubt = uncertainty.min(2 * usual_uncertainty()) - usual_uncertainty();
+        node.depth += uncertainty_extension() * doubt / usual_uncertainty();
+        let depth = node.depth;
         if depth <= 0 || ply as usize >= MAX_PLY - 1 {
-            return if evaluation >= beta { Ok(evaluation) } else { self.vcf_score_or(evaluation, ply) };
+            return if score >= beta { Ok(score) } else { self.vcf_score_or(score, ply) };
         }
 
         // Step 4. Reverse futility pruning if the evaluation is far above beta, and razoring if it is far below alpha.
+        // How far is enough depends on how sure the network is.
         if !node.is_pv() && alpha > -WON && beta < WON {
-            if evaluation - rfp_base() - rfp_slope() * depth / PLY >= beta {
-                return Ok(evaluation);
+            let scaled =
+                |margin: i32, weight: i32| margin + margin * weight * doubt / (64 * usual_uncertainty());
+            if score - scaled(rfp_base() + rfp_slope() * depth / PLY, rfp_uncertainty()) >= beta {
+                return Ok(score - (score - beta) * rfp_damping() / 16);
             }
-            if evaluation + razor_base() + razor_slope() * depth / PLY <= alpha {
-                return self.vcf_score_or(evaluation, ply);
+            if score + scaled(razor_base() + razor_slope() * depth / PLY, razor_uncertainty()) <= alpha {
+                return self.vcf_score_or(score, ply);
             }
         }
-        self.search_interior(node, evaluation)
+        self.static_scores[ply as usize] = score;
+        self.search_interior(node, evaluation.as_ref())
     }
 
     #[inline(always)]
-    fn search_interior(&mut self, node: Node, evaluation: i32) -> Result<i32, Halted> {
+    fn search_interior(&mut self, node: Node, evaluation: Option<&Evaluation>) -> Result<i32, Halted> {
         enter!(self.board.simd, self.search_interior_node(node, evaluation))
     }
 
     /// The steps of a node that is neither a leaf nor pruned on its static evaluation.
     #[inline(always)]
-    fn search_interior_node(&mut self, mut node: Node, evaluation: i32) -> Result<i32, Halted> {
+    fn search_interior_node(
+        &mut self,
+        mut node: Node,
+        evaluation: Option<&Evaluation>,
+    ) -> Result<i32, Halted> {
         let Node { alpha, beta, ply, .. } = node;
-        if self.finished.load(Relaxed) {
+        if self.task.is_ended() {
             return Err(Halted);
         }
+
+        self.tables.cache.prefetch_shortlist(self.board.position.key());
 
         // Step 5. Probe the TT. A proved win or loss gives a cutoff at any depth.
         let tt_entry = self.probe_tt(ply);
@@ -143,8 +157,12 @@ impl<S: Backend> Searcher<'_, S> {
 
         // Step 8. Null-move pruning: if even a pass fails high, so will some move.
         let may_pass = threat.is_none() && !node.is_pv();
-        if may_pass && node.depth >= nmp_min_depth() && evaluation + nmp_margin() >= beta && beta > -WON {
-            let reduction = nmp_reduction() + node.depth / 4;
+        if may_pass
+            && node.depth >= nmp_min_depth()
+            && self.static_scores[ply as usize] + nmp_margin() >= beta
+            && beta > -WON
+        {
+            let reduction = nmp_reduction() + node.depth * nmp_slope() / 16;
             self.board.pass();
             let score = self.search(node.child(node.depth - reduction));
             self.board.pass();
@@ -160,7 +178,7 @@ impl<S: Backend> Searcher<'_, S> {
         }
 
         // Step 10. The move loop.
-        self.search_moves(node, threat.as_ref(), tt_move, &mut best)?;
+        self.search_moves(node, evaluation, threat.as_ref(), tt_move, &mut best)?;
 
         // Step 11. Store the result in the TT.
         let lower = if best.score > alpha { best.score } else { -INFINITY };

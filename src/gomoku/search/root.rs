@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use super::Searcher;
-use super::moves::Rank;
+use super::moves::{Deferred, Rank};
 use super::node::Node;
-use super::parameters::*;
 use crate::gomoku::Point;
 use crate::gomoku::board::Board;
+use crate::gomoku::parameters::*;
 use crate::gomoku::pattern::Threat;
+use crate::gomoku::point::PointSet;
 use crate::gomoku::score::{INFINITY, WON, loss_in, win_in};
 use crate::search::{Budget, Halted, Limits};
 use crate::simd::{Backend, enter};
@@ -17,8 +18,10 @@ use crate::simd::{Backend, enter};
 #[derive(Clone)]
 pub struct RootMove {
     pub point: Point,
+    /// A proved win or loss stays, until a shorter one is found.
     pub score: i32,
-    pub pv: Vec<Point>,
+    /// The rest of its principal variation.
+    pub continuation: Vec<Point>,
     /// How far its ordering score lies below the highest.
     gap: i32,
 }
@@ -35,27 +38,38 @@ pub struct Root {
 impl Root {
     /// Orders `points`, of which there must be at least one, all legal. The first is then sound with no search at all.
     pub fn new<S: Backend>(board: &mut Board<S>, points: &[Point], multi_pv: usize) -> Root {
+        enter!(board.simd, Root::ordered(board, points, multi_pv))
+    }
+
+    #[inline(always)]
+    fn ordered<S: Backend>(board: &mut Board<S>, points: &[Point], multi_pv: usize) -> Root {
         let mover = board.turn();
         let no_limits = Limits::default();
         let budget = Budget::new(&no_limits);
-        let context = board.policy_context(&mut budget.meter());
-        let threatened = context.as_ref().is_some_and(|context| context.threatened);
-
-        let has_four = board.count(mover, Threat::Five) + board.count(!mover, Threat::Five) > 0;
-        let mut vcf_move = None;
-        if !has_four && let Ok(Some(vcf)) = board.quick_vcf(&mut budget.meter()) {
-            vcf_move = vcf.moves().next();
+        let mut meter = budget.meter();
+        let faces_four = board.count(!mover, Threat::Five) > 0;
+        let (mut vcf_move, mut threat) = (None, None);
+        if !faces_four && board.count(mover, Threat::Five) == 0 {
+            vcf_move = board.quick_vcf(&mut meter).ok().flatten().and_then(|vcf| vcf.moves().next());
+            threat = board.vcf_threat(&mut meter).ok().flatten();
         }
+        let threatened = threat.is_some();
+        let candidates = board.candidate_points();
 
-        let policy = board.policy(threatened);
         let evaluation = board.evaluate();
+        let policy = board.policy(&evaluation, threatened);
         let mut moves = Vec::with_capacity(points.len());
         for &point in points {
-            let score = if board.makes(mover, point, Threat::Five) { win_in(1) } else { evaluation };
+            let score = match &threat {
+                _ if board.makes(mover, point, Threat::Five) => win_in(1),
+                _ if faces_four && !board.makes(!mover, point, Threat::Five) => loss_in(2),
+                Some(threat) if !threat.defences.contains(point) => loss_in(threat.plies),
+                _ => evaluation.estimate.score,
+            };
             // The policy head has only learned to compare the moves that a search chooses among.
-            let is_idle = context.as_ref().is_some_and(|context| !context.moves.contains(point));
+            let is_idle = score <= -WON || !candidates.contains(point);
             let gap = root_idle_penalty() * i32::from(is_idle) - board.policy_logit(&policy, point);
-            moves.push(RootMove { point, score, pv: vec![point], gap });
+            moves.push(RootMove { point, score, continuation: Vec::new(), gap });
         }
         let least_gap = moves.iter().map(|mv| mv.gap).min().unwrap_or(0);
         for mv in &mut moves {
@@ -63,13 +77,14 @@ impl Root {
         }
 
         let center = board.position.size() / 2;
-        moves.sort_by_cached_key(|&RootMove { point, gap, .. }| {
-            let makes_five = board.makes(mover, point, Threat::Five);
-            let blocks_four = board.makes(!mover, point, Threat::Five);
+        moves.sort_by_cached_key(|&RootMove { point, gap, score, .. }| {
             let starts_vcf = Some(point) == vcf_move;
+            // The policy head has not learned positions that have a VCF. There the other fours are likeliest to win too.
+            let fours = [Threat::TwoFours, Threat::FourThree, Threat::Four];
+            let strength = fours.map(|four| vcf_move.is_some() && board.makes(mover, point, four));
             let across = u32::from(point.column().abs_diff(center));
             let up = u32::from(point.row().abs_diff(center));
-            (Reverse((makes_five, blocks_four, starts_vcf)), gap, across.pow(2) + up.pow(2))
+            (Reverse((score, starts_vcf, strength)), gap, across.pow(2) + up.pow(2))
         });
 
         let multi_pv = multi_pv.clamp(1, moves.len());
@@ -83,11 +98,34 @@ impl Root {
     pub fn best(&self) -> &[RootMove] {
         &self.moves[..self.multi_pv]
     }
+
+    /// The moves whose scores pass `test`.
+    pub fn points(&self, test: impl Fn(i32) -> bool) -> PointSet {
+        self.moves.iter().filter(|mv| test(mv.score)).map(|mv| mv.point).collect()
+    }
+
+    /// Gives the first move of `line` a proved `score`, and moves it to where that belongs.
+    pub fn record_proof(&mut self, score: i32, line: &[Point]) {
+        let Some(index) = self.moves.iter().position(|mv| mv.point == line[0]) else { return };
+        if score.abs() > self.moves[index].score.abs() {
+            self.moves[index].score = score;
+            self.moves[index].continuation = line[1..].into();
+            self.order_by_proofs();
+        }
+    }
+
+    /// Puts the proved wins first, the shortest foremost, and the proved losses last. A halted iteration may have
+    /// refuted the best move without finding another.
+    pub fn order_by_proofs(&mut self) {
+        self.moves.sort_by_key(|mv| Reverse(if mv.score.abs() >= WON { mv.score } else { 0 }));
+        self.moves[..self.multi_pv].sort_by_key(|mv| Reverse(mv.score));
+    }
 }
 
 impl<S: Backend> Searcher<'_, S> {
     /// Searches the root `plies` deep.
     pub fn iterate(&mut self, root: &mut Root, plies: u32) -> Result<(), Halted> {
+        self.static_scores[0] = root.best()[0].score;
         for pv_index in 0..root.multi_pv {
             self.aspiration_search(root, pv_index, plies as i32 * PLY)?;
             root.moves[..=pv_index].sort_by_key(|mv| Reverse(mv.score));
@@ -133,26 +171,34 @@ impl<S: Backend> Searcher<'_, S> {
     ) -> Result<i32, Halted> {
         let original_alpha = node.alpha;
         let mut best = -INFINITY;
-        for index in 0..moves.len() {
-            let RootMove { point, gap, .. } = moves[index];
-            if best > -WON && index >= lmp_root_extra() as usize + node.lmp_count() {
-                break;
-            }
-            self.pv[1].clear();
-            let score = if self.board.makes(self.board.turn(), point, Threat::Five) {
-                win_in(1)
-            } else if self.board.is_forbidden(point) {
-                loss_in(1)
-            } else {
-                let depth = node.depth - self.depth_cost(point, threatened);
-                self.search_move(node, point, depth, Rank { index, gap })?
-            };
-            if score > best.max(original_alpha) {
-                moves[index].score = score;
-                // A search that fails high has no PV, so the best move keeps its previous one.
-                if index > 0 || score < node.beta || score >= WON {
-                    moves[index].pv = [&[point], &self.pv[1][..]].concat();
+        let mut deferred = Deferred::default();
+        // A move only goes to the front from behind `next`, so the moves from there on keep their places.
+        let mut next = 0;
+        let mut given = 0;
+        loop {
+            let all_lose = best <= -WON;
+            let is_late = !all_lose && given >= lmp_root_extra() as usize + node.lmp_count();
+            let (point, rank) = match moves.get(next) {
+                Some(&RootMove { point, gap, score, .. }) if !is_late => {
+                    next += 1;
+                    if !all_lose && score <= -WON {
+                        continue;
+                    }
+                    let rank = Rank { index: given, gap };
+                    given += 1;
+                    if !all_lose && self.defers(node, (point, rank)) {
+                        deferred.push((point, rank));
+                        continue;
+                    }
+                    (point, rank)
                 }
+                _ if deferred.is_empty() => return Ok(best),
+                _ => deferred.remove(0),
+            };
+
+            let index = moves[..next].iter().rposition(|mv| mv.point == point).unwrap_or(0);
+            let score = self.search_root_move(node, &mut moves[index], rank, threatened)?;
+            if score > best.max(original_alpha) {
                 moves[..=index].rotate_right(1);
                 if score >= node.beta {
                     return Ok(score);
@@ -161,6 +207,43 @@ impl<S: Backend> Searcher<'_, S> {
             }
             best = best.max(score);
         }
-        Ok(best)
+    }
+
+    /// Searches one move, and notes what is new: a proof, or a score above alpha.
+    #[inline(always)]
+    fn search_root_move(
+        &mut self,
+        mut node: Node,
+        mv: &mut RootMove,
+        rank: Rank,
+        threatened: bool,
+    ) -> Result<i32, Halted> {
+        let known = mv.score;
+        if known >= WON {
+            node.alpha = node.alpha.max(known - 1).min(node.beta - 2);
+        }
+        self.pv[1].clear();
+        let score = if self.board.makes(self.board.turn(), mv.point, Threat::Five) {
+            win_in(1)
+        } else if self.board.is_forbidden(mv.point) {
+            loss_in(1)
+        } else {
+            let depth = node.depth - self.depth_cost(mv.point, threatened);
+            self.search_move(node, mv.point, depth, rank)?
+        };
+        // This search may not have seen as far as the one that proved the result.
+        if (known >= WON && score < known) || (known <= -WON && score > known) {
+            return Ok(known);
+        }
+        if score > node.alpha || score <= -WON {
+            mv.score = score;
+            // A search that fails high has no PV, so the best move keeps its previous one. So does a known win.
+            let keeps_pv = (rank.index == 0 && (node.beta..WON).contains(&score))
+                || (score == known && known.abs() >= WON && self.pv[1].len() < mv.continuation.len());
+            if !keeps_pv {
+                mv.continuation = self.pv[1].to_vec();
+            }
+        }
+        Ok(score)
     }
 }

@@ -1,8 +1,8 @@
 //! How the search probes and stores transposition table (TT) entries.
 
 use super::Searcher;
-use super::parameters::PLY;
 use crate::gomoku::Point;
+use crate::gomoku::parameters::PLY;
 use crate::gomoku::score::{score_from_tt, score_to_tt};
 use crate::search::{Entry, Key};
 use crate::simd::Backend;
@@ -21,15 +21,19 @@ pub struct TtEntry {
 }
 
 impl<S: Backend> Searcher<'_, S> {
-    /// Starts loading the entry of the position after `point`.
+    /// Starts loading what a search to `depth` will look up for the position after `point`.
     #[inline(always)]
-    pub(super) fn prefetch(&self, point: Point) {
-        self.table.prefetch(Key::single(self.board.position.key_after(point)));
+    pub(super) fn prefetch(&self, point: Point, depth: i32) {
+        let key = self.board.position.key_after(point);
+        self.tables.cache.prefetch_estimate(key);
+        if depth > 0 {
+            self.tables.tt.prefetch(Key::single(key));
+        }
     }
 
     #[inline(always)]
     pub(super) fn probe_tt(&self, ply: i32) -> Option<TtEntry> {
-        let entry = self.table.probe(Key::single(self.board.position.key()))?;
+        let entry = self.tables.tt.probe(Key::single(self.board.position.key()))?;
         let stones = &self.board.position.stones;
         // The entry may have no move, or belong to another position with the same key.
         let point = Point::from_index(entry.best.into());
@@ -47,6 +51,6 @@ impl<S: Backend> Searcher<'_, S> {
         let best = tt_move.map_or(NO_MOVE, |point| point.index() as u16);
         let depth = (depth / TT_DEPTH_UNIT).min(u8::MAX.into()) as u8;
         let entry = Entry::new(score_to_tt(lower, ply) as i16, score_to_tt(upper, ply) as i16, best, depth);
-        self.table.store(Key::single(self.board.position.key()), entry);
+        self.tables.tt.store(Key::single(self.board.position.key()), entry);
     }
 }

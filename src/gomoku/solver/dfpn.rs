@@ -1,215 +1,227 @@
 //! Depth-first proof-number search (df-pn), which follows a narrow attack however deep it goes.
 //!
-//! Each position has a *proof number*, the estimated work to show that the side to move succeeds, and a *disproof
-//! number*, the work to show that it fails. The search always expands the most-proving node, and stays in a subtree
-//! until a number reaches its threshold. The network initialises the numbers of an unvisited position, as in df-pn+.
-//! An estimate is never zero, and only zero is a proof.
+//! Each position has a *proof number*, the estimated work to show that a side succeeds, and a *disproof number*, the
+//! work to show that it fails. The search always expands the most-proving node, and stays in a subtree until a number
+//! reaches its threshold. The network initialises the numbers of an unvisited position, as in df-pn+. An estimate is
+//! never zero, and only zero is a proof.
 
 use smallvec::SmallVec;
 
-use super::moves::{Candidate, Candidates};
-use super::{Solver, Win};
+use super::Solver;
+use super::moves::Candidates;
+use super::proof_numbers::{INFINITY, ProofNumbers, Status};
 use crate::gomoku::Point;
 use crate::gomoku::network::LOGIT_UNIT;
+use crate::gomoku::parameters::*;
 use crate::gomoku::pattern::Threat;
+use crate::gomoku::point::PointSet;
 use crate::gomoku::score::SCORE_UNIT;
-use crate::search::{Entry, Halted, Key};
+use crate::search::Halted;
 use crate::simd::{Backend, enter};
 
-/// Keep this search's entries apart from others in the transposition table (TT), by the attacker's colour.
-const SALTS: [u64; 2] = [0x9d0f_5eed_0000_0003, 0x3c6e_f372_0000_0004];
-/// The proof number of a disproved position, and the disproof number of a proved one.
-const INFINITY: i32 = i16::MAX as i32;
+const HELD: Status = Status::Held { truncated: false };
+const TRUNCATED: Status = Status::Held { truncated: true };
 
-/// What an initial number gains for each factor of e by which the value head's odds are against that result.
-const VALUE_WORK: i32 = 24;
-/// What an initial proof number gains for each factor of e by which the policy head prefers another move.
-const POLICY_WORK: i32 = 16;
-/// The score from which the value head adds no work.
-const DECISIVE_SCORE: i32 = 700;
-/// What each further unsolved move adds to the greatest disproof number. The moves' own numbers are not summed, since
-/// transpositions would count the same work many times (weak proof-number search).
-const BRANCH_WORK: i32 = 2;
-/// The 1 + ε trick, in sixteenths: the best move is searched until its proof number is this much above the second
-/// best's, which saves switching back and forth between the two.
-const EPSILON: i32 = 4;
-
-/// In negamax form, for the side to move. The attacker succeeds by winning, and the defender by holding.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct ProofNumbers {
-    proof: i32,
-    disproof: i32,
-}
-
-impl ProofNumbers {
-    const PROVED: ProofNumbers = ProofNumbers { proof: 0, disproof: INFINITY };
-    const DISPROVED: ProofNumbers = ProofNumbers { proof: INFINITY, disproof: 0 };
-    const NO_THRESHOLD: ProofNumbers = ProofNumbers { proof: INFINITY, disproof: INFINITY };
-
-    /// The same numbers, for the opponent.
-    fn swapped(self) -> ProofNumbers {
-        ProofNumbers { proof: self.disproof, disproof: self.proof }
-    }
-
-    fn is_solved(self) -> bool {
-        self.reaches(Self::NO_THRESHOLD)
-    }
-
-    fn reaches(self, threshold: ProofNumbers) -> bool {
-        self.proof >= threshold.proof || self.disproof >= threshold.disproof
-    }
-}
-
-/// What is known of a position, or of the move that leads to it.
+/// A move that is not solved yet, with the numbers of the side that makes it.
 #[derive(Clone, Copy)]
-struct NodeInfo {
-    numbers: ProofNumbers,
+struct Child {
     point: Point,
-    /// The binary logarithm of the moves that the longest visit made.
-    effort: u8,
+    numbers: ProofNumbers,
 }
 
-impl<S: Backend> Solver<'_, S> {
-    pub(super) fn dfpn_win(&mut self) -> Result<Option<Win>, Halted> {
-        let NodeInfo { numbers, point, effort } = self.visit(ProofNumbers::NO_THRESHOLD)?;
-        if numbers != ProofNumbers::PROVED {
-            return Ok(None);
-        }
-        Ok(Some(Win { first: point, effort: effort.into() }))
+impl<S: Backend> Solver<'_, '_, S> {
+    /// Solves the position, in which the attacker is to move and may begin only with a move in `allowed`.
+    pub(super) fn solve_root(&mut self, allowed: &PointSet) -> Result<Status, Halted> {
+        enter!(self.board.simd, self.attack(ProofNumbers::NO_THRESHOLD, Some(allowed), true))
     }
 
-    /// Searches the position until one of its numbers reaches `threshold`.
-    fn visit(&mut self, threshold: ProofNumbers) -> Result<NodeInfo, Halted> {
+    /// Searches the position until it is solved, or one of the mover's numbers reaches `threshold`.
+    pub(super) fn visit(&mut self, threshold: ProofNumbers) -> Result<Status, Halted> {
         enter!(self.board.simd, {
-            let key = self.key(self.board.position.key());
-            let moves_before = self.moves_made;
-            let stored = self.probe_tt(key);
-            if let Some(stored) = stored
-                && stored.numbers.is_solved()
-            {
-                return Ok(stored);
+            let nodes_before = self.meter.nodes();
+            let stored = self.probe_tt(self.board.position.key(), self.max_plies());
+            if let Some(solved @ (Status::Won { .. } | Status::Held { .. })) = stored {
+                return Ok(solved);
             }
-            let (numbers, point) = match self.expand(stored.is_none())? {
-                Expansion::Proved(point) => (ProofNumbers::PROVED, point),
-                Expansion::Moves(moves) => self.search_children(&moves, threshold)?,
+            let status = match self.board.turn() == self.attacker {
+                true => self.attack(threshold, None, stored.is_none())?,
+                false => self.defend(threshold)?,
             };
-            let effort = (self.moves_made - moves_before + 1).ilog2() as u8;
-            let effort = stored.map_or(effort, |stored| effort.max(stored.effort));
-            let point = point.unwrap_or(Point::from_index(0));
-            let ProofNumbers { proof, disproof } = numbers;
-            self.table.store(key, Entry::new(proof as i16, disproof as i16, point.index() as u16, effort));
-            Ok(NodeInfo { numbers, point, effort })
+            self.store_tt(status, self.meter.nodes() - nodes_before);
+            Ok(status)
         })
     }
 
+    /// An OR node. Only a position that `is_new` needs the search for a VCF.
     #[inline(always)]
-    fn expand(&mut self, is_new: bool) -> Result<Expansion, Halted> {
-        if self.board.turn() != self.attacker {
-            return match self.defences()? {
-                Some(defences) => Ok(Expansion::Moves(defences)),
-                None => Ok(Expansion::Proved(None)),
-            };
-        }
+    fn attack(
+        &mut self,
+        threshold: ProofNumbers,
+        allowed: Option<&PointSet>,
+        is_new: bool,
+    ) -> Result<Status, Halted> {
+        let is_allowed = |point: &Point| allowed.is_none_or(|allowed| allowed.contains(*point));
+        let max_plies = self.max_plies();
         if self.board.count(self.attacker, Threat::Five) > 0 {
-            return Ok(Expansion::Proved(self.board.points(self.attacker, Threat::Five).iter().next()));
+            let best = self.board.points(self.attacker, Threat::Five).iter().find(is_allowed);
+            return Ok(if best.is_some() && max_plies > 0 { Status::Won { plies: 1, best } } else { HELD });
         }
-        if let Some(blocks) = self.blocks() {
-            return Ok(Expansion::Moves(blocks));
+        if let Some(mut blocks) = self.blocks(allowed) {
+            return self.search_children(&mut blocks, HELD, threshold);
         }
-        if is_new && let Some(vcf) = self.board.quick_vcf(&mut self.meter)? {
-            return Ok(Expansion::Proved(vcf.moves().next()));
+        if is_new
+            && let Some(vcf) = self.board.quick_vcf_within(self.meter, max_plies)?
+            && let Some(first) = vcf.moves().next().filter(is_allowed)
+        {
+            return Ok(Status::Won { plies: vcf.plies() as u16, best: Some(first) });
         }
-        self.attacks().map(Expansion::Moves)
+        if !self.may_threaten() {
+            return Ok(if self.attack_points().is_empty() { HELD } else { TRUNCATED });
+        }
+        let mut attacks = self.attacks(allowed)?;
+        self.search_children(&mut attacks, HELD, threshold)
+    }
+
+    /// An AND node.
+    #[inline(always)]
+    fn defend(&mut self, threshold: ProofNumbers) -> Result<Status, Halted> {
+        if self.board.count(!self.attacker, Threat::Five) > 0 {
+            return Ok(HELD);
+        }
+        if self.max_plies() < 2 {
+            return Ok(TRUNCATED);
+        }
+        let (mut defences, plies) = match self.blocks(None) {
+            Some(blocks) => (blocks, 2),
+            None => match self.threat()? {
+                Some(threat) => (self.ordered(&threat.defences, None, true), threat.plies as u16),
+                None => return Ok(HELD),
+            },
+        };
+        self.search_children(&mut defences, Status::Won { plies, best: None }, threshold)
     }
 
     /// Searches the most-proving of `moves`, again and again, until the position is solved or reaches `threshold`.
-    /// Returns the position's numbers and that move.
+    /// `failure` is the status if there are no moves.
     #[inline(always)]
     fn search_children(
         &mut self,
-        moves: &[Candidate],
+        moves: &mut Candidates,
+        failure: Status,
         threshold: ProofNumbers,
-    ) -> Result<(ProofNumbers, Option<Point>), Halted> {
-        let mut children = self.initial_children(moves);
+    ) -> Result<Status, Halted> {
+        enter!(self.board.simd, self.search_most_proving(moves, failure, threshold))
+    }
+
+    #[inline(always)]
+    fn search_most_proving(
+        &mut self,
+        waiting: &mut Candidates,
+        mut failure: Status,
+        threshold: ProofNumbers,
+    ) -> Result<Status, Halted> {
+        let is_attacker = self.board.turn() == self.attacker;
+        for point in waiting.foremost() {
+            self.prefetch(point);
+        }
+        let initial = initial_numbers(waiting.score);
+        let estimate = |gap: i32| ProofNumbers {
+            proof: (initial.proof + gap * policy_work() / LOGIT_UNIT).min(INFINITY - 1),
+            ..initial
+        };
+        let mut children = SmallVec::<[Child; 32]>::new();
         loop {
-            children.retain(|child| child.numbers != ProofNumbers::DISPROVED);
-            let cost = |child: &NodeInfo| (child.numbers.proof, child.effort);
-            let Some(best) = (0..children.len()).min_by_key(|&index| cost(&children[index])) else {
-                return Ok((ProofNumbers::DISPROVED, None));
+            // Progressive widening: a move is only looked up once it could be one of the best two.
+            let (best, second_best) = self.most_proving(&children);
+            let (point, status) = if let Some(numbers) = waiting.next_gap().map(estimate)
+                && numbers.proof < second_best
+            {
+                let Some(point) = waiting.pop().filter(|&point| !self.board.is_forbidden(point)) else {
+                    continue;
+                };
+                let key = self.board.position.key_after(point);
+                let Some(stored) = self.probe_tt(key, self.max_plies().saturating_sub(1)) else {
+                    children.push(Child { point, numbers });
+                    continue;
+                };
+                (point, stored)
+            } else {
+                let Some(best) = best else { return Ok(failure) };
+                // The moves' disproof numbers are not summed, since transpositions would count the same work many times
+                // (weak proof-number search).
+                let hardest = children.iter().map(|child| child.numbers.disproof).max().unwrap_or(0);
+                let others = (children.len() + waiting.count - 1) as i32;
+                let branching =
+                    others * if is_attacker { attack_branch_work() } else { defence_branch_work() } / 16;
+                let Child { point, numbers: ProofNumbers { proof, .. } } = children.swap_remove(best);
+                let numbers = ProofNumbers { proof, disproof: (hardest + branching).min(INFINITY - 1) };
+                if numbers.reaches(threshold) {
+                    return Ok(Status::Open(if is_attacker { numbers } else { numbers.swapped() }));
+                }
+                let child_threshold = ProofNumbers {
+                    proof: threshold.proof.min(second_best + 1 + second_best * dfpn_epsilon() / 16),
+                    disproof: if threshold.disproof == INFINITY {
+                        INFINITY
+                    } else {
+                        threshold.disproof - branching
+                    },
+                };
+                let _busy = self.task.occupy(self.board.position.key_after(point));
+                (point, self.search_after(point, |solver| solver.visit(child_threshold.swapped()))?)
             };
-            let point = children[best].point;
-            let proof = children[best].numbers.proof;
-            if proof == 0 {
-                return Ok((ProofNumbers::PROVED, Some(point)));
+
+            match (status, is_attacker) {
+                (Status::Open(_), _) => children.push(Child { point, numbers: status.numbers(is_attacker) }),
+                (Status::Won { plies, .. }, true) => {
+                    if let Some(defence) = self.board.recent[0] {
+                        self.countermoves[defence.index()] = Some(point);
+                    }
+                    return Ok(Status::Won { plies: plies + 1, best: Some(point) });
+                }
+                (Status::Held { .. }, false) => return Ok(status),
+                (Status::Held { truncated: true }, true) => failure = status,
+                (Status::Held { truncated: false }, true) => {}
+                (Status::Won { plies, .. }, false) => {
+                    self.note_failed_defence(&mut failure, point, plies + 1)
+                }
             }
+        }
+    }
 
-            let hardest = children.iter().map(|child| child.numbers.disproof).max().unwrap_or(0);
-            let branching = BRANCH_WORK * (children.len() - 1) as i32;
-            let numbers = ProofNumbers { proof, disproof: (hardest + branching).min(INFINITY - 1) };
-            if numbers.reaches(threshold) {
-                return Ok((numbers, Some(point)));
+    /// The index of the child with the least proof number, and the second least of them. A child that another thread
+    /// is searching counts as harder than it is.
+    #[inline(always)]
+    fn most_proving(&self, children: &[Child]) -> (Option<usize>, i32) {
+        let mut best = None;
+        let (mut least, mut second_least) = (INFINITY, INFINITY);
+        for (index, &Child { point, numbers }) in children.iter().enumerate() {
+            let is_busy = self.task.is_busy(self.board.position.key_after(point));
+            let proof = if is_busy { numbers.proof + busy_work() } else { numbers.proof }.min(INFINITY - 1);
+            second_least = second_least.min(proof.max(least));
+            if proof < least {
+                (best, least) = (Some(index), proof);
             }
-
-            let others = children.iter().filter(|child| child.point != point);
-            let second_best = others.map(|child| child.numbers.proof).min().unwrap_or(INFINITY);
-            let child_threshold = ProofNumbers {
-                proof: threshold.proof.min(second_best + 1 + second_best * EPSILON / 16),
-                disproof: if threshold.disproof == INFINITY {
-                    INFINITY
-                } else {
-                    threshold.disproof - branching
-                },
-            };
-            let NodeInfo { numbers, effort, .. } =
-                self.search_after(point, |solver| solver.visit(child_threshold.swapped()))?;
-            children[best] = NodeInfo { numbers: numbers.swapped(), point, effort };
         }
+        (best, second_least)
     }
 
-    /// Each move's numbers from the TT, or else from the network, for the side that makes it.
+    /// Adds to `won` that a defence on `point` loses within `plies`.
     #[inline(always)]
-    fn initial_children(&mut self, moves: &[Candidate]) -> SmallVec<[NodeInfo; 32]> {
-        for mv in moves {
-            self.table.prefetch(self.key(self.board.position.key_after(mv.point)));
+    fn note_failed_defence(&self, won: &mut Status, point: Point, plies: u16) {
+        let Status::Won { plies: longest, best } = won else { return };
+        // A four that only puts off the end makes a longer line, but not a better defence.
+        let is_block = |point| !self.board.makes(!self.attacker, point, Threat::Four);
+        if best.is_none_or(|best| (is_block(point), plies) > (is_block(best), *longest)) {
+            *best = Some(point);
         }
-        let (mut proof, mut disproof) = (1, 1);
-        // A forced move is not worth an evaluation.
-        if moves.len() > 1 {
-            let score = self.board.evaluate();
-            proof += (DECISIVE_SCORE - score).max(0) * VALUE_WORK / SCORE_UNIT;
-            disproof += (DECISIVE_SCORE + score).max(0) * VALUE_WORK / SCORE_UNIT;
-        }
-        let mut children = SmallVec::new();
-        for &Candidate { point, gap } in moves {
-            let work = proof + gap * POLICY_WORK / LOGIT_UNIT;
-            let estimate = ProofNumbers { proof: work.min(INFINITY - 1), disproof };
-            let stored = self.probe_tt(self.key(self.board.position.key_after(point)));
-            children.push(match stored {
-                Some(stored) => NodeInfo { numbers: stored.numbers.swapped(), point, effort: stored.effort },
-                None => NodeInfo { numbers: estimate, point, effort: 0 },
-            });
-        }
-        children
-    }
-
-    #[inline(always)]
-    fn probe_tt(&self, key: Key) -> Option<NodeInfo> {
-        self.table.probe(key).map(|entry| NodeInfo {
-            numbers: ProofNumbers { proof: entry.lower.into(), disproof: entry.upper.into() },
-            point: Point::from_index(entry.best.into()),
-            effort: entry.depth,
-        })
-    }
-
-    #[inline(always)]
-    fn key(&self, position: u64) -> Key {
-        Key::single(position ^ SALTS[self.attacker as usize])
+        *longest = plies.max(*longest);
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "it is taken apart at once")]
-enum Expansion {
-    /// The side to move succeeds. The attacker does so by this move.
-    Proved(Option<Point>),
-    Moves(Candidates),
+/// The mover's numbers for the policy's favourite move, if that is unvisited, in a position with this `score`.
+#[inline(always)]
+fn initial_numbers(score: Option<i32>) -> ProofNumbers {
+    let Some(score) = score else { return ProofNumbers { proof: 1, disproof: 1 } };
+    let work = |score: i32| 1 + (decisive_score() - score).max(0) * value_work() / SCORE_UNIT;
+    ProofNumbers { proof: work(score), disproof: work(-score) }
 }

@@ -6,9 +6,6 @@ pub mod othello;
 
 use crate::storage::envelope::Unopened;
 
-/// The version of both games' checkpoints.
-const VERSION: u32 = 1;
-
 /// Why bytes are not a run of training.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -17,7 +14,7 @@ pub enum CheckpointError {
     #[error("this is not a checkpoint of this game's training, or it is damaged")]
     Damaged,
     /// A later release wrote them, in this version of the format.
-    #[error("the checkpoint's format is version {0}, and this release reads up to version {VERSION}")]
+    #[error("the checkpoint's format is version {0}, which is newer than this release reads")]
     Newer(u32),
 }
 

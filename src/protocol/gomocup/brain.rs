@@ -10,7 +10,7 @@ use super::layout::{Layout, Owner};
 use super::options::Options;
 use super::report::Report;
 use crate::game::{Color, Game, Outcome};
-use crate::gomoku::{Analysis, Engine, Point, Position};
+use crate::gomoku::{Analysis, Engine, Levelling, Point, Position};
 use crate::search::{Limits, Settings, Stop};
 
 const NOT_STARTED: &str = "there is no board until START";
@@ -117,7 +117,7 @@ impl<W: Write + Send> Brain<W> {
                 Ok(lines @ 1..) => self.think(self.layout()?.with_to_move(Owner::Brain), lines),
                 _ => Err("expected at least one move".into()),
             },
-            Command::Balance { stones, target } => self.balance(stones, target),
+            Command::Balance { with_reply, target } => self.balance(with_reply, target),
             Command::Block(places) => {
                 let layout = self.layout()?;
                 for &place in &places {
@@ -230,32 +230,33 @@ impl<W: Write + Send> Brain<W> {
         Ok(Some(answer))
     }
 
-    /// Lays so many `stones` in turn, each of which leaves the first mover's score as near `target` as it can.
-    fn balance(&mut self, stones: u32, mut target: i64) -> Answer {
+    /// Lays a stone, and perhaps the reply, that leave the first mover's score as near `target` as they can.
+    fn balance(&mut self, with_reply: bool, target: i64) -> Answer {
         let mut layout = self.layout()?.with_to_move(Owner::Brain);
-        let rule = self.options.rule()?;
-        let limits = self.prepare()?.1.shared_by(stones);
+        let position = layout.position(self.options.rule()?)?;
+        self.open_moves(&layout, &position)?;
+        let target = target.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        let levelling = Levelling { with_reply, target, blocked: &self.blocked_points(&layout) };
+        let (engine, limits) = self.prepare()?;
+        let balance = engine.level(&position, &levelling, &limits).ok_or("there is no reply to lay")?;
         let mut names = Vec::new();
-        for _ in 0..stones {
-            let position = layout.position(rule)?;
-            let moves = self.open_moves(&layout, &position)?;
-            let analysis =
-                self.prepare()?.0.analyze_among(&position, &moves, &limits, moves.len(), &mut |_| {});
-            let nearest = analysis.lines.iter().min_by_key(|line| target.abs_diff(line.score.into()));
-            let point = nearest.ok_or(GAME_OVER)?.mv;
+        for point in balance.moves {
             names.push(layout.name(point));
             layout.stones.push((point, Owner::Brain));
             // The next stone is the other side's.
             layout.exchange_owners();
-            target = target.saturating_neg();
         }
         self.finish(layout.with_to_move(Owner::Opponent));
         Ok(Some(names.join(self.options.manager.between_stones())))
     }
 
+    fn blocked_points(&self, layout: &Layout) -> Vec<Point> {
+        self.blocked.iter().filter_map(|&place| layout.point(place).ok()).collect()
+    }
+
     /// The legal moves that are not blocked, of which there must be one.
     fn open_moves(&self, layout: &Layout, position: &Position) -> Result<Vec<Point>, &'static str> {
-        let blocked: HashSet<_> = self.blocked.iter().filter_map(|&place| layout.point(place).ok()).collect();
+        let blocked = self.blocked_points(layout);
         let open: Vec<_> = position.moves().into_iter().filter(|point| !blocked.contains(point)).collect();
         match position.outcome() {
             Some(Outcome::Draw) => Err("the board is full"),
@@ -297,7 +298,10 @@ fn prepare<'a>(
     stop: &Stop,
 ) -> Result<(&'a mut Engine, Limits), String> {
     let settings = options.settings(held(engine));
-    Ok((engine_with(engine, settings)?, options.limits(asked.elapsed()).with_stop(stop)))
+    let engine = engine_with(engine, settings)?;
+    // Opening the rule's network comes out of the move's time too.
+    engine.network(options.rule()?);
+    Ok((engine, options.limits(asked.elapsed()).with_stop(stop)))
 }
 
 /// The settings of the engine in `slot`. The first has the smallest table, since `max_memory` may come later.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::command::{parse_point, spell_point};
 use super::options::rule_number;
-use crate::game::{Color, Game, PlayerError, Record, Turn};
+use crate::game::{Color, Game, PlayerError, Record, Swap2, Turn};
 use crate::gomoku::{Point, Position};
 use crate::protocol::outside::{
     Conversation, DEFAULT_TIMEOUT, Protocol, Terms, failed, not_a_move, with_version,
@@ -106,6 +106,32 @@ impl Protocol for Client {
             self.known = Some(after);
         }
         Ok(point)
+    }
+
+    fn ask_swap2(
+        &mut self,
+        program: &Conversation,
+        turn: &Turn<Position>,
+    ) -> Result<Swap2<Point>, PlayerError> {
+        let size = turn.record.start().size();
+        // Its next move is asked for with the whole board, since the colours may have changed by then.
+        self.known = None;
+        self.start(program, turn.record.start())?;
+        program.say("SWAP2BOARD");
+        for &point in turn.record.moves() {
+            program.say(&spell_point(point, size));
+        }
+        program.say("DONE");
+
+        let text = answer(program)?;
+        if text.trim().eq_ignore_ascii_case("swap") {
+            return Ok(Swap2::TakeBlack);
+        }
+        let points: Option<Vec<_>> = text.split_whitespace().map(|word| parse_point(word, size)).collect();
+        match points.ok_or_else(|| failed(format!("it answered SWAP2BOARD with {text:.80?}")))?[..] {
+            [point] => Ok(Swap2::TakeWhite(point)),
+            ref points => Ok(Swap2::Lay(points.into())),
+        }
     }
 }
 

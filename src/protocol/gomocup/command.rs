@@ -43,9 +43,9 @@ pub enum Command {
     ShowForbidden,
     ShowInfo,
     BestMoves(i64),
-    /// Lay so many stones, after which the mover's score should be near `target`.
+    /// Lay a stone, and perhaps the reply, after which the mover's score should be near `target`.
     Balance {
-        stones: u32,
+        with_reply: bool,
         target: i64,
     },
     /// Rule these points out of the brain's moves.
@@ -178,15 +178,15 @@ impl<R: BufRead> Commands<R> {
     /// The rest of what either Yixin-Board sends. A command that is not carried out is still read to its end.
     fn yixin_command(&mut self, name: &str, rest: &str) -> io::Result<Result<Command, String>> {
         const NO_DATABASE: Command = Command::Declined("Dawnstone has no Yixin database");
-        let balance = |stones| numbers(rest).map(|[target]| Command::Balance { stones, target });
+        let balance = |with_reply| numbers(rest).map(|[target]| Command::Balance { with_reply, target });
         Ok(match name {
             "yxhashclear" => Ok(Command::ClearHash),
             "yxshowforbid" => Ok(Command::ShowForbidden),
             "yxshowinfo" => Ok(Command::ShowInfo),
             "yxnbest" => numbers(rest).map(|[count]| Command::BestMoves(count)),
             "yxsearchdefend" => Ok(Command::BestMoves(MOST_STONES as i64)),
-            "yxbalanceone" => balance(1),
-            "yxbalancetwo" => balance(2),
+            "yxbalanceone" => balance(false),
+            "yxbalancetwo" => balance(true),
             "yxblock" => self.stones()?.map(Command::Block),
             "yxblockundo" => self.stones()?.map(Command::Unblock),
             "yxblockreset" => Ok(Command::UnblockAll),

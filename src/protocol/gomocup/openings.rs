@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use super::brain::{Answer, Brain};
 use super::command::{Place, Soosorv};
 use super::layout::{Layout, Owner};
-use crate::game::{Rng, stream};
-use crate::gomoku::{Point, Swap2, soosorv};
+use crate::game::{Rng, Swap2, stream};
+use crate::gomoku::{Point, soosorv};
 
 const NO_MOVE: &str = "there is no move to play";
 
@@ -47,7 +47,7 @@ impl<W> Brain<W> {
         Ok(Some(messages("SWAP2", &words)))
     }
 
-    fn swap2(&mut self, layout: &Layout) -> Result<Swap2, String> {
+    fn swap2(&mut self, layout: &Layout) -> Result<Swap2<Point>, String> {
         let position = layout.position(self.options.rule()?)?;
         let (engine, limits) = self.prepare()?;
         Ok(engine.swap2(&position, &limits, &mut unforeseeable()))

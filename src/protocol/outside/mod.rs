@@ -10,7 +10,7 @@ pub(super) use name::with_version;
 pub(super) use process::Conversation;
 use process::Process;
 
-use crate::game::{Game, Player, PlayerError, Turn};
+use crate::game::{Game, Player, PlayerError, Swap2, Turn};
 use crate::search::Limits;
 
 /// How often a wait looks at its stop flag.
@@ -54,6 +54,14 @@ pub(crate) trait Protocol: Clone + Send {
         program: &Conversation,
         turn: &Turn<Self::Game>,
     ) -> Result<<Self::Game as Game>::Move, PlayerError>;
+
+    fn ask_swap2(
+        &mut self,
+        _program: &Conversation,
+        _turn: &Turn<Self::Game>,
+    ) -> Result<Swap2<<Self::Game as Game>::Move>, PlayerError> {
+        Err(failed("its protocol has no Swap2"))
+    }
 }
 
 /// A program as a player. After any failure it is killed, and started again for its next move.
@@ -72,6 +80,14 @@ impl<P: Protocol> Outside<P> {
         let fresh = P::new(terms);
         Ok(Self { command, timeout: terms.timeout(), running: Some((process, fresh.clone())), fresh })
     }
+
+    /// The running program, or else a new one. It is killed unless it is put back.
+    fn take_program(&mut self) -> Result<(Process, P), PlayerError> {
+        match self.running.take() {
+            Some(running) => Ok(running),
+            None => Ok((Process::start(&self.command, P::FAREWELL)?, self.fresh.clone())),
+        }
+    }
 }
 
 impl<P: Protocol> Player<P::Game> for Outside<P> {
@@ -82,15 +98,19 @@ impl<P: Protocol> Player<P::Game> for Outside<P> {
     }
 
     fn choose(&mut self, turn: &Turn<P::Game>) -> Result<<P::Game as Game>::Move, PlayerError> {
-        let (process, mut protocol) = match self.running.take() {
-            Some(running) => running,
-            None => (Process::start(&self.command, P::FAREWELL)?, self.fresh.clone()),
-        };
+        let (process, mut protocol) = self.take_program()?;
         let mv = protocol.ask(&process.converse(self.timeout, turn.stop), turn)?;
         if turn.record.position().clone().try_play(mv).is_ok() {
             self.running = Some((process, protocol));
         }
         Ok(mv)
+    }
+
+    fn swap2(&mut self, turn: &Turn<P::Game>) -> Result<Swap2<<P::Game as Game>::Move>, PlayerError> {
+        let (process, mut protocol) = self.take_program()?;
+        let decision = protocol.ask_swap2(&process.converse(self.timeout, turn.stop), turn)?;
+        self.running = Some((process, protocol));
+        Ok(decision)
     }
 }
 

@@ -1,9 +1,10 @@
-//! Signed lanes under AVX2. The AVX-512 tier uses the same registers.
+//! Signed lanes under AVX2. The AVX-512 tier uses the same registers for 256 bits.
 
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::halves::InHalves;
 use super::{I8Lanes, I16Lanes, I32Lanes, Signed};
 use crate::simd::avx2::Avx2;
 use crate::simd::avx512::Avx512;
@@ -24,6 +25,8 @@ operators! { I32x8: Add::add => _mm256_add_epi32, }
 
 /// The tokens that prove AVX2.
 trait HasAvx2: Copy {}
+
+impl InHalves for Avx2 {}
 
 impl HasAvx2 for Avx2 {}
 
@@ -61,8 +64,9 @@ impl<S: HasAvx2> Signed for S {
 }
 
 impl I8Lanes for I8x32 {
-    type I16x16 = I16x16;
-    type I32x8 = I32x8;
+    type Array = [i8; 32];
+    type I16 = I16x16;
+    type I32 = I32x8;
 
     #[inline(always)]
     fn saturating_add(self, other: Self) -> Self {
@@ -77,13 +81,15 @@ impl I8Lanes for I8x32 {
     }
 
     #[inline(always)]
-    fn dot_fours(self, weights: Self) -> I32x8 {
+    fn dot_pairs(self, weights: Self) -> I16x16 {
         // SAFETY: these lanes are only made through a token that proves AVX2.
-        I32x8(unsafe {
-            // Two products of 127 and −128 just fit in 16 bits.
-            let pairs = _mm256_maddubs_epi16(self.0, weights.0);
-            _mm256_madd_epi16(pairs, _mm256_set1_epi16(1))
-        })
+        // Two products of 127 and −128 just fit in 16 bits.
+        I16x16(unsafe { _mm256_maddubs_epi16(self.0, weights.0) })
+    }
+
+    #[inline(always)]
+    fn dot_fours(self, weights: Self) -> I32x8 {
+        self.dot_pairs(weights).dot_pairs(I16x16(cast([1i16; 16])))
     }
 
     #[inline(always)]
@@ -103,7 +109,8 @@ impl I8Lanes for I8x32 {
 }
 
 impl I16Lanes for I16x16 {
-    type I32x8 = I32x8;
+    type Array = [i16; 16];
+    type I32 = I32x8;
 
     #[inline(always)]
     fn saturating_add(self, other: Self) -> Self {
@@ -130,6 +137,20 @@ impl I16Lanes for I16x16 {
 }
 
 impl I32Lanes for I32x8 {
+    type Array = [i32; 8];
+
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        // SAFETY: these lanes are only made through a token that proves AVX2.
+        Self(unsafe { _mm256_max_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        // SAFETY: these lanes are only made through a token that proves AVX2.
+        Self(unsafe { _mm256_srav_epi32(self.0, cast([bits; 8])) })
+    }
+
     #[inline(always)]
     fn sum(self) -> i32 {
         // SAFETY: these lanes are only made through a token that proves AVX2.

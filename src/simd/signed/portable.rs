@@ -3,8 +3,11 @@
 use bytemuck::cast;
 use wide::{i8x16, i8x32, i16x16, i32x8};
 
+use super::halves::InHalves;
 use super::{I8Lanes, I16Lanes, I32Lanes, Signed};
 use crate::simd::portable::Portable;
+
+impl InHalves for Portable {}
 
 impl Signed for Portable {
     type I8x32 = i8x32;
@@ -38,8 +41,9 @@ impl Signed for Portable {
 }
 
 impl I8Lanes for i8x32 {
-    type I16x16 = i16x16;
-    type I32x8 = i32x8;
+    type Array = [i8; 32];
+    type I16 = i16x16;
+    type I32 = i32x8;
 
     #[inline]
     fn saturating_add(self, other: Self) -> Self {
@@ -49,6 +53,13 @@ impl I8Lanes for i8x32 {
     #[inline]
     fn max(self, other: Self) -> Self {
         i8x32::max(self, other)
+    }
+
+    #[inline]
+    fn dot_pairs(self, weights: Self) -> i16x16 {
+        let [even, odd] = even_and_odd(self);
+        let [even_weights, odd_weights] = even_and_odd(weights);
+        even * even_weights + odd * odd_weights
     }
 
     #[inline]
@@ -78,7 +89,8 @@ fn even_and_odd(bytes: i8x32) -> [i16x16; 2] {
 }
 
 impl I16Lanes for i16x16 {
-    type I32x8 = i32x8;
+    type Array = [i16; 16];
+    type I32 = i32x8;
 
     #[inline]
     fn saturating_add(self, other: Self) -> Self {
@@ -102,6 +114,18 @@ impl I16Lanes for i16x16 {
 }
 
 impl I32Lanes for i32x8 {
+    type Array = [i32; 8];
+
+    #[inline]
+    fn max(self, other: Self) -> Self {
+        i32x8::max(self, other)
+    }
+
+    #[inline]
+    fn shift_right(self, bits: u32) -> Self {
+        self >> bits
+    }
+
     #[inline]
     fn sum(self) -> i32 {
         self.reduce_add()

@@ -19,12 +19,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, start: &Position, terminal: &Terminal) -> anyhow::Result<()> {
-        let flags = self.flags;
+        let flags = self.flags.with_position_apart();
         let stop = terminal.catch_interrupt()?;
         let mut engine = self.network.engine(start, flags.engine.settings())?;
         let limits = flags.limits.limits_or_a_second(&stop);
         flags.positions.for_each_record(start, terminal, &stop, |line, record| {
-            let (json, text) = flags.analyze(&mut engine, &limits, terminal, line, &record);
+            let (json, text) = flags.analyze(&mut engine, &limits, terminal, line, &record)?;
             Ok(terminal.print(json, text)?)
         })
     }

@@ -1,6 +1,10 @@
 //! `dawnstone gomoku`.
 
 mod analyze;
+mod balance;
+mod datagen;
+mod defend;
+mod fit;
 mod network;
 mod openings;
 mod review;
@@ -12,9 +16,10 @@ use std::path::Path;
 use clap::{Args, Subcommand};
 use dawnstone::arena::Playable;
 use dawnstone::formats::Stated;
-use dawnstone::game::Game;
+use dawnstone::game::{Game, Record};
 use dawnstone::gomoku::{Position, PositionError, Rule};
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::input::{PositionFlags, stated_by};
 use crate::kind::{rule_parser, size_parser};
@@ -52,6 +57,8 @@ enum Command {
     #[command(visible_alias = "analyse")]
     Analyze(analyze::Arguments),
     Solve(solve::Arguments),
+    Defend(defend::Arguments),
+    Balance(balance::Arguments),
     /// List the points that Renju forbids black, whichever rule is given
     #[command(
         after_help = "Example:\n  dawnstone gomoku forbidden \"black:f8,g8,h9,h10 white:a1 turn:black\""
@@ -60,16 +67,30 @@ enum Command {
     Review(review::Arguments),
     /// Play a game in the terminal
     #[command(after_help = "Example:\n  dawnstone gomoku play --rule renju --level 3")]
-    Play(play::Arguments),
+    Play {
+        #[command(flatten)]
+        arguments: play::Arguments,
+        /// Open by Swap2. You lay the first three stones, unless you give --color white
+        #[arg(long = "swap2", conflicts_with = "words")]
+        by_swap2: bool,
+    },
     /// Play two players against each other, and rate the first
     #[command(after_help = "Players: random, engine, a weights file, pbrain:COMMAND\n\
                             Keys: level, depth, time, nodes, threads, hash, timeout, library, match\n\n\
                             Example:\n  dawnstone gomoku match engine,depth=6 engine,depth=2 --openings openings.txt")]
-    Match(matches::Arguments),
+    Match {
+        #[command(flatten)]
+        arguments: matches::Arguments,
+        /// Let the players open by Swap2. They take turns to lay the first three stones
+        #[arg(long = "swap2", conflicts_with = "openings")]
+        by_swap2: bool,
+    },
     /// Fill a library with a player's games against itself
     #[command(after_help = "Example:\n  dawnstone gomoku selfplay --library games --games 1000")]
     Selfplay(selfplay::Arguments),
     Openings(openings::Arguments),
+    Datagen(datagen::Arguments),
+    Fit(fit::Arguments),
     Train(train::Arguments),
 }
 
@@ -79,10 +100,13 @@ impl Command {
         match self {
             Command::Analyze(arguments) => arguments.flags.positions.file.as_deref(),
             Command::Solve(arguments) => arguments.positions.file.as_deref(),
+            Command::Defend(arguments) => arguments.positions.file.as_deref(),
+            Command::Balance(arguments) => arguments.positions.file.as_deref(),
             Command::Forbidden(positions) => positions.file.as_deref(),
-            Command::Match(arguments) => arguments.openings.as_deref(),
+            Command::Match { arguments, .. } => arguments.openings.as_deref(),
             Command::Selfplay(arguments) => arguments.openings.as_deref(),
-            Command::Review(_) | Command::Play(_) | Command::Openings(_) | Command::Train(_) => None,
+            Command::Review(_) | Command::Play { .. } | Command::Openings(_) => None,
+            Command::Datagen(_) | Command::Fit(_) | Command::Train(_) => None,
         }
     }
 }
@@ -93,6 +117,8 @@ impl Arguments {
         match self.command {
             Command::Analyze(arguments) => arguments.run(start, terminal),
             Command::Solve(arguments) => arguments.run(start, terminal),
+            Command::Defend(arguments) => arguments.run(start, terminal),
+            Command::Balance(arguments) => arguments.run(start, terminal),
             Command::Forbidden(positions) => {
                 // A file that states another rule is read under it.
                 let stated = stated_by(positions.file.as_deref());
@@ -101,13 +127,32 @@ impl Arguments {
                 list_forbidden(&Position::new(rule, start.size())?, &positions, terminal)
             }
             Command::Review(arguments) => arguments.run(self.game, terminal),
-            Command::Play(arguments) => arguments.run(start, terminal),
-            Command::Match(arguments) => arguments.run(start, terminal),
+            Command::Play { mut arguments, by_swap2 } => {
+                arguments.swap2 = by_swap2;
+                arguments.run(start, terminal)
+            }
+            Command::Match { mut arguments, by_swap2 } => {
+                arguments.swap2 = by_swap2;
+                arguments.run(start, terminal)
+            }
             Command::Selfplay(arguments) => arguments.run(start, terminal),
             Command::Openings(arguments) => arguments.run(start, terminal),
+            Command::Datagen(arguments) => arguments.run(start, terminal),
+            Command::Fit(arguments) => arguments.run(self.game, terminal),
             Command::Train(arguments) => arguments.run(self.game, terminal),
         }
     }
+}
+
+/// The JSON of `answer`, with the key `position` first.
+fn with_position(record: &Record<Position>, answer: &impl Serialize) -> Value {
+    #[derive(Serialize)]
+    struct Answer<A> {
+        position: String,
+        #[serde(flatten)]
+        answer: A,
+    }
+    json!(Answer { position: record.to_string(), answer })
 }
 
 fn list_forbidden(start: &Position, positions: &PositionFlags, terminal: &Terminal) -> anyhow::Result<()> {

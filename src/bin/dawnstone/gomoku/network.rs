@@ -1,17 +1,17 @@
-//! The flag that gives Gomoku's engine another network.
+//! The flags that name a network of Gomoku's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
-use dawnstone::gomoku::{Engine, Network, Position};
+use dawnstone::gomoku::{Engine, Network, Position, Rule};
 use dawnstone::search::{Engine as _, Settings};
 
 use crate::input::read_network_file;
 
 #[derive(Args)]
 pub struct NetworkFlag {
-    /// Use this network, which gomoku train has made for the same rule
+    /// Use this network, which gomoku fit or train has made for the same rule
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
 }
@@ -33,5 +33,13 @@ impl NetworkFlag {
         let network = self.read()?;
         self.check(network.as_ref(), start)?;
         Ok(Engine::build(settings, network)?)
+    }
+}
+
+/// The network that `--from` names, where `engine` is the built-in one for `rule`.
+pub fn starting_network(from: Option<&Path>, rule: Rule) -> anyhow::Result<Option<Network>> {
+    match from {
+        Some(path) if path == "engine" => Ok(Some(Network::built_in(rule))),
+        _ => from.map(|path| read_network_file(path, Network::from_bytes)).transpose(),
     }
 }

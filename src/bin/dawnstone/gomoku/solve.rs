@@ -13,7 +13,7 @@ use crate::input::PositionFlags;
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
 
-/// Find out whether the side to move wins by threes and fours. Each position takes one thread
+/// Find out whether the side to move wins by threats (VCT): by fours, and moves that threaten to win by fours
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku solve \"black:f8,g8,h9,h10 white:a1 turn:black\"")]
 pub struct Arguments {
@@ -41,9 +41,9 @@ impl Arguments {
         let (threats, means) = match (self.vcf, self.any_move) {
             (true, _) => (Threats::Fours, "fours"),
             (_, true) => (Threats::AnyMove, "force"),
-            _ => (Threats::ThreesAndFours, "threes and fours"),
+            _ => (Threats::Vct, "threats"),
         };
-        let mut engine = self.network.engine(start, self.engine.settings().with_threads(1))?;
+        let mut engine = self.network.engine(start, self.engine.settings())?;
         self.positions.for_each_record(start, terminal, &stop, |number, record| {
             let (solution, turn) =
                 (engine.solve(record.position(), threats, &limits), record.position().turn());
@@ -53,6 +53,9 @@ impl Arguments {
                 }
                 Verdict::None if record.position().outcome().is_some() => {
                     ("none", Vec::new(), "the game is over".into())
+                }
+                Verdict::None if self.any_move => {
+                    ("none", Vec::new(), format!("{turn} has no win by {means}, and loses"))
                 }
                 Verdict::None => ("none", Vec::new(), format!("{turn} has no win by {means}")),
                 _ => ("unknown", Vec::new(), "unknown: the search was not finished".into()),

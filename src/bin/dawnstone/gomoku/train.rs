@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::Args;
 use dawnstone::formats::Stated;
-use dawnstone::gomoku::{Network, Position};
+use dawnstone::gomoku::Position;
 use dawnstone::learn::train::gomoku::{Plan, Round, Training};
 use serde_json::json;
 
 use super::GameFlags;
-use crate::input::read_network_file;
+use super::network::starting_network;
 use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
 use crate::training::RunFlags;
@@ -72,10 +72,9 @@ impl Arguments {
     fn begin(&self, start: &Position) -> anyhow::Result<Training> {
         let mut plan = Plan::new(start.rule(), self.games.get().saturating_add(1) / 2 * 2, self.seed.get());
         (plan.size, plan.nodes) = (start.size(), self.nodes.get());
-        Ok(match &self.from {
+        Ok(match starting_network(self.from.as_deref(), start.rule())? {
             None => Training::new(plan),
-            Some(path) if path == "engine" => Training::from_network(plan, &Network::built_in(start.rule())),
-            Some(path) => Training::from_network(plan, &read_network_file(path, Network::from_bytes)?),
+            Some(network) => Training::from_network(plan, &network),
         }?)
     }
 }

@@ -28,7 +28,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
-        let flags = self.flags;
+        let flags = self.flags.with_position_apart();
         let stop = terminal.catch_interrupt()?;
         let mut engine = self.strength.engine(flags.engine.settings())?;
         let limits = match self.strength.level {
@@ -38,7 +38,7 @@ impl Arguments {
         for_each_problem(&flags.positions, terminal, &stop, |line, Problem { position, .. }| {
             let limits = limits.clone().no_deeper_than(self.strength.depth(&position));
             let (mut json, mut text) =
-                flags.analyze(&mut engine, &limits, terminal, line, &Record::new(position));
+                flags.analyze(&mut engine, &limits, terminal, line, &Record::new(position))?;
             if self.explain {
                 json["explain"] = explanation_json(&position);
                 text += &explanation_text(&position);

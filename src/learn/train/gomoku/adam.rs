@@ -1,11 +1,9 @@
 //! The AdamW optimiser: Adam with decoupled weight decay. It has no bias correction, and warms up instead.
 
-use bytemuck::{Pod, Zeroable};
-
 /// Trainable parameters: their values, their gradients in this batch, and Adam's first and second moments.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct Parameters<const N: usize>([[f32; N]; 4]);
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Parameters<const N: usize>(pub [[f32; N]; 4]);
 
 #[derive(Clone, Copy)]
 pub struct Hyperparameters {

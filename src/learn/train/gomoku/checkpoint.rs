@@ -4,20 +4,25 @@
 //! "DAWNFTRN"  version:u32  the fields of `Saved`, in postcard's encoding  crc32:u32
 //! ```
 
-use bytemuck::{Pod, cast_slice, try_cast_slice};
+use bytemuck::{cast_slice, try_cast_slice};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::games::SelfPlayGame;
+use super::adam::Parameters;
+use super::saved_game::{SavedGame, SavedPoint};
 use super::{Model, Plan, ReplayBuffer, Training};
-use crate::game::Record;
-use crate::gomoku::{Network, Point, Position};
-use crate::learn::train::{CheckpointError, VERSION};
+use crate::gomoku::network::layout::{EMBEDDING_SIZE, HIDDEN};
+use crate::gomoku::network::version_1::{
+    NARROW_DENSE_ROWS, NARROW_EMBEDDING_SIZE, widen_dense, widen_embedding,
+};
+use crate::gomoku::{Network, Position};
+use crate::learn::train::CheckpointError;
 use crate::storage::envelope::Envelope;
 
-const ENVELOPE: Envelope = Envelope { name: "DAWNFTRN", version: VERSION };
+const ENVELOPE: Envelope = Envelope { name: "DAWNFTRN", version: 2 };
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct Saved<Move = Option<SavedPoint>> {
     size: u8,
     /// The games played and planned, the nodes and the seed.
     counts: [u64; 4],
@@ -26,16 +31,7 @@ struct Saved {
     networks: [Vec<u8>; 2],
     /// Each perspective's factors and dense layers.
     models: Vec<[Vec<f32>; 2]>,
-    games: Vec<SavedGame>,
-}
-
-/// A [`SelfPlayGame`], with each point as its column and row.
-#[derive(Serialize, Deserialize)]
-struct SavedGame {
-    size: u8,
-    moves: Vec<[u8; 2]>,
-    searches: Vec<([u8; 2], i16)>,
-    is_drawn: bool,
+    games: Vec<SavedGame<Move>>,
 }
 
 impl Training {
@@ -44,8 +40,7 @@ impl Training {
         let Plan { rule, size, games, nodes, seed } = self.plan;
         let start =
             Network::new(rule, self.models.iter().map(|model| model.start.clone()).collect(), String::new());
-        let parameters =
-            |model: &Model| [cast_slice(&model.factors).to_vec(), cast_slice(&model.dense).to_vec()];
+        let parameters = |model: &Model| [flattened(&model.factors), flattened(&model.dense)];
         let saved = Saved {
             size,
             counts: [self.games, games, nodes, seed],
@@ -59,12 +54,39 @@ impl Training {
 
     /// The run that [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Training, CheckpointError> {
-        let saved = postcard::from_bytes(ENVELOPE.open(bytes).map_err(CheckpointError::of)?);
-        saved.ok().and_then(Saved::training).ok_or(CheckpointError::Damaged)
+        let training = match ENVELOPE.open_any_version(bytes).map_err(CheckpointError::of)? {
+            (1, contents) => {
+                Saved::<SavedPoint>::read(contents).and_then(Saved::widened).and_then(Saved::training)
+            }
+            (_, contents) => <Saved>::read(contents).and_then(Saved::training),
+        };
+        training.ok_or(CheckpointError::Damaged)
     }
 }
 
-impl Saved {
+impl<Move: DeserializeOwned + Into<Option<SavedPoint>>> Saved<Move> {
+    fn read(contents: &[u8]) -> Option<Self> {
+        postcard::from_bytes(contents).ok()
+    }
+
+    /// The migration from version 1, whose network was narrower. Each parameter has four planes: its value, its
+    /// gradient and two moments.
+    fn widened(mut self) -> Option<Self> {
+        for [factors, dense] in &mut self.models {
+            let narrow: &[[f32; NARROW_EMBEDDING_SIZE]] = try_cast_slice(factors).ok()?;
+            let wide: Vec<[f32; EMBEDDING_SIZE]> = narrow.iter().map(widen_embedding).collect();
+            *factors = wide.into_flattened();
+
+            let rows: &[[[f32; HIDDEN]; 4]; NARROW_DENSE_ROWS] =
+                try_cast_slice(dense).ok()?.try_into().ok()?;
+            let planes = [0, 1, 2, 3].map(|plane| widen_dense(&rows.map(|row| row[plane])));
+            *dense = (0..planes[0].len())
+                .flat_map(|row| planes.iter().flat_map(move |plane| plane[row]))
+                .collect();
+        }
+        Some(self)
+    }
+
     fn training(self) -> Option<Training> {
         let [best, start] = self.networks.map(|bytes| Network::from_bytes(&bytes).ok());
         let (best, start) = (best?, start?);
@@ -79,45 +101,25 @@ impl Saved {
             fill(&mut model.dense, dense)?;
         }
         let mut replay = ReplayBuffer::default();
-        replay.extend(self.games.into_iter().map(|game| game.checked(&best)).collect::<Option<_>>()?, &best);
+        replay.extend(
+            self.games.into_iter().map(|game| game.checked(plan.rule)).collect::<Option<_>>()?,
+            &best,
+        );
         Some(Training { plan, games, origin: self.origin, models, best, replay })
     }
 }
 
-fn fill<T: Pod>(places: &mut [T], numbers: &[f32]) -> Option<()> {
-    let rows: &[T] = try_cast_slice(numbers).ok()?;
-    if rows.len() != places.len() {
-        return None;
-    }
-    places.copy_from_slice(rows);
-    Some(())
+fn flattened<const N: usize>(parameters: &[Parameters<N>]) -> Vec<f32> {
+    parameters.iter().flat_map(|parameters| cast_slice(&parameters.0)).copied().collect()
 }
 
-impl SavedGame {
-    fn of(game: &SelfPlayGame) -> SavedGame {
-        let pair = |point: Point| [point.column(), point.row()];
-        SavedGame {
-            size: game.size,
-            moves: game.moves.iter().copied().map(pair).collect(),
-            searches: game.searches.iter().map(|&(best, score)| (pair(best), score)).collect(),
-            is_drawn: game.is_drawn,
-        }
+fn fill<const N: usize>(parameters: &mut [Parameters<N>], numbers: &[f32]) -> Option<()> {
+    let saved: &[[[f32; N]; 4]] = try_cast_slice(numbers).ok()?;
+    if saved.len() != parameters.len() {
+        return None;
     }
-
-    fn checked(self, network: &Network) -> Option<SelfPlayGame> {
-        let mut record = Record::new(Position::new(network.rule(), self.size).ok()?);
-        for [column, row] in self.moves {
-            record.try_play(Point::new(column, row)?).ok()?;
-        }
-        let mut searches = Vec::new();
-        for ([column, row], score) in self.searches {
-            searches.push((Point::new(column, row)?, score));
-        }
-        Some(SelfPlayGame {
-            size: self.size,
-            moves: record.moves().into(),
-            searches,
-            is_drawn: self.is_drawn,
-        })
+    for (parameters, &saved) in parameters.iter_mut().zip(saved) {
+        parameters.0 = saved;
     }
+    Some(())
 }

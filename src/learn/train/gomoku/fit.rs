@@ -1,225 +1,180 @@
-//! Fitting the network to samples by minibatch gradient descent.
-//!
-//! The value head is fitted by logistic regression to each position's win probability, and the policy head by softmax
-//! regression to its best move.
+//! Fitting a network to shards of games, which are read a few at a time, so that any amount fits in the same memory.
 
-use super::adam::Parameters;
-use super::dense::Activations;
-use super::features::{BatchEmbeddings, FeatureMap, Features, MAX_FEATURE, STEPS, ZEROS, place};
-use super::lanes::{add, add_products, add_scaled, clipped_relu, total, update};
-use super::model::Model;
-use super::samples::Sample;
-use crate::gomoku::Point;
-use crate::gomoku::network::layout::*;
-use crate::search::Stop;
-use crate::simd::{Tier, dispatch};
+use std::fmt;
+use std::sync::Arc;
 
-const BATCH_SIZE: usize = 512;
-/// The learning rate warms up over a round's first batches, while Adam's moment estimates settle.
-const WARM_UP_BATCHES: f32 = 50.0;
-/// The weight of the policy loss. That of the value loss is 1.
-const POLICY_LOSS_WEIGHT: f32 = 0.2;
-/// A wrong move with a lower probability than this has too small a gradient to be worth backpropagating.
-const NEGLIGIBLE: f32 = 0.002;
+use rand::seq::SliceRandom;
 
-/// Mean cross-entropies in nats.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Losses {
-    /// Less the entropy of the targets.
-    pub value: f64,
-    pub policy: f64,
+use super::descent::{Losses, Trainer, warm_up};
+use super::model::{self, Model};
+use super::samples::{Sample, game_samples};
+use super::shard::Shard;
+use crate::game::stream;
+use crate::gomoku::{Network, Rule};
+use crate::search::{Stop, map_jobs};
+use crate::simd::Tier;
+
+/// The shards whose samples are shuffled together.
+const WINDOW_SHARDS: usize = 32;
+/// One game in so many is kept out of training, to validate with.
+const HOLD_OUT_EVERY: usize = 100;
+/// The most samples in the validation set.
+const VALIDATION_SAMPLES: usize = 100_000;
+
+/// What decides a fit. The same plan and shards give the same network on any tier and any number of threads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FitPlan {
+    /// The rule of the games.
+    pub rule: Rule,
+    /// How many shards there are.
+    pub shards: usize,
+    /// How many times each is trained on.
+    pub epochs: u32,
+    /// The factor on the learning rates at the start. They decay linearly to zero.
+    pub rate: f32,
+    /// The source of every random choice.
+    pub seed: u64,
 }
 
-/// Trains on `samples` in order, while the factor on the learning rates moves from the first of `rate_scales` to the
-/// second. Returns the losses, each measured before its sample's update, or `None` if `stop` is raised.
-pub fn fit(
-    tier: Tier,
-    models: &mut [Model],
-    samples: &[&Sample],
-    rate_scales: [f32; 2],
-    stop: &Stop,
-) -> Option<Losses> {
-    let mut trainer =
-        Trainer { models, map: FeatureMap::new(), batch: BatchEmbeddings::new(), moves: Vec::new() };
-    let mut sums = Losses::default();
-    for (number, minibatch) in samples.chunks(BATCH_SIZE).enumerate() {
-        let rate_scale = rate_scales[0]
-            + (rate_scales[1] - rate_scales[0]) * (number * BATCH_SIZE) as f32 / samples.len() as f32;
-        dispatch!(tier, |_simd| {
-            for sample in minibatch {
-                trainer.backpropagate(sample, &mut sums);
-            }
-            trainer.step(rate_scale * f32::min(1.0, (number + 1) as f32 / WARM_UP_BATCHES));
-        });
-        if stop.is_raised() {
+impl FitPlan {
+    /// A plan of two epochs, at the usual rate.
+    pub fn new(rule: Rule, shards: usize, seed: u64) -> FitPlan {
+        FitPlan { rule, shards, epochs: 2, rate: 1.0, seed }
+    }
+}
+
+/// How one pass over the shards went. Each pair of losses is as in a [`Round`](super::Round).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Epoch {
+    /// Its number, from 1.
+    pub number: u32,
+    /// The positions that it trained on.
+    pub positions: u64,
+    /// Their mean losses, if there were any.
+    pub losses: Option<[f64; 2]>,
+    /// The losses at its end on games that are never trained on, if there are any.
+    pub validation_losses: Option<[f64; 2]>,
+}
+
+/// A network that is being fitted to games of self-play.
+///
+/// ```
+/// use dawnstone::gomoku::{Network, Rule};
+/// use dawnstone::learn::train::gomoku::{Fit, FitPlan, Plan, Shard};
+/// use dawnstone::search::Stop;
+///
+/// let (network, stop) = (Network::built_in(Rule::Standard), Stop::default());
+/// let shard = Shard::play(Plan::new(Rule::Standard, 4, 1), &network, 0, &stop)?.unwrap();
+/// let mut fit = Fit::new(FitPlan::new(Rule::Standard, 1, 1), Some(&network));
+/// while let Some(epoch) = fit.epoch(|_| Some(shard.clone()), &stop) {
+///     println!("epoch {}: {:?}", epoch.number, epoch.losses);
+/// }
+/// assert!(fit.network().origin().contains("4 games"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Fit {
+    plan: FitPlan,
+    epochs: u32,
+    /// How the network that it began with was made.
+    origin: String,
+    models: Vec<Model>,
+    validation: Vec<Sample>,
+    /// The games of the last epoch, and the sum of their nodes a move.
+    games: u64,
+    nodes: u128,
+}
+
+impl Fit {
+    /// A fit that starts from the weights of `network`, which may have learned another rule, or else from random ones.
+    pub fn new(plan: FitPlan, network: Option<&Network>) -> Fit {
+        let origin = network.map_or(String::new(), |network| format!("{}\n", network.origin()));
+        let models = model::models(plan.rule, network, plan.seed);
+        Fit { plan, epochs: 0, origin, models, validation: Vec::new(), games: 0, nodes: 0 }
+    }
+
+    /// Trains on every shard once, in a random order. `read` gives the shard with an index, or `None` to leave it out.
+    /// One of another rule is left out too. `None` if the plan is finished, or if `stop` is raised, which leaves the
+    /// fit as it was.
+    pub fn epoch(&mut self, mut read: impl FnMut(usize) -> Option<Shard>, stop: &Stop) -> Option<Epoch> {
+        self.train_epoch(&mut read, stop)
+    }
+
+    fn train_epoch(&mut self, read: &mut dyn FnMut(usize) -> Option<Shard>, stop: &Stop) -> Option<Epoch> {
+        let FitPlan { rule, shards, epochs, rate, seed } = self.plan;
+        if self.epochs >= epochs {
             return None;
         }
-    }
-    let mean = |sum, count: usize| sum / count.max(1) as f64;
-    let with_moves = samples.iter().filter(|sample| sample.policy_target.is_some()).count();
-    Some(Losses { value: mean(sums.value, samples.len()), policy: mean(sums.policy, with_moves) })
-}
-
-struct Trainer<'a> {
-    models: &'a mut [Model],
-    map: FeatureMap,
-    batch: BatchEmbeddings,
-    /// Each move of the current sample, with its logit and then with its unnormalised probability.
-    moves: Vec<(Point, f32)>,
-}
-
-impl Trainer<'_> {
-    /// The forward and backward pass of one sample. It adds to `losses` and to the gradients.
-    #[inline(always)]
-    fn backpropagate(&mut self, sample: &Sample, losses: &mut Losses) {
-        self.map.forward(sample.game.size, sample.moves(), self.models, &mut self.batch);
-        let perspective = (sample.context.situation.mover as usize).min(self.models.len() - 1);
-        let activations =
-            Activations::new(&self.models[perspective].dense, self.map.inputs(), &sample.context);
-        let mut weight_gradients = ZEROS;
-        if let Some(best) = sample.policy_target {
-            losses.policy += f64::from(self.backpropagate_policy(
-                sample,
-                best,
-                perspective,
-                &activations.weights,
-                &mut weight_gradients,
-            ));
-        }
-        let predicted = 1.0 / (1.0 + (-activations.value_logit).exp());
-        let divergence = |target: f32, output: f32| target * ((target + 1e-6) / (output + 1e-6)).ln();
-        losses.value += f64::from(
-            divergence(sample.value_target, predicted)
-                + divergence(1.0 - sample.value_target, 1.0 - predicted),
-        );
-        let input_gradients = activations.backward(
-            &mut self.models[perspective].dense,
-            predicted - sample.value_target,
-            weight_gradients,
-        );
-        self.map.backward(&input_gradients, &mut self.batch);
-    }
-
-    /// The policy head's part of that. Returns the policy loss.
-    #[inline(always)]
-    fn backpropagate_policy(
-        &mut self,
-        sample: &Sample,
-        best: Point,
-        perspective: usize,
-        weights: &Features,
-        weight_gradients: &mut Features,
-    ) -> f32 {
-        let dense = &mut self.models[perspective].dense;
-        let recent = sample.recent();
-        let mut highest = f32::MIN;
-        self.moves.clear();
-        for point in sample.context.moves.iter() {
-            let recent_bias =
-                |age: usize| dense[RECENT_MOVE_BIASES + age].values()[offset_bucket(recent[age], point)];
-            let logit =
-                policy_logit(&self.map, &self.batch, point, weights) + recent_bias(0) + recent_bias(1);
-            highest = highest.max(logit);
-            self.moves.push((point, logit));
-        }
-        // The softmax. Subtracting the highest logit keeps it from overflowing.
-        for (_, logit) in &mut self.moves {
-            *logit = (*logit - highest).max(-30.0).exp();
-        }
-        let all: f32 = self.moves.iter().map(|&(_, odds)| odds).sum();
-        let mut loss = 0.0;
-        for &(point, odds) in &self.moves {
-            if point == best {
-                loss = (all / odds).ln();
-            } else if odds < NEGLIGIBLE * all {
-                continue;
+        let mut rng = stream(seed, self.epochs.into());
+        let mut order: Vec<usize> = (0..shards).collect();
+        order.shuffle(&mut rng);
+        let mut models = self.models.clone();
+        let mut trainer = Trainer::new(&mut models);
+        let mut losses = Losses::default();
+        let (mut games, mut nodes) = (0, 0);
+        let mut validation = Vec::new();
+        let windows = shards.div_ceil(WINDOW_SHARDS);
+        for window in 0..windows {
+            let mut samples = Vec::new();
+            for &index in &order[window * shards / windows..(window + 1) * shards / windows] {
+                let Some(shard) = read(index).filter(|shard| shard.rule() == rule) else { continue };
+                games += shard.games();
+                nodes += u128::from(shard.games()) * u128::from(shard.nodes());
+                add_samples(shard, &mut samples, &mut validation);
             }
-            let gradient = POLICY_LOSS_WEIGHT * (odds / all - f32::from(point == best));
-            for (row, earlier) in
-                dense[RECENT_MOVE_BIASES..].iter_mut().map(Parameters::gradients).zip(recent)
-            {
-                row[offset_bucket(earlier, point)] += gradient;
+            let mut shuffled: Vec<_> = samples.iter().collect();
+            shuffled.shuffle(&mut rng);
+            let (earlier, is_first_epoch) = (losses.samples as usize, self.epochs == 0);
+            let rate_scale = |done: usize| {
+                let of_epoch = (window as f32 + done as f32 / samples.len() as f32) / windows as f32;
+                let left = 1.0 - (self.epochs as f32 + of_epoch) / epochs as f32;
+                rate * left * if is_first_epoch { warm_up(earlier + done) } else { 1.0 }
+            };
+            if !trainer.train(Tier::active(), &shuffled, &rate_scale, &mut losses, stop) {
+                return None;
             }
-            add_scaled(weight_gradients, gradient, &self.map.cells[place(point)].features);
-            policy_logit_backward(&mut self.map, &mut self.batch, point, weights, gradient);
         }
-        loss
-    }
 
-    #[inline(always)]
-    fn step(&mut self, rate_scale: f32) {
-        for (perspective, model) in self.models.iter_mut().enumerate() {
-            let used = self.batch.keys.iter().zip(&self.batch.embeddings);
-            let own = used.filter(|((owner, _), _)| *owner == perspective);
-            model.step(own.map(|(&(_, index), embedding)| (index, embedding)), rate_scale);
+        if self.epochs == 0 {
+            self.validation = validation;
         }
-        self.batch.clear();
+        (self.models, self.games, self.nodes) = (models, games, nodes);
+        self.epochs += 1;
+        let validation_losses = Trainer::measure(&self.models, Tier::active(), &self.validation).means();
+        Some(Epoch {
+            number: self.epochs,
+            positions: losses.samples,
+            losses: losses.means(),
+            validation_losses,
+        })
+    }
+
+    /// The network after the epochs so far.
+    pub fn network(&self) -> Network {
+        let FitPlan { rule, epochs, rate, seed, .. } = self.plan;
+        let games =
+            format!("{} games of {rule} at {} nodes", self.games, self.nodes / u128::from(self.games.max(1)));
+        let run = format!("{games}, epoch {} of {epochs} at rate {rate}, with seed {seed}", self.epochs);
+        model::network(&self.models, rule, format!("{}fit to self-play: {run}", self.origin))
     }
 }
 
-#[inline(always)]
-fn neighbours(point: Point, step: isize) -> [usize; 2 * GATE_REACH as usize] {
-    let at = |steps: isize| place(point).wrapping_add_signed(steps * step);
-    [at(-3), at(-2), at(-1), at(1), at(2), at(3)]
-}
-
-/// What a gate multiplies: the summed features of the six neighbours on one line.
-#[inline(always)]
-fn neighbour_features(map: &FeatureMap, point: Point, step: isize) -> Features {
-    let mut sums = ZEROS;
-    for place in neighbours(point, step) {
-        add(&mut sums, &map.cells[place].features);
-    }
-    clipped_relu(&mut sums, MAX_FEATURE);
-    sums
-}
-
-#[inline(always)]
-fn gates(numbers: &[f32; EMBEDDING_SIZE]) -> &Features {
-    numbers.last_chunk().expect("an embedding ends with its gates")
-}
-
-#[inline(always)]
-fn policy_logit(map: &FeatureMap, batch: &BatchEmbeddings, point: Point, weights: &Features) -> f32 {
-    let cell = &map.cells[place(point)];
-    let mut products = ZEROS;
-    let Some([slots, _]) = cell.slots else { return 0.0 };
-    add_products(&mut products, &cell.features, weights);
-    for (slot, step) in slots.into_iter().zip(STEPS) {
-        add_products(
-            &mut products,
-            &neighbour_features(map, point, step),
-            gates(&batch.embeddings[usize::from(slot)].values),
-        );
-    }
-    total(&products)
-}
-
-/// Backpropagates the `gradient` of a move's [`policy_logit`] to the features and the gates.
-#[inline(always)]
-fn policy_logit_backward(
-    map: &mut FeatureMap,
-    batch: &mut BatchEmbeddings,
-    point: Point,
-    weights: &Features,
-    gradient: f32,
-) {
-    let Some([slots, _]) = map.cells[place(point)].slots else { return };
-    add_scaled(&mut map.cells[place(point)].gradients, gradient, weights);
-    for (slot, step) in slots.into_iter().zip(STEPS) {
-        let embedding = &mut batch.embeddings[usize::from(slot)];
-        let neighbour_sum = neighbour_features(map, point, step);
-        let mut neighbour_gradients = *gates(&embedding.values);
-        update(&mut neighbour_gradients, &neighbour_sum, |gate, sum| {
-            if sum < MAX_FEATURE { gradient * gate } else { 0.0 }
-        });
-        add_scaled(
-            embedding.gradients.last_chunk_mut().expect("an embedding ends with its gates"),
-            gradient,
-            &neighbour_sum,
-        );
-        for place in neighbours(point, step) {
-            add(&mut map.cells[place].gradients, &neighbour_gradients);
+/// Adds the samples of a shard's games to those for training, or to the validation set while that has room.
+fn add_samples(shard: Shard, training: &mut Vec<Sample>, validation: &mut Vec<Sample>) {
+    let network = Network::built_in(shard.rule());
+    let games: Vec<_> = shard.games.into_iter().map(Arc::new).collect();
+    for (number, samples) in (1..).zip(map_jobs(&games, |game| game_samples(game, &network))) {
+        if number % HOLD_OUT_EVERY != 0 {
+            training.extend(samples);
+        } else if validation.len() < VALIDATION_SAMPLES {
+            validation.extend(samples);
         }
+    }
+}
+
+impl fmt::Debug for Fit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fit").field("plan", &self.plan).field("epochs", &self.epochs).finish_non_exhaustive()
     }
 }

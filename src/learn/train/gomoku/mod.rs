@@ -1,29 +1,37 @@
 //! Training a Gomoku [`Network`] by self-play.
 //!
-//! Each round the latest network plays a match against the best so far, and takes its place unless it loses. The
-//! searches of that match become training samples in a replay buffer. While the match is played, one thread fits the
-//! next network to samples from the earlier rounds.
+//! Games are played once and kept in a [`Shard`], and a [`Fit`] trains on any number of those. A [`Training`] run does
+//! both by turns.
 
 mod adam;
+mod batch;
 mod checkpoint;
 mod dense;
+mod descent;
 mod factoriser;
 mod features;
 mod fit;
 mod games;
 mod lanes;
+mod mixing;
 mod model;
 mod samples;
+mod saved_game;
+mod self_play;
+mod shard;
 #[cfg(test)]
 mod tests;
+mod threats;
 
 use std::fmt;
 
+use descent::{Losses, Trainer, warm_up};
+pub use fit::{Epoch, Fit, FitPlan};
 use model::Model;
 use samples::{REPLAY_GAMES, ReplayBuffer};
+pub use shard::{Shard, ShardError};
 
 use crate::game::stream;
-use crate::gomoku::network::Perspective;
 use crate::gomoku::{Network, Position, PositionError, Rule};
 use crate::search::{SettingsError, Stop};
 use crate::simd::Tier;
@@ -35,7 +43,7 @@ const FIRST_PAIRS: u64 = 100;
 /// How many times a sample is drawn from the replay buffer, on average.
 const REUSE: u64 = 5;
 
-/// What decides a training run. The same plan gives the same network on any tier and any number of threads.
+/// What decides a training run, or the games of some shards. The same plan gives the same network on any tier and any number of threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Plan {
@@ -43,7 +51,7 @@ pub struct Plan {
     pub rule: Rule,
     /// The board of most games. The rest are on others, so that the network stays sound on all.
     pub size: u8,
-    /// How many games to play in all. They come in pairs.
+    /// How many games to play in all. Those of a run come in pairs.
     pub games: u64,
     /// The nodes of the search for each move.
     pub nodes: u64,
@@ -76,6 +84,10 @@ pub struct Round {
 }
 
 /// A training run.
+///
+/// Each round the latest network plays a match against the best so far, and takes its place unless it loses. The
+/// searches of that match become training samples in a replay buffer. While the match is played, one thread fits the
+/// next network to samples from the earlier rounds.
 ///
 /// ```
 /// use dawnstone::gomoku::Rule;
@@ -111,18 +123,12 @@ impl fmt::Debug for Training {
 impl Training {
     /// A run that begins with random weights.
     pub fn new(plan: Plan) -> Result<Training, PositionError> {
-        Training::begin(plan, vec![Model::random(plan.seed); Perspective::count(plan.rule)], String::new())
+        Training::begin(plan, model::models(plan.rule, None, plan.seed), String::new())
     }
 
     /// A run that starts from the weights of `network`, which may have learned another rule.
     pub fn from_network(plan: Plan, network: &Network) -> Result<Training, PositionError> {
-        let models = network
-            .perspectives()
-            .iter()
-            .cycle()
-            .take(Perspective::count(plan.rule))
-            .map(Model::of)
-            .collect();
+        let models = model::models(plan.rule, Some(network), plan.seed);
         Training::begin(plan, models, format!("{}\n", network.origin()))
     }
 
@@ -166,14 +172,17 @@ impl Training {
         let mut models = self.models.clone();
         let wanted = if pairs.end < planned { 2 * REUSE * (pairs.end - done) } else { 0 };
         let samples = self.replay.sample(wanted, &mut stream(!self.plan.seed, done));
-        let rate_scales =
+        let [first_rate, last_rate] =
             [pairs.end, 2 * pairs.end - done].map(|at| self.rate_scale(at as f32 / planned as f32));
-        let (losses, played) = rayon::join(
-            || fit::fit(Tier::active(), &mut models, &samples, rate_scales, stop),
-            || games::play([&latest, &self.best], self.plan, pairs.clone(), stop),
+        let rate_scale = |trained: usize| {
+            (first_rate + (last_rate - first_rate) * trained as f32 / samples.len() as f32) * warm_up(trained)
+        };
+        let mut losses = Losses::default();
+        let (_, played) = rayon::join(
+            || Trainer::new(&mut models).train(Tier::active(), &samples, &rate_scale, &mut losses, stop),
+            || games::play_match([&latest, &self.best], self.plan, pairs.clone(), stop),
         );
         let (games, tally) = played?;
-        let has_samples = !samples.is_empty();
         if stop.is_raised() {
             return Ok(None);
         }
@@ -187,11 +196,7 @@ impl Training {
         self.replay.extend(games, &self.best);
         self.models = models;
         self.games = 2 * pairs.end;
-        let losses = match losses {
-            Some(losses) if has_samples => Some([losses.value, losses.policy]),
-            _ => None,
-        };
-        Ok(Some(Round { games: self.games, score, score_error, promoted, losses }))
+        Ok(Some(Round { games: self.games, score, score_error, promoted, losses: losses.means() }))
     }
 
     /// The learning rate schedule: the factor on every learning rate at this `progress` through the run, from 0 to 1.

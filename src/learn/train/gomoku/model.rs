@@ -5,9 +5,10 @@ use std::array::from_fn;
 use rand::RngExt;
 
 use super::adam::{Hyperparameters, Parameters};
+use super::batch::EmbeddingGradients;
 use super::factoriser::FACTORISER;
 use super::lanes::add;
-use crate::game::stream;
+use crate::game::{Rng, stream};
 use crate::gomoku::network::Perspective;
 use crate::gomoku::network::layout::*;
 use crate::gomoku::network::line_pattern::LINE_PATTERNS;
@@ -15,7 +16,7 @@ use crate::gomoku::{Network, Rule};
 
 const DENSE: Hyperparameters = Hyperparameters { learning_rate: 0.006, weight_decay: 0.03, epsilon: 0.001 };
 const SHARED_FACTOR: Hyperparameters =
-    Hyperparameters { learning_rate: 0.002, weight_decay: 0.03, epsilon: 0.01 };
+    Hyperparameters { learning_rate: 0.003, weight_decay: 0.03, epsilon: 0.02 };
 /// Strong weight decay keeps a line pattern's own factor small, unless the pattern is common.
 const OWN_FACTOR: Hyperparameters = Hyperparameters { weight_decay: 1.0, ..SHARED_FACTOR };
 
@@ -39,14 +40,6 @@ pub struct Model {
     pub dense: Vec<Parameters<HIDDEN>>,
 }
 
-/// A line pattern's embedding for the length of a batch, and its gradients.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub struct Embedding {
-    pub values: [f32; EMBEDDING_SIZE],
-    pub gradients: [f32; EMBEDDING_SIZE],
-}
-
 impl Model {
     pub fn of(perspective: &Perspective) -> Model {
         let dense =
@@ -56,69 +49,70 @@ impl Model {
     }
 
     pub fn random(seed: u64) -> Model {
-        let bare = from_fn(|lane| if lane < FEATURES { EMPTY_LINE_FEATURE } else { 0 });
-        let mut model = Model::of(&Perspective {
-            embeddings: vec![bare; LINE_PATTERNS],
-            dense: [[0; HIDDEN]; DENSE_ROWS],
-        });
+        let mut model = Model::of(&Perspective::zeros());
         let mut rng = stream(seed, u64::MAX);
-        let mut uniform = |bound: f32| bound * rng.random_range(-1.0..1.0);
-        for factor in &mut model.factors[LINE_PATTERNS..] {
-            *factor = Parameters::new(from_fn(|_| uniform(0.03)));
-        }
         for (number, row) in model.dense.iter_mut().enumerate() {
             let bound = match number {
-                FIRST_LAYER..POLICY_LAYER => 0.35,
-                POLICY_BIASES..=VALUE_WEIGHTS => 0.2,
+                FIRST_LAYER..SECOND_LAYER => 0.15,
+                _ if (SECOND_LAYER..SECOND_LAYER + HIDDEN).contains(&number) => 0.3,
+                _ if (POLICY_BIASES[0]..=VALUE_WEIGHTS).contains(&number) => 0.2,
                 _ => 0.02,
             };
-            *row = Parameters::new(from_fn(|_| uniform(bound)));
+            *row = random_parameters(bound, &mut rng);
         }
+        model.wake(&mut rng);
         model
     }
 
-    /// An embedding as the integers that the network stores.
-    #[inline(always)]
-    fn quantised(&self, index: usize) -> [f32; EMBEDDING_SIZE] {
-        /// Adding this and taking it away again rounds to an integer.
-        const ROUNDER: f32 = (3 << 22) as f32;
-        let mut sums = [0.0; EMBEDDING_SIZE];
-        for &factor in &FACTORISER.of[index] {
-            add(&mut sums, self.factors[usize::from(factor)].values());
-        }
-        for ((sum, unit), &start) in sums.iter_mut().zip(EMBEDDING_UNITS).zip(&self.start.embeddings[index]) {
-            *sum = (*sum * unit + f32::from(start) + ROUNDER - ROUNDER).clamp(-127.0, 127.0);
-        }
-        sums
+    /// A model that evaluates as `perspective` does, and in which every weight can learn.
+    pub fn starting_from(perspective: &Perspective, seed: u64) -> Model {
+        let mut model = Model::of(perspective);
+        model.wake(&mut stream(seed, u64::MAX));
+        model
     }
 
-    /// An embedding, rounded as the search will have it. This is quantisation-aware training: the rest of the network
-    /// learns to allow for the rounding.
-    #[inline(always)]
-    pub fn embedding(&self, index: usize) -> Embedding {
-        let mut values = self.quantised(index);
-        for (value, unit) in values.iter_mut().zip(EMBEDDING_UNITS) {
-            *value *= unit.recip();
+    /// Gives random weights to the features and the threat layer where they are all zero, as they are in a new network
+    /// and in what a migration has added. A ReLU that is never positive has no gradient.
+    fn wake(&mut self, rng: &mut Rng) {
+        let is_asleep: [bool; FEATURES] =
+            from_fn(|lane| self.start.embeddings.iter().all(|embedding| embedding[lane] == 0));
+        for lane in (0..FEATURES).filter(|&lane| is_asleep[lane]) {
+            for embedding in &mut self.start.embeddings {
+                embedding[lane] = EMPTY_LINE_FEATURE;
+            }
         }
-        Embedding { values, gradients: [0.0; EMBEDDING_SIZE] }
+        for factor in &mut self.factors[LINE_PATTERNS..] {
+            let noise: Parameters<EMBEDDING_SIZE> = random_parameters(0.03, rng);
+            *factor = Parameters::new(from_fn(|lane| {
+                if is_asleep.get(lane) == Some(&true) { noise.values()[lane] } else { 0.0 }
+            }));
+        }
+        if self.start.dense[THREAT_LAYER..=MIX_BIAS].as_flattened().iter().all(|&weight| weight == 0) {
+            self.dense[THREAT_LAYER..=MIX_BIAS].fill_with(|| random_parameters(0.2, rng));
+        }
     }
 
-    /// The optimiser's step at the end of a batch that used these `embeddings`. `rate_scale` multiplies the learning rates.
+    /// The optimiser's step at the end of a batch. `rate_scale` multiplies the learning rates.
     #[inline(always)]
-    pub fn step<'a>(&mut self, embeddings: impl Iterator<Item = (usize, &'a Embedding)>, rate_scale: f32) {
+    pub fn step(&mut self, embeddings: &[EmbeddingGradients], is_used: &[bool], rate_scale: f32) {
         let scaled = |base: Hyperparameters| Hyperparameters {
             learning_rate: base.learning_rate * rate_scale,
             ..base
         };
-        let mut used = vec![false; self.factors.len()];
-        for (number, embedding) in embeddings {
-            for &factor in &FACTORISER.of[number] {
-                add(self.factors[usize::from(factor)].gradients(), &embedding.gradients);
-                used[usize::from(factor)] = true;
+        let mut has_gradients = vec![false; self.factors.len()];
+        for (index, factors) in FACTORISER.of.iter().enumerate() {
+            if is_used[index] {
+                for &factor in factors {
+                    add(
+                        self.factors[usize::from(factor)].gradients(),
+                        bytemuck::cast_ref(&embeddings[index].0),
+                    );
+                    has_gradients[usize::from(factor)] = true;
+                }
             }
         }
         for (number, factor) in self.factors.iter_mut().enumerate() {
-            if used[number] {
+            if has_gradients[number] {
                 factor.step(scaled(if number < LINE_PATTERNS { OWN_FACTOR } else { SHARED_FACTOR }));
             }
         }
@@ -127,15 +121,60 @@ impl Model {
         }
     }
 
-    fn perspective(&self) -> Perspective {
-        Perspective {
-            embeddings: (0..LINE_PATTERNS)
-                .map(|index| self.quantised(index).map(|integer| integer as i8))
-                .collect(),
-            dense: from_fn(|row| {
-                self.dense[row].values().map(|number| (number * UNIT as f32).round() as i16)
-            }),
+    /// Writes the integers that the network stores.
+    #[inline(always)]
+    pub fn quantise(&self, perspective: &mut Perspective) {
+        for (index, factors) in FACTORISER.of.iter().enumerate() {
+            let mut sums = [0.0; EMBEDDING_SIZE];
+            for &factor in factors {
+                add(&mut sums, self.factors[usize::from(factor)].values());
+            }
+            let (start, integers) = (&self.start.embeddings[index], &mut perspective.embeddings[index]);
+            for lane in 0..EMBEDDING_SIZE {
+                integers[lane] =
+                    rounded(sums[lane] * EMBEDDING_UNITS[lane] + f32::from(start[lane]), 127.0) as i8;
+            }
         }
+        for (integers, row) in perspective.dense.iter_mut().zip(&self.dense) {
+            for (integer, number) in integers.iter_mut().zip(row.values()) {
+                *integer = rounded(number * UNIT as f32, i16::MAX.into()) as i16;
+            }
+        }
+    }
+
+    pub fn perspective(&self) -> Perspective {
+        let mut perspective = Perspective::zeros();
+        self.quantise(&mut perspective);
+        perspective
+    }
+}
+
+/// The integer nearest to `number` that is within `most` of zero. Unlike `round` and a cast, this vectorises.
+#[inline(always)]
+fn rounded(number: f32, most: f32) -> i32 {
+    /// A float of this size has no fraction, and counts up in its lowest bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let capped = if number < most { number } else { most };
+    let within = if capped > -most { capped } else { -most };
+    (within + ROUNDER).to_bits() as i32 - ROUNDER.to_bits() as i32
+}
+
+fn random_parameters<const N: usize>(bound: f32, rng: &mut Rng) -> Parameters<N> {
+    Parameters::new(from_fn(|_| bound * rng.random_range(-1.0..1.0)))
+}
+
+/// A model for each perspective of `rule`: with the weights of `network`, which may have learned another, or random.
+pub fn models(rule: Rule, network: Option<&Network>, seed: u64) -> Vec<Model> {
+    let count = Perspective::count(rule);
+    match network {
+        Some(network) => network
+            .perspectives()
+            .iter()
+            .cycle()
+            .take(count)
+            .map(|start| Model::starting_from(start, seed))
+            .collect(),
+        None => vec![Model::random(seed); count],
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::games::SelfPlayGame;
+use super::self_play::SelfPlayGame;
 use crate::game::Rng;
 use crate::gomoku::context::{PolicyContext, policy_contexts};
 use crate::gomoku::score::mate;
@@ -13,7 +13,9 @@ use crate::gomoku::{Network, Point, Position, win_rate};
 use crate::search::map_jobs;
 
 /// The λ of TD(λ): how much of a value target comes from the next position's, rather than from its own search.
-const TD_LAMBDA: f32 = 0.7;
+const TD_LAMBDA: f32 = 0.55;
+/// One sample in so many is not told the last moves.
+const FORGET_RECENT_EVERY: usize = 8;
 /// How many games the replay buffer holds.
 pub const REPLAY_GAMES: usize = 60_000;
 
@@ -30,14 +32,18 @@ pub struct Sample {
 
 impl Sample {
     /// The moves that led here.
-    pub fn moves(&self) -> &[Point] {
+    pub fn moves(&self) -> &[Option<Point>] {
         &self.game.moves[..self.ply.into()]
     }
 
-    /// The last move and the one before.
+    /// The last move and the one before, as a search has them. It knows none at its root, so some samples have none.
     pub fn recent(&self) -> [Option<Point>; 2] {
-        let mut backwards = self.moves().iter().rev().copied();
-        [backwards.next(), backwards.next()]
+        let moves = self.moves();
+        if (moves.len() + self.game.moves.len()).is_multiple_of(FORGET_RECENT_EVERY) {
+            return [None; 2];
+        }
+        let after = |[last, before]: [Option<Point>; 2], &point: &Option<Point>| [point.or(before), last];
+        moves[moves.len().saturating_sub(3)..].iter().fold([None; 2], after)
     }
 }
 
@@ -53,7 +59,7 @@ pub fn game_samples(game: &Arc<SelfPlayGame>, network: &Network) -> Vec<Sample> 
         let mut value_target = searched;
         // What followed a random move says nothing about this position, and a proved result needs no correction.
         if let Some(next_target) = next_target
-            && game.moves[ply] == best
+            && game.moves[ply] == Some(best)
             && proof.is_none()
         {
             value_target += TD_LAMBDA * (1.0 - next_target - searched);

@@ -5,10 +5,10 @@
 //! ```
 
 use super::{Model, Plan, Progress, Training};
-use crate::learn::train::{CheckpointError, VERSION};
+use crate::learn::train::CheckpointError;
 use crate::storage::envelope::Envelope;
 
-const ENVELOPE: Envelope = Envelope { name: "DAWNTRAN", version: VERSION };
+const ENVELOPE: Envelope = Envelope { name: "DAWNTRAN", version: 1 };
 
 impl Training {
     /// The contents of its checkpoint.

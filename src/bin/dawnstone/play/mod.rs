@@ -1,5 +1,7 @@
 //! `play`: a person against any player, in the terminal, for either game.
 
+mod swap2;
+
 use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -37,6 +39,9 @@ pub struct Arguments {
     /// Your side
     #[arg(long, visible_alias = "colour", value_enum, ignore_case = true, default_value_t = Side::Black)]
     color: Side,
+    /// Set by a game that has this opening rule.
+    #[arg(skip)]
+    pub swap2: bool,
     #[command(flatten)]
     library: LibraryFlag,
     #[command(flatten)]
@@ -71,9 +76,15 @@ impl Arguments {
         opponent: &mut dyn Player<G>,
         keep: &dyn Fn(&Transcript<G>),
     ) -> anyhow::Result<()> {
-        let person = if let Side::Black = self.color { Color::Black } else { Color::White };
-        let outcome = console.play_from(console.record.clone(), person, name, opponent)?;
-        if outcome.is_some() {
+        let asked = if let Side::Black = self.color { Color::Black } else { Color::White };
+        let person = if self.swap2 { console.open_by_swap2(asked, opponent)? } else { Some(asked) };
+        let mut outcome = None;
+        if let Some(person) = person {
+            outcome = console.play_from(console.record.clone(), person, name, opponent)?;
+        }
+        if let Some(person) = person
+            && outcome.is_some()
+        {
             let mut game = Transcript::new(console.record.clone());
             let name = |side| Some(if side == person { PERSON } else { name }.into());
             (game.black, game.white, game.outcome) = (name(Color::Black), name(Color::White), outcome);

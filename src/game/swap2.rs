@@ -1,0 +1,56 @@
+//! The Swap2 opening rule.
+
+use super::{Color, Game, PlayerError, Record};
+
+/// A player's decision in a Swap2 opening.
+///
+/// The first player lays three stones: black, white and black. The second takes a colour, or lays two more and leaves
+/// that choice to the first. Whoever lays stones therefore wants them level.
+///
+/// ```
+/// use dawnstone::game::{Color, Record, Swap2};
+/// use dawnstone::gomoku::{Position, Rule};
+///
+/// let mut record = Record::new(Position::new(Rule::Standard, 15)?);
+/// let three = vec!["h8".parse()?, "h9".parse()?, "c3".parse()?];
+/// assert_eq!(Swap2::Lay(three).apply(&mut record)?, None);
+/// assert_eq!(Swap2::TakeWhite("i9".parse()?).apply(&mut record)?, Some(Color::White));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Swap2<M> {
+    /// Take black, and let the other player move.
+    TakeBlack,
+    /// Take white, and play this move.
+    TakeWhite(M),
+    /// Lay these stones, and let the other player decide.
+    Lay(Vec<M>),
+}
+
+impl<M: Copy> Swap2<M> {
+    /// Adds the decision's stones to `record`, and gives the colour that it takes, if it takes one. A decision that the
+    /// rule does not allow here leaves the record as it was.
+    pub fn apply<G: Game<Move = M>>(&self, record: &mut Record<G>) -> Result<Option<Color>, PlayerError> {
+        let refuse = |why: &str| Err(PlayerError::Failed(why.into()));
+        let (stones, taken) = match (record.moves().len(), self) {
+            (0, Swap2::Lay(stones)) if stones.len() == 3 => (&stones[..], None),
+            (3, Swap2::Lay(stones)) if stones.len() == 2 => (&stones[..], None),
+            (3 | 5, Swap2::TakeBlack) => (&[][..], Some(Color::Black)),
+            (3 | 5, Swap2::TakeWhite(mv)) => (std::slice::from_ref(mv), Some(Color::White)),
+            (0, _) => return refuse("Swap2 begins with three stones"),
+            (3, _) => {
+                return refuse(
+                    "after three stones, Swap2 allows black, one move for white, or two more stones",
+                );
+            }
+            (5, _) => return refuse("after five stones, Swap2 allows black, or one move for white"),
+            _ => return refuse("Swap2 has no decision after this many stones"),
+        };
+        let mut after = record.clone();
+        for &stone in stones {
+            after.try_play(stone).map_err(|illegal| PlayerError::Failed(illegal.to_string()))?;
+        }
+        *record = after;
+        Ok(taken)
+    }
+}
