@@ -103,8 +103,15 @@ impl<G: Playable> Contest<'_, G> {
                 let mut pairings = (0..threads).map(pairing).collect::<PyResult<Vec<_>>>()?;
                 let Plan { epsilon, seed, .. } = *self.plan;
                 let openings = self.openings.clone();
-                let series =
-                    Match { games: numbers.end, openings, epsilon, seed, sprt: None, stop: stop.clone() };
+                let series = Match {
+                    games: numbers.end,
+                    openings,
+                    epsilon,
+                    swap2: false,
+                    seed,
+                    sprt: None,
+                    stop: stop.clone(),
+                };
                 series.play_in_order(numbers, &mut pairings, each)
             }
             _ => return Err(invalid("expected one player or two")),
