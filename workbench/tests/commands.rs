@@ -97,11 +97,11 @@ fn an_sprt_passes_against_a_crippled_search_and_not_against_the_same_one() {
 #[ignore = "needs the build"]
 fn tuning_moves_only_the_chosen_parameters_and_prints_a_build() {
     let report = printed(workbench(
-        "spsa gomoku rfp --build ci,gomoku.killer_bonus=7 --limits nodes=1000 --games 64 --learning-rate 0.5",
+        "spsa gomoku iir --build ci,gomoku.killer_bonus=7 --limits nodes=1000 --games 64 --learning-rate 0.5",
     ));
     let tuned = report.lines().last().unwrap().strip_prefix("64 games: ").unwrap();
     let names: Vec<_> = tuned.split(',').map(|setting| setting.split('=').next().unwrap()).collect();
-    assert_eq!(names, ["ci", "gomoku.killer_bonus", "gomoku.rfp_base", "gomoku.rfp_slope"]);
+    assert_eq!(names, ["ci", "gomoku.killer_bonus", "gomoku.iir_min_depth", "gomoku.iir_reduction"]);
     assert!(report.lines().any(|line| !line.ends_with(&tuned["ci".len()..])), "{report}");
 }
 
