@@ -13,7 +13,7 @@ use super::point::PointSet;
 use super::score::{loss_in, win_in};
 use super::{Engine, Point, Position, win_rate};
 use crate::game::Game;
-use crate::search::{Budget, Limits, Meter, Scored, names};
+use crate::search::{Budget, Limits, Meter, Scored, distinct_by_symmetry, names};
 use crate::simd::{Backend, dispatch};
 
 /// The rounds of searches. The first has two to the power of this many candidates.
@@ -80,7 +80,7 @@ impl Engine {
         let budget = Budget::new(limits);
         let mut firsts = position.moves();
         firsts.retain(|point| !levelling.blocked.contains(point));
-        let firsts = position.distinct_moves(&firsts);
+        let firsts = distinct_by_symmetry(position, &firsts);
         let mut candidates = dispatch!(self.resources.tier, |simd| {
             candidates(&mut Board::new(simd, position, self.network(position.rule())), &firsts, levelling)
         });
@@ -120,8 +120,7 @@ impl Engine {
 /// Each way to lay the stones, with its static score.
 #[inline(always)]
 fn candidates<S: Backend>(board: &mut Board<S>, firsts: &[Point], levelling: &Levelling) -> Vec<Candidate> {
-    let no_limits = Limits::default();
-    let budget = Budget::new(&no_limits);
+    let budget = Budget::unlimited();
     let mut meter = budget.meter();
     let blocked: PointSet = levelling.blocked.iter().copied().collect();
     let mut candidates = Vec::new();

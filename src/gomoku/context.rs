@@ -8,7 +8,7 @@ use super::network::layout::Situation;
 use super::pattern::Threat;
 use super::point::PointSet;
 use super::{Network, Point, Position};
-use crate::search::{Budget, Limits, Meter};
+use crate::search::{Budget, Meter};
 use crate::simd::{Backend, Tier, dispatch, enter};
 
 pub(crate) struct PolicyContext {
@@ -28,8 +28,7 @@ pub(crate) fn policy_contexts(
     moves: &[Option<Point>],
     network: &Network,
 ) -> Vec<Option<PolicyContext>> {
-    let limits = Limits::default();
-    let budget = Budget::new(&limits);
+    let budget = Budget::unlimited();
     dispatch!(Tier::active(), |simd| {
         let mut board = Board::new(simd, start, network);
         let mut meter = budget.meter();
@@ -49,8 +48,7 @@ pub(crate) fn policy_contexts(
 /// The network's evaluation of `position`, and the moves that a search chooses among, in the policy's order. `None`
 /// where a four or a VCF decides the next move.
 pub(crate) fn static_analysis(position: &Position, network: &Network) -> Option<(i32, Vec<Point>)> {
-    let limits = Limits::default();
-    let budget = Budget::new(&limits);
+    let budget = Budget::unlimited();
     dispatch!(Tier::active(), |simd| {
         let mut board = Board::new(simd, position, network);
         let context = board.policy_context(&mut budget.meter())?;

@@ -5,15 +5,13 @@ use super::board::Board;
 use super::pattern::Threat;
 use super::point::PointSet;
 use crate::game::Color;
-use crate::search::{Budget, Limits, Meter};
+use crate::search::{Budget, Meter};
 use crate::simd::Backend;
 
 impl<S: Backend> Board<'_, S> {
     /// Extends `line`, which starts at this position, for as long as `winner` has a five or a VCF.
     pub fn finish(&mut self, winner: Color, line: &mut Vec<Point>) {
-        // Each search here is a quick one, with a limit of its own.
-        let limits = Limits::default();
-        let budget = Budget::new(&limits);
+        let budget = Budget::unlimited();
         let mut undos = Vec::new();
         loop {
             if undos.len() == line.len() {
@@ -31,7 +29,7 @@ impl<S: Backend> Board<'_, S> {
     }
 
     /// Adds the next move or moves to `line`, if they need no search beyond a VCF.
-    pub fn extend_line(&mut self, winner: Color, line: &mut Vec<Point>, meter: &mut Meter) {
+    fn extend_line(&mut self, winner: Color, line: &mut Vec<Point>, meter: &mut Meter) {
         let mover = self.turn();
         let empties = self.position.stones.empties();
         let five = |color| self.first_allowed(self.points(color, Threat::Five));

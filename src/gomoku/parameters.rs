@@ -122,10 +122,8 @@ parameters! {
     value_work: i32 = 24, 0..=100;
     /// What it gains for each factor of e by which the policy head prefers another move.
     policy_work: i32 = 16, 1..=100;
-    /// What each further unsolved attack adds to the greatest disproof number, in sixteenths.
-    attack_branch_work: i32 = 48, 0..=160;
-    /// The same for a defence.
-    defence_branch_work: i32 = 48, 0..=320;
+    /// What each further unsolved move adds to the greatest disproof number, in sixteenths.
+    branch_work: i32 = 48, 0..=320;
     /// The 1 + ε trick, in sixteenths: the best move is searched until its proof number is this much above the second
     /// best's, which saves switching back and forth between the two.
     dfpn_epsilon: i32 = 4, 0..=32;

@@ -73,8 +73,7 @@ impl Engine {
     /// Finds out whether the side to move wins by `threats` alone. A limit on depth counts plies for fours alone, and
     /// otherwise the plies before the closing VCF. For quiet moves it is the depth of [`analyze`](Self::analyze).
     ///
-    /// A win is shortened for as long as that comes easily, so a deep one may not be the shortest, unless there is a
-    /// limit on depth.
+    /// A win is shortened for as long as that comes easily, so a deep one may not be the shortest.
     pub fn solve(&mut self, position: &Position, threats: Threats, limits: &Limits) -> Solution {
         self.resources.table.begin_search();
         let budget = Budget::new(limits);

@@ -3,6 +3,7 @@
 //! The threads of a search share one [`Budget`]. Each task counts nodes on a [`Meter`] of its own,
 //! and polls the limits and the clock only now and then.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -41,6 +42,12 @@ impl<'a> Budget<'a> {
             heartbeat: None,
             beats: AtomicU64::new(0),
         }
+    }
+
+    /// For a quick search, which has a limit of its own.
+    pub fn unlimited() -> Self {
+        static NO_LIMITS: LazyLock<Limits> = LazyLock::new(Limits::default);
+        Self::new(&NO_LIMITS)
     }
 
     /// Has one of the searching threads call `heartbeat` ten times a second.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::arena::Playable;
 use crate::game::{Color, Record};
-use crate::search::{Analysis, Engine, Limits, names};
+use crate::search::{Analysis, Engine, Limits, Stop, names};
 use anyhow::{Context, anyhow};
 use axum::Json;
 use axum::extract::State;
@@ -64,8 +64,7 @@ pub async fn analyze<G: Playable>(
     let settings = server.searches.settings();
     let search = server.searches.stream(move |out| {
         let (record, Effort { time, depth, lines, among, distinct }) = game.read(&start)?;
-        let mut limits =
-            Limits::default().with_time(seconds("time", time.unwrap_or(1.0))?).with_stop(&out.stop);
+        let mut limits = time_limit(time, &out.stop)?;
         limits.depth = depth.map(u32::from);
         let named = among.map(|among| among.join(","));
         let moves = record.position().moves_to_judge(named.as_deref(), distinct).context("among")?;
@@ -114,6 +113,11 @@ pub async fn review<G: Playable>(
         Ok(())
     });
     search.await
+}
+
+/// The limits of a search for the `time` that a request gives, or else for a second.
+pub fn time_limit(time: Option<f64>, stop: &Stop) -> anyhow::Result<Limits> {
+    Ok(Limits::default().with_time(seconds("time", time.unwrap_or(1.0))?).with_stop(stop))
 }
 
 /// The time that the request gives under `key`, if it is within the limit.

@@ -7,11 +7,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Shared;
-use super::games::seconds;
+use super::games::time_limit;
 use super::refusal::Answer;
 use super::request::{Asked, Chosen, Game};
 use crate::gomoku::{Engine, Position};
-use crate::search::Limits;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +26,7 @@ pub async fn defend(
     let settings = server.searches.settings();
     let search = server.searches.answer(move |stop| {
         let (record, Defending { time }) = game.read(&start)?;
-        let limits = Limits::default().with_time(seconds("time", time.unwrap_or(1.0))?).with_stop(&stop);
+        let limits = time_limit(time, &stop)?;
         Ok(Json(json!(Engine::new(settings)?.defend(record.position(), &limits))))
     });
     search.await
@@ -49,7 +48,7 @@ pub async fn balance(
     let settings = server.searches.settings();
     let search = server.searches.answer(move |stop| {
         let (record, Balancing { time, two }) = game.read(&start)?;
-        let limits = Limits::default().with_time(seconds("time", time.unwrap_or(1.0))?).with_stop(&stop);
+        let limits = time_limit(time, &stop)?;
         let balance = if two { Engine::balance_two } else { Engine::balance };
         let found = balance(&mut Engine::new(settings)?, record.position(), &limits);
         Ok(Json(json!(found.context("the game is over, or has no room for the stones")?)))

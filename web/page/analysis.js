@@ -6,7 +6,7 @@ import { button, find, html } from './dom.js';
 import { isProven, outlook, scoreText } from './scores.js';
 import { board, current, go, pick } from './study.js';
 import { QUESTIONS } from './tactics.js';
-import { other, route } from './variant.js';
+import { nameOf, other, route } from './variant.js';
 import { capital, compact } from './words.js';
 
 /** @import { Mark } from './board.js' */
@@ -34,7 +34,8 @@ const wantsProof = { othello: false, gomoku: true };
 let shown;
 /** The listed line that is pointed at. */
 let previewed = -1;
-let amongPosition = '';
+/** The variant and position that the named moves were typed for. @type {string | undefined} */
+let amongPlace;
 
 // The rows stay while their text changes, so that a click is not lost to the next depth.
 const rows = Array.from({ length: LISTED }, (_, index) => {
@@ -146,9 +147,10 @@ export const analysis = {
     /** @type {typeof shown} */
     const own = (shown = { variant, position });
     previewed = -1;
-    // The named moves belong to the position that they were typed for.
-    if (position.position !== amongPosition) among.value = '';
-    amongPosition = position.position;
+    // Moves that were typed before any position was shown are for the first.
+    const place = `${nameOf(variant)} ${position.position}`;
+    if ((amongPlace ?? place) !== place) among.value = '';
+    amongPlace = place;
     offerQuestions(variant);
     const tactical = position.result ? undefined : QUESTIONS[asked.value];
     find('lines').hidden = find('balance').hidden = Boolean(tactical);

@@ -50,7 +50,6 @@ visit('the engine shows the defences to a threat, and the move that balances', O
 
 visit('only the moves that are typed are judged', '#analyse?game=gomoku&position=h8', async (user) => {
   const among = user.page.getByRole('searchbox', { name: 'Judge only these moves' });
-  await user.says(/Depth \d/);
   await among.fill('a1, h8');
   await among.press('Enter');
   await user.says('h8 is illegal');

@@ -164,6 +164,11 @@ pub fn for_each_read<G: Game>(
     Ok(())
 }
 
+/// What an answer begins with, if its position is from this `line` of a file.
+pub fn place(line: Option<usize>) -> String {
+    line.map(|line| format!("line {line}: ")).unwrap_or_default()
+}
+
 pub fn file_name(path: &Path) -> String {
     if path == "-" { "stdin".into() } else { path.display().to_string() }
 }

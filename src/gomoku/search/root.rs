@@ -11,7 +11,7 @@ use crate::gomoku::parameters::*;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::point::PointSet;
 use crate::gomoku::score::{INFINITY, WON, loss_in, win_in};
-use crate::search::{Budget, Halted, Limits};
+use crate::search::{Budget, Halted};
 use crate::simd::{Backend, enter};
 
 /// A move at the root, with what the last search of it found.
@@ -44,8 +44,7 @@ impl Root {
     #[inline(always)]
     fn ordered<S: Backend>(board: &mut Board<S>, points: &[Point], multi_pv: usize) -> Root {
         let mover = board.turn();
-        let no_limits = Limits::default();
-        let budget = Budget::new(&no_limits);
+        let budget = Budget::unlimited();
         let mut meter = budget.meter();
         let faces_four = board.count(!mover, Threat::Five) > 0;
         let (mut vcf_move, mut threat) = (None, None);

@@ -151,8 +151,7 @@ impl<S: Backend> Solver<'_, '_, S> {
                 // (weak proof-number search).
                 let hardest = children.iter().map(|child| child.numbers.disproof).max().unwrap_or(0);
                 let others = (children.len() + waiting.count - 1) as i32;
-                let branching =
-                    others * if is_attacker { attack_branch_work() } else { defence_branch_work() } / 16;
+                let branching = others * branch_work() / 16;
                 let Child { point, numbers: ProofNumbers { proof, .. } } = children.swap_remove(best);
                 let numbers = ProofNumbers { proof, disproof: (hardest + branching).min(INFINITY - 1) };
                 if numbers.reaches(threshold) {
@@ -171,7 +170,8 @@ impl<S: Backend> Solver<'_, '_, S> {
             };
 
             match (status, is_attacker) {
-                (Status::Open(_), _) => children.push(Child { point, numbers: status.numbers(is_attacker) }),
+                (Status::Open(numbers), true) => children.push(Child { point, numbers }),
+                (Status::Open(numbers), false) => children.push(Child { point, numbers: numbers.swapped() }),
                 (Status::Won { plies, .. }, true) => {
                     if let Some(defence) = self.board.recent[0] {
                         self.countermoves[defence.index()] = Some(point);

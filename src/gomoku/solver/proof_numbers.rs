@@ -13,7 +13,6 @@ pub struct ProofNumbers {
 }
 
 impl ProofNumbers {
-    pub const PROVED: ProofNumbers = ProofNumbers { proof: 0, disproof: INFINITY };
     pub const DISPROVED: ProofNumbers = ProofNumbers { proof: INFINITY, disproof: 0 };
     pub const NO_THRESHOLD: ProofNumbers = ProofNumbers { proof: INFINITY, disproof: INFINITY };
 
@@ -38,17 +37,4 @@ pub enum Status {
     Won { plies: u16, best: Option<Point> },
     /// The defender holds. That is final unless the horizon cut some line short.
     Held { truncated: bool },
-}
-
-impl Status {
-    /// The numbers for the attacker, or else for the defender.
-    #[inline(always)]
-    pub fn numbers(self, for_attacker: bool) -> ProofNumbers {
-        let numbers = match self {
-            Status::Open(numbers) => numbers,
-            Status::Won { .. } => ProofNumbers::PROVED,
-            Status::Held { .. } => ProofNumbers::DISPROVED,
-        };
-        if for_attacker { numbers } else { numbers.swapped() }
-    }
 }

@@ -5,7 +5,7 @@ use super::{Attacks, Horizon, Solver};
 use crate::gomoku::parameters::deepening_share;
 use crate::gomoku::pattern::Threat;
 use crate::gomoku::point::{Point, PointSet};
-use crate::search::{Budget, Halted, Limits};
+use crate::search::{Budget, Halted};
 use crate::simd::Backend;
 
 /// The nodes of the first turn of df-pn with no horizon. Each later one is half as long again.
@@ -127,8 +127,7 @@ impl<S: Backend> Solver<'_, '_, S> {
 
     /// The next move in a won position. `None` where the rest is a VCF.
     fn next_move(&mut self) -> Result<Option<Point>, Halted> {
-        let no_limits = Limits::default();
-        let budget = Budget::new(&no_limits);
+        let budget = Budget::unlimited();
         let mover = self.board.turn();
         let stored = self.probe_tt(self.board.position.key(), u32::MAX);
         let has_four = |color| self.board.count(color, Threat::Five) > 0;

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::network::NetworkFlag;
 use super::with_position;
-use crate::input::PositionFlags;
+use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, LimitFlags};
 use crate::terminal::{Terminal, effort, strings};
 
@@ -41,7 +41,7 @@ impl Arguments {
             } else {
                 engine.balance(position, &limits)
             };
-            let place = number.map(|number| format!("line {number}: ")).unwrap_or_default();
+            let place = place(number);
             let Some(balance) = balance else {
                 let json = with_position(&record, &json!({ "moves": [], "score": null, "win_rate": null }));
                 return Ok(terminal

@@ -9,7 +9,7 @@ use dawnstone::search::Limits;
 
 use super::network::NetworkFlag;
 use super::with_position;
-use crate::input::PositionFlags;
+use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
 
@@ -37,7 +37,7 @@ impl Arguments {
         let mut engine = self.network.engine(start, self.engine.settings())?;
         self.positions.for_each_record(start, terminal, &stop, |number, record| {
             let defence = engine.defend(record.position(), &limits);
-            let place = number.map(|number| format!("line {number}: ")).unwrap_or_default();
+            let place = place(number);
             let text = format!("{place}{}", describe(record.position(), &defence));
             Ok(terminal.print(with_position(&record, &defence), text)?)
         })

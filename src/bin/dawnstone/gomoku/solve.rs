@@ -9,7 +9,7 @@ use dawnstone::search::Limits;
 use serde_json::json;
 
 use super::network::NetworkFlag;
-use crate::input::PositionFlags;
+use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
 
@@ -60,7 +60,7 @@ impl Arguments {
                 Verdict::None => ("none", Vec::new(), format!("{turn} has no win by {means}")),
                 _ => ("unknown", Vec::new(), "unknown: the search was not finished".into()),
             };
-            let place = number.map(|number| format!("line {number}: ")).unwrap_or_default();
+            let place = place(number);
             let json = json!({
                 "position": record.to_string(), "result": result, "line": line,
                 "nodes": solution.nodes, "seconds": solution.elapsed.as_secs_f64(),

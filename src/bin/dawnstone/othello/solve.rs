@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::for_each_problem;
 use crate::analyze::line_text;
-use crate::input::PositionFlags;
+use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, seconds};
 use crate::team::Team;
 use crate::terminal::{Terminal, effort, strings};
@@ -69,10 +69,6 @@ struct Totals {
     wrong: u64,
     nodes: u64,
     elapsed: Duration,
-}
-
-fn place(line: Option<usize>) -> String {
-    line.map(|line| format!("line {line}: ")).unwrap_or_default()
 }
 
 impl Solving<'_> {
