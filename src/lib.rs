@@ -22,6 +22,7 @@
 //! | Write a player, or a game of your own | [`game`] |
 //! | Read and write game records | [`formats`] |
 //! | Look up how each move has fared | [`library`] |
+//! | Keep what the engine finds, and play from it | [`book`] |
 //! | Rate players, ours or other programs | [`arena`] |
 //! | Evolve a player, or train a network | [`learn`] |
 //! | Step thousands of games together, for reinforcement learning | [`environment`] |
@@ -59,6 +60,8 @@ include!("unit_tests.rs");
 pub mod arena;
 #[cfg(not(test))]
 pub mod benchmark;
+#[cfg(not(test))]
+pub mod book;
 #[cfg(all(feature = "capi", not(test)))]
 mod capi;
 #[cfg(not(test))]
@@ -97,6 +100,8 @@ pub mod storage;
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../book/src/books.md")]
+    struct Books;
     #[doc = include_str!("../book/src/environments.md")]
     struct Environments;
     #[doc = include_str!("../book/src/gomoku.md")]

@@ -4,6 +4,7 @@
 // calls is kept. As they are private, only what the tests reach is compiled.
 
 mod arena;
+mod book;
 mod environment;
 mod formats;
 mod game;

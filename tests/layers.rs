@@ -16,6 +16,7 @@ const ORDER: &[&str] = &[
     "gomoku",
     "formats",
     "library",
+    "book",
     "protocol",
     "arena",
     "learn",

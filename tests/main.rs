@@ -2,6 +2,7 @@
 //! once, and no core waits for another module's last test.
 
 mod bad_input;
+mod book;
 mod evolution;
 mod formats;
 mod gomocup;

@@ -8,6 +8,7 @@ use rand::seq::IndexedRandom;
 use serde_json::Value;
 
 use super::{Playable, Spec, SpecError, TextError};
+use crate::book::opening_by_name;
 use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Transcript, TreeReading};
 use crate::formats::{move_list, sgf};
 use crate::game::{Color, Game, Player, RandomPlayer, Record, stream};
@@ -28,6 +29,9 @@ impl Playable for Position {
 
     /// A line of the commands' own JSON stands for its `position`.
     fn parse_record(&self, text: &str) -> Result<Record<Position>, TextError> {
+        if let Some(opening) = opening_by_name(self, text) {
+            return Ok(opening);
+        }
         let parse = |text: &str| parse_record(text, self.rule(), self.size()).map_err(TextError::new);
         if !text.trim_start().starts_with('{') {
             return parse(text);
@@ -102,6 +106,11 @@ impl Playable for Position {
         let mut near = all.clone();
         near.retain(|point| point.column().abs_diff(center.0).max(point.row().abs_diff(center.1)) <= reach);
         if near.is_empty() { all } else { near }.choose(&mut rng).copied()
+    }
+
+    fn balanced_opening(&self, engine: &mut Engine, seed: u64) -> Record<Position> {
+        let stones = stream(seed, 1).random_range(4..=7);
+        engine.opening(self, stones, &Limits::default().with_nodes(240_000), seed)
     }
 
     fn read<'a>(&self, source: Source<'a>) -> Reading<'a, Position> {
@@ -198,6 +207,6 @@ impl Spec {
         if let Some(network) = self.gomoku_network()? {
             network.check_rule(start.rule()).map_err(|fault| self.error(fault))?;
         }
-        self.check_library(start)
+        self.check_kind(start)
     }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use rand::seq::IndexedRandom;
 
 use super::{Playable, Spec, SpecError, TextError};
+use crate::book::opening_by_name;
 use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Transcript, TreeReading};
 use crate::formats::{ggf, move_list, read_othello, sgf};
 use crate::game::{Color, Game, Player, RandomPlayer, Record, stream};
@@ -31,6 +32,9 @@ impl Playable for Position {
     const PASSES: bool = true;
 
     fn parse_record(&self, text: &str) -> Result<Record<Position>, TextError> {
+        if let Some(opening) = opening_by_name(self, text) {
+            return Ok(opening);
+        }
         let mut games = ggf::read(text.as_bytes());
         match (games.next(), games.next()) {
             (None, _) => text.parse().map_err(TextError::new),
@@ -101,6 +105,24 @@ impl Playable for Position {
 
     fn opening_move(record: &Record<Position>, seed: u64) -> Option<Move> {
         record.position().moves().choose(&mut stream(seed, 0)).copied()
+    }
+
+    /// The most level of some lines of eight random moves.
+    fn balanced_opening(&self, engine: &mut Engine, seed: u64) -> Record<Position> {
+        let line = |number| {
+            let mut rng = stream(seed, number);
+            let mut record = Record::new(*self);
+            while let Some(&mv) =
+                record.position().moves().choose(&mut rng).filter(|_| record.moves().len() < 8)
+            {
+                _ = record.try_play(mv);
+            }
+            record
+        };
+        let limits = Limits::default().with_depth(8);
+        let lead =
+            |record: &Record<Position>| engine.analyze(record.position(), &limits).score.hundredths().abs();
+        (0..32).map(line).min_by_key(lead).unwrap_or_else(|| Record::new(*self))
     }
 
     fn read<'a>(&self, source: Source<'a>) -> Reading<'a, Position> {
@@ -191,7 +213,7 @@ impl Spec {
         if self.name.starts_with("gtp:") && *start != Position::START {
             return Err(self.error("GTP cannot be given a board, only moves from the start"));
         }
-        self.check_library(start)
+        self.check_kind(start)
     }
 
     pub(super) fn simple(&self, evaluator: impl Evaluator + 'static) -> Built {

@@ -5,11 +5,12 @@ use std::io::Read;
 use std::path::Path;
 
 use super::{Spec, SpecError};
+use crate::book::Bookable;
 use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Transcript, TreeReading};
 use crate::game::{Color, Player, Record};
-use crate::library::{Kind, Recordable};
+use crate::library::Kind;
 use crate::othello::Weights;
-use crate::search::{Analysis, Engine, Limits, Scored};
+use crate::search::{Analysis, Engine, Limits};
 
 /// One of the two games, with its notation, files, players and engine:
 /// [`othello::Position`](crate::othello::Position) or [`gomoku::Position`](crate::gomoku::Position).
@@ -28,7 +29,7 @@ use crate::search::{Analysis, Engine, Limits, Scored};
 /// assert_eq!(plies(gomoku::Position::new(gomoku::Rule::Renju, 15)?, "h8 i9 j8"), 3);
 /// # Ok::<(), gomoku::PositionError>(())
 /// ```
-pub trait Playable: Recordable + Scored {
+pub trait Playable: Bookable {
     /// The game's engine.
     type Engine: Engine<Game = Self>;
 
@@ -44,14 +45,14 @@ pub trait Playable: Recordable + Scored {
         Self::usual_start(kind)
     }
 
-    /// Reads a game that a person has typed or pasted. No text is the start.
+    /// Reads a game that a person has typed or pasted, or the name of an opening. No text is the start.
     fn parse_record(&self, text: &str) -> Result<Record<Self>, TextError>;
 
     /// Reads a move, legal or not.
     fn parse_move(&self, text: &str) -> Result<Self::Move, TextError>;
 
     /// The moves that an analysis of this position chooses among: the legal ones, or those that are `named`, between
-    /// commas or spaces. With `distinct`, moves that are mirror images count [once](Scored::distinct_moves).
+    /// commas or spaces. With `distinct`, moves that are mirror images count [once](crate::search::Scored::distinct_moves).
     fn moves_to_judge(&self, named: Option<&str>, distinct: bool) -> Result<Vec<Self::Move>, TextError> {
         let legal = self.moves();
         let mut moves = if named.is_some() { Vec::new() } else { legal.to_vec() };
@@ -165,6 +166,10 @@ pub trait Playable: Recordable + Scored {
 
     /// A random move for an opening, which `seed` decides.
     fn opening_move(record: &Record<Self>, seed: u64) -> Option<Self::Move>;
+
+    /// A random opening from this start after which neither side is clearly better, which `seed` decides. It takes
+    /// some tenths of a second.
+    fn balanced_opening(&self, engine: &mut Self::Engine, seed: u64) -> Record<Self>;
 
     /// The games of a file.
     fn read<'a>(&self, source: Source<'a>) -> Reading<'a, Self>;

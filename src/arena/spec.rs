@@ -8,6 +8,7 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use crate::book::{self, Book, BookPlayer, Bookable, Margin};
 use crate::game::Player;
 use crate::gomoku::Network;
 use crate::library::{Kind, Library, LibraryPlayer, Matching, Recordable};
@@ -22,7 +23,7 @@ const MAX_WEIGHTS_BYTES: u64 = 16 << 20;
 /// program. The keys are `depth`, `time` (seconds a move), `nodes`, `level`, `threads` and `hash`
 /// (megabytes); for Othello, `clock` (seconds a game); and for another program, `timeout` (seconds to wait for
 /// any answer). Any player takes `library`, the path of a [library](LibraryPlayer) to play from, and `match`,
-/// which is `position` or `order`.
+/// which is `position` or `order`; and `book`, the path of a [book](BookPlayer) to play from, with its [`margin`](Margin).
 ///
 /// ```
 /// use dawnstone::arena::Spec;
@@ -42,6 +43,8 @@ pub struct Spec {
     pub(super) game_time: Option<Duration>,
     library: Option<PathBuf>,
     matching: Matching,
+    book: Option<PathBuf>,
+    margin: Margin,
     /// The Gomoku network that the name stands for, once it has been read.
     pub(super) network: OnceLock<Result<Network, SpecError>>,
 }
@@ -70,6 +73,8 @@ impl FromStr for Spec {
             game_time: None,
             library: None,
             matching: Matching::default(),
+            book: None,
+            margin: Margin::default(),
             network: OnceLock::new(),
         };
         // Keys are taken from the right, so a command or a path may hold commas of its own. What
@@ -85,6 +90,9 @@ impl FromStr for Spec {
         }
         if spec.has_key("match") && spec.library.is_none() {
             return Err(spec.error("match needs a library to match against: add library=PATH"));
+        }
+        if spec.has_key("margin") && spec.book.is_none() {
+            return Err(spec.error("margin needs a book to choose from: add book=PATH"));
         }
         Ok(Spec { name: name.into(), ..spec })
     }
@@ -144,24 +152,30 @@ impl Spec {
         if first == second { [1, 2].map(|number| format!("{first} ({number})")) } else { [first, second] }
     }
 
-    /// `player`, with the library for its memory if there is one.
-    pub(super) fn remembering<G: Recordable>(
+    /// `player`, with its book and its library if it has them. The library is asked first.
+    pub(super) fn remembering<G: Bookable>(
         &self,
-        player: Box<dyn Player<G>>,
+        mut player: Box<dyn Player<G>>,
     ) -> Result<Box<dyn Player<G>>, SpecError> {
+        if let Some(path) = &self.book {
+            let book = Book::open(path).map_err(|fault| self.error(fault))?;
+            player = Box::new(BookPlayer::new(book, self.margin, player));
+        }
         let Some(path) = &self.library else { return Ok(player) };
         let library = Library::open(path).map_err(|fault| self.error(fault))?;
         Ok(Box::new(LibraryPlayer::new(library, self.matching, player)))
     }
 
-    /// Checks that the library, if there is one, is of the rule and size of `start`.
-    pub(super) fn check_library(&self, start: &impl Recordable) -> Result<(), SpecError> {
-        match self.library().map(Kind::of).transpose().map_err(|fault| self.error(fault))? {
-            Some(kind) if kind != start.kind() => {
-                Err(self.error(format!("its library holds {kind}, not {}", start.kind())))
+    /// Checks that the library and the book, if it has them, are of the rule and size of `start`.
+    pub(super) fn check_kind(&self, start: &impl Recordable) -> Result<(), SpecError> {
+        let library = self.library().map(Kind::of).transpose().map_err(|fault| self.error(fault))?;
+        let book = self.book.as_ref().map(book::kind_of).transpose().map_err(|fault| self.error(fault))?;
+        for (name, kind) in [("library", library), ("book", book)] {
+            if let Some(kind) = kind.filter(|&kind| kind != start.kind()) {
+                return Err(self.error(format!("its {name} holds {kind}, not {}", start.kind())));
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
@@ -180,7 +194,9 @@ impl Spec {
             "time" => self.limits.time = Some(seconds()?),
             "threads" => self.settings.threads = count()?.try_into().unwrap_or(usize::MAX),
             "hash" => self.settings.hash_megabytes = count()?.try_into().unwrap_or(usize::MAX),
-            "library" if value.is_empty() => return Err("library=: expected a path".into()),
+            "library" | "book" if value.is_empty() => return Err(format!("{key}=: expected a path")),
+            "book" => self.book = Some(value.into()),
+            "margin" => self.margin = value.parse().map_err(|fault| format!("margin={value}: {fault}"))?,
             "library" => self.library = Some(value.into()),
             "match" => self.matching = value.parse().map_err(|fault| format!("match={value}: {fault}"))?,
             "level" => self.level = Some(value.parse().map_err(|fault| format!("level={value}: {fault}"))?),
@@ -188,7 +204,7 @@ impl Spec {
             "timeout" => self.timeout = Some(seconds()?),
             _ => {
                 return Err(format!(
-                    "unknown key {key:?}: expected level, depth, time, clock, nodes, threads, hash, timeout, library or match"
+                    "unknown key {key:?}: expected level, depth, time, clock, nodes, threads, hash, timeout, library, match, book or margin"
                 ));
             }
         }
@@ -226,11 +242,9 @@ impl Spec {
 
     /// Refuses any key that the player would ignore.
     pub(super) fn allow_keys(&self, allowed: &[&str]) -> Result<(), SpecError> {
-        match self
-            .keys
-            .iter()
-            .find(|key| !allowed.iter().chain(&["library", "match"]).any(|known| known == key))
-        {
+        match self.keys.iter().find(|key| {
+            !allowed.iter().chain(&["library", "match", "book", "margin"]).any(|known| known == key)
+        }) {
             Some(key) => {
                 let hint = if self.name.contains(':') {
                     "; to pass it on, quote that word of the command"

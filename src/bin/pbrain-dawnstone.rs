@@ -2,8 +2,10 @@
 
 use std::error::Error;
 use std::io::{self, BufReader};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use dawnstone::book::{Book, Margin};
 use dawnstone::protocol::gomocup;
 use dawnstone::simd::Tier;
 
@@ -13,22 +15,38 @@ and output. Add it as an engine in Piskvork, Yixin-Board or c-gomoku-cli, or typ
 
   START 15
   INFO timeout_turn 1000
-  BEGIN";
+  BEGIN
+
+Options:
+  --book FOLDER    Play from this book [default: dawnstone-book beside the program, if that is there]
+  --margin POINTS  Choose among the book's moves within so many points of win rate of the best [default: 0]";
+
+/// Most managers cannot pass arguments, so a book with this name is looked for beside the program.
+const USUAL_BOOK: &str = "dawnstone-book";
 
 fn main() -> ExitCode {
-    match std::env::args_os().nth(1).as_ref().map(|argument| argument.to_str()) {
-        // On Windows, dhbloo's Yixin-Board asks for UTF-8, which is all that the brain ever writes.
-        None | Some(Some("--force-utf8")) => {}
-        Some(Some("-h" | "--help")) => return say(USAGE),
-        Some(Some("-V" | "--version")) => {
-            return say(concat!("pbrain-dawnstone ", env!("CARGO_PKG_VERSION")));
-        }
-        Some(_) => {
+    let mut book =
+        std::env::current_exe().ok().map(|exe| exe.with_file_name(USUAL_BOOK)).filter(|path| path.exists());
+    let mut margin = Margin::default();
+    let mut arguments = std::env::args_os().skip(1);
+    while let Some(argument) = arguments.next() {
+        let understood = match argument.to_str() {
+            // On Windows, dhbloo's Yixin-Board asks for UTF-8, which is all that the brain ever writes.
+            Some("--force-utf8") => Some(()),
+            Some("-h" | "--help") => return say(USAGE),
+            Some("-V" | "--version") => return say(concat!("pbrain-dawnstone ", env!("CARGO_PKG_VERSION"))),
+            Some("--book") => arguments.next().map(|path| book = Some(path.into())),
+            Some("--margin") => {
+                arguments.next().and_then(|text| text.to_str()?.parse().ok()).map(|given| margin = given)
+            }
+            _ => None,
+        };
+        if understood.is_none() {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
         }
     }
-    match play() {
+    match play(book, margin) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -42,10 +60,11 @@ fn say(text: &str) -> ExitCode {
     writeln!(io::stdout(), "{text}").map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn play() -> Result<(), Box<dyn Error>> {
+fn play(book: Option<PathBuf>, margin: Margin) -> Result<(), Box<dyn Error>> {
     Tier::from_env()?;
     dawnstone::benchmark::set_parameters_from_env()?;
-    match gomocup::serve(BufReader::new(io::stdin()), io::stdout()) {
+    let book = book.map(Book::open).transpose()?.map(|book| (book, margin));
+    match gomocup::serve_with_book(BufReader::new(io::stdin()), io::stdout(), book) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

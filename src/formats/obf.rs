@@ -10,7 +10,7 @@ use std::io::Read;
 
 use super::ReadError;
 use super::lines::{Titles, content};
-use crate::game::Game;
+use crate::game::{Game, Record};
 use crate::othello::{Move, ParseError, Position, Solution, cell_count};
 
 /// A position, and what its file says of it.
@@ -21,11 +21,19 @@ pub struct Problem {
     pub position: Position,
     /// Moves with their exact scores, for the side to move. A best move is among them, if any are given.
     pub answers: Vec<(Move, i32)>,
+    /// The game that leads to the position. It has no moves if the position was given as a board.
+    pub record: Record<Position>,
 }
 
 impl From<Position> for Problem {
     fn from(position: Position) -> Problem {
-        Problem { position, answers: Vec::new() }
+        Record::new(position).into()
+    }
+}
+
+impl From<Record<Position>> for Problem {
+    fn from(record: Record<Position>) -> Problem {
+        Problem { position: *record.position(), answers: Vec::new(), record }
     }
 }
 
@@ -96,7 +104,7 @@ pub fn parse(text: &str) -> Result<Problem, ParseError> {
     };
     let (position, answers) =
         text.split_at(text.match_indices(':').find_map(label_start).unwrap_or(text.len()));
-    let position = position.parse()?;
+    let record: Record<Position> = position.parse()?;
 
     let mut words = answers.split(|c| is_break(c) || c == ':').filter(|word| !word.is_empty());
     let mut answers = Vec::new();
@@ -110,5 +118,5 @@ pub fn parse(text: &str) -> Result<Problem, ParseError> {
             _ => return Err(ParseError::Answer(answers.len() + 1)),
         }
     }
-    Ok(Problem { position, answers })
+    Ok(Problem { answers, ..record.into() })
 }

@@ -31,6 +31,10 @@ impl search::Engine for Engine {
         })
     }
 
+    fn network_checksum(&self, position: &Position) -> u32 {
+        self.network(position.rule()).checksum()
+    }
+
     fn clear(&mut self) {
         Engine::clear(self);
     }

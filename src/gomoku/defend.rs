@@ -64,7 +64,7 @@ impl Engine {
             let share = limits.shared_by(3);
             let threat_budget = Budget::new(&share);
             let found = self.win_by_threats(&passed, &[Attacks::Likely], None, &threat_budget);
-            threat = found.ok().flatten().unwrap_or_default();
+            threat = found.ok().flatten().map(|win| win.line).unwrap_or_default();
             budget.meter().count(threat_budget.nodes());
         }
 

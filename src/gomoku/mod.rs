@@ -60,3 +60,4 @@ pub use review::{Review, Reviewed};
 pub use rule::Rule;
 pub use score::win_rate;
 pub use solve::{Solution, Threats, Verdict};
+pub(crate) use solver::Subtree;

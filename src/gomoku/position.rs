@@ -220,7 +220,7 @@ impl Position {
 
     /// How many points have no stone.
     #[inline(always)]
-    pub(super) fn empties(&self) -> i32 {
+    pub(crate) fn empties(&self) -> i32 {
         self.empties.into()
     }
 

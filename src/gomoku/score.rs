@@ -5,19 +5,19 @@ pub(super) const SCORE_UNIT: i32 = 200;
 /// No evaluation is further from zero.
 pub(super) const MAX_EVALUATION: i32 = 6000;
 /// The score of a five that is already on the board. Each ply before it takes one off.
-pub(super) const FIVE: i32 = 30_000;
+pub(crate) const FIVE: i32 = 30_000;
 /// Scores from here up are proved wins.
 pub(super) const WON: i32 = FIVE - 1000;
 /// Above every score.
 pub(super) const INFINITY: i32 = FIVE + 1;
 
 #[inline(always)]
-pub(super) const fn win_in(plies: i32) -> i32 {
+pub(crate) const fn win_in(plies: i32) -> i32 {
     FIVE - plies
 }
 
 #[inline(always)]
-pub(super) const fn loss_in(plies: i32) -> i32 {
+pub(crate) const fn loss_in(plies: i32) -> i32 {
     plies - FIVE
 }
 

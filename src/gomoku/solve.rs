@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::board::Board;
 use super::pattern::Threat;
 use super::search::Purpose;
-use super::solver::{Attacks, Solver};
+use super::solver::{Attacks, Solver, VCT, Win};
 use super::team::{Task, Team};
 use super::{Engine, Point, Position};
 use crate::game::{Game, Outcome};
@@ -75,25 +75,34 @@ impl Engine {
     ///
     /// A win is shortened for as long as that comes easily, so a deep one may not be the shortest.
     pub fn solve(&mut self, position: &Position, threats: Threats, limits: &Limits) -> Solution {
-        self.resources.table.begin_search();
+        self.begin_solve();
+        self.continue_solve(position, threats, limits).0
+    }
+
+    /// Solves on from the [subtrees](Self::subtree_after) that the transposition table holds. For a win, this also
+    /// gives the most plies that it takes against any defence.
+    pub(crate) fn continue_solve(
+        &self,
+        position: &Position,
+        threats: Threats,
+        limits: &Limits,
+    ) -> (Solution, Option<i32>) {
         let budget = Budget::new(limits);
-        let line = match threats {
+        let found = match threats {
             _ if position.outcome().is_some() => Ok(None),
             Threats::Fours => self.win_by_fours(position, limits, &budget),
             Threats::ThreesAndFours => {
                 self.win_by_threats(position, &[Attacks::ThreesAndFours], limits.depth, &budget)
             }
-            Threats::Vct => {
-                self.win_by_threats(position, &[Attacks::Likely, Attacks::All], limits.depth, &budget)
-            }
+            Threats::Vct => self.win_by_threats(position, &VCT, limits.depth, &budget),
             Threats::AnyMove => self.win_by_any_move(position, limits, &budget),
         };
-        let verdict = match line {
-            Ok(Some(line)) => Verdict::Win(line),
-            Ok(None) => Verdict::None,
-            Err(Halted) => Verdict::Unknown,
+        let (verdict, plies) = match found {
+            Ok(Some(Win { plies, line })) => (Verdict::Win(line), Some(plies)),
+            Ok(None) => (Verdict::None, None),
+            Err(Halted) => (Verdict::Unknown, None),
         };
-        Solution { verdict, nodes: budget.nodes(), elapsed: budget.elapsed() }
+        (Solution { verdict, nodes: budget.nodes(), elapsed: budget.elapsed() }, plies)
     }
 
     fn win_by_fours(&self, position: &Position, limits: &Limits, budget: &Budget) -> Found {
@@ -107,7 +116,8 @@ impl Engine {
                 line.extend(vcf.moves());
             }
             board.finish(position.turn(), &mut line);
-            Ok(Some(line))
+            // A line of an even length ends with a forbidden block, and any other move loses a ply later.
+            Ok(Some(Win { plies: line.len() as i32 | 1, line }))
         })
     }
 
@@ -127,8 +137,8 @@ impl Engine {
                 let mut board = Board::new(simd, position, self.network(position.rule()));
                 self.prove(&mut board, &mut budget.meter(), task, attacks, depth)
             });
-            if let Ok(line) = found {
-                answer.get_or_init(|| line);
+            if let Ok(win) = found {
+                answer.get_or_init(|| win);
                 team.end_tasks();
             }
         });
@@ -164,7 +174,7 @@ impl Engine {
             solver.allow(allowance);
             match solver.shorter_win(&moves, win.plies) {
                 Ok(Some(shorter)) => win = shorter,
-                Ok(None) | Err(Halted) => return Ok(Some(win.line)),
+                Ok(None) | Err(Halted) => return Ok(Some(win)),
             }
         }
     }
@@ -175,14 +185,16 @@ impl Engine {
         let analysis = self.search(position, &position.moves(), 1, purpose, limits, budget, &mut |_| {});
         match analysis.mate {
             Some(..=0) => Ok(None),
-            Some(_) if ends_in_a_win(position, &analysis.pv) => Ok(Some(analysis.pv)),
+            Some(plies) if ends_in_a_win(position, &analysis.pv) => {
+                Ok(Some(Win { plies, line: analysis.pv }))
+            }
             _ => Err(Halted),
         }
     }
 }
 
-/// The line of a win, if there is one.
-type Found = Result<Option<Vec<Point>>, Halted>;
+/// The win, if there is one.
+type Found = Result<Option<Win>, Halted>;
 
 /// The iteration that first proves a win may not have followed it to the end.
 pub(super) fn ends_in_a_win(position: &Position, line: &[Point]) -> bool {

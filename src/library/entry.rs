@@ -3,13 +3,20 @@
 //! After a byte for the [`Kind`] and one for the outcome come six fields, each with a 16-bit length: the
 //! first position (empty for the usual start), the moves, black, white, the event and the date. Version 2
 //! may go on with the offset of the first frame of the game that it completes, or 0, and then a field for the round.
+//! A log is of version 1 until it needs either, so that any release can read it for as long as possible.
+
+use std::borrow::Cow;
 
 use super::fold::{Code, mix};
 use super::games::{Recordable, Rules, replay};
+use super::log::{Format, Frame};
 use super::{Fault, Kind};
-use crate::formats::{Transcript, wthor};
+use crate::formats::{Date, Transcript, wthor};
 use crate::game::{Color, Outcome};
+use crate::storage::envelope::Envelope;
 
+pub const VERSION: u16 = 2;
+pub const FIRST_VERSION: u16 = 1;
 const MAX_TEXT_BYTES: usize = 4096;
 /// The place of the round among an entry's texts.
 pub const ROUND: usize = 4;
@@ -17,6 +24,27 @@ pub const ROUND: usize = 4;
 /// Outcomes by their stored number.
 pub const OUTCOMES: [Option<Outcome>; 4] =
     [None, Some(Outcome::Win(Color::Black)), Some(Outcome::Win(Color::White)), Some(Outcome::Draw)];
+
+/// The format of `games.log`.
+#[derive(Clone)]
+pub struct GameLog;
+
+impl Format for GameLog {
+    const ENVELOPE: Envelope = Envelope { name: "DAWNGAME", version: VERSION as u32 };
+
+    type Entry<'a> = Entry<'a>;
+
+    fn parse(bytes: &[u8]) -> Option<(Kind, Entry<'_>)> {
+        Entry::parse(bytes).map(|entry| (entry.kind, entry))
+    }
+}
+
+impl Frame<'_> {
+    /// The offset of its game's first frame.
+    pub fn origin(&self) -> u64 {
+        self.entry.origin(self.offset)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -125,6 +153,29 @@ impl<'a> Entry<'a> {
     /// A checksum of its moves as they are stored, which a completion keeps.
     pub fn moves_checksum(&self) -> u32 {
         crc32fast::hash(self.moves)
+    }
+
+    pub fn player(&self, side: Color) -> Cow<'a, str> {
+        String::from_utf8_lossy(self.texts[side as usize])
+    }
+
+    pub fn event(&self) -> Cow<'a, str> {
+        String::from_utf8_lossy(self.texts[2])
+    }
+
+    pub fn date(&self) -> Date {
+        if self.texts[3].is_empty() {
+            Date::default()
+        } else {
+            Date::parse(&String::from_utf8_lossy(self.texts[3]))
+        }
+    }
+
+    /// A number of 21 bits that is higher for a later day. What is not known of a date counts as the earliest.
+    pub fn day(&self) -> u32 {
+        let numbers = self.date().numbers;
+        let part = |index: usize| numbers.get(index).copied().unwrap_or(0);
+        part(0).min(4095) << 9 | part(1).min(15) << 5 | part(2).min(31)
     }
 
     pub fn plies(&self) -> usize {

@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Kind;
-use super::log::VERSION;
+use super::entry::VERSION;
+use super::log::Unreadable;
 
 /// A [`Fault`], and the library that has it.
 ///
@@ -69,9 +70,22 @@ pub enum Fault {
     /// A game cannot be kept, for the reason given. The library is unchanged.
     #[error("{0}")]
     Refused(&'static str),
+    /// A name could mean several players, as described.
+    #[error("{0}")]
+    Ambiguous(String),
     /// A part of the log cannot be read. The games around it can.
     #[error(transparent)]
     Damaged(#[from] Damage),
+}
+
+impl From<Unreadable> for Fault {
+    fn from(unreadable: Unreadable) -> Fault {
+        match unreadable {
+            Unreadable::Io(error) => error.into(),
+            Unreadable::Foreign => Fault::Foreign("games.log is cut short, or is some other file"),
+            Unreadable::Newer(version) => Fault::Newer(version),
+        }
+    }
 }
 
 /// A stretch of the log that holds no sound game.

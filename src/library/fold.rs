@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 
 /// A move of either game in ten bits: a row and a column of five bits each, or a value that no board reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Code(pub u16);
 
 impl Code {
@@ -87,7 +87,22 @@ impl Fold {
     pub fn outward(self, code: Code) -> Code {
         // Only the two quarter turns are not their own inverses.
         const INVERSES: [u8; 8] = [0, 1, 2, 3, 4, 6, 5, 7];
-        code.turned(INVERSES[self.symmetries.trailing_zeros() as usize % 8].into(), self.size)
+        code.turned(INVERSES[self.symmetry()].into(), self.size)
+    }
+
+    /// A symmetry that gives the canonical image, by its place in `Symmetry::ALL`.
+    pub fn symmetry(self) -> usize {
+        self.symmetries.trailing_zeros() as usize % 8
+    }
+
+    /// This fold with one symmetry alone, so that several points keep their places among each other.
+    pub fn rigid(self) -> Fold {
+        Fold { symmetries: 1 << self.symmetry(), ..self }
+    }
+
+    /// The [`rigid`](Self::rigid) fold for a line that begins with `first`, which it turns as this one does.
+    pub fn rigid_for(self, first: Code) -> Fold {
+        Fold { symmetries: self.narrowed(first).1, ..self }.rigid()
     }
 
     /// The line of no moves from this position. Lines have keys of their own.

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::entry::{FIRST_VERSION, GameLog};
 use super::index::{Index, Repair, State, Trouble};
-use super::log::{self, Log, Piece};
+use super::log::{self, Format, Log, Piece};
 use super::{Fault, Kind, starter};
 use crate::storage::{self, FolderKind, Vacancy};
 
@@ -18,11 +19,11 @@ const TORN_BYTES: u64 = 256;
 
 pub fn open_log(folder: &Path) -> Result<Log, Fault> {
     match File::open(folder.join(LOG)) {
-        Ok(file) => Log::of_file(file),
+        Ok(file) => Ok(Log::of_file(file)?),
         Err(_) if folder.is_file() => Err(Fault::Foreign("a library is a folder, and this is a file")),
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
         Err(_) if folder.is_dir() => Err(Fault::Foreign("the folder has no games.log")),
-        Err(_) => Log::of_bytes(starter::log(folder).ok_or(Fault::Missing)?),
+        Err(_) => Ok(Log::of_bytes(starter::log(folder).ok_or(Fault::Missing)?)?),
     }
 }
 
@@ -34,7 +35,7 @@ pub fn create(folder: &Path, kind: Kind) -> Result<(), Fault> {
     if folder.join(LOG).exists() {
         return Ok(());
     }
-    match FolderKind::Library.create(folder, &[(LOG, &log::header(kind, log::FIRST_VERSION))]) {
+    match FolderKind::Library.create(folder, &[(LOG, &GameLog::header(kind, FIRST_VERSION))]) {
         // Opening the log tells whether another writer got there first, or something else is in the way.
         Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
         created => Ok(created?),
@@ -89,7 +90,7 @@ pub fn lag(index: &Index, log: &Log) -> io::Result<Option<Repair>> {
     }
     let mut tail = log.scan(state.covered())?;
     while let Some(piece) = tail.next()? {
-        if let Piece::Game(_) = piece {
+        if let Piece::Sound(_) = piece {
             return Ok(Some(Repair::Behind));
         }
     }

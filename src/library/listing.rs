@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::marker::PhantomData;
 
 use super::games::Recordable;
 use super::log::{Frame, HEADER_BYTES, Log, Piece, Scanner, frame_end};
@@ -21,36 +20,37 @@ fn identity(frame: &Frame) -> (u64, u32) {
 }
 
 /// A game that has been completed comes in the place of its first frame.
-pub struct Games<'a, G> {
+pub struct Games<'a, T> {
     log: &'a Log,
     /// `None` once reading has failed.
     scanner: Option<Scanner<'a>>,
     /// The offset of each completed game's last frame, until that game has been given.
     completions: HashMap<(u64, u32), Option<u64>>,
-    game: PhantomData<fn() -> G>,
+    decode: fn(&Frame) -> Result<T, Damage>,
 }
 
-impl<'a, G: Recordable> Games<'a, G> {
-    pub fn new(log: &'a Log) -> io::Result<Self> {
+impl<'a, T> Games<'a, T> {
+    pub fn new(log: &'a Log, decode: fn(&Frame) -> Result<T, Damage>) -> io::Result<Self> {
         // A writer changes the header before it adds a completion, so the end is fixed before the header is read.
         let scanner = log.scan(HEADER_BYTES)?;
         let mut completions = HashMap::new();
         if !log.is_version_1()? {
-            scanner.clone().for_each_game(|frame| {
+            scanner.clone().for_each_frame(|frame| {
                 if frame.entry.completes.is_some() {
                     completions.insert(identity(&frame), Some(frame.offset));
                 }
                 io::Result::Ok(())
             })?;
         }
-        Ok(Games { log, scanner: Some(scanner), completions, game: PhantomData })
+        Ok(Games { log, scanner: Some(scanner), completions, decode })
     }
 
-    fn read_next(&mut self) -> Result<Option<Transcript<G>>, Fault> {
+    fn read_next(&mut self) -> Result<Option<T>, Fault> {
+        let decode = self.decode;
         let Some(scanner) = &mut self.scanner else { return Ok(None) };
         loop {
             let frame = match scanner.next()? {
-                Some(Piece::Game(frame)) => frame,
+                Some(Piece::Sound(frame)) => frame,
                 Some(Piece::Damaged(damage)) => return Err(damage.into()),
                 Some(Piece::Torn(_)) | None => return Ok(None),
             };
@@ -58,15 +58,15 @@ impl<'a, G: Recordable> Games<'a, G> {
                 return Ok(Some(decode(&frame)?));
             };
             if let Some(offset) = last.take() {
-                let completed = self.log.game_at(offset, |last| Some(decode(&last)))?;
+                let completed = self.log.frame_at(offset, |last| Some(decode(&last)))?;
                 return Ok(Some(completed.unwrap_or_else(|| decode(&frame))?));
             }
         }
     }
 }
 
-impl<G: Recordable> Iterator for Games<'_, G> {
-    type Item = Result<Transcript<G>, Fault>;
+impl<T> Iterator for Games<'_, T> {
+    type Item = Result<T, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let game = self.read_next();

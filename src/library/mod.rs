@@ -20,17 +20,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod behind;
 mod copies;
 mod entry;
 mod error;
-mod fold;
+mod filter;
+pub(crate) mod fold;
 mod folder;
 mod found;
-mod games;
+pub(crate) mod games;
 mod index;
 mod listing;
-mod log;
+pub(crate) mod log;
 mod player;
+mod players;
 mod reader;
 mod report;
 mod starter;
@@ -41,11 +44,15 @@ mod verify;
 mod writer;
 
 pub use error::{Damage, Error, Fault};
+pub use filter::Filter;
 pub use folder::NewLibrary;
 pub use found::{Found, Reply};
+pub(crate) use games::Rules;
 pub use games::{Kind, Recordable, canonical_key, images};
 pub use index::Repair;
+pub(crate) use index::{Trouble, Words};
 pub use player::LibraryPlayer;
+pub use players::Standing;
 pub use reader::{Library, Matching, MatchingError, Size};
 pub use report::{Report, ReportedGame, ReportedMove};
 pub use verify::{Verified, verify};

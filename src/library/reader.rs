@@ -1,6 +1,5 @@
 //! Reading a library.
 
-use std::collections::BinaryHeap;
 use std::fmt;
 use std::io;
 use std::marker::PhantomData;
@@ -12,11 +11,11 @@ use smallvec::SmallVec;
 
 use super::fold::Fold;
 use super::folder::{self, INDEX, Lock};
-use super::games::{Recordable, orientations};
+use super::games::Recordable;
 use super::index::{Index, Line, Repair, Slot, Trouble};
-use super::listing::Games;
-use super::log::Log;
-use super::{Error, Fault, Found, Kind};
+use super::listing::{Games, decode};
+use super::log::{Frame, Log};
+use super::{Damage, Error, Fault, Found, Kind};
 use crate::formats::Transcript;
 use crate::game::Record;
 
@@ -105,7 +104,7 @@ impl Kind {
 /// ```
 pub struct Library<G> {
     path: PathBuf,
-    log: Log,
+    pub(super) log: Log,
     index: Index,
     /// Takes over if a lookup finds damage in the index.
     successor: OnceLock<Index>,
@@ -261,41 +260,18 @@ impl<G: Recordable> Library<G> {
         })
     }
 
-    /// The `most` newest games that match `record`, each turned to match it, and with the number of moves
-    /// after which it does.
-    pub fn games_behind(
-        &self,
-        record: &Record<G>,
-        matching: Matching,
-        most: usize,
-    ) -> Result<Vec<(Transcript<G>, usize)>, Error> {
-        let wanted = most.min(self.query(record, matching)?.games().try_into().unwrap_or(most));
-        let key = record.position().fold().key;
-        self.ask(record.position(), |index| {
-            let mut lists = Vec::new();
-            let mut games = Vec::new();
-            index.for_each_edge(key, |edge| lists.push(index.games_of(edge)))?;
-            // Each move's list has its newest game first, and a later game has a higher number.
-            let mut heads = BinaryHeap::new();
-            for (number, list) in lists.iter_mut().enumerate() {
-                heads.extend(list.next().transpose()?.map(|game| (game, number)));
-            }
-            while games.len() < wanted
-                && let Some((game, number)) = heads.pop()
-            {
-                heads.extend(lists[number].next().transpose()?.map(|game| (game, number)));
-                let game = index.read_game(&self.log, game, |frame| frame.entry.transcript::<G>())?;
-                let ply = ply_of(&game.record, key).ok_or(Trouble::Damaged)?;
-                games.extend(align(game, ply, record, matching).map(|game| (game, ply)));
-            }
-            Ok(games)
-        })
-    }
-
     /// Every game, in the order in which they were added. Damage is an error item, and the games after it
     /// are still read.
     pub fn games(&self) -> Result<impl Iterator<Item = Result<Transcript<G>, Error>>, Error> {
-        let games = Games::new(&self.log).map_err(|error| self.error(error))?;
+        self.list(decode)
+    }
+
+    /// What `decode` makes of every game.
+    pub(super) fn list<T>(
+        &self,
+        decode: fn(&Frame) -> Result<T, Damage>,
+    ) -> Result<impl Iterator<Item = Result<T, Error>>, Error> {
+        let games = Games::new(&self.log, decode).map_err(|error| self.error(error))?;
         Ok(games.map(|game| game.map_err(|fault| self.error(fault))))
     }
 
@@ -306,7 +282,11 @@ impl<G: Recordable> Library<G> {
 
     /// Puts a question about `position` to the index and, if that proves to be damaged, to a new one.
     #[inline(always)]
-    fn ask<T>(&self, position: &G, question: impl Fn(&Index) -> Result<T, Trouble>) -> Result<T, Error> {
+    pub(super) fn ask<T>(
+        &self,
+        position: &G,
+        question: impl Fn(&Index) -> Result<T, Trouble>,
+    ) -> Result<T, Error> {
         if position.kind() != self.kind() {
             return Err(self.error(Fault::OtherKind(self.kind(), position.kind())));
         }
@@ -329,45 +309,12 @@ impl<G: Recordable> Library<G> {
     }
 
     #[cold]
-    fn error(&self, fault: impl Into<Fault>) -> Error {
+    pub(super) fn error(&self, fault: impl Into<Fault>) -> Error {
         Error::new(&self.path, fault)
     }
 }
 
 /// The line of the first `plies` moves.
-fn line_of<G: Recordable>(record: &Record<G>, plies: usize) -> Line {
+pub(super) fn line_of<G: Recordable>(record: &Record<G>, plies: usize) -> Line {
     Line::new(record.start(), record.moves().iter().take(plies).map(|&mv| G::code(mv)))
-}
-
-/// After how many moves the game reaches the position with this key.
-fn ply_of<G: Recordable>(record: &Record<G>, key: u64) -> Option<usize> {
-    let mut keys = Vec::new();
-    let moves = record.moves().iter().map(|&mv| G::code(mv)).collect::<Vec<_>>();
-    record.start().fold_along(&moves, |fold| keys.push(fold.key));
-    keys.iter().position(|&other| other == key)
-}
-
-/// The image of `game` that matches `record` after `ply` moves, with the same first position if one has it.
-fn align<G: Recordable>(
-    game: Transcript<G>,
-    ply: usize,
-    record: &Record<G>,
-    matching: Matching,
-) -> Option<Transcript<G>> {
-    if matching == Matching::Order
-        && line_of(&game.record, ply).whole().key != line_of(record, usize::MAX).whole().key
-    {
-        return None;
-    }
-    let matches = |image: &Record<G>| match matching {
-        Matching::Order => image.start() == record.start() && image.moves().starts_with(record.moves()),
-        Matching::Position => {
-            let reached =
-                image.steps().nth(ply).map_or_else(|| image.position().clone(), |(before, _)| before);
-            reached.has_stones_of(record.position())
-        }
-    };
-    let images = orientations(&game.record).filter(matches);
-    let image = images.min_by_key(|image| image.start() != record.start())?;
-    Some(Transcript { record: image, ..game })
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Error, Library, Matching, Recordable, Reply};
+use super::{Error, Filter, Library, Matching, Recordable, Reply};
 use crate::game::Record;
 use crate::search::names;
 
@@ -59,15 +59,16 @@ pub struct ReportedGame {
 }
 
 impl<G: Recordable> Library<G> {
-    /// What this library knows of `record`, with the `listed` newest games. `spell` writes a game as text.
+    /// What the games that pass `filter` say of `record`, with the `listed` newest. `spell` writes a game as text.
     pub fn report(
         &self,
         record: &Record<G>,
         matching: Matching,
+        filter: &Filter,
         listed: usize,
         spell: fn(&Record<G>) -> String,
     ) -> Result<Report, Error> {
-        let found = self.query(record, matching)?;
+        let found = self.query_among(record, matching, filter)?;
         let mut moves = Vec::new();
         for Reply { mv, games, wins, draws, losses } in found.ranked() {
             let mut same = found.equivalents(mv);
@@ -76,7 +77,7 @@ impl<G: Recordable> Library<G> {
             moves.push(ReportedMove { reply, same: names(&same) });
         }
         let mut records = Vec::new();
-        for (game, ply) in self.games_behind(record, matching, listed)? {
+        for (game, ply) in self.games_behind_among(record, matching, filter, listed)? {
             records.push(ReportedGame {
                 next: game.record.moves().get(ply).map(ToString::to_string),
                 black: game.black,

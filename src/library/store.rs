@@ -7,10 +7,10 @@ use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::copies::{Likeness, SameMoves};
-use super::entry::{Entry, moves_key};
+use super::entry::{Entry, GameLog, VERSION, moves_key};
 use super::folder::{self, LOG, Lock};
 use super::index::{Index, Trouble};
-use super::log::{self, FRAME_HEAD_BYTES, Frame, Log, Piece, frame_head};
+use super::log::{FRAME_HEAD_BYTES, Format, Frame, Log, Piece, frame_head};
 use super::{Addition, Fault, Kind, Size};
 use crate::storage::Appender;
 
@@ -112,7 +112,7 @@ impl Store {
         let entry = Entry::parse(bytes).ok_or(io::ErrorKind::InvalidData)?;
         if entry.needs_version_2() && self.may_be_version_1 {
             if self.log.is_version_1()? {
-                self.file.rewrite_header(&log::header(self.log.kind, log::VERSION))?;
+                self.file.rewrite_header(&GameLog::header(self.log.kind, VERSION))?;
             }
             self.may_be_version_1 = false;
         }
@@ -152,7 +152,7 @@ impl Store {
         for &offset in self.unindexed.get(&key).into_iter().flatten() {
             match offset.checked_sub(self.end) {
                 Some(place) => Frame::checked(offset, &self.buffer[place as usize..]).and_then(&mut put),
-                None => self.log.game_at(offset, &mut put)?,
+                None => self.log.frame_at(offset, &mut put)?,
             };
         }
         Ok(games)

@@ -62,8 +62,8 @@ fn check_log(log: &Log) -> Result<(Vec<Damage>, u64), Fault> {
     let mut scanner = log.scan(HEADER_BYTES)?;
     while let Some(piece) = scanner.next()? {
         damage.extend(match (piece, log.kind) {
-            (Piece::Game(frame), Kind::Othello) => decode::<othello::Position>(&frame).err(),
-            (Piece::Game(frame), Kind::Gomoku(..)) => decode::<gomoku::Position>(&frame).err(),
+            (Piece::Sound(frame), Kind::Othello) => decode::<othello::Position>(&frame).err(),
+            (Piece::Sound(frame), Kind::Gomoku(..)) => decode::<gomoku::Position>(&frame).err(),
             (Piece::Damaged(stretch), _) => Some(stretch),
             (Piece::Torn(tail), _) => return Ok((damage, tail.bytes)),
         });

@@ -39,6 +39,7 @@ pub use batch::{Batch, BatchError};
 pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub(crate) use clock::Clock;
+pub(crate) use engine::Subtree;
 pub use engine::{Analysis, Engine, Estimate, Goal, Line, Progress, Solution, Unsolved};
 pub use eval::{Centre, Guided, LocalPatterns, PieceCounter, Tuple, Tuples, Weights, WeightsError};
 pub use eval::{Evaluator, Greedy, Situation, SquareWeights, Table, TableError, Term};

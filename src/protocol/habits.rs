@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use crate::book::{self, Book, BookMove, Margin};
 use crate::formats::Transcript;
+use crate::game::Game;
 use crate::othello::Position;
 use crate::search::Stop;
 
@@ -19,6 +21,7 @@ type Keeper<'a> = Box<dyn FnMut(&Transcript<Position>) + 'a>;
 pub struct Habits<'a> {
     pub(super) ponders: bool,
     keeper: Option<Keeper<'a>>,
+    pub(super) book: Option<(Book<Position>, Margin)>,
 }
 
 impl fmt::Debug for Habits<'_> {
@@ -34,10 +37,26 @@ impl<'a> Habits<'a> {
         Self { ponders, ..self }
     }
 
+    /// These habits, playing from `book` within `margin` for as long as it has a move. NBoard also shows its scores.
+    #[must_use]
+    pub fn with_book(self, book: Book<Position>, margin: Margin) -> Self {
+        Self { book: Some((book, margin)), ..self }
+    }
+
     /// These habits, giving `keeper` each game that has a result, before the command that ended it is answered.
     #[must_use]
     pub fn with_keeper(self, keeper: impl FnMut(&Transcript<Position>) + 'a) -> Self {
         Self { keeper: Some(Box::new(keeper)), ..self }
+    }
+
+    /// The book's move in `position`, if it has one.
+    pub(super) fn book_move(
+        &self,
+        position: &Position,
+        seed: u64,
+    ) -> Result<Option<BookMove<Position>>, book::Error> {
+        let Some((book, margin)) = &self.book else { return Ok(None) };
+        book.choose(position, &position.moves(), *margin, seed)
     }
 
     pub(super) fn keep(&mut self, game: &Transcript<Position>) {

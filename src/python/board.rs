@@ -11,9 +11,10 @@ use pyo3::types::PyString;
 
 use super::errors::invalid;
 use crate::arena::{AnyRecord, Either, Playable, either};
+use crate::book::{opening_by_name, opening_name, openings};
 use crate::environment::{write_mask, write_observation};
 use crate::game::{Color, Game, Outcome, Record};
-use crate::library::Recordable;
+use crate::library::{Kind, Recordable};
 use crate::{gomoku, othello};
 
 #[pyclass(frozen, module = "dawnstone._native")]
@@ -22,6 +23,13 @@ pub struct Board(pub(super) AnyRecord);
 impl Board {
     pub(super) fn new<G: Playable>(record: Record<G>) -> Board {
         Board(G::to_any(record))
+    }
+
+    pub(super) fn start_of(kind: Kind) -> PyResult<Board> {
+        Ok(match kind {
+            Kind::Othello => Board::new(Record::new(othello::Position::START)),
+            Kind::Gomoku(rule, size) => Board::new(Record::new(gomoku::Position::new(rule, size)?)),
+        })
     }
 
     /// The game on this board, unless it is of the other kind.
@@ -85,12 +93,23 @@ fn changed<G: Playable>(
 impl Board {
     #[staticmethod]
     fn othello(text: &str) -> PyResult<Board> {
-        Ok(Board(Either::Othello(text.parse()?)))
+        let named = opening_by_name(&othello::Position::START, text);
+        Ok(Board::new(named.map_or_else(|| text.parse(), Ok)?))
     }
 
     #[staticmethod]
     fn gomoku(text: &str, rule: &str, size: u8) -> PyResult<Board> {
-        Ok(Board::new(gomoku::parse_record(text, rule.parse()?, size)?))
+        let rule = rule.parse()?;
+        let named = opening_by_name(&gomoku::Position::new(rule, size)?, text);
+        Ok(Board::new(named.map_or_else(|| gomoku::parse_record(text, rule, size), Ok)?))
+    }
+
+    fn opening(&self) -> Option<&'static str> {
+        either!(&self.0, record => opening_name(record))
+    }
+
+    fn opening_names(&self) -> Vec<&'static str> {
+        either!(&self.0, record => openings(record.start()).map(|(name, _)| name).collect())
     }
 
     /// Gomoku's rule. Othello has none.

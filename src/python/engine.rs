@@ -7,9 +7,11 @@ use pyo3::prelude::*;
 use pythonize::pythonize;
 
 use super::board::{Board, names};
+use super::book::Book;
 use super::errors::invalid;
 use super::waiting::interruptibly;
 use crate::arena::{Either, Playable, either, map_either};
+use crate::game::Game;
 use crate::gomoku::{self, Threats, Verdict};
 use crate::othello::{self, Goal};
 use crate::search::{self, Engine as _, Limits, Settings, Stop};
@@ -101,11 +103,17 @@ impl Engine {
         board: &Board,
         bounds: Bounds,
         lines: usize,
+        book: Option<&Book>,
     ) -> PyResult<Bound<'py, PyAny>> {
         either!(&mut self.0, searcher => {
             let position = searcher.position(board)?;
             let analysis = interruptibly(py, 1, |stop| {
-                Ok(searcher.engine.analyze_with(position, &bounds.limits(stop), lines, |_| {}))
+                let engine = &mut searcher.engine;
+                let limits = bounds.limits(stop);
+                Ok(match book {
+                    Some(book) => book.of()?.analyze_among(engine, position, &position.moves(), &limits, lines, &mut |_| {})?,
+                    None => engine.analyze_with(position, &limits, lines, |_| {}),
+                })
             })?;
             Ok(pythonize(py, &analysis)?)
         })
@@ -118,12 +126,23 @@ impl Engine {
         bounds: Bounds,
         wld: bool,
         all_moves: bool,
+        book: Option<&Book>,
     ) -> PyResult<OthelloSolution<'py>> {
         let Either::Othello(searcher) = &mut self.0 else { return Err(invalid("the engine is Gomoku's")) };
         let position = searcher.position(board)?;
         let goal = Goal::default().with_outcome_only(wld).with_all_moves(all_moves);
         let solution = interruptibly(py, 1, |stop| {
-            let solved = searcher.engine.solve(position, goal, &bounds.limits(stop));
+            let limits = bounds.limits(stop);
+            let solved = match book {
+                Some(book) => book.of::<othello::Position>()?.solve(
+                    &mut searcher.engine,
+                    position,
+                    goal,
+                    &limits,
+                    |_| {},
+                )?,
+                None => searcher.engine.solve(position, goal, &limits),
+            };
             solved.map_err(|unsolved| PyTimeoutError::new_err(unsolved.to_string()))
         })?;
         Ok(OthelloSolution {
@@ -142,6 +161,7 @@ impl Engine {
         bounds: Bounds,
         vcf: bool,
         any_move: bool,
+        book: Option<&Book>,
     ) -> PyResult<GomokuSolution> {
         let Either::Gomoku(searcher) = &mut self.0 else { return Err(invalid("the engine is Othello's")) };
         let position = searcher.position(board)?;
@@ -151,8 +171,15 @@ impl Engine {
             (_, true) => Threats::AnyMove,
             _ => Threats::Vct,
         };
-        let solution =
-            interruptibly(py, 1, |stop| Ok(searcher.engine.solve(position, threats, &bounds.limits(stop))))?;
+        let solution = interruptibly(py, 1, |stop| {
+            let limits = bounds.limits(stop);
+            Ok(match book {
+                Some(book) => {
+                    book.of::<gomoku::Position>()?.solve(&mut searcher.engine, position, threats, &limits)?
+                }
+                None => searcher.engine.solve(position, threats, &limits),
+            })
+        })?;
         let (result, line) = match solution.verdict {
             Verdict::Win(line) => ("win", names(&line)),
             Verdict::None => ("none", Vec::new()),

@@ -3,6 +3,7 @@
 use pyo3::PyErr;
 use pyo3::exceptions::{PyFileNotFoundError, PyIndexError, PyOSError, PyRuntimeError, PyValueError};
 
+use crate::book;
 use crate::environment::EnvironmentError;
 use crate::learn::evolution::EvolveError;
 use crate::library::{self, Fault};
@@ -51,6 +52,22 @@ impl From<EvolveError> for PyErr {
             EvolveError::Opponent(..) => PyRuntimeError::new_err(error.to_string()),
             _ => invalid(error),
         }
+    }
+}
+
+impl From<book::Error> for PyErr {
+    fn from(error: book::Error) -> PyErr {
+        match error.fault() {
+            book::Fault::Missing => PyFileNotFoundError::new_err(error.to_string()),
+            book::Fault::Io(_) => PyOSError::new_err(error.to_string()),
+            _ => invalid(error),
+        }
+    }
+}
+
+impl<T> From<book::Unsaved<T>> for PyErr {
+    fn from(unsaved: book::Unsaved<T>) -> PyErr {
+        unsaved.error.into()
     }
 }
 

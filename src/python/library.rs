@@ -4,17 +4,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use pythonize::pythonize;
 
-use super::board::Board;
+use super::board::{Board, color};
 use super::errors::invalid;
 use super::games::{Entry, Games, transcript};
 use crate::arena::{Either, Playable, either, map_either};
-use crate::game::Record;
-use crate::library::{self, Addition, Kind, Merge};
+use crate::library::{self, Addition, Filter, Kind, Merge};
 use crate::{gomoku, othello};
 
 #[pyclass(frozen, module = "dawnstone._native")]
-pub struct Library(Arc<Either<library::Library<othello::Position>, library::Library<gomoku::Position>>>);
+pub struct Library(
+    pub(super) Arc<Either<library::Library<othello::Position>, library::Library<gomoku::Position>>>,
+);
 
 #[derive(IntoPyObject)]
 struct Found {
@@ -33,9 +35,20 @@ struct Reply {
     losses: u32,
 }
 
-fn query<G: Playable>(library: &library::Library<G>, board: &Board, matching: &str) -> PyResult<Found> {
+/// A player, whether they had white, an event, and the first and the last year.
+type Among = (Option<String>, Option<bool>, Option<String>, Option<u32>, Option<u32>);
+
+fn query<G: Playable>(
+    library: &library::Library<G>,
+    board: &Board,
+    matching: &str,
+    among: Among,
+) -> PyResult<Found> {
     let matching = matching.parse().map_err(|fault| invalid(format!("match is {matching:?}: {fault}")))?;
-    let found = library.query(board.record()?, matching)?;
+    let (name, is_white, event, from, to) = among;
+    let player =
+        name.map(|name| library.whole_name(&name)).transpose()?.map(|name| (name, is_white.map(color)));
+    let found = library.query_among(board.record()?, matching, &Filter { player, event, from, to })?;
     let mut replies = Vec::new();
     for library::Reply { mv, games, wins, draws, losses } in found.ranked() {
         replies.push(Reply { mv: mv.to_string(), games, wins, draws, losses });
@@ -56,10 +69,7 @@ impl Library {
     }
 
     fn start(&self) -> PyResult<Board> {
-        Ok(match either!(&*self.0, library => library.kind()) {
-            Kind::Othello => Board::new(Record::new(othello::Position::START)),
-            Kind::Gomoku(rule, size) => Board::new(Record::new(gomoku::Position::new(rule, size)?)),
-        })
+        Board::start_of(either!(&*self.0, library => library.kind()))
     }
 
     fn game_count(&self) -> u64 {
@@ -70,8 +80,12 @@ impl Library {
         either!(&*self.0, library => library.size().positions)
     }
 
-    fn query(&self, py: Python, board: &Board, matching: &str) -> PyResult<Found> {
-        py.detach(|| either!(&*self.0, library => query(library, board, matching)))
+    fn query(&self, py: Python, board: &Board, matching: &str, among: Among) -> PyResult<Found> {
+        py.detach(|| either!(&*self.0, library => query(library, board, matching, among)))
+    }
+
+    fn players<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &py.detach(|| either!(&*self.0, library => library.players()))?)?)
     }
 
     fn games(&self) -> PyResult<Games> {

@@ -7,6 +7,7 @@
 mod arena;
 mod batch;
 mod board;
+mod book;
 mod bulk;
 mod data;
 mod engine;
@@ -31,6 +32,7 @@ mod native {
         arena::{Tally, play_games, record_name, selfplay_into, tell_apart},
         batch::{Batch, Versus},
         board::Board,
+        book::{Book, Growth, run_book_jobs},
         bulk::{evaluate_bitboards, examine_bitboards, examine_boards},
         engine::Engine,
         evolution::{Evolution, settings_text},

@@ -9,7 +9,7 @@ use super::{Budget, Scored};
 
 /// An engine's view of a position. Scores are for the side to move, on the game's [scale](Scored::Score).
 ///
-/// It serialises to the JSON of the `analyze` command, less the `position` that [`report`](Self::report) adds.
+/// It serialises to the JSON of the `analyze` command, less the `position` and `opening` that [`report`](Self::report) adds.
 ///
 /// ```
 /// use dawnstone::gomoku::{Engine, Position, Rule};
@@ -120,15 +120,16 @@ impl<G: Scored> Analysis<G> {
         G::score_number(self.score, self.exact).as_f64().unwrap_or_default()
     }
 
-    /// This analysis as the `analyze` command gives it, with the text of its `position` first.
-    pub fn report<'a>(&'a self, position: &'a str) -> impl Serialize + 'a {
+    /// This analysis as the `analyze` command gives it, with the text of its `position` and the name of its `opening` first.
+    pub fn report<'a>(&'a self, position: &'a str, opening: Option<&'a str>) -> impl Serialize + 'a {
         #[derive(serde::Serialize)]
         struct Report<'a, A> {
             position: &'a str,
+            opening: Option<&'a str>,
             #[serde(flatten)]
             analysis: A,
         }
-        Report { position, analysis: self }
+        Report { position, opening, analysis: self }
     }
 }
 

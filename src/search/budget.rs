@@ -71,6 +71,12 @@ impl<'a> Budget<'a> {
             || self.limits.stop.is_raised()
     }
 
+    /// Whether one of so many equal `parts` of the time or the nodes has gone.
+    pub fn has_spent_one_of(&self, parts: u32) -> bool {
+        self.limits.nodes.is_some_and(|most| self.nodes() >= most / u64::from(parts))
+            || self.limits.time.is_some_and(|time| self.elapsed() >= time / parts)
+    }
+
     /// Whether the soft time limit has passed, after which no new iteration starts.
     pub fn is_past_its_usual_time(&self) -> bool {
         self.limits.usual_time.is_some_and(|time| self.elapsed() >= time)

@@ -41,6 +41,9 @@ pub trait Engine: Send + Sized + 'static {
     /// An engine with `network`, or else with the built-in one.
     fn build(settings: Settings, network: Option<Self::Network>) -> Result<Self, SettingsError>;
 
+    /// A checksum of the weights that evaluate `position`, by which a book tells one network's estimates from another's.
+    fn network_checksum(&self, position: &Self::Game) -> u32;
+
     /// Forgets every earlier search. After this, a search on one thread with no time limit repeats exactly.
     fn clear(&mut self);
 

@@ -5,17 +5,19 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::time::Duration;
 
 use crate::arena::Playable;
+use crate::book::{Unsaved, opening_name};
 use crate::game::{Color, Record};
 use crate::search::{Analysis, Engine, Limits, Stop, names};
 use anyhow::{Context, anyhow};
-use axum::Json;
 use axum::extract::State;
 use axum::response::Response;
+use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::Shared;
-use super::refusal::Answer;
+use super::access::Visitor;
+use super::refusal::{Answer, Refusal};
 use super::request::{Asked, Chosen, Game, Nothing};
 use super::work::quickly;
 
@@ -31,6 +33,7 @@ pub async fn position<G: Playable>(Chosen { start, .. }: Chosen<G>, Asked(game):
         Ok(Json(json!({
             "position": G::spell(&record),
             "start": G::spell(&Record::new(record.start().clone())),
+            "opening": opening_name(&record),
             "moves": names(record.moves()),
             "black": names(&position.pieces(Color::Black)),
             "white": names(&position.pieces(Color::White)),
@@ -54,32 +57,50 @@ struct Effort {
     among: Option<Vec<String>>,
     #[serde(default)]
     distinct: bool,
+    /// Whether to use the book of a client that has the token.
+    #[serde(default)]
+    keep: bool,
 }
 
 pub async fn analyze<G: Playable>(
     State(server): Shared,
+    Extension(visitor): Extension<Visitor>,
     Chosen { start, .. }: Chosen<G>,
     Asked(game): Asked<Game>,
 ) -> Answer<Response> {
     let settings = server.searches.settings();
+    let shared = server.clone();
     let search = server.searches.stream(move |out| {
-        let (record, Effort { time, depth, lines, among, distinct }) = game.read(&start)?;
+        let (record, Effort { time, depth, lines, among, distinct, keep }) = game.read(&start)?;
         let mut limits = time_limit(time, &out.stop)?;
         limits.depth = depth.map(u32::from);
         let named = among.map(|among| among.join(","));
         let moves = record.position().moves_to_judge(named.as_deref(), distinct).context("among")?;
         let lines = lines.map_or(if named.is_some() { moves.len() } else { 1 }, usize::from).min(moves.len());
         let position = G::spell_position(&record);
-        let mut send = |analysis: &Analysis<G>| out.send(json!(analysis.report(&position)));
-        let analysis = G::Engine::build(settings, None)?.analyze_among(
-            record.position(),
-            &moves,
-            &limits,
-            lines,
-            &mut send,
-        );
+        let opening = opening_name(&record);
+        let mut send = |analysis: &Analysis<G>| out.send(json!(analysis.report(&position, opening)));
+        let mut engine = G::Engine::build(settings, None)?;
+        let mut failure = None;
+        let mut analysis = None;
+        if keep && visitor == Visitor::Owner {
+            let book = shared.books.own(&start).map_err(Unsaved::from);
+            match book.and_then(|book| {
+                book.analyze_among(&mut engine, record.position(), &moves, &limits, lines, &mut send)
+            }) {
+                Ok(kept) => analysis = Some(kept),
+                Err(Unsaved { error, answer }) => {
+                    failure = Some(error);
+                    analysis = answer.map(|answer| *answer);
+                }
+            }
+        }
+        // A book that fails is reported, but does not cost the analysis.
+        let analysis = analysis
+            .unwrap_or_else(|| engine.analyze_among(record.position(), &moves, &limits, lines, &mut send));
         send(&analysis);
-        Ok(())
+        failure
+            .map_or(Ok(()), |error| Err(Refusal::internal(format_args!("the analysis is not kept: {error}"))))
     });
     search.await
 }
@@ -108,7 +129,12 @@ pub async fn review<G: Playable>(
             position.review_limits().with_time(REVIEW_TIME).with_stop(&out.stop)
         };
         if let Some(review) = G::Engine::build(settings, None)?.review_by(&record, limits) {
-            review.rows(1).for_each(|row| out.send(json!(row)));
+            let opening = opening_name(&record);
+            for row in review.rows(1) {
+                let mut json = json!(row);
+                json["opening"] = opening.into();
+                out.send(json);
+            }
         }
         Ok(())
     });

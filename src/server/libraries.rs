@@ -8,9 +8,11 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use crate::arena::Playable;
+use crate::book::opening_name;
 use crate::formats::Transcript;
-use crate::library::{Fault, Kind, Library, Matching, NewLibrary, Report, Writer};
-use anyhow::{anyhow, ensure};
+use crate::game::Color;
+use crate::library::{Fault, Filter, Kind, Library, Matching, NewLibrary, Report, Writer};
+use anyhow::{anyhow, bail, ensure};
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
@@ -29,13 +31,21 @@ const MAX_LISTED: usize = 200;
 const PATIENCE: Duration = Duration::from_secs(3);
 const RETRY: Duration = Duration::from_millis(20);
 
-/// Which library a request means.
+/// Which library, or which book, a request means.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Book {
+pub enum Whose {
     #[default]
     Own,
     Starter,
+}
+
+/// The name of the folder that keeps this kind of game.
+pub fn folder_name(kind: Kind) -> String {
+    match kind {
+        Kind::Othello => "othello".into(),
+        Kind::Gomoku(rule, size) => format!("gomoku-{rule}-{size}"),
+    }
 }
 
 pub struct Libraries {
@@ -59,23 +69,24 @@ impl Libraries {
     }
 
     fn path(&self, kind: Kind) -> PathBuf {
-        match kind {
-            _ if self.kind == Some(kind) => self.folder.clone(),
-            Kind::Othello => self.folder.join("othello"),
-            Kind::Gomoku(rule, size) => self.folder.join(format!("gomoku-{rule}-{size}")),
-        }
+        if self.kind == Some(kind) { self.folder.clone() } else { self.folder.join(folder_name(kind)) }
     }
 
     /// `None` if there is no such library for this rule and size.
-    pub fn open<G: Playable>(&self, kind: Kind, book: Book, visitor: Visitor) -> Answer<Option<Library<G>>> {
+    pub fn open<G: Playable>(
+        &self,
+        kind: Kind,
+        whose: Whose,
+        visitor: Visitor,
+    ) -> Answer<Option<Library<G>>> {
         let starter = format!("starter-{}", kind.game());
-        let path = match book {
-            Book::Own => {
+        let path = match whose {
+            Whose::Own => {
                 visitor.require_token()?;
                 self.path(kind)
             }
-            Book::Starter if Kind::of(&starter).ok() == Some(kind) => starter.into(),
-            Book::Starter => return Ok(None),
+            Whose::Starter if Kind::of(&starter).ok() == Some(kind) => starter.into(),
+            Whose::Starter => return Ok(None),
         };
         match Library::open(path) {
             Err(error) if matches!(error.fault(), Fault::Missing) => Ok(None),
@@ -87,15 +98,15 @@ impl Libraries {
     fn shared<G: Playable>(
         &self,
         kind: Kind,
-        book: Book,
+        whose: Whose,
         visitor: Visitor,
     ) -> Answer<Option<Arc<Library<G>>>> {
-        if let Book::Own = book {
-            return Ok(self.open(kind, book, visitor)?.map(Arc::new));
+        if let Whose::Own = whose {
+            return Ok(self.open(kind, whose, visitor)?.map(Arc::new));
         }
         let mut starters = self.starters.lock().unwrap_or_else(PoisonError::into_inner);
         if !starters.contains_key(&kind)
-            && let Some(library) = self.open::<G>(kind, book, visitor)?
+            && let Some(library) = self.open::<G>(kind, whose, visitor)?
         {
             starters.insert(kind, Arc::new(library));
         }
@@ -125,9 +136,30 @@ impl Libraries {
 #[serde(deny_unknown_fields)]
 struct Question {
     #[serde(default)]
-    library: Book,
+    library: Whose,
     r#match: Option<String>,
     games: Option<usize>,
+    player: Option<String>,
+    color: Option<String>,
+    event: Option<String>,
+    from: Option<u32>,
+    to: Option<u32>,
+}
+
+impl Question {
+    fn filter<G: Playable>(&self, library: &Library<G>) -> anyhow::Result<Filter> {
+        let color = match self.color.as_deref() {
+            None => None,
+            Some(_) if self.player.is_none() => bail!("color needs a player"),
+            Some("black") => Some(Color::Black),
+            Some("white") => Some(Color::White),
+            Some(other) => bail!("color is {other:?}: expected black or white"),
+        };
+        let name = self.player.as_deref().map(|name| library.whole_name(name)).transpose();
+        // The library's own error would give away where it is.
+        let player = name.map_err(|error| anyhow!("player: {}", error.fault()))?.map(|name| (name, color));
+        Ok(Filter { player, event: self.event.clone(), from: self.from, to: self.to })
+    }
 }
 
 pub async fn query<G: Playable>(
@@ -137,20 +169,25 @@ pub async fn query<G: Playable>(
     Asked(game): Asked<Game>,
 ) -> Answer {
     quickly(move || {
-        let (record, Question { library, r#match, games }) = game.read(&start)?;
-        let matching = r#match.map_or(Ok(Matching::default()), |text| text.parse());
-        let (matching, listed) = (matching.map_err(|fault| anyhow!("match: {fault}"))?, games.unwrap_or(5));
+        let (record, question): (_, Question) = game.read(&start)?;
+        let matching = question.r#match.as_deref().map_or(Ok(Matching::default()), |text| text.parse());
+        let (matching, listed) =
+            (matching.map_err(|fault| anyhow!("match: {fault}"))?, question.games.unwrap_or(5));
         if listed > MAX_LISTED {
             Err(anyhow!("games is {listed}: expected at most {MAX_LISTED}"))?;
         }
-        let library = server.libraries.shared::<G>(start.kind(), library, visitor)?;
+        let library = server.libraries.shared::<G>(start.kind(), question.library, visitor)?;
+        let mut filter = Filter::default();
         let report = match &library {
             Some(library) => {
-                library.report(&record, matching, listed, G::spell).map_err(Refusal::internal)?
+                filter = question.filter(library)?;
+                library.report(&record, matching, &filter, listed, G::spell).map_err(Refusal::internal)?
             }
             None => Report { position: G::spell(&record), ..Report::default() },
         };
         let mut json = json!(report);
+        json["player"] = filter.player.map(|(name, _)| name).into();
+        json["opening"] = opening_name(&record).into();
         json["total"] = library.map_or(0, |library| library.size().games).into();
         Ok(Json(json))
     })

@@ -4,6 +4,7 @@
 //! Nothing is kept for a client: each request brings its own game or network.
 
 mod access;
+mod books;
 mod client;
 mod connections;
 mod export;
@@ -39,6 +40,7 @@ use crate::arena::Playable;
 use crate::search::{Settings, Stop};
 use crate::{gomoku, othello};
 use access::{Access, Visitor};
+use books::Books;
 use guard::Hosts;
 use libraries::Libraries;
 use memory::Memory;
@@ -56,6 +58,7 @@ const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 /// What all requests share.
 struct Services {
     libraries: Libraries,
+    books: Books,
     runs: Runs,
     searches: Searches,
 }
@@ -83,7 +86,7 @@ pub struct Server {
 impl Server {
     /// Listens at `address`, where port 0 is any that is free. Beyond loopback, every request needs the token.
     ///
-    /// The server also answers to the host names in `allowed_hosts`. It keeps its libraries and runs in the folder
+    /// The server also answers to the host names in `allowed_hosts`. It keeps its libraries, books and runs in the folder
     /// `library`, and its searches share `threads`. It has an async runtime of its own, so it cannot be made or run
     /// inside another.
     pub fn bind(
@@ -106,6 +109,7 @@ impl Server {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         let services = Services {
             libraries: Libraries::new(library)?,
+            books: Books::new(&library.join("books")),
             runs: Runs::new(library.join("runs"), pool),
             searches: Searches::new(threads),
         };
@@ -136,7 +140,7 @@ impl Server {
         format!("http://{address}/")
     }
 
-    /// The secret that opens the libraries and runs.
+    /// The secret that opens the libraries, books and runs.
     pub fn token(&self) -> &str {
         &self.token
     }
@@ -206,6 +210,9 @@ fn game_routes<G: Playable>() -> Router<Arc<Services>> {
         .route("/move", post(players::choose::<G>))
         .route("/read", post(files::read::<G>))
         .route("/write", post(export::write::<G>))
+        .route("/openings", get(books::openings::<G>))
+        .route("/openings/random", post(books::random_opening::<G>))
+        .route("/book/query", post(books::query::<G>))
         .route("/library/query", post(libraries::query::<G>))
         .route("/library/add", post(libraries::add::<G>).route_layer(middleware::from_fn(access::owner_only)))
 }

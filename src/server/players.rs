@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::access::Visitor;
-use super::libraries::Book;
+use super::libraries::Whose;
 use super::refusal::Answer;
 use super::request::{Asked, Chosen, Game};
 use super::work::quickly;
@@ -69,7 +69,7 @@ fn player<G: Playable>(
 #[serde(deny_unknown_fields)]
 struct Opponent {
     player: String,
-    library: Option<Book>,
+    library: Option<Whose>,
     seed: Option<u64>,
 }
 
@@ -85,7 +85,7 @@ pub async fn choose<G: Playable>(
         let (record, Opponent { player: name, library, seed }) = game.read(&start)?;
         let (mut player, mut found) = (player(&shared, visitor, &name, hash_megabytes)?, None);
         if let Some(library) =
-            library.map(|book| shared.libraries.open(start.kind(), book, visitor)).transpose()?.flatten()
+            library.map(|whose| shared.libraries.open(start.kind(), whose, visitor)).transpose()?.flatten()
         {
             found = Some(library.lookup(record.position())?);
             player = Box::new(LibraryPlayer::new(library, Matching::Position, player));

@@ -1,4 +1,4 @@
-//! The folders that the program keeps: libraries, and runs of evolution or training.
+//! The folders that the program keeps: libraries, books, and runs of evolution or training.
 
 use std::fmt;
 use std::fs::{self, File};
@@ -23,6 +23,8 @@ pub enum FolderKind {
     Evolution,
     /// A run of a network's [training](crate::learn::train).
     Training,
+    /// An evaluated [book](crate::book).
+    Book,
 }
 
 impl fmt::Display for FolderKind {
@@ -31,12 +33,14 @@ impl fmt::Display for FolderKind {
             FolderKind::Library => "a library",
             FolderKind::Evolution => "a run of evolution",
             FolderKind::Training => "a run of training",
+            FolderKind::Book => "a book",
         })
     }
 }
 
 impl FolderKind {
-    const ALL: [FolderKind; 3] = [FolderKind::Library, FolderKind::Evolution, FolderKind::Training];
+    const ALL: [FolderKind; 4] =
+        [FolderKind::Library, FolderKind::Evolution, FolderKind::Training, FolderKind::Book];
 
     /// The name of every file that such a folder can have.
     pub(crate) fn parts(self) -> &'static [&'static str] {
@@ -55,6 +59,7 @@ impl FolderKind {
                 "breeding.toml",
             ],
             FolderKind::Training => &["checkpoint", "othello.network", "gomoku.network", LOCK],
+            FolderKind::Book => &["book.log", "index", "index.new", LOCK],
         }
     }
 
@@ -64,6 +69,7 @@ impl FolderKind {
             FolderKind::Library => ("games.log", b"DAWNGAME"),
             FolderKind::Evolution => ("checkpoint.bin", b"dawnstone-checkpoint"),
             FolderKind::Training => ("checkpoint", b"DAWN"),
+            FolderKind::Book => ("book.log", b"DAWNBOOK"),
         };
         let path = folder.join(name);
         path.is_file() && File::open(&path).and_then(head).is_ok_and(|head| head.starts_with(magic))
@@ -79,7 +85,7 @@ impl FolderKind {
     /// Makes `folder`, with these first `files`. If that fails, nothing is left of it.
     ///
     /// The folder may exist already, but the error is `AlreadyExists` if it is of any of these kinds, or has a file
-    /// that this kind would write. A library takes only an empty folder.
+    /// that this kind would write. A library or a book takes only an empty folder.
     pub fn create(self, folder: &Path, files: &[(&str, &[u8])]) -> io::Result<()> {
         self.create_by(folder, files, replace)
     }
@@ -132,7 +138,7 @@ impl FolderKind {
             let advice = if kind == self { "resume it, or choose another" } else { "choose another" };
             return Ok(Some(format!("the folder already holds {kind}: {advice}")));
         }
-        if self == FolderKind::Library && fs::read_dir(folder)?.next().is_some() {
+        if matches!(self, FolderKind::Library | FolderKind::Book) && fs::read_dir(folder)?.next().is_some() {
             return Ok(Some("the folder is not empty".into()));
         }
         let is_there = |name: &&&str| **name != LOCK && folder.join(name).symlink_metadata().is_ok();

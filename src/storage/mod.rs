@@ -2,8 +2,8 @@
 //!
 //! - A file is replaced whole or not at all. A symbolic link is followed, and the file keeps its permissions.
 //! - An [`Output`], which is a path that a user has named, never destroys a file of another kind, an input, or a
-//!   part of a library or run.
-//! - A library or run appears with all its first files, or leaves nothing behind.
+//!   part of a library, book or run.
+//! - A library, book or run appears with all its first files, or leaves nothing behind.
 //!
 //! ```
 //! use dawnstone::storage::Output;

@@ -8,7 +8,8 @@ use std::fs;
 use std::io::{Cursor, empty, sink};
 use std::sync::LazyLock;
 
-use dawnstone::arena::Spec;
+use dawnstone::arena::{Playable, Spec};
+use dawnstone::book::{Book, edax};
 use dawnstone::formats::{self, Transcript, ggf, grid, move_list, obf, psq, rif, sgf, wthor};
 use dawnstone::game::{Game, RandomPlayer, Tree};
 use dawnstone::gomoku::{self, Rule};
@@ -160,6 +161,17 @@ pub const PARSERS: &[Parser] = &[
         |bytes| library(bytes, &othello_game()),
         || joined(fixture!("library-v1/othello/games.log"), fixture!("library-v1/othello/index")),
     ),
+    parser(
+        "othello-book",
+        |bytes| book(bytes, othello_game().record.start()),
+        || entries(fixture!("book-v1/othello/book.log")),
+    ),
+    parser(
+        "gomoku-book",
+        |bytes| book(bytes, renju_game(15).record.start()),
+        || entries(fixture!("book-v1/renju/book.log")),
+    ),
+    parser("edax-book", edax_book, || fixture!("book-v1/othello.dat").into()),
     parser(
         "gomoku-library",
         |bytes| library(bytes, &renju_game(20)),
@@ -375,6 +387,47 @@ fn library<G: Recordable>(bytes: &[u8], game: &Transcript<G>) -> bool {
     }
     let add = |mut writer: Writer<G>| writer.add(game).and_then(|_| writer.commit());
     verify(&folder).is_ok() & Writer::open(&folder, game.record.start()).and_then(add).is_ok()
+}
+
+/// The first entries of a book's log, each after its length.
+fn entries(log: &[u8]) -> Vec<u8> {
+    let mut entries = Vec::new();
+    let mut rest = &log[16..];
+    while let Some((head, after)) = rest.split_first_chunk::<8>().filter(|_| entries.len() < 1500) {
+        let entry;
+        (entry, rest) = after.split_at(u16::from_le_bytes([head[2], head[3]]).into());
+        entries.extend([&head[2..4], entry].concat());
+    }
+    entries
+}
+
+/// A book of these [`entries`], in frames whose checksums hold.
+fn book<G: Playable>(mut bytes: &[u8], start: &G) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    drop(Book::open_or_create(&folder, start).unwrap());
+    let mut log = fs::read(folder.path().join("book.log")).unwrap();
+    while let Some((&length, after)) = bytes.split_first_chunk()
+        && let Some((entry, rest)) = after.split_at_checked(u16::from_le_bytes(length).into())
+    {
+        log.extend([&b"\xffG"[..], &length, &crc32fast::hash(entry).to_le_bytes(), entry].concat());
+        bytes = rest;
+    }
+    fs::write(folder.path().join("book.log"), log).unwrap();
+    let Ok(book) = Book::<G>::open(&folder) else { return false };
+    let mut engine: G::Engine = dawnstone::search::Engine::build(small(), None).unwrap();
+    for (tree, _) in book.trees().unwrap_or_default().iter().take(3) {
+        let end = tree.main_line();
+        let _ = book.lookup(end.position()).map(|found| found.playable(Default::default()).len());
+        let _ = book.analyze(&mut engine, end.position(), &Limits::default().with_depth(1));
+    }
+    book.merge(&folder, &Stop::default()).is_ok()
+}
+
+fn edax_book(bytes: &[u8]) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let book = Book::open_or_create(&folder, &othello::Position::START).unwrap();
+    edax::Reader::new(bytes).and_then(|file| file.import(&book, &Stop::default())).is_ok()
+        & edax::export(&book).is_ok()
 }
 
 /// `file` with its checksum made good, after `changes` of four bytes each: a kind, a place and a value.

@@ -369,7 +369,8 @@ fn selfplay_shows_its_games_as_it_goes_and_a_second_writer_is_told() {
     }
     let mut import = command(&place.spell("library import @games @a.txt")).spawn().unwrap();
     let mut notes = BufReader::new(import.stderr.take().unwrap()).lines();
-    assert!(notes.next().unwrap().unwrap().contains("waiting for it to finish"));
+    let note = notes.next().unwrap_or_else(|| panic!("self-play has ended: {:?}", selfplay.try_wait()));
+    assert!(note.unwrap().contains("waiting for it to finish"));
     let before = seen();
     selfplay.kill().and_then(|()| selfplay.wait()).unwrap();
     assert_eq!(Run::of(import).summary()["added"], 1);

@@ -7,6 +7,7 @@ mod convert;
 mod copies;
 mod damage;
 mod exports;
+mod filters;
 mod learning;
 mod matching;
 #[cfg(feature = "cli")]

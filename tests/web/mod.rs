@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod access;
+mod books;
 mod crowds;
 mod networks;
 mod runs;
@@ -194,7 +195,7 @@ fn a_position_gives_its_stones_moves_and_result() {
     let expected = json!({
         "position": "f5d6", "start": "", "moves": ["f5", "d6"], "black": ["e4", "e5", "f5"],
         "white": ["d4", "d5", "d6"], "turn": "black", "legal": ["c3", "c4", "c5", "c6", "c7"], "forbidden": [], "five": [],
-        "result": null,
+        "result": null, "opening": "Perpendicular",
     });
     assert_eq!(answer, expected);
     assert_eq!(

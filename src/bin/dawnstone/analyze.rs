@@ -5,10 +5,12 @@ use std::num::NonZeroUsize;
 use anyhow::Context;
 use clap::Args;
 use dawnstone::arena::Playable;
+use dawnstone::book::opening_name;
 use dawnstone::game::Record;
 use dawnstone::search::{Analysis, Engine, Limits, Line, Scored};
 use serde_json::{Value, json};
 
+use crate::book::{BookFlag, LazyBook, answer_of};
 use crate::input::PositionFlags;
 use crate::options::{EngineFlags, LimitFlags};
 use crate::terminal::{Terminal, count, effort, strings};
@@ -30,6 +32,8 @@ pub struct AnalyzeFlags {
     distinct: bool,
     #[command(flatten)]
     pub engine: EngineFlags,
+    #[command(flatten)]
+    pub book: BookFlag,
 }
 
 impl AnalyzeFlags {
@@ -46,6 +50,7 @@ impl AnalyzeFlags {
     pub fn analyze<G: Playable>(
         &self,
         engine: &mut G::Engine,
+        book: &LazyBook<G>,
         limits: &Limits,
         terminal: &Terminal,
         line: Option<usize>,
@@ -56,11 +61,20 @@ impl AnalyzeFlags {
         let moves = record.position().moves_to_judge(named.as_deref(), self.distinct).with_context(place)?;
         let lines = self.lines.map_or(if named.is_some() { moves.len() } else { 1 }, usize::from);
         let position = G::spell_position(record);
-        let analysis = engine.analyze_among(record.position(), &moves, limits, lines, &mut |so_far| {
-            terminal.report_depth(line, || json!(so_far.report(&position)), depth_row(so_far));
-        });
-        let text = format!("\n{}\n\n{}", G::diagram(record), summary(record.position(), &analysis));
-        Ok((json!(analysis.report(&position)), text))
+        let opening = opening_name(record);
+        let report = &mut |so_far: &Analysis<G>| {
+            terminal.report_depth(line, || json!(so_far.report(&position, opening)), depth_row(so_far));
+        };
+        let analysis = match book.get(record.position())? {
+            Some(book) => answer_of(
+                book.analyze_among(engine, record.position(), &moves, limits, lines, report),
+                terminal,
+            )?,
+            None => engine.analyze_among(record.position(), &moves, limits, lines, report),
+        };
+        let name = opening.map(|name| format!("opening: {name}\n")).unwrap_or_default();
+        let text = format!("\n{}\n\n{name}{}", G::diagram(record), summary(record.position(), &analysis));
+        Ok((json!(analysis.report(&position, opening)), text))
     }
 }
 

@@ -20,7 +20,7 @@ pub type Entries<T> = Box<dyn Iterator<Item = Result<(usize, T), ReadError>>>;
 
 #[derive(Args)]
 pub struct PositionFlags {
-    /// The moves so far, or a board [default: the start]
+    /// The moves so far, a board, or an opening's name [default: the start]
     #[arg(value_name = "POSITION")]
     pub words: Vec<String>,
     /// Take one position from each line of this file, or the last of each of its games (- is stdin)

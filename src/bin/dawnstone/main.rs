@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod book;
 mod chart;
 mod convert;
 mod exporting;
@@ -59,6 +60,9 @@ enum Command {
     /// Keep recorded games, and look positions up in them
     #[command(subcommand, after_help = "Example:\n  dawnstone library query starter-othello f5d6")]
     Library(library::Command),
+    /// Build and look into books, which keep what the engine finds
+    #[command(subcommand, after_help = "Example:\n  dawnstone book query starter-othello f5d6")]
+    Book(book::Command),
     Convert(convert::Arguments),
     /// Solve puzzles by state-space search
     #[command(subcommand, after_help = "Example:\n  dawnstone puzzle bridge 10 5 2 1")]
@@ -99,6 +103,7 @@ fn main() -> ExitCode {
         Command::Othello(command) => command.run(&terminal),
         Command::Gomoku(arguments) => arguments.run(&terminal),
         Command::Library(command) => command.run(&terminal),
+        Command::Book(command) => command.run(&terminal),
         Command::Convert(arguments) => arguments.run(&terminal),
         Command::Puzzle(command) => command.run(&terminal),
         Command::Network(command) => command.run(&terminal),

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use dawnstone::arena::Playable;
+use dawnstone::book::opening_name;
 use dawnstone::formats::{Stated, Transcript};
 use dawnstone::game::{Color, Mark};
 use dawnstone::search::{Engine, Limits, Review, Reviewed, Scored, Settings};
 use serde_json::json;
 
 use crate::analyze::has_win_rates;
+use crate::book::{BookFlag, LazyBook, answer_of};
 use crate::chart::Chart;
 use crate::input::for_each_game;
 use crate::options::{EngineFlags, LimitFlags};
@@ -37,6 +39,8 @@ pub struct ReviewFlags {
     limits: LimitFlags,
     #[command(flatten)]
     engine: EngineFlags,
+    #[command(flatten)]
+    pub book: BookFlag,
 }
 
 /// What a game's own flags decide.
@@ -53,6 +57,7 @@ struct Reviewing<'a, G: Playable> {
     reviewer: Reviewer<'a, G>,
     limits: Limits,
     graph: Picture,
+    book: LazyBook<'a, G>,
     terminal: &'a Terminal,
 }
 
@@ -63,7 +68,13 @@ impl ReviewFlags {
         let stop = terminal.catch_interrupt()?;
         let settings = self.engine.settings();
         let graph = Picture::new(self.graph.as_deref(), &self.words)?;
-        let run = Reviewing { reviewer, limits: self.limits.limits(&stop), graph, terminal };
+        let run = Reviewing {
+            reviewer,
+            limits: self.limits.limits(&stop),
+            graph,
+            book: self.book.lazily(),
+            terminal,
+        };
         let mut waiting = Vec::new();
         let mut team = None;
         let read = for_each_game(run.reviewer.start, terminal, &stop, &self.words, |number, game| {
@@ -77,7 +88,7 @@ impl ReviewFlags {
             [] => {}
             // A lone game has all the threads to itself.
             [game @ (1, _)] => {
-                if let Some(review) = run.review(&mut (run.reviewer.engine)(settings)?, game) {
+                if let Some(review) = run.review(&mut (run.reviewer.engine)(settings)?, game)? {
                     run.show(game, &review)?;
                 }
             }
@@ -99,19 +110,29 @@ impl<G: Playable> Reviewing<'_, G> {
             Some(team) => team,
             None => team.insert(Team::new(settings, self.reviewer.engine)?),
         };
-        let show = |game: &_, review: Option<_>| review.map_or(Ok(()), |review| self.show(game, &review));
+        let show = |game: &_, review: anyhow::Result<Option<_>>| {
+            review?.map_or(Ok(()), |review| self.show(game, &review))
+        };
         team.work(games, &self.limits.stop, |engine, game| self.review(engine, game), show)
     }
 
-    fn review(&self, engine: &mut G::Engine, (number, game): &NumberedGame<G>) -> Option<Review<G>> {
+    fn review(
+        &self,
+        engine: &mut G::Engine,
+        (number, game): &NumberedGame<G>,
+    ) -> anyhow::Result<Option<Review<G>>> {
         let positions_left = Cell::new(game.record.moves().len() + 1);
         engine.clear();
-        engine.review_by(&game.record, |position| {
+        let limits = |position: &G| {
             let left = positions_left.replace(positions_left.get().saturating_sub(1));
             self.terminal.progress(|| format!("reviewing game {number}: {left} positions to go"));
             let limits = self.limits.clone().no_deeper_than((self.reviewer.depth)(position));
             if limits.is_bounded() { limits } else { position.review_limits().with_stop(&limits.stop) }
-        })
+        };
+        match self.book.get(game.record.start())? {
+            Some(book) => answer_of(book.review(engine, &game.record, limits), self.terminal),
+            None => Ok(engine.review_by(&game.record, limits)),
+        }
     }
 
     fn show(&self, (number, game): &NumberedGame<G>, review: &Review<G>) -> anyhow::Result<()> {
@@ -124,10 +145,13 @@ impl<G: Playable> Reviewing<'_, G> {
         };
         let columns =
             if has_win_rates::<G>() { "best    loss  win rate" } else { " lead    loss  better line" };
-        terminal.heading(format_args!("{title}\nply  side   move  {columns}"))?;
+        let opening = opening_name(&game.record);
+        let name = opening.map(|name| format!("opening: {name}\n")).unwrap_or_default();
+        terminal.heading(format_args!("{title}\n{name}ply  side   move  {columns}"))?;
         for (index, (reviewed, row)) in review.moves.iter().zip(review.rows(*number)).enumerate() {
-            terminal
-                .print(json!(row), format_args!("{:3}  {}", index + 1, move_text(reviewed).trim_end()))?;
+            let mut json = json!(row);
+            json["opening"] = opening.into();
+            terminal.print(json, format_args!("{:3}  {}", index + 1, move_text(reviewed).trim_end()))?;
         }
         terminal.heading(totals(review))?;
         terminal

@@ -50,6 +50,7 @@ struct Contents {
     origin: String,
     perspectives: Vec<Perspective>,
     packed: PackedWeights,
+    checksum: OnceLock<u32>,
 }
 
 /// One colour's weights. The two colours share theirs, except in Renju.
@@ -98,7 +99,7 @@ impl Network {
     /// `perspectives` must be as many as the rule has.
     pub(crate) fn new(rule: Rule, perspectives: Vec<Perspective>, origin: String) -> Network {
         let packed = PackedWeights::new(&perspectives);
-        Network(Arc::new(Contents { rule, origin, perspectives, packed }))
+        Network(Arc::new(Contents { rule, origin, perspectives, packed, checksum: OnceLock::new() }))
     }
 
     /// The rule that it has learned.
@@ -118,6 +119,12 @@ impl Network {
     /// How it was made: a line for each run of training.
     pub fn origin(&self) -> &str {
         &self.0.origin
+    }
+
+    /// A checksum of black's embeddings, which any training changes.
+    pub(crate) fn checksum(&self) -> u32 {
+        let embeddings = &Perspective::of(Color::Black, self.perspectives()).embeddings;
+        *self.0.checksum.get_or_init(|| crc32fast::hash(bytemuck::cast_slice(embeddings)))
     }
 
     pub(crate) fn perspectives(&self) -> &[Perspective] {

@@ -7,6 +7,7 @@
 mod dfpn;
 mod moves;
 mod proof_numbers;
+mod subtree;
 mod tt_entry;
 mod win;
 
@@ -19,6 +20,8 @@ use crate::game::Color;
 use crate::search::{Halted, Meter};
 use crate::simd::Backend;
 pub(super) use moves::Attacks;
+pub(crate) use subtree::Subtree;
+pub(super) use subtree::VCT;
 pub(super) use win::Win;
 
 /// One thread's search for a win by one side.

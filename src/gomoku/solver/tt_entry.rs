@@ -5,13 +5,14 @@
 
 use super::proof_numbers::{INFINITY, ProofNumbers, Status};
 use super::{Attacks, Horizon, Solver};
+use crate::game::Color;
 use crate::gomoku::Point;
 use crate::search::{Entry, Key};
 use crate::simd::Backend;
 
 /// Keeps the solver's entries apart from others in the TT.
 const SALT: u64 = 0x9d0f_5eed_3c6e_f373;
-const NO_MOVE: u16 = u16::MAX;
+pub(super) const NO_MOVE: u16 = u16::MAX;
 /// What a win adds to an entry's worth, since its line may be asked for later.
 const WIN_WORTH: u8 = 16;
 
@@ -61,24 +62,31 @@ impl<S: Backend> Solver<'_, '_, S> {
 
     #[inline(always)]
     fn win_key(&self, position: u64) -> Key {
-        self.key(position, u64::from(self.attacks == Attacks::ThreesAndFours))
+        win_key(position, self.attacker, self.attacks)
     }
 
     #[inline(always)]
     fn progress_key(&self, position: u64) -> Key {
-        let (kind, empties) = match self.horizon {
-            Horizon::None => (1, 0),
-            Horizon::Five(empties) => (2, empties as u16),
-            Horizon::ClosingVcf(empties) => (3, empties as u16),
-        };
-        self.key(position, self.attacks as u64 | kind << 2 | u64::from(empties) << 4)
+        progress_key(position, self.attacker, self.attacks, self.horizon)
     }
+}
 
-    #[inline(always)]
-    fn key(&self, position: u64, kind: u64) -> Key {
-        Key {
-            place: position ^ SALT,
-            check: position ^ SALT.wrapping_mul(1 + self.attacker as u64 + 2 * kind),
-        }
-    }
+#[inline(always)]
+pub(super) fn win_key(position: u64, attacker: Color, attacks: Attacks) -> Key {
+    key(position, attacker, u64::from(attacks == Attacks::ThreesAndFours))
+}
+
+#[inline(always)]
+pub(super) fn progress_key(position: u64, attacker: Color, attacks: Attacks, horizon: Horizon) -> Key {
+    let (kind, empties) = match horizon {
+        Horizon::None => (1, 0),
+        Horizon::Five(empties) => (2, empties as u16),
+        Horizon::ClosingVcf(empties) => (3, empties as u16),
+    };
+    key(position, attacker, attacks as u64 | kind << 2 | u64::from(empties) << 4)
+}
+
+#[inline(always)]
+fn key(position: u64, attacker: Color, kind: u64) -> Key {
+    Key { place: position ^ SALT, check: position ^ SALT.wrapping_mul(1 + attacker as u64 + 2 * kind) }
 }

@@ -54,6 +54,17 @@ impl Images {
     }
 }
 
+/// The key of the position after each of `moves`, which must be on the board.
+pub(crate) fn keys_after(position: &Position, moves: &[Point]) -> Vec<u64> {
+    let before = Images::of(position);
+    let key_after = |point: &Point| {
+        let mut images = before;
+        images.add(position.size(), point.column(), point.row(), position.turn());
+        images.fold(position.size(), !position.turn()).key
+    };
+    moves.iter().map(key_after).collect()
+}
+
 impl Recordable for Position {
     #[inline]
     fn kind(&self) -> Kind {

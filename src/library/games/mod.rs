@@ -1,6 +1,6 @@
 //! What a library needs to know about each game.
 
-mod gomoku;
+pub(crate) mod gomoku;
 mod othello;
 
 use std::fmt;
@@ -46,7 +46,7 @@ impl Kind {
     }
 
     /// The size in the low five bits, and above them 0 for Othello or the rule from 1.
-    pub(super) fn to_byte(self) -> u8 {
+    pub(crate) fn to_byte(self) -> u8 {
         let game = match self {
             Kind::Othello => 0,
             Kind::Gomoku(Rule::Freestyle, _) => 1,
@@ -56,7 +56,7 @@ impl Kind {
         game << 5 | self.size()
     }
 
-    pub(super) fn from_byte(byte: u8) -> Option<Kind> {
+    pub(crate) fn from_byte(byte: u8) -> Option<Kind> {
         let sizes = crate::gomoku::Position::MIN_SIZE..=crate::gomoku::Position::MAX_SIZE;
         let gomoku = Rule::ALL.map(|rule| Kind::Gomoku(rule, byte & 31));
         let mut kinds = gomoku.into_iter().chain([Kind::Othello]).filter(|kind| sizes.contains(&kind.size()));

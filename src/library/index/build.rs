@@ -22,7 +22,7 @@ fn with_room(count: usize) -> usize {
 /// A key for each position of the games from `offset` on, as if they shared none, and three for each game.
 fn keys_from(log: &Log, offset: u64) -> io::Result<usize> {
     let mut keys = 0;
-    log.scan(offset)?.for_each_game(|frame| {
+    log.scan(offset)?.for_each_frame(|frame| {
         keys += if frame.entry.completes.is_some() { 0 } else { frame.entry.plies() + 4 };
         io::Result::Ok(())
     })?;
@@ -103,7 +103,7 @@ impl Index {
             self.fetch_edges(positions.iter().map_while(list).chain(line.iter().map_while(list)));
 
             let visit =
-                Visit { code: Code::END, outcome: route.outcome, game: self.push_word(route.offset)? };
+                Visit { code: Code::END, outcome: route.outcome, game: self.push_word(route.word())? };
             for &(key, code) in positions {
                 let company = self.record(key, Visit { code, ..visit }, Keep::All)?;
                 self.state.positions += u64::from(matches!(company, Company::NewKey));

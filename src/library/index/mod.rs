@@ -25,16 +25,18 @@ pub use edges::Edge;
 pub use route::Line;
 pub use table::Slot;
 use table::{BUCKET_WORDS, SLOTS};
-use words::Words;
+pub use words::Words;
 
 use super::log::{Frame, HEADER_BYTES, Log, frame_end};
 use crate::storage;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"DAWNINDX");
 /// An index of any other version is made again, so this may change freely.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 const STATE_PLACE: usize = 8;
 const HEADER_WORDS: usize = 16;
+/// A game's word in the heap has its offset in the log, and above that its day.
+const OFFSET_BITS: u32 = 43;
 /// The fullest that the table gets, in hundredths. Past this, runs of full buckets grow quickly.
 const MOST_LOAD: usize = 85;
 
@@ -146,7 +148,7 @@ impl Index {
         let file = file.map_err(|_| Repair::Missing)?;
         let index = Words::of_file(&file, writable).ok().and_then(Index::of_words).ok_or(Repair::Damaged)?;
         let (offset, head) = index.state.last_frame;
-        let in_log = log.game_at(offset, |frame| Some(frame.head)).ok().flatten();
+        let in_log = log.frame_at(offset, |frame| Some(frame.head)).ok().flatten();
         if offset == 0 || in_log == Some(head) {
             Ok(index)
         } else {
@@ -226,6 +228,11 @@ impl Index {
         Ok(fresh.catch_up(&log.in_memory()?).is_ok() && used.into_iter().all(|place| same(&fresh, place)))
     }
 
+    /// The [day](super::entry::Entry::day) of a game that the index points to.
+    pub fn day_of(&self, game: u32) -> Result<u32, Trouble> {
+        Ok((self.word(game)? >> OFFSET_BITS) as u32)
+    }
+
     /// Gives `read` a game that the index points to. If that finds nothing, the pointer was wrong.
     pub fn read_game<T>(
         &self,
@@ -233,7 +240,7 @@ impl Index {
         game: u32,
         read: impl FnOnce(Frame) -> Option<T>,
     ) -> Result<T, Trouble> {
-        let offset = self.word(game)?.min(i64::MAX as u64 >> 20);
-        log.game_at(offset, read)?.ok_or(Trouble::Damaged)
+        let offset = self.word(game)? & ((1 << OFFSET_BITS) - 1);
+        log.frame_at(offset, read)?.ok_or(Trouble::Damaged)
     }
 }

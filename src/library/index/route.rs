@@ -2,6 +2,7 @@
 
 use std::io;
 
+use super::OFFSET_BITS;
 use crate::library::Kind;
 use crate::library::entry::{Entry, moves_key};
 use crate::library::fold::{Code, Fold};
@@ -60,6 +61,7 @@ impl Entry<'_> {
 /// All that the index takes from one game.
 pub struct Route {
     pub offset: u64,
+    pub day: u32,
     pub outcome: usize,
     pub moves_key: u64,
     /// The offset of the game's first frame.
@@ -80,6 +82,13 @@ pub struct Routes {
     pub last_frame: Option<(u64, u64)>,
 }
 
+impl Route {
+    /// The game's word in the heap.
+    pub fn word(&self) -> u64 {
+        u64::from(self.day) << OFFSET_BITS | self.offset
+    }
+}
+
 impl Routes {
     /// Enough to be worth a thread's while, and few enough to stay in its cache.
     const MOST_STEPS: usize = 1 << 14;
@@ -89,7 +98,7 @@ impl Routes {
         while !routes.is_full()
             && let Some(piece) = scanner.next()?
         {
-            if let Piece::Game(frame) = piece {
+            if let Piece::Sound(frame) = piece {
                 routes.push(frame.offset, &frame.entry);
                 routes.last_frame = Some((frame.offset, frame.head));
             }
@@ -113,6 +122,7 @@ impl Routes {
         let line = first_line..self.lines.len();
         self.games.push(Route {
             offset,
+            day: entry.day(),
             outcome: entry.outcome,
             moves_key: moves_key(self.lines.last()?.0),
             origin: entry.origin(offset),

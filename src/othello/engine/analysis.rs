@@ -31,6 +31,10 @@ impl search::Engine for Engine {
         Engine::with_evaluator(network.unwrap_or_default(), settings)
     }
 
+    fn network_checksum(&self, _: &Position) -> u32 {
+        self.evaluator.checksum()
+    }
+
     fn clear(&mut self) {
         Engine::clear(self);
     }

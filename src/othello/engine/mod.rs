@@ -6,10 +6,12 @@ mod iteration;
 mod progress;
 mod solve;
 mod solver;
+mod subtree;
 
 pub use analysis::{Analysis, Line};
 pub use progress::{Estimate, Progress, Unsolved};
 pub use solve::{Goal, Solution};
+pub(crate) use subtree::Subtree;
 
 use std::cmp::Reverse;
 use std::fmt;

@@ -15,6 +15,8 @@ use crate::search::{Budget, Halted, Limits};
 const PRESEARCH_REDUCTION: u32 = 11;
 /// It also stops at a quarter of 2^empties nodes, a few hundredths of the usual solve, or at 2^this.
 const PRESEARCH_MAX_NODE_BITS: u32 = 28;
+/// In a solve that may be resumed, it begins no new depth once this part of the limits has gone.
+const PRESEARCH_PARTS: u32 = 8;
 
 /// What to prove. The default is the exact score of the best move.
 ///
@@ -44,6 +46,15 @@ impl Goal {
     pub fn with_all_moves(self, all_moves: bool) -> Goal {
         Goal { all_moves, ..self }
     }
+}
+
+/// What orders the root's moves for a solve.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Start {
+    /// A midgame search.
+    Afresh,
+    /// What an earlier part of the solve has found, if that is enough.
+    Subtrees,
 }
 
 /// A solved position.
@@ -89,14 +100,37 @@ impl<E: Evaluator> Engine<E> {
         limits: &Limits,
         report: impl Fn(Progress) + Sync,
     ) -> Result<Solution, Unsolved> {
+        self.begin_solve();
+        self.solve_from(Start::Afresh, position, goal, limits, &report)
+    }
+
+    /// Solves on from the [subtrees](Self::subtree) that the transposition table holds.
+    pub(crate) fn continue_solve(
+        &self,
+        position: &Position,
+        goal: Goal,
+        limits: &Limits,
+        report: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Solution, Unsolved> {
+        self.solve_from(Start::Subtrees, position, goal, limits, report)
+    }
+
+    fn solve_from(
+        &self,
+        start: Start,
+        position: &Position,
+        goal: Goal,
+        limits: &Limits,
+        report: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Solution, Unsolved> {
         let status = RootStatus::new(goal.outcome_only);
         let heartbeat = |budget: &Budget| report(status.progress(budget));
         let budget = Budget::new(limits).with_heartbeat(&heartbeat);
         let board = position.board();
         let mut moves = root_moves(board, &position.moves());
-        self.resources.table.begin_search();
 
-        let Ok(lines) = self.solve_moves(&budget, &status, &mut moves, board.empties().len(), goal) else {
+        let Ok(lines) = self.solve_moves(&budget, &status, &mut moves, board.empties().len(), goal, start)
+        else {
             return Err(Unsolved(status.progress(&budget)));
         };
         let score = match lines.first() {
@@ -115,6 +149,7 @@ impl<E: Evaluator> Engine<E> {
         moves: &mut [RootMove],
         empties: u32,
         goal: Goal,
+        start: Start,
     ) -> Result<Vec<Line>, Halted> {
         let multi_pv = if goal.all_moves { moves.len().max(1) } else { 1 };
         let are_exact = |lines: &[Line]| lines.iter().all(|line| line.exact);
@@ -127,9 +162,13 @@ impl<E: Evaluator> Engine<E> {
         // Step 1. A midgame search orders the moves and guesses the score. It may also prove a wipe-out.
         let mut lines = self.search_first_ply(budget, moves, multi_pv);
         guess(&lines, 0);
-        for depth in 2..=empties.saturating_sub(PRESEARCH_REDUCTION) {
+        let is_ordered = start == Start::Subtrees && self.order_by_subtrees(moves);
+        let last_depth = if is_ordered { 1 } else { empties.saturating_sub(PRESEARCH_REDUCTION) };
+        for depth in 2..=last_depth {
             let max_nodes = 1 << (empties - 2).min(PRESEARCH_MAX_NODE_BITS);
-            if budget.nodes() >= max_nodes || are_exact(&lines) {
+            // This search is lost when a part of a solve ends, so it must leave time for the rest.
+            let has_had_its_share = start == Start::Subtrees && budget.has_spent_one_of(PRESEARCH_PARTS);
+            if budget.nodes() >= max_nodes || has_had_its_share || are_exact(&lines) {
                 break;
             }
             lines = self.search_depth(budget, moves, depth, multi_pv)?;

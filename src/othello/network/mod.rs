@@ -18,7 +18,7 @@ pub(crate) mod patterns;
 mod sigmas;
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
 pub use file::NetworkError;
@@ -66,6 +66,7 @@ struct Layers {
     hidden: Hidden,
     embeddings: MmapMut,
     heads: [Head; PLIES],
+    checksum: OnceLock<u32>,
 }
 
 /// The evaluator of `engine`, which predicts the final score in discs. The default is the built-in one, and
@@ -105,7 +106,7 @@ impl Network {
             embeddings[feature] =
                 if twin == feature { stored.next().unwrap_or_default() } else { embeddings[twin] };
         }
-        let layers = Arc::new(Layers { hidden, embeddings: memory, heads });
+        let layers = Arc::new(Layers { hidden, embeddings: memory, heads, checksum: OnceLock::new() });
         Ok(Network { layers, sigmas: Arc::new(ProbCutSigmas::UNKNOWN), origin: String::new() })
     }
 
@@ -115,6 +116,14 @@ impl Network {
                 .expect("the built-in network is sound")
         });
         &BUILT_IN
+    }
+
+    /// A checksum of its embeddings, which any training changes.
+    pub(crate) fn checksum(&self) -> u32 {
+        *self
+            .layers
+            .checksum
+            .get_or_init(|| crc32fast::hash(bytemuck::cast_slice(&self.embeddings()[..FEATURES])))
     }
 
     /// How it was trained.

@@ -26,6 +26,7 @@ pub(super) use near_end::NearEndCache;
 pub(super) use node::Node;
 pub(super) use probcut::Confidence;
 pub(super) use shallow::ShallowSearch;
+pub(super) use tt_entry::{TtEntry, is_guess, key};
 
 /// Beyond any score, in discs or in hundredths.
 pub(super) const INFINITY: i32 = 30_000;

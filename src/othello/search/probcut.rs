@@ -22,6 +22,11 @@ impl Confidence {
     /// Prunes nothing.
     pub const FULL: Confidence = Confidence(LEVELS.len() as u8 - 1);
 
+    /// The highest confidence that is no more than `percent`, or else the least.
+    pub fn within(percent: u8) -> Confidence {
+        Confidence(LEVELS.iter().rposition(|&(_, level)| level <= percent).unwrap_or(0) as u8)
+    }
+
     pub fn percent(self) -> u8 {
         LEVELS[usize::from(self.0)].1
     }

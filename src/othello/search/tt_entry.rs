@@ -10,7 +10,7 @@ const NO_SQUARE: u16 = 64;
 
 /// A board's key: three Feistel rounds. They permute its 128 bits, so no two boards share a key.
 #[inline(always)]
-pub(super) fn key(board: Board) -> Key {
+pub(in crate::othello) fn key(board: Board) -> Key {
     let scramble = |word: u64| {
         let product = u128::from(word ^ 0x2545_f491_4f6c_dd1d) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64
@@ -22,13 +22,13 @@ pub(super) fn key(board: Board) -> Key {
 
 /// Whether a bound of the search to the end rests on ProbCut. One that is proved is a whole number of discs.
 #[inline(always)]
-pub(super) fn is_guess(bound: i32) -> bool {
+pub(in crate::othello) fn is_guess(bound: i32) -> bool {
     bound % 2 != 0
 }
 
 /// Both bounds on a board's score at some depth and confidence, and the *TT move*: the last to fail high there.
 #[derive(Clone, Copy)]
-pub(super) struct TtEntry(Entry);
+pub(in crate::othello) struct TtEntry(Entry);
 
 impl TtEntry {
     /// An entry that does not bound the score yet.
@@ -64,6 +64,14 @@ impl TtEntry {
         Square::new(usize::from(self.0.best as u8))
     }
 
+    pub fn with_bounds(self, lower: i32, upper: i32) -> TtEntry {
+        TtEntry(Entry::new(lower as i16, upper as i16, self.0.best, self.0.depth))
+    }
+
+    pub fn lower_bound(self) -> i32 {
+        self.0.lower.into()
+    }
+
     #[inline(always)]
     pub fn upper_bound(self) -> i32 {
         self.0.upper.into()
@@ -86,7 +94,7 @@ impl TtEntry {
     /// This entry, with the bound that a search at `alpha` has found. A selective search can contradict an
     /// earlier one, and then the newer bound holds.
     #[inline(always)]
-    pub fn with_result(mut self, alpha: i32, best: BestMove) -> TtEntry {
+    pub(super) fn with_result(mut self, alpha: i32, best: BestMove) -> TtEntry {
         if best.score <= alpha {
             return self.with_upper_bound(best.score);
         }
@@ -113,7 +121,7 @@ impl TtEntry {
     /// [`with_result`](Self::with_result), for the search to the end. A guess that the result contradicts is dropped,
     /// since moving it would make it look proved.
     #[inline(always)]
-    pub fn with_endgame_result(self, alpha: i32, best: BestMove) -> TtEntry {
+    pub(super) fn with_endgame_result(self, alpha: i32, best: BestMove) -> TtEntry {
         let mut entry = self.with_result(alpha, best);
         if best.score > self.upper_bound() {
             entry.0.upper = INFINITY as i16;

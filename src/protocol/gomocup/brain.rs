@@ -9,8 +9,10 @@ use super::command::{Command, Place};
 use super::layout::{Layout, Owner};
 use super::options::Options;
 use super::report::Report;
-use crate::game::{Color, Game, Outcome};
+use crate::book::{Book, Margin};
+use crate::game::{Color, Game, Outcome, fresh_seed};
 use crate::gomoku::{Analysis, Engine, Levelling, Point, Position};
+use crate::library::Recordable;
 use crate::search::{Limits, Settings, Stop};
 
 const NOT_STARTED: &str = "there is no board until START";
@@ -28,7 +30,8 @@ pub struct Brain<W> {
     blocked: HashSet<Place>,
     /// The engine, and the settings that it was made with.
     engine: Option<(Engine, Settings)>,
-    /// What was wrong with `INFO` lines. The manager does not read until it has asked for something.
+    book: Option<(Book<Position>, Margin)>,
+    /// What was wrong with `INFO` lines, or with the book. The manager does not read until it has asked for something.
     complaint: Option<String>,
     /// Why a command was declined, if that was the last answer. One click may send hundreds of them.
     declined: Option<&'static str>,
@@ -38,7 +41,7 @@ pub struct Brain<W> {
 }
 
 impl<W: Write + Send> Brain<W> {
-    pub fn new(output: W) -> Self {
+    pub fn new(output: W, book: Option<(Book<Position>, Margin)>) -> Self {
         let now = Instant::now();
         Self {
             output,
@@ -46,6 +49,7 @@ impl<W: Write + Send> Brain<W> {
             layout: None,
             blocked: HashSet::new(),
             engine: None,
+            book,
             complaint: None,
             declined: None,
             asked: now,
@@ -209,6 +213,14 @@ impl<W: Write + Send> Brain<W> {
     fn think(&mut self, mut layout: Layout, lines: usize) -> Answer {
         let position = layout.position(self.options.rule()?)?;
         let moves = self.open_moves(&layout, &position)?;
+        if lines == 1
+            && let Some(point) = self.book_move(&position, &moves)
+        {
+            let answer = format!("MESSAGE from the book\n{}", layout.name(point));
+            layout.stones.push((point, Owner::Brain));
+            self.finish(layout);
+            return Ok(Some(answer));
+        }
         let report = Report { layout: &layout, manager: self.options.manager, detail: self.options.detail };
         let (engine, limits) = prepare(&mut self.engine, &self.options, self.asked, &self.stop)?;
         let output = &mut self.output;
@@ -228,6 +240,13 @@ impl<W: Write + Send> Brain<W> {
         layout.stones.push((best, Owner::Brain));
         self.finish(layout);
         Ok(Some(answer))
+    }
+
+    /// A book that fails does not cost the game: the brain says so, and searches.
+    fn book_move(&mut self, position: &Position, moves: &[Point]) -> Option<Point> {
+        let (book, margin) = self.book.as_ref().filter(|(book, _)| book.kind() == position.kind())?;
+        let chosen = book.choose(position, moves, *margin, fresh_seed());
+        Some(chosen.map_err(|error| self.complaint = Some(error.to_string())).ok()??.mv)
     }
 
     /// Lays a stone, and perhaps the reply, that leave the first mover's score as near `target` as they can.

@@ -17,6 +17,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::book::{Book, Margin};
+use crate::gomoku::Position;
 use crate::search::Stop;
 use brain::Brain;
 pub(crate) use client::Client;
@@ -46,10 +48,19 @@ struct Request {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn serve(input: impl BufRead + Send + 'static, output: impl Write + Send) -> io::Result<()> {
+    serve_with_book(input, output, None)
+}
+
+/// [`serve`], playing from a book within a margin in the games that are of its rule and size.
+pub fn serve_with_book(
+    input: impl BufRead + Send + 'static,
+    output: impl Write + Send,
+    book: Option<(Book<Position>, Margin)>,
+) -> io::Result<()> {
     let (requests, backlog) = mpsc::sync_channel(BACKLOG);
     // Not a scoped thread: if the output closes, nothing should wait for more input.
     let reader = thread::Builder::new().spawn(move || read(input, &requests))?;
-    let mut brain = Brain::new(output);
+    let mut brain = Brain::new(output, book);
     backlog.iter().try_for_each(|request| brain.answer(request))?;
     reader.join().unwrap_or_else(|_| Err(io::Error::other("the commands could not be read")))
 }

@@ -206,7 +206,9 @@ impl Session<'_, '_> {
             turn.time = Some(most);
         }
         self.seed = self.seed.wrapping_add(1);
-        match self.player.choose(&turn) {
+        let book_move =
+            self.habits.book_move(record.position(), turn.seed).map_err(|error| error.to_string())?;
+        match book_move.map_or_else(|| self.player.choose(&turn), |book_move| Ok(book_move.mv)) {
             Err(PlayerError::Resigned) => Ok(None),
             choice => choice.map(Some).map_err(|fault| fault.to_string()),
         }

@@ -11,8 +11,9 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use super::habits::{Habits, meanwhile};
+use crate::book::{BookMove, Valuation};
 use crate::formats::{Transcript, ggf};
-use crate::game::{Color, Game, Record};
+use crate::game::{Color, Game, Record, fresh_seed};
 use crate::othello::{Analysis, Clock, Engine, Line, Move, Position};
 use crate::search::{Limits, Stop};
 use crate::storage::LineReader;
@@ -166,6 +167,14 @@ impl<W: Write> Session<'_, '_, W> {
             limits.time = Some(most);
         }
         self.own_side = Some(position.turn());
+        match self.habits.book_move(&position, fresh_seed()) {
+            Ok(Some(BookMove { mv, valuation, .. })) => {
+                let score = valuation.score.unwrap_or_default().discs();
+                return say(&mut self.output, &format!("=== {}/{score:.2}/0.000", ggf::spell_move(mv)));
+            }
+            Ok(None) => {}
+            Err(error) => say(&mut self.output, &format!("status error: {error}"))?,
+        }
         let analysis = self.engine.analyze(&position, &limits);
         let mv = ggf::spell_move(analysis.best.unwrap_or(Move::Pass));
         let seconds = analysis.elapsed.as_secs_f64();
@@ -175,6 +184,9 @@ impl<W: Write> Session<'_, '_, W> {
 
     fn hint(&mut self, lines: usize, stop: &Stop) -> io::Result<()> {
         let position = *self.game.record.position();
+        if self.hint_from_book(&position, lines)? {
+            return say(&mut self.output, "status");
+        }
         let mut written = Ok(());
         let limits = limits(self.depth, &position, stop);
         self.engine.analyze_with(&position, &limits, lines, |analysis| {
@@ -189,6 +201,25 @@ impl<W: Write> Session<'_, '_, W> {
             }
         });
         written.and_then(|()| say(&mut self.output, "status"))
+    }
+
+    /// Shows the book's best moves. This is true if they leave nothing to search.
+    fn hint_from_book(&mut self, position: &Position, lines: usize) -> io::Result<bool> {
+        let found = match self.habits.book.as_ref().map(|(book, _)| book.lookup(position)) {
+            Some(Ok(found)) => found,
+            Some(Err(error)) => {
+                return say(&mut self.output, &format!("status error: {error}")).map(|()| false);
+            }
+            None => return Ok(false),
+        };
+        let mut shown = 0;
+        for BookMove { mv, valuation, .. } in found.moves.iter().take(lines) {
+            let Valuation { score: Some(score), exact, depth, .. } = valuation else { break };
+            let depth = if *exact { "100%".into() } else { depth.to_string() };
+            say(&mut self.output, &format!("book {} {:.2} 0 {depth}", ggf::spell_move(*mv), score.discs()))?;
+            shown += 1;
+        }
+        Ok(found.valuation.score.is_some() && shown >= lines.clamp(1, position.moves().len().max(1)))
     }
 
     /// Scores every position of the game, from the last back to the first, for black, as NBoard plots it.

@@ -23,8 +23,9 @@ impl Arguments {
         let stop = terminal.catch_interrupt()?;
         let mut engine = self.network.engine(start, flags.engine.settings())?;
         let limits = flags.limits.limits_or_a_second(&stop);
+        let book = flags.book.lazily();
         flags.positions.for_each_record(start, terminal, &stop, |line, record| {
-            let (json, text) = flags.analyze(&mut engine, &limits, terminal, line, &record)?;
+            let (json, text) = flags.analyze(&mut engine, &book, &limits, terminal, line, &record)?;
             Ok(terminal.print(json, text)?)
         })
     }

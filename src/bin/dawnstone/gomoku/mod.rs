@@ -18,9 +18,11 @@ use dawnstone::arena::Playable;
 use dawnstone::formats::Stated;
 use dawnstone::game::{Game, Record};
 use dawnstone::gomoku::{Position, PositionError, Rule};
+use dawnstone::library::Kind;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::book::BookFlag;
 use crate::input::{PositionFlags, stated_by};
 use crate::kind::{rule_parser, size_parser};
 use crate::terminal::{Terminal, strings};
@@ -36,10 +38,10 @@ pub struct Arguments {
 
 #[derive(Args, Clone, Copy)]
 struct GameFlags {
-    /// Freestyle wins with five or more, and standard with exactly five [default: the file's, or freestyle]
+    /// Freestyle wins with five or more, and standard with exactly five [default: the book's or the file's, or freestyle]
     #[arg(long, global = true, value_parser = rule_parser(), ignore_case = true, display_order = 800)]
     rule: Option<Rule>,
-    /// The board's width, from 5 to 22 [default: the file's, or 15]
+    /// The board's width, from 5 to 22 [default: the book's or the file's, or 15]
     #[arg(long, global = true, value_name = "N", value_parser = size_parser(), display_order = 800)]
     size: Option<u8>,
 }
@@ -76,7 +78,7 @@ enum Command {
     },
     /// Play two players against each other, and rate the first
     #[command(after_help = "Players: random, engine, a weights file, pbrain:COMMAND\n\
-                            Keys: level, depth, time, nodes, threads, hash, timeout, library, match\n\n\
+                            Keys: level, depth, time, nodes, threads, hash, timeout, library, match, book, margin\n\n\
                             Example:\n  dawnstone gomoku match engine,depth=6 engine,depth=2 --openings openings.txt")]
     Match {
         #[command(flatten)]
@@ -95,6 +97,15 @@ enum Command {
 }
 
 impl Command {
+    fn book(&self) -> Option<&BookFlag> {
+        match self {
+            Command::Analyze(arguments) => Some(&arguments.flags.book),
+            Command::Solve(arguments) => Some(&arguments.book),
+            Command::Review(arguments) => Some(&arguments.flags.book),
+            _ => None,
+        }
+    }
+
     /// The file of positions or openings that it reads.
     fn file(&self) -> Option<&Path> {
         match self {
@@ -112,7 +123,11 @@ impl Command {
 }
 
 impl Arguments {
-    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+    pub fn run(mut self, terminal: &Terminal) -> anyhow::Result<()> {
+        if let Some(Kind::Gomoku(rule, size)) = self.command.book().and_then(BookFlag::kind) {
+            self.game =
+                GameFlags { rule: self.game.rule.or(Some(rule)), size: self.game.size.or(Some(size)) };
+        }
         let start = &self.game.start(stated_by(self.command.file()))?;
         match self.command {
             Command::Analyze(arguments) => arguments.run(start, terminal),

@@ -16,7 +16,7 @@ const GAMES_HELP: &str = "A game's moves, or files of games: move lists, PSQ, SG
 #[command(mut_arg("words", |words| words.help(GAMES_HELP)))]
 pub struct Arguments {
     #[command(flatten)]
-    flags: ReviewFlags,
+    pub flags: ReviewFlags,
     #[command(flatten)]
     network: NetworkFlag,
 }

@@ -9,6 +9,7 @@ use dawnstone::search::Limits;
 use serde_json::json;
 
 use super::network::NetworkFlag;
+use crate::book::{BookFlag, answer_of};
 use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
@@ -32,6 +33,8 @@ pub struct Arguments {
     engine: EngineFlags,
     #[command(flatten)]
     network: NetworkFlag,
+    #[command(flatten)]
+    pub book: BookFlag,
 }
 
 impl Arguments {
@@ -44,9 +47,14 @@ impl Arguments {
             _ => (Threats::Vct, "threats"),
         };
         let mut engine = self.network.engine(start, self.engine.settings())?;
+        let book = self.book.lazily();
         self.positions.for_each_record(start, terminal, &stop, |number, record| {
-            let (solution, turn) =
-                (engine.solve(record.position(), threats, &limits), record.position().turn());
+            let position = record.position();
+            let turn = position.turn();
+            let solution = match book.get(position)? {
+                Some(book) => answer_of(book.solve(&mut engine, position, threats, &limits), terminal)?,
+                None => engine.solve(position, threats, &limits),
+            };
             let (result, line, text) = match &solution.verdict {
                 Verdict::Win(line) => {
                     ("win", strings(line), format!("{turn} wins by {means}: {}", strings(line).join(" ")))

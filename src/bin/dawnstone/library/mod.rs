@@ -19,6 +19,12 @@ use crate::terminal::{Terminal, counted};
 pub enum Command {
     Import(import::Arguments),
     Query(query::Arguments),
+    /// List the players, those with the most games first
+    #[command(after_help = "Example:\n  dawnstone library players starter-othello")]
+    Players {
+        /// The library's folder, or starter-othello or starter-gomoku
+        library: PathBuf,
+    },
     /// Say what a library holds
     #[command(after_help = "Example:\n  dawnstone library info starter-othello")]
     Info {
@@ -42,6 +48,9 @@ impl Command {
             Command::Query(query) => {
                 with_start!(Kind::of(&query.library)?, start => query.run(start, terminal))
             }
+            Command::Players { library } => {
+                with_start!(Kind::of(&library)?, start => players(start, &library, terminal))
+            }
             Command::Info { library } => {
                 with_start!(Kind::of(&library)?, start => info(start, &library, terminal))
             }
@@ -52,6 +61,16 @@ impl Command {
             Command::Merge(merge) => with_start!(merge.kind()?, start => merge.run(start, terminal)),
         }
     }
+}
+
+fn players<G: Recordable>(_: &G, path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
+    terminal.heading("   games   score  player")?;
+    for player in open::<G>(path, terminal)?.players()? {
+        let score = player.score().map_or("-".into(), |score| format!("{:.1}%", 100.0 * score));
+        let name = player.name.replace(char::is_control, " ");
+        terminal.print(json!(player), format_args!("{:8} {score:>7}  {name}", player.games))?;
+    }
+    Ok(())
 }
 
 fn info<G: Recordable>(_: &G, path: &Path, terminal: &Terminal) -> anyhow::Result<()> {

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dawnstone::arena::Playable;
+use dawnstone::book::opening_name;
 use dawnstone::game::Color;
-use dawnstone::library::{Matching, Reply, Report, ReportedGame, ReportedMove};
+use dawnstone::library::{Filter, Matching, Reply, Report, ReportedGame, ReportedMove};
 use serde_json::json;
 
 use super::open;
@@ -28,17 +30,47 @@ pub struct Arguments {
     /// List this many of the games, the newest first [default: 5, or 0 with --file]
     #[arg(long, value_name = "N")]
     games: Option<usize>,
+    /// Count only this player's games. A part of the name will do, if no other player has it
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Count only those in which the player had this colour
+    #[arg(long, alias = "colour", requires = "player", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(["black", "white"]).map(|name| if name.eq_ignore_ascii_case("black") { Color::Black } else { Color::White }))]
+    color: Option<Color>,
+    /// Count only the games whose event holds this text
+    #[arg(long, value_name = "TEXT")]
+    event: Option<String>,
+    /// Count only the games of this year and later
+    #[arg(long, value_name = "YEAR")]
+    from: Option<u32>,
+    /// Count only the games of this year and earlier
+    #[arg(long, value_name = "YEAR")]
+    to: Option<u32>,
 }
 
 impl Arguments {
     pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
         let library = open::<G>(&self.library, terminal)?;
+        if let Some((from, to)) = self.from.zip(self.to) {
+            ensure!(from <= to, "--from {from} is after --to {to}");
+        }
+        let mut filter = Filter::default();
+        if let Some(name) = &self.player {
+            filter.player = Some((library.whole_name(name)?, self.color));
+        }
+        filter.event = self.event.clone();
+        filter.from = self.from;
+        filter.to = self.to;
         let listed = self.games.unwrap_or(if self.positions.file.is_some() { 0 } else { 5 });
         self.positions.for_each_record(start, terminal, &terminal.catch_interrupt()?, |line, record| {
-            let report = library.report(&record, self.matching, listed, G::spell)?;
+            let report = library.report(&record, self.matching, &filter, listed, G::spell)?;
             let above = line.map_or_else(|| G::diagram(&record) + "\n\n", |line| format!("\nline {line}: "));
             let table = table(&report, record.position().turn());
-            Ok(terminal.print(json!(report), format_args!("{above}{table}"))?)
+            let opening = opening_name(&record);
+            let mut json = json!(report);
+            json["opening"] = opening.into();
+            let name = opening.map(|name| format!("{name}: ")).unwrap_or_default();
+            Ok(terminal.print(json, format_args!("{above}{name}{table}"))?)
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use dawnstone::formats::obf::Problem;
-use dawnstone::game::{Game, Record};
+use dawnstone::game::Game;
 use dawnstone::othello::{Bitboard, Position, Score, Situation};
 use serde_json::{Value, json};
 
@@ -35,10 +35,10 @@ impl Arguments {
             Some(_) => flags.limits.limits(&stop),
             None => flags.limits.limits_or_a_second(&stop),
         };
-        for_each_problem(&flags.positions, terminal, &stop, |line, Problem { position, .. }| {
+        let book = flags.book.lazily();
+        for_each_problem(&flags.positions, terminal, &stop, |line, Problem { position, record, .. }| {
             let limits = limits.clone().no_deeper_than(self.strength.depth(&position));
-            let (mut json, mut text) =
-                flags.analyze(&mut engine, &limits, terminal, line, &Record::new(position))?;
+            let (mut json, mut text) = flags.analyze(&mut engine, &book, &limits, terminal, line, &record)?;
             if self.explain {
                 json["explain"] = explanation_json(&position);
                 text += &explanation_text(&position);

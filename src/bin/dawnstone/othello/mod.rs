@@ -10,9 +10,11 @@ mod train;
 mod train_ordering;
 
 use std::io::{self, BufReader};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use dawnstone::arena::Playable;
+use dawnstone::book::{Book, Margin, opening_by_name};
 use dawnstone::formats::{Transcript, obf};
 use dawnstone::othello::{Engine, Position};
 use dawnstone::protocol::{Habits, gtp, nboard};
@@ -38,7 +40,7 @@ pub enum Command {
     #[command(
         after_help = "Players: random, greedy, table, swh, situation, engine, evolved, evolved-local, \
                             evolved-classic, a weights file, gtp:COMMAND, nboard:COMMAND\n\
-                            Keys: level, depth, time, clock, nodes, threads, hash, timeout, library, match\n\n\
+                            Keys: level, depth, time, clock, nodes, threads, hash, timeout, library, match, book, margin\n\n\
                             Example:\n  dawnstone othello match engine,depth=6 swh,depth=6 --games 400"
     )]
     Match(matches::Arguments),
@@ -76,6 +78,12 @@ pub struct HabitFlags {
     ponder: bool,
     #[command(flatten)]
     library: LibraryFlag,
+    /// Play from this book, such as starter-othello
+    #[arg(long, value_name = "FOLDER")]
+    book: Option<PathBuf>,
+    /// Choose among the book's moves that are within so many discs of the best
+    #[arg(long, value_name = "DISCS", default_value = "0", requires = "book")]
+    margin: Margin,
 }
 
 impl HabitFlags {
@@ -84,9 +92,14 @@ impl HabitFlags {
         terminal: &Terminal,
         serve: impl FnOnce(Habits) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let habits =
-            |keep: &dyn Fn(&_)| serve(Habits::default().with_pondering(self.ponder).with_keeper(keep));
-        self.library.keeping(&Position::START, terminal, habits)
+        let book = self.book.as_ref().map(Book::open).transpose()?;
+        self.library.keeping(&Position::START, terminal, |keep| {
+            let habits = Habits::default().with_pondering(self.ponder).with_keeper(keep);
+            serve(match book {
+                Some(book) => habits.with_book(book, self.margin),
+                None => habits,
+            })
+        })
     }
 }
 
@@ -129,12 +142,14 @@ fn for_each_problem(
     mut each: impl FnMut(Option<usize>, obf::Problem) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     if let Some((path, source)) = flags.file_of_games() {
-        let each = |line, game: Transcript<Position>| each(Some(line), (*game.record.position()).into());
+        let each = |line, game: Transcript<Position>| each(Some(line), game.record.into());
         return for_each_read(terminal, stop, path, source.othello(), each);
     }
     let parse = |text: &str| {
-        let from_ggf = text.contains("(;").then(|| Position::START.parse_record(text)).transpose()?;
-        Ok(obf::parse(&from_ggf.map_or(text.into(), |record| record.position().to_string()))?)
+        if text.contains("(;") || opening_by_name(&Position::START, text).is_some() {
+            return Ok(Position::START.parse_record(text)?.into());
+        }
+        Ok(obf::parse(text)?)
     };
     flags.for_each(terminal, stop, parse, |file| Box::new(obf::read(file)), each)
 }

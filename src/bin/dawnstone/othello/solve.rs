@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::for_each_problem;
 use crate::analyze::line_text;
+use crate::book::{BookFlag, LazyBook, answer_of};
 use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, seconds};
 use crate::team::Team;
@@ -39,6 +40,8 @@ pub struct Arguments {
     time: Option<Duration>,
     #[command(flatten)]
     engine: EngineFlags,
+    #[command(flatten)]
+    book: BookFlag,
 }
 
 /// A problem, and its line if it is from a file.
@@ -60,6 +63,7 @@ struct Solving<'a> {
     terminal: &'a Terminal,
     settings: Settings,
     limits: Limits,
+    book: LazyBook<'a, Position>,
 }
 
 /// Of the positions that were solved.
@@ -92,7 +96,7 @@ impl Solving<'_> {
             Engines::None => {}
             Engines::One(engine) => {
                 for problem in problems.iter().take_while(|_| !self.limits.stop.is_raised()) {
-                    let answer = self.solve(engine, problem);
+                    let answer = self.solve(engine, problem)?;
                     totals.elapsed +=
                         answer.as_ref().map_or(Duration::ZERO, |(solution, _)| solution.elapsed);
                     self.show(totals, problem, answer)?;
@@ -102,7 +106,7 @@ impl Solving<'_> {
                 let started = Instant::now();
                 let solve = |engine: &mut _, problem: &_| self.solve(engine, problem);
                 team.work(problems, &self.limits.stop, solve, |problem, answer| {
-                    self.show(totals, problem, answer)
+                    self.show(totals, problem, answer?)
                 })?;
                 totals.elapsed += started.elapsed();
             }
@@ -110,7 +114,7 @@ impl Solving<'_> {
         Ok(())
     }
 
-    fn solve(&self, engine: &mut Engine, (line, problem): &Numbered) -> Answer {
+    fn solve(&self, engine: &mut Engine, (line, problem): &Numbered) -> anyhow::Result<Answer> {
         let empties = problem.position.board().empties().len();
         let report = |Progress { lower, upper, estimate, nodes, elapsed, .. }| {
             self.terminal.progress(|| {
@@ -122,10 +126,16 @@ impl Solving<'_> {
         };
         let Arguments { wld, all, .. } = *self.arguments;
         let goal = Goal::default().with_outcome_only(wld).with_all_moves(all);
-        engine.solve_with(&problem.position, goal, &self.limits, report).map(|solution| {
+        let solved = match self.book.get(&problem.position)? {
+            Some(book) => {
+                answer_of(book.solve(engine, &problem.position, goal, &self.limits, report), self.terminal)?
+            }
+            None => engine.solve_with(&problem.position, goal, &self.limits, report),
+        };
+        Ok(solved.map(|solution| {
             let agrees = self.arguments.confirms(engine, &self.limits, problem, &solution);
             (solution, agrees)
-        })
+        }))
     }
 
     fn show(&self, totals: &mut Totals, (line, problem): &Numbered, answer: Answer) -> anyhow::Result<()> {
@@ -190,7 +200,7 @@ impl Arguments {
         let mut limits = Limits::default().with_stop(&stop);
         limits.time = self.time;
         let settings = self.engine.settings();
-        let run = Solving { arguments: &self, terminal, settings, limits };
+        let run = Solving { arguments: &self, terminal, settings, limits, book: self.book.lazily() };
         let mut totals = Totals::default();
         let mut engines = Engines::None;
 

@@ -14,7 +14,7 @@ pub struct StrengthFlags {
     #[arg(long, value_name = "N")]
     pub level: Option<Level>,
     /// Never skip a line on a guess, so that a depth's score is exactly minimax's
-    #[arg(long)]
+    #[arg(long, conflicts_with = "book")]
     full_width: bool,
     /// Use this network, which othello train has made
     #[arg(long, value_name = "FILE")]

@@ -1,0 +1,251 @@
+//! `book import`, `book export` and `book merge`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use clap::Args;
+use dawnstone::arena::Playable;
+use dawnstone::book::edax::{self, ImportError};
+use dawnstone::book::{Book, kind_of};
+use dawnstone::formats::{ExportError, Stated};
+use dawnstone::game::Tree;
+use dawnstone::library::Kind;
+use dawnstone::othello;
+use dawnstone::search::Stop;
+use serde_json::json;
+
+use super::{kind_for, open_or_create, print_growth};
+use crate::input::{file_name, for_each_entry, open, open_source, stated_by};
+use crate::kind::KindFlags;
+use crate::output::cannot_write;
+use crate::terminal::{Terminal, counted};
+
+/// Trees are added together once they have this many moves.
+const BATCH_MOVES: usize = 200_000;
+const UNFINISHED: &str = "the work is unfinished; run it again, and it adds only what is missing";
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+/// Whether the file is meant for a book of Edax's, by its name or by what it begins with.
+fn is_edax(path: &Path) -> bool {
+    let mut head = [0; edax::MAGIC.len()];
+    let mut has_magic =
+        || File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == edax::MAGIC;
+    has_extension(path, &["dat"]) || path.is_file() && has_magic()
+}
+
+/// Add Edax's book.dat, or trees with their comments and labels, to a book, which is made if it is missing
+#[derive(Args)]
+#[command(
+    after_help = "Trees are read from SGF, RenLib and PGN, and games from any format that `library import` takes.\n\n\
+                        Example:\n  dawnstone book import openings book.dat"
+)]
+#[command(mut_arg("game", |game| game.help("The game [default: the book's, or the files']")))]
+#[command(mut_arg("rule", |rule| rule.help("Gomoku's rule [default: the book's, the files', or freestyle]")))]
+#[command(mut_arg("size", |size| size.help("Gomoku's board's width [default: the book's, the files', or 15]")))]
+pub struct Import {
+    /// The book's folder
+    book: PathBuf,
+    /// The files to read (- is stdin, for trees)
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    kind: KindFlags,
+}
+
+impl Import {
+    pub fn kind(&self) -> anyhow::Result<Kind> {
+        ensure!(
+            self.files.iter().any(|path| path == "-" || path.exists()),
+            "there is no file {}",
+            self.files[0].display()
+        );
+        let stated = |path: &PathBuf| if is_edax(path) { Stated::Othello } else { stated_by(Some(path)) };
+        kind_for(&self.book, &self.kind, || self.files.iter().map(stated).fold(Stated::Nothing, Stated::or))
+    }
+
+    pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
+        let stop = terminal.catch_interrupt()?;
+        let before = match kind_of(&self.book) {
+            Ok(_) => open_or_create(&self.book, start)?.positions(),
+            Err(_) => 0,
+        };
+        for path in self.files.iter().take_while(|_| !stop.is_raised()) {
+            terminal.progress(|| format!("reading {}", file_name(path)));
+            let imported = if is_edax(path) {
+                self.import_edax(start.kind(), path, &stop)
+            } else {
+                self.import_trees(start, path, terminal, &stop)
+            };
+            match imported {
+                Err(error) if error.is::<dawnstone::book::Error>() => return Err(error),
+                Err(error) => terminal.fail(format_args!("{error:#}")),
+                Ok(()) => {}
+            }
+        }
+        if stop.is_raised() {
+            terminal.note(UNFINISHED);
+        }
+        if terminal.has_failed() && kind_of(&self.book).is_err() {
+            return Ok(());
+        }
+        print_growth(&open_or_create(&self.book, start)?, before, terminal)
+    }
+
+    fn import_edax(&self, kind: Kind, path: &Path, stop: &Stop) -> anyhow::Result<()> {
+        let name = path.display();
+        ensure!(kind == Kind::Othello, "{name}: Edax's books are of Othello, and this book holds {kind}");
+        let file = edax::Reader::new(open(path)?).with_context(|| name.to_string())?;
+        match file.import(&open_or_create(&self.book, &othello::Position::START)?, stop) {
+            Err(ImportError::Book(error)) => Err(error.into()),
+            imported => imported.with_context(|| name.to_string()),
+        }
+    }
+
+    fn import_trees<G: Playable>(
+        &self,
+        start: &G,
+        path: &Path,
+        terminal: &Terminal,
+        stop: &Stop,
+    ) -> anyhow::Result<()> {
+        let mut trees = start.read_trees(open_source(path)?);
+        let mut waiting = Vec::new();
+        let mut moves = 0;
+        let add = |trees: &[Tree<G>]| {
+            if trees.is_empty() { Ok(()) } else { open_or_create(&self.book, start)?.add_trees(trees, stop) }
+        };
+        let read = for_each_entry(terminal, stop, path, &mut trees, |line, tree| {
+            terminal.progress(|| format!("reading {}, at {line}", file_name(path)));
+            moves += tree.move_count() + 1;
+            waiting.push(tree);
+            if moves >= BATCH_MOVES {
+                moves = 0;
+                add(&std::mem::take(&mut waiting))?;
+            }
+            Ok(())
+        });
+        add(&waiting)?;
+        let unread = trees.left_out();
+        if !unread.is_empty() {
+            terminal.note(format_args!("{}: left out {unread}", file_name(path)));
+        }
+        read
+    }
+}
+
+/// Write a book as Edax's book.dat, or as trees with their comments and labels
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone book export starter-othello --out book.dat")]
+pub struct Export {
+    /// The book's folder, or starter-othello
+    pub book: PathBuf,
+    /// The file to write or replace. Othello: .dat .sgf .pgn; Gomoku: .sgf .lib .pgn
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+impl Export {
+    pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
+        let book = Book::<G>::open(&self.book)?;
+        let name = self.out.display();
+        let is_othello = start.kind() == Kind::Othello;
+        let written = match () {
+            () if is_othello && has_extension(&self.out, &["dat"]) => self.export_edax()?,
+            () if has_extension(&self.out, &["sgf", "pgn", if is_othello { "sgf" } else { "lib" }]) => {
+                self.export_trees(&book, terminal)?
+            }
+            () => bail!(
+                "{name}: the extension names the format: expected .{}, .sgf or .pgn",
+                if is_othello { "dat" } else { "lib" }
+            ),
+        };
+        let left_out = book.positions().saturating_sub(written);
+        if left_out > 0 {
+            let reason = if has_extension(&self.out, &["dat"]) {
+                "with no score"
+            } else {
+                "that no line from the start reaches"
+            };
+            terminal.note(format_args!("{name}: left out {} {reason}", counted(left_out, "position")));
+        }
+        let text = format!("{} written to {name}", counted(written, "position"));
+        Ok(terminal.print(json!({ "positions": written, "left_out": left_out }), text)?)
+    }
+
+    fn export_edax(&self) -> anyhow::Result<u64> {
+        let output = edax::output(&self.out).with_context(|| cannot_write(&self.out))?;
+        let (bytes, positions) = edax::export(&Book::open(&self.book)?)?;
+        output.write(&bytes).with_context(|| cannot_write(&self.out))?;
+        Ok(positions)
+    }
+
+    fn export_trees<G: Playable>(&self, book: &Book<G>, terminal: &Terminal) -> anyhow::Result<u64> {
+        let context = || cannot_write(&self.out);
+        let mut export = G::export(&self.out).with_context(context)?;
+        let mut written = 0;
+        for (tree, positions) in book.trees()? {
+            match export.add_tree(&tree) {
+                Ok(_) => written += positions,
+                Err(ExportError::Unfit(_)) => {}
+                Err(error) => return Err(error).with_context(context),
+            }
+        }
+        let mut losses = export.losses();
+        // A format with no place for scores is no surprise.
+        losses.properties = 0;
+        export.finish().with_context(context)?;
+        for loss in losses.describe(0) {
+            terminal.note(format_args!("{}: {loss}", self.out.display()));
+        }
+        Ok(written)
+    }
+}
+
+/// Add all that other books know to one, which is made if it is missing
+#[derive(Args)]
+#[command(after_help = "Example:\n  dawnstone book merge openings starter-othello")]
+pub struct Merge {
+    /// The folder of the book that gains
+    book: PathBuf,
+    /// The books to take from. Of one that is damaged, the sound entries are taken
+    #[arg(value_name = "OTHER", required = true)]
+    others: Vec<PathBuf>,
+}
+
+impl Merge {
+    /// What all the others hold.
+    pub fn kind(&self) -> anyhow::Result<Kind> {
+        let kind = kind_of(&self.others[0])?;
+        for other in &self.others {
+            let held = kind_of(other)?;
+            ensure!(
+                held == kind,
+                "{} holds {held}, and {} holds {kind}",
+                other.display(),
+                self.others[0].display()
+            );
+        }
+        Ok(kind)
+    }
+
+    pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
+        let stop = terminal.catch_interrupt()?;
+        let book = open_or_create(&self.book, start)?;
+        let before = book.positions();
+        for other in &self.others {
+            terminal.progress(|| format!("reading {}", other.display()));
+            if let Err(error) = book.merge(other, &stop) {
+                terminal.fail(error);
+            }
+        }
+        if stop.is_raised() {
+            terminal.note(UNFINISHED);
+        }
+        print_growth(&book, before, terminal)
+    }
+}

@@ -1,0 +1,126 @@
+//! The commands that use books.
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::program::{Run, command, run_with_input};
+
+fn run_in(folder: &TempDir, arguments: &str) -> Run {
+    let mut child = command(arguments).current_dir(folder).spawn().unwrap();
+    drop(child.stdin.take());
+    Run::of(child)
+}
+
+#[test]
+fn a_book_is_built_the_same_on_any_threads_and_goes_through_every_format() {
+    let folder = tempfile::tempdir().unwrap();
+    let ask = |arguments: &str| run_in(&folder, &format!("--json book {arguments}")).summary();
+    assert_eq!(
+        ask("build one --game othello --positions 30 --depth 5 --threads 1"),
+        json!({ "positions": 30, "added": 30 })
+    );
+    ask("build two --game othello --positions 30 --depth 5 --threads 3");
+    let start = ask("query one");
+    assert_eq!(
+        (&start["depth"], &start["exact"], &start["moves"][0]["score"]),
+        (&json!(5), &json!(false), &start["score"])
+    );
+    assert_eq!(ask("query two"), start);
+    assert_eq!(ask("build two --positions 35 --depth 5"), json!({ "positions": 35, "added": 5 }));
+    assert_eq!(ask("query one rose-birth")["score"], Value::Null);
+
+    ask("note one perpendicular --comment 'A [sharp] line' --label c3=main");
+    for format in ["dat", "sgf", "pgn"] {
+        assert_eq!(ask(&format!("export one --out out.{format}"))["positions"], 30);
+        assert_eq!(ask(&format!("import from-{format} out.{format} --game othello"))["positions"], 30);
+    }
+    let turned = ask("query from-sgf c4e3");
+    assert_eq!((&turned["comment"], &turned["labels"]), (&json!("A [sharp] line"), &json!({ "f6": "main" })));
+    assert_eq!(ask("merge from-sgf from-dat")["positions"], 30);
+    let census = ask("info from-sgf");
+    assert_eq!((&census["scored"], &census["annotated"]), (&json!(30), &json!(1)));
+}
+
+#[test]
+fn analysis_solving_and_review_keep_their_results() {
+    let folder = tempfile::tempdir().unwrap();
+    for question in [
+        "othello analyze tiger --depth 6 --book othello",
+        "othello solve e6f4e3f6g5d6e7f5 --book othello",
+        "gomoku analyze kagetsu --rule renju --time 0.05 --book renju",
+        "gomoku solve h8a1i8a2j8o1 --book renju",
+    ] {
+        let [first, second] =
+            [(); 2].map(|()| run_in(&folder, &format!("--json {question} --hash 2")).summary());
+        assert!(first["nodes"] != 0 && second["nodes"] == 0, "{question}");
+        assert_eq!([&first["score"], &first["line"]], [&second["score"], &second["line"]]);
+    }
+    let rows = run_in(&folder, "--json gomoku review h8h9i9a1 --depth 2 --book renju --hash 2").json();
+    assert_eq!((rows.len(), &rows[0]["opening"]), (4, &json!("Kagetsu")));
+    assert!(run_in(&folder, "--json book query renju h8").summary()["score"].is_i64());
+    assert_eq!(run_in(&folder, "--json othello analyze e6f4c3c4d3 --depth 1").summary()["opening"], "Tiger");
+}
+
+#[test]
+fn a_command_that_is_refused_makes_no_book_and_harms_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("notes.dat"), "My own notes, which are long enough to be a header")
+        .unwrap();
+    for (arguments, cause) in [
+        ("othello analyze f5f5 --book new", "f5 is illegal"),
+        ("book build new", "give --game"),
+        ("book build new --game othello --from a1", "a1 is illegal"),
+        ("book import new notes.dat", "notes.dat: this is not a book of Edax's"),
+        ("book query new", "new: there is no such book"),
+        ("book export starter-othello --out notes.dat", "so it is kept"),
+        ("book export starter-othello --out out.txt", "expected .dat, .sgf or .pgn"),
+        ("othello analyze --book notes.dat", "a book is a folder"),
+        ("gomoku analyze --book starter-othello", "it holds Othello"),
+        ("othello match engine,margin=1 random", "margin needs a book"),
+    ] {
+        let run = run_in(&folder, arguments);
+        assert!(run.code == Some(1) && run.stderr.contains(cause), "{arguments}: {}", run.stderr);
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1, "{arguments}");
+    }
+}
+
+#[test]
+fn players_and_protocols_play_from_a_book() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| shell_words::quote(folder.path().join(name).to_str().unwrap()).into_owned();
+    run_in(&folder, "--json book build othello --game othello --positions 8 --depth 4").summary();
+    let best = run_in(&folder, "--json book query othello f5").summary()["moves"][0]["move"]
+        .as_str()
+        .unwrap()
+        .to_uppercase();
+    for flags in [
+        format!("--player random,book={}", path("othello")),
+        format!("--player random --book {}", path("othello")),
+    ] {
+        let answers = run_with_input(
+            &format!("othello gtp {flags}"),
+            format!("play b f5\n{}", "genmove w\nundo\n".repeat(6)),
+        );
+        assert_eq!(answers.stdout.to_uppercase().matches(&best).count(), 6, "{}", answers.stdout);
+    }
+    let answers =
+        run_with_input(&format!("othello nboard --book {}", path("othello")), "move F5\nhint 1\ngo\n").stdout;
+    assert!(
+        answers.starts_with(&format!("book {best} ")) && answers.contains(&format!("=== {best}/")),
+        "{answers}"
+    );
+
+    run_in(&folder, "--json gomoku analyze --depth 1 --book gomoku").summary();
+    let mut brain = std::process::Command::new(env!("CARGO_BIN_EXE_pbrain-dawnstone"));
+    std::fs::write(
+        folder.path().join("commands"),
+        "START 15\nBEGIN\nSTART 9\nINFO timeout_turn 0\nBEGIN\nEND\n",
+    )
+    .unwrap();
+    brain
+        .arg("--book")
+        .arg(folder.path().join("gomoku"))
+        .stdin(std::fs::File::open(folder.path().join("commands")).unwrap());
+    let answers = String::from_utf8(brain.output().unwrap().stdout).unwrap();
+    assert!(answers.contains("MESSAGE from the book\n7,7\n") && answers.ends_with("4,4\n"), "{answers}");
+}
