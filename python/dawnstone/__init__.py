@@ -17,8 +17,9 @@ from . import _native, evolution, gomoku, othello, semantic, statespace
 from ._arena import MatchResult, SelfPlayResult, match, selfplay
 from ._batch import Batch, Step
 from ._board import Board
+from ._book import Book, BookMove, BookPosition
 from ._engine import Analysis, Line, Scores
-from ._library import Examples, Found, Game, Library, Reply, read_games
+from ._library import Examples, Found, Game, Library, Reply, Standing, read_games
 from ._player import Player
 from ._tree import Node, Tree, convert, read_trees, write_trees
 
@@ -31,6 +32,9 @@ __all__ = [
     "Analysis",
     "Batch",
     "Board",
+    "Book",
+    "BookMove",
+    "BookPosition",
     "Examples",
     "Found",
     "Game",
@@ -42,6 +46,7 @@ __all__ = [
     "Reply",
     "Scores",
     "SelfPlayResult",
+    "Standing",
     "Step",
     "Tree",
     "convert",

@@ -6,6 +6,7 @@ import os
 import reprlib
 import secrets
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, TypeGuard, TypeVar
 
 import numpy as np
@@ -16,6 +17,7 @@ from . import _native
 StrPath: TypeAlias = str | os.PathLike[str]
 T = TypeVar("T")
 
+MAX_WEIGHTS_BYTES = 16 << 20
 LARGEST = 2**63 - 1
 
 
@@ -172,3 +174,11 @@ def planes(name: str, value: ArrayLike, size: int) -> NDArray[np.bool_]:
         place = tuple(np.argwhere(odd)[0])
         raise ValueError(f"position {place[0]} holds {array[place]}: expected one of {allowed}")
     return array == 1 if array.ndim == 4 else np.stack([array == 1, array == -1], axis=-1)
+
+
+def read_weights(path: StrPath) -> bytes:
+    with Path(path).open("rb") as file:
+        weights = file.read(MAX_WEIGHTS_BYTES + 1)
+    if len(weights) > MAX_WEIGHTS_BYTES:
+        raise ValueError(f"{path}: a weights file is limited to {MAX_WEIGHTS_BYTES} bytes")
+    return weights

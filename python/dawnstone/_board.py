@@ -65,6 +65,16 @@ class Board:
         return self._native.outcome()
 
     @property
+    def opening(self) -> str | None:
+        """The name of the last named opening that its game has reached. A name also makes a board."""
+        return self._native.opening()
+
+    @property
+    def opening_names(self) -> list[str]:
+        """The names of all the openings of its game, rule and size."""
+        return self._native.opening_names()
+
+    @property
     def is_over(self) -> bool:
         """Whether the game has ended. There are legal moves exactly when it has not."""
         return self._native.outcome() is not None

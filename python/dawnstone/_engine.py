@@ -6,15 +6,15 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _cluster, _native
-from ._arguments import StrPath, complaint, instance, limits, whole
+from ._arguments import StrPath, complaint, instance, limits, read_weights, whole
 from ._board import Board, GomokuBoard, OthelloBoard
+from ._book import Book, native_book
 from ._forking import PerProcess
 from ._library import read_games
 
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
 Question: TypeAlias = Literal["search", "solve", "solve quickly"]
 Positions: TypeAlias = NDArray[Any] | Iterable[Board | str] | StrPath
-
-MAX_WEIGHTS_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -92,12 +90,20 @@ class Engine:
         nodes: int | None = None,
         time: float | None = None,
         lines: int = 1,
+        book: Book | StrPath | None = None,
     ) -> Analysis:
-        """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second."""
+        """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second.
+
+        With a `book`, only what that does not know well enough is searched, and is then kept there.
+        """
         if depth is None and nodes is None and time is None:
             time = 1.0
+        board = self._board("board", board)
         found = self._native.get().analyze(
-            self._board("board", board)._native, limits(depth, nodes, time), whole("lines", lines, 1, 1000)
+            board._native,
+            limits(depth, nodes, time),
+            whole("lines", lines, 1, 1000),
+            native_book(book, board),
         )
         return Analysis(
             best=found["best"],
@@ -150,14 +156,6 @@ def _judgement(found: dict[str, Any]) -> dict[str, Any]:
 
 def lines_of(found: dict[str, Any]) -> list[Line]:
     return [Line(line["move"], **_judgement(line)) for line in found["lines"]]
-
-
-def read_weights(path: StrPath) -> bytes:
-    with Path(path).open("rb") as file:
-        weights = file.read(MAX_WEIGHTS_BYTES + 1)
-    if len(weights) > MAX_WEIGHTS_BYTES:
-        raise ValueError(f"{path}: a weights file is limited to {MAX_WEIGHTS_BYTES} bytes")
-    return weights
 
 
 def examine(

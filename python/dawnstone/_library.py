@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from . import _native, _pickling
 from ._arguments import LARGEST, StrPath, complaint, instance, whole
-from ._board import Board, Outcome, Start, like, start_of, wanted, wrap
+from ._board import Board, Color, Outcome, Start, is_white, like, start_of, wanted, wrap
 
 SAVE_SECONDS = 1.0
 
@@ -78,6 +78,18 @@ class Found(NamedTuple):
     """The moves that were played in it, the best first."""
     choice: str | None
     """The best move that has won, unless none has or another has clearly scored better."""
+
+
+class Standing(NamedTuple):
+    """A player, and how their games have ended."""
+
+    name: str
+    games: int
+    score: float | None
+    """Their share of the points, if any game has a result."""
+    wins: int
+    draws: int
+    losses: int
 
 
 class Examples(NamedTuple):
@@ -157,11 +169,38 @@ class Library:
         """How many different positions its games have. The eight images of one count once."""
         return self._native.position_count()
 
-    def query(self, board: Board | str = "", *, match: Literal["position", "order"] = "position") -> Found:
-        """What has been played on `board`, in any orientation: by any route, or by the same moves."""
+    def query(
+        self,
+        board: Board | str = "",
+        *,
+        match: Literal["position", "order"] = "position",
+        player: str | None = None,
+        color: Color | None = None,
+        event: str | None = None,
+        first_year: int | None = None,
+        last_year: int | None = None,
+    ) -> Found:
+        """What has been played on `board`, in any orientation: by any route, or by the same moves.
+
+        The other arguments pick the games: those of a `player`, perhaps with one `color`, of an `event` whose
+        name holds some text, and of some years. A part of a name will do, if no other player has it.
+        """
+        if color is not None and player is None:
+            raise ValueError("color needs a player")
+        among = (
+            player,
+            None if color is None else is_white("color", color),
+            event,
+            None if first_year is None else whole("first_year", first_year, 0, 9999),
+            None if last_year is None else whole("last_year", last_year, 0, 9999),
+        )
         instance("match", match, str, "'position' or 'order'")
-        found = self._native.query(like("board", board, self.start)._native, match)
+        found = self._native.query(like("board", board, self.start)._native, match, among)
         return Found(found["games"], [Reply(**reply) for reply in found["replies"]], found["choice"])
+
+    def players(self) -> list[Standing]:
+        """Every player that is named, those with the most games first."""
+        return [Standing(**standing) for standing in self._native.players()]
 
     def add(self, games: Iterable[Game | Board | str]) -> int:
         """Adds games, such as another library's or `read_games`', and says how many were new.

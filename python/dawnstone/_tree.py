@@ -107,6 +107,10 @@ class Tree:
         return _pickling.reduced(_restore, self._start, self._native.to_json(), self._native.info())
 
 
+def tree_of(native: _native.Tree) -> Tree:
+    return object.__new__(Tree)._hold(native)
+
+
 def _restore(start: Board, nodes: str, info: dict[str, Any]) -> Tree:
     """Every pickled tree names this function, so it must keep its name and its place."""
     native = _native.Tree.from_json(start._native, nodes)
@@ -238,7 +242,7 @@ def read_trees(path: StrPath, game: Start | None = None) -> list[Tree]:
     os.stat(path)
     read = _native.read_trees(os.fspath(path), wanted(game))
     _warn(read["warnings"])
-    return [object.__new__(Tree)._hold(tree) for tree in read["trees"]]
+    return [tree_of(tree) for tree in read["trees"]]
 
 
 def write_trees(path: StrPath, trees: Tree | Iterable[Tree | Game]) -> int:

@@ -6,8 +6,8 @@ import os
 import zlib
 from typing import Self
 
-from . import _engine, _native, _pickling
-from ._arguments import StrPath, instance
+from . import _native, _pickling
+from ._arguments import StrPath, instance, read_weights
 
 
 class Weights:
@@ -30,7 +30,7 @@ class Weights:
     def load(cls, path: StrPath) -> Self:
         """The weights in a file of Dawnstone's or of the Othello league's."""
         try:
-            return cls(_engine.read_weights(path).decode("utf-8-sig"))
+            return cls(read_weights(path).decode("utf-8-sig"))
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 

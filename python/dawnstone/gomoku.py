@@ -17,9 +17,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _engine, _native
-from ._arguments import Limits, limits
+from ._arguments import Limits, StrPath, limits
 from ._board import Board as AnyBoard
 from ._board import GomokuBoard as Board
+from ._book import Book, native_book
 from ._engine import Analysis, Positions, Question, Scores
 
 if TYPE_CHECKING:
@@ -58,14 +59,19 @@ class Engine(_engine.Engine):
         any_move: bool = False,
         nodes: int | None = None,
         time: float | None = None,
+        book: Book | StrPath | None = None,
     ) -> Solution:
         """Looks for a win by threats (VCT), or with `vcf` by fours alone.
 
         With `any_move`, quiet moves are tried as well: for ten seconds, unless a limit is given.
+        With a `book`, the verdict is kept, and a search for a VCT that was stopped goes on.
         """
         bounds = limits(None, nodes, 10 if any_move and nodes is None and time is None else time)
-        native = self._board("board", board)._native
-        return Solution(**self._native.get().solve_gomoku(native, bounds, bool(vcf), bool(any_move)))
+        board = self._board("board", board)
+        found = self._native.get().solve_gomoku(
+            board._native, bounds, bool(vcf), bool(any_move), native_book(book, board)
+        )
+        return Solution(**found)
 
 
 def analyze(
@@ -76,9 +82,10 @@ def analyze(
     time: float | None = None,
     lines: int = 1,
     threads: int = 1,
+    book: Book | StrPath | None = None,
 ) -> Analysis:
     """`Engine.analyze`, on a new engine."""
-    return Engine(threads=threads).analyze(board, depth=depth, nodes=nodes, time=time, lines=lines)
+    return Engine(threads=threads).analyze(board, depth=depth, nodes=nodes, time=time, lines=lines, book=book)
 
 
 def solve(
@@ -88,9 +95,10 @@ def solve(
     any_move: bool = False,
     nodes: int | None = None,
     time: float | None = None,
+    book: Book | StrPath | None = None,
 ) -> Solution:
     """`Engine.solve`, on a new engine."""
-    return Engine().solve(board, vcf=vcf, any_move=any_move, nodes=nodes, time=time)
+    return Engine().solve(board, vcf=vcf, any_move=any_move, nodes=nodes, time=time, book=book)
 
 
 def solve_many(

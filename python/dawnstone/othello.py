@@ -18,9 +18,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _engine, _native
-from ._arguments import Limits, limits
+from ._arguments import Limits, StrPath, limits
 from ._board import Board as AnyBoard
 from ._board import OthelloBoard as Board
+from ._book import Book, native_book
 from ._engine import Analysis, Line, Positions, Question, Scores
 
 if TYPE_CHECKING:
@@ -63,15 +64,17 @@ class Engine(_engine.Engine):
         all_moves: bool = False,
         nodes: int | None = None,
         time: float | None = None,
+        book: Book | StrPath | None = None,
     ) -> Solution:
         """Proves the result of best play, or with `wld` only whether it is a win, which is quicker.
 
         Twenty empty squares take a fraction of a second, and each one more about doubles that. If a limit
-        comes first, TimeoutError says between which scores the result lies.
+        comes first, TimeoutError says between which scores the result lies. With a `book`, the solve goes on
+        from there when it is asked for again.
         """
-        native = self._board("board", board)._native
+        board = self._board("board", board)
         found = self._native.get().solve_othello(
-            native, limits(None, nodes, time), bool(wld), bool(all_moves)
+            board._native, limits(None, nodes, time), bool(wld), bool(all_moves), native_book(book, board)
         )
         found["lines"] = _engine.lines_of(found)
         return Solution(**found)
@@ -85,9 +88,10 @@ def analyze(
     time: float | None = None,
     lines: int = 1,
     threads: int = 1,
+    book: Book | StrPath | None = None,
 ) -> Analysis:
     """`Engine.analyze`, on a new engine."""
-    return Engine(threads=threads).analyze(board, depth=depth, nodes=nodes, time=time, lines=lines)
+    return Engine(threads=threads).analyze(board, depth=depth, nodes=nodes, time=time, lines=lines, book=book)
 
 
 def solve(
@@ -98,9 +102,12 @@ def solve(
     nodes: int | None = None,
     time: float | None = None,
     threads: int = 1,
+    book: Book | StrPath | None = None,
 ) -> Solution:
     """`Engine.solve`, on a new engine."""
-    return Engine(threads=threads).solve(board, wld=wld, all_moves=all_moves, nodes=nodes, time=time)
+    return Engine(threads=threads).solve(
+        board, wld=wld, all_moves=all_moves, nodes=nodes, time=time, book=book
+    )
 
 
 def solve_many(

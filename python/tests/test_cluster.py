@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from dawnstone import Library, gomoku, match, othello, selfplay
+from dawnstone import Book, Library, gomoku, match, othello, selfplay
 from dawnstone._team import play_stretch
 from dawnstone.evolution import Evolution, Fitness
 from distributed import Client, LocalCluster
@@ -62,6 +62,14 @@ def test_selfplay_makes_the_same_library_though_a_worker_is_killed(doomed, tmp_p
     assert result == selfplay(tmp_path / "here", 3000, **options)
     assert killer.seen == list(Library(tmp_path / "here"))
     assert (tmp_path / "there/games.log").read_bytes() == (tmp_path / "here/games.log").read_bytes()
+
+
+def test_a_book_has_the_same_scores_though_a_worker_is_killed(doomed, tmp_path):
+    here, there = (Book.create(tmp_path / name) for name in ("here", "there"))
+    killer = Killer(doomed, 5)
+    assert here.build(40, depth=5) == there.build(40, depth=5, each=killer, client=doomed) == 40
+    assert len(killer.seen) > 5
+    assert (tmp_path / "there/book.log").read_bytes() == (tmp_path / "here/book.log").read_bytes()
 
 
 def test_evolution_writes_the_same_files_though_a_worker_is_killed(doomed, tmp_path):
