@@ -56,11 +56,11 @@ pub enum ImportError {
 fn solved_empties(level: u8) -> u32 {
     match u32::from(level) {
         level @ ..=10 => 2 * level,
-        ..=18 => 21,
-        ..=24 => 24,
-        ..=29 => 27,
-        ..=35 => 30,
-        level @ ..60 => level - 6,
+        11..=18 => 21,
+        19..=24 => 24,
+        25..=29 => 27,
+        30..=35 => 30,
+        level @ 36..60 => level - 6,
         _ => 60,
     }
 }

@@ -33,7 +33,8 @@ fn an_index_that_is_missing_stale_or_damaged_is_made_again() {
     book.annotate(&START, |notes| notes.comment = "Later".into()).unwrap();
     let expected = contents(&book, &START);
     drop(book);
-    let faults: [&dyn Fn(&mut Vec<u8>); 4] =
+    type Harm<'a> = &'a dyn Fn(&mut Vec<u8>);
+    let faults: [Harm; 4] =
         [&Vec::clear, &|bytes| *bytes = stale.clone(), &|bytes| bytes[20] ^= 1, &|bytes| {
             bytes[64..].iter_mut().skip(17).step_by(32).for_each(|byte| *byte ^= 4)
         }];

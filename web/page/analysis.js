@@ -157,7 +157,7 @@ export const analysis = {
     showProof.checked = !tactical && wantsProof[variant.game];
     showAnalysis(engine.checked);
     if (!engine.checked) return;
-    const question = { ...ply.game, time: SECONDS, ...choices(variant) };
+    const question = { ...ply.game, time: SECONDS, keep: true, ...choices(variant) };
     let redraw = 0;
     try {
       if (tactical) {

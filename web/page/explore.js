@@ -1,8 +1,9 @@
-// Explore: how each next move has fared in a library, and the games themselves.
+// Explore: how each next move has fared in a library, what a book makes of it, and the games themselves.
 
 import { ask, Failure, isAuthorized, Latest, Locked } from './api.js';
 import { button, field, find, html, refill } from './dom.js';
 import { gameButton } from './moves.js';
+import { scoreText } from './scores.js';
 import { board, current, go, load, pick } from './study.js';
 import { nameOf, other, route } from './variant.js';
 import { counted, grouped, percent } from './words.js';
@@ -12,10 +13,17 @@ import { counted, grouped, percent } from './words.js';
 /** @import { Ply } from './tree.js' */
 
 const LISTED_GAMES = 30;
+/** Of the moves that only a book knows. */
+const LISTED_UNPLAYED = 4;
+const NO_GAMES = { games: 0, wins: 0, draws: 0, losses: 0 };
 /** A narrower part of a bar has no room for its figure. */
 const LEAST_LABELLED = 0.14;
 
+/** A filter that cannot be used, which is no cause to try again. */
+class Slip extends Failure {}
+
 const choices = find('explore-choices', HTMLFormElement);
+const filters = find('explore-filters', HTMLFormElement);
 const lookup = new Latest();
 /** Until the user picks a library, the starter book stands in for an empty one, or one that needs the token. */
 let hasPicked = false;
@@ -23,21 +31,25 @@ let hasPicked = false;
 /**
  * @param {Found['moves'][number]} reply
  * @param {Color} turn
+ * @param {string} worth its score in the book, if it has one
  */
-function replyButton({ move, games, wins, draws, losses }, turn) {
+function replyButton({ move, games, wins, draws, losses }, turn, worth) {
   const part = (/** @type {string} */ tone, /** @type {number} */ count) => {
     const share = count / (wins + draws + losses);
     const element = html('span', { class: tone }, share >= LEAST_LABELLED ? percent(share) : '');
     element.style.setProperty('--games', `${count}`);
     return element;
   };
-  const tally = `${move}: ${counted(games, 'game')}; ${turn} won ${wins}, drew ${draws} and lost ${losses}`;
+  const results = games ? `; ${turn} won ${wins}, drew ${draws} and lost ${losses}` : '';
+  const tally = `${move}: ${counted(games, 'game')}${results}${worth && `; the book scores it ${worth}`}`;
+  const parts = games ? [part(turn, wins), part('draw', draws), part(other(turn), losses)] : [];
   return button(
     () => pick(move),
     { 'aria-label': tally, title: tally },
     html('b', {}, move),
     html('small', {}, grouped(games)),
-    html('span', { class: 'results' }, part(turn, wins), part('draw', draws), part(other(turn), losses)),
+    html('span', { class: 'results' }, ...parts),
+    html('span', { class: 'worth' }, worth),
   );
 }
 
@@ -45,14 +57,15 @@ function replyButton({ move, games, wins, draws, losses }, turn) {
  * @param {Found} found
  * @param {Color} turn
  */
-function summary({ games, total, moves }, turn) {
+function summary({ games, total, moves, player }, turn) {
   if (total === 0) {
     return field(choices, 'library').value === 'own'
       ? 'Your library has no games of this kind yet. Each game that you finish in Play is added.'
       : 'The starter books are for Othello, and for freestyle Gomoku on 15×15.';
   }
-  if (games === 0) return `No game has reached this position, of ${grouped(total)}.`;
-  return `${grouped(games)} of ${counted(total, 'game')} reached this.${moves.length ? ` Won, drawn and lost by ${turn}:` : ''}`;
+  const which = player ? ` with ${player}` : Object.keys(filter()).length ? ' within the filter' : '';
+  if (games === 0) return `No game${which} has reached this position, of ${grouped(total)}.`;
+  return `${grouped(games)} of ${counted(total, 'game')} reached this${which}.${moves.length ? ` Won, drawn and lost by ${turn}:` : ''}`;
 }
 
 /** @param {Found} found */
@@ -85,6 +98,43 @@ choices.onchange = () => {
   go(current());
 };
 
+filters.onchange = () => go(current());
+find('explore-filters').onsubmit = (event) => event.preventDefault();
+
+/** The filter's fields that are filled in. */
+function filter() {
+  const hasPlayer = field(filters, 'player').value.trim() !== '';
+  const entries = ['player', 'color', 'event', 'from', 'to'].flatMap((name) => {
+    const text = field(filters, name).value.trim();
+    const isYear = ['from', 'to'].includes(name);
+    if (isYear && !/^\d{0,4}$/.test(text)) throw new Slip(`“${text.slice(0, 20)}” is not a year.`);
+    return text && (name !== 'color' || hasPlayer) ? [[name, isYear ? Number(text) : text]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/**
+ * Each move's score as text, the best first: from the user's book, or else from the built-in one.
+ * @param {Ply} ply
+ * @param {AbortSignal} signal
+ */
+async function bookScores({ tree: { variant }, game }, signal) {
+  /** @type {Map<string, string>} */
+  const scores = new Map();
+  const isGuest = document.body.classList.contains('guest');
+  for (const book of isGuest ? ['starter'] : ['own', 'starter']) {
+    /** @type {BookPage} */
+    const { moves } = await ask(route(variant, 'book/query'), { ...game, book }, signal).catch((error) => {
+      if (error instanceof Locked) return { moves: [] };
+      throw error;
+    });
+    for (const { move, score, ...rest } of moves) {
+      if (score !== null && !scores.has(move)) scores.set(move, scoreText(variant, { score, ...rest }));
+    }
+  }
+  return scores;
+}
+
 /** The variant for which the library was last picked on the user's behalf. */
 let pickedFor = '';
 
@@ -95,7 +145,7 @@ let pickedFor = '';
 async function lookUp({ tree: { variant }, game }, signal) {
   /** @type {(library: string) => Promise<Found>} */
   const query = (library) => {
-    const question = { ...game, library, match: field(choices, 'match').value, games: LISTED_GAMES };
+    const question = { ...game, library, match: field(choices, 'match').value, games: LISTED_GAMES, ...filter() };
     return ask(route(variant, 'library/query'), question, signal);
   };
   if (!hasPicked && pickedFor !== nameOf(variant)) {
@@ -110,16 +160,23 @@ async function lookUp({ tree: { variant }, game }, signal) {
 export const explore = {
   name: 'explore',
   async show(ply, { turn }) {
-    let found;
+    const signal = lookup.next();
+    let found, scores;
     try {
-      found = await lookUp(ply, lookup.next());
+      found = await lookUp(ply, signal);
+      scores = await bookScores(ply, signal);
     } catch (error) {
       if (error instanceof Locked)
         return showNothing('To see your library, open the link that “dawnstone serve” printed.');
+      if (error instanceof Slip || (error instanceof Failure && error.message.startsWith('player: ')))
+        return showNothing(error.message.replace('player: ', ''));
       if (error instanceof Failure) showNothing('The library has not answered.');
       throw error;
     }
     const byGames = found.moves.toSorted((a, b) => b.games - a.games);
+    const played = new Set(found.moves.flatMap(({ move, same }) => [move, ...same]));
+    const unplayed = [...scores.keys()].filter((move) => !played.has(move)).slice(0, LISTED_UNPLAYED);
+    const replies = [...byGames, ...unplayed.map((move) => ({ ...NO_GAMES, move, same: [] }))];
     const games = found.records.map((game) =>
       gameButton(game, game.game, () => load(game.game, { ply: game.ply, occasion: game })),
     );
@@ -127,7 +184,7 @@ export const explore = {
     find('records-heading').hidden = games.length === 0;
     refill(
       find('replies'),
-      byGames.map((reply) => replyButton(reply, turn)),
+      replies.map((reply) => replyButton(reply, turn, scores.get(reply.move) ?? '')),
     );
     refill(find('records'), games);
     board.mark(shares(found));

@@ -15,10 +15,12 @@ import { capital } from './words.js';
 /** @import { Work } from './store.js' */
 
 const USUAL_PLAYER = 'level-3';
+const RANDOM_OPENING = 'random';
 const HINT_SECONDS = 0.5;
 
 const choices = find('play-choices', HTMLFormElement);
 const opponents = find('opponent', HTMLSelectElement);
+const openings = find('play-opening', HTMLSelectElement);
 const [entry, hint] = [new Latest(), new Latest()];
 const duel = new Duel(find('play-board'), find('play-status'), { moved, changed, settled, advise });
 const shelved = new Shelved(games, find('games-kept'), reopen);
@@ -105,6 +107,28 @@ function offer(players) {
   opponents.replaceChildren(...['Engine', 'Evolved', 'Simple'].flatMap(group));
 }
 
+/** @param {{name: string}[]} named */
+function offerOpenings(named) {
+  const picked = openings.value;
+  const options = named.map(({ name }) => name).toSorted();
+  openings.replaceChildren(
+    html('option', { value: '' }, 'The start'),
+    html('option', { value: RANDOM_OPENING }, 'A random balanced opening'),
+    ...options.map((name) => html('option', { value: name }, name)),
+  );
+  openings.value = picked === RANDOM_OPENING || options.includes(picked) ? picked : '';
+}
+
+/**
+ * The position that a new game begins in. The server takes an opening's name for one.
+ * @param {AbortSignal} signal
+ * @returns {Promise<string>}
+ */
+async function firstPosition(signal) {
+  if (openings.value !== RANDOM_OPENING) return openings.value;
+  return (await ask(route(chosen(), 'openings/random'), {}, signal)).position;
+}
+
 /**
  * The sides of a game, as a link or the form gives them.
  * @param {(key: 'side' | 'player' | 'library') => string} choice
@@ -153,7 +177,9 @@ async function begin(variant, text, seats, signal) {
   return games.add(new Played({ variant, position, ...seats }));
 }
 
-choices.onchange = () => {
+find('play-choices').onchange = ({ target }) => {
+  // A game that has not begun gives way to the opening at once.
+  if (target === openings) return work?.value.position.moves.length ? undefined : newGame();
   // Once a game is over, the choices are for the next.
   if (!work || work.value.position.result) return;
   Object.assign(work.value, seatsOf());
@@ -161,11 +187,14 @@ choices.onchange = () => {
   return take(work);
 };
 
-find('new-game').onclick = async () => {
-  const game = await begin(chosen(), '', seatsOf(), entry.next());
+async function newGame() {
+  const signal = entry.next();
+  const game = await begin(chosen(), await firstPosition(signal), seatsOf(), signal);
   address.advance();
   await take(game);
-};
+}
+
+find('new-game').onclick = newGame;
 
 find('undo').onclick = async () => {
   if (!work?.value.position.result) return duel.undo();
@@ -210,10 +239,12 @@ export const play = {
     const [variant, signal] = [chosen(), entry.next()];
     const marked = await games.find(address.bookmark()?.work);
     const kept = marked ?? (await games.current(nameOf(variant)));
-    const [{ players }, hasLibrary] = await Promise.all([
+    const [{ players }, hasLibrary, { openings: named }] = await Promise.all([
       ask(route(variant, 'players'), undefined, signal),
       isAuthorized(signal),
+      ask(route(variant, 'openings'), undefined, signal),
     ]);
+    offerOpenings(named);
 
     const wanted = [keys.get('player'), kept?.value.opponent.player, opponents.value, USUAL_PLAYER];
     const player = wanted.find((player) => players.includes(player)) ?? players[0];

@@ -3,7 +3,7 @@
 import * as address from './address.js';
 import { Failure, Latest, Unreachable } from './api.js';
 import { Board } from './board.js';
-import { find, painted } from './dom.js';
+import { find, painted, say } from './dom.js';
 import { Shelved } from './lists.js';
 import { notify } from './notice.js';
 import { addressed, adopt, carried, parse, resumed, treeOf, trees } from './trees.js';
@@ -87,6 +87,7 @@ async function show(ply, position) {
   for (const id of ['first', 'back']) find(id, HTMLButtonElement).disabled = !ply.parent;
   find('forward', HTMLButtonElement).disabled = ply.children.length === 0;
   find('last', HTMLButtonElement).disabled = !ply.next;
+  say(find('opening'), position.opening ? `Opening: ${position.opening}` : '');
   find('pass').hidden = !position.legal.includes('pass');
   find('study-said').textContent = `${ply.move || 'The start'}. ${position.result ?? `${position.turn} to move`}.`;
   find('play-on', HTMLAnchorElement).href = address.link('play', tree.variant, {

@@ -6,6 +6,7 @@ type Variant = { game: 'othello' | 'gomoku'; rule: string; size: number };
 interface Position {
   position: string;
   start: string;
+  opening?: string | null;
   moves: string[];
   black: string[];
   white: string[];
@@ -59,9 +60,14 @@ interface Occasion {
 interface Found {
   games: number;
   total: number;
+  player: string | null;
   choice: string | null;
   moves: (Tally & { move: string; same: string[] })[];
   records: (Occasion & { game: string; ply: number })[];
+}
+
+interface BookPage {
+  moves: (Omit<Scored, 'score'> & { move: string; score: number | null })[];
 }
 
 interface TreeNode {

@@ -3,6 +3,7 @@
 import './play.js';
 import './study.js';
 import './trees.js';
+import './books.js';
 import './keeping.js';
 import './claims.js';
 import './address.js';
