@@ -104,6 +104,8 @@ parameters! {
 
     /// The least depth at which a thread marks a position as busy, and puts off one that is.
     abdada_min_depth: i32 = 20, 0..=160;
+    /// The least depth of a node that a thread gives up once another has finished it.
+    cutoff_check_depth: i32 = 8, 0..=160;
 
     /// For every 256 nodes in all, how many the solver may spend on a win for the side to move, in a level position.
     attack_share: i32 = 12, 0..=128;

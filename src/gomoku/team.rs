@@ -74,6 +74,12 @@ impl<'a> Task<'a> {
         self.epoch.is_some_and(|epoch| epoch != self.team.epoch.load(Relaxed))
     }
 
+    /// Whether the team has other threads.
+    #[inline(always)]
+    pub fn is_shared(self) -> bool {
+        !self.team.busy.is_empty()
+    }
+
     /// Whether another thread is searching the position with this key.
     #[inline(always)]
     pub fn is_busy(self, key: u64) -> bool {

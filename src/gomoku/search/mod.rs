@@ -4,6 +4,7 @@
 //! each of its moves has been searched, or is known to leave the opponent's VCF standing.
 
 mod consultation;
+mod cutoff_check;
 mod job;
 mod move_picker;
 mod moves;
@@ -19,6 +20,7 @@ use super::tables::Tables;
 use super::team::Task;
 use crate::search::Meter;
 use crate::simd::Backend;
+use cutoff_check::Ancestors;
 pub(super) use job::Purpose;
 use move_picker::History;
 
@@ -34,6 +36,7 @@ struct Searcher<'a, S> {
     tables: Tables<'a>,
     task: Task<'a>,
     history: History,
+    ancestors: Ancestors,
     /// The triangular PV table: for each ply, the principal variation (PV) from the current node there.
     pv: Vec<SmallVec<[Point; 32]>>,
     /// For each ply, the static evaluation of the current node there.
@@ -46,6 +49,16 @@ impl<'a, S: Backend> Searcher<'a, S> {
     fn new(board: Board<'a, S>, meter: Meter<'a>, tables: Tables<'a>, task: Task<'a>) -> Self {
         let pv = vec![SmallVec::new(); MAX_PLY + 1];
         let logarithms = std::array::from_fn(|number| (16.0 * (number.max(1) as f64).ln()).round() as i32);
-        Self { board, meter, tables, task, history: History::new(), pv, static_scores: [0; _], logarithms }
+        Self {
+            board,
+            meter,
+            tables,
+            task,
+            history: History::new(),
+            ancestors: Ancestors::default(),
+            pv,
+            static_scores: [0; _],
+            logarithms,
+        }
     }
 }

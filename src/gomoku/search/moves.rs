@@ -41,11 +41,11 @@ pub struct BestMove {
 }
 
 impl Node {
-    /// Whether threads keep out of each other's way at the move of this `rank`. They all search the first move, unless
-    /// no move is expected to beat alpha, since the others are likely to be pointless or to need its score.
+    /// Whether threads keep out of each other's way at the move of this `rank`. They all search the first move of a
+    /// PV node, since the others need its score.
     #[inline(always)]
     fn shares(self, rank: Rank) -> bool {
-        self.depth >= abdada_min_depth() && (rank.index > 0 || (!self.cut_node && !self.is_pv()))
+        self.depth >= abdada_min_depth() && (rank.index > 0 || !self.is_pv())
     }
 }
 

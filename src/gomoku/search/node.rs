@@ -119,7 +119,7 @@ impl<S: Backend> Searcher<'_, S> {
         evaluation: Option<&Evaluation>,
     ) -> Result<i32, Halted> {
         let Node { alpha, beta, ply, .. } = node;
-        if self.task.is_ended() {
+        if self.task.is_ended() || self.has_finished_ancestor() {
             return Err(Halted);
         }
 
@@ -128,15 +128,10 @@ impl<S: Backend> Searcher<'_, S> {
         // Step 5. Probe the TT. A proved win or loss gives a cutoff at any depth.
         let tt_entry = self.probe_tt(ply);
         counters::count(Event::TtProbe { hit: tt_entry.is_some() });
-        if let Some(TtEntry { lower, upper, depth, .. }) = tt_entry
-            && !node.is_pv()
+        if !node.is_pv()
+            && let Some(score) = tt_entry.and_then(|entry| entry.cutoff(node))
         {
-            if lower >= beta && (depth >= node.depth || lower >= WON) {
-                return Ok(lower);
-            }
-            if upper <= alpha && (depth >= node.depth || upper <= -WON) {
-                return Ok(upper);
-            }
+            return Ok(score);
         }
 
         // Step 6. Search for a VCF. A node that is in the TT has had this search already.
@@ -177,8 +172,13 @@ impl<S: Backend> Searcher<'_, S> {
             node.depth -= iir_reduction();
         }
 
-        // Step 10. The move loop.
-        self.search_moves(node, evaluation, threat.as_ref(), tt_move, &mut best)?;
+        // Step 10. The move loop, which ends early if another thread finishes this node.
+        let is_watched = self.watch(node, tt_entry);
+        let searched = self.search_moves(node, evaluation, threat.as_ref(), tt_move, &mut best);
+        if is_watched && let Some(score) = self.unwatch(node) {
+            return Ok(score);
+        }
+        searched?;
 
         // Step 11. Store the result in the TT.
         let lower = if best.score > alpha { best.score } else { -INFINITY };

@@ -1,9 +1,10 @@
 //! How the search probes and stores transposition table (TT) entries.
 
 use super::Searcher;
+use super::node::Node;
 use crate::gomoku::Point;
 use crate::gomoku::parameters::PLY;
-use crate::gomoku::score::{score_from_tt, score_to_tt};
+use crate::gomoku::score::{WON, score_from_tt, score_to_tt};
 use crate::search::{Entry, Key};
 use crate::simd::Backend;
 
@@ -20,6 +21,18 @@ pub struct TtEntry {
     pub tt_move: Option<Point>,
 }
 
+impl TtEntry {
+    /// The bound that is outside the window of `node`, if its search went deep enough. A proof counts at any depth.
+    #[inline(always)]
+    pub fn cutoff(self, node: Node) -> Option<i32> {
+        let TtEntry { lower, upper, depth, .. } = self;
+        if lower >= node.beta && (depth >= node.depth || lower >= WON) {
+            return Some(lower);
+        }
+        (upper <= node.alpha && (depth >= node.depth || upper <= -WON)).then_some(upper)
+    }
+}
+
 impl<S: Backend> Searcher<'_, S> {
     /// Starts loading what a search to `depth` will look up for the position after `point`.
     #[inline(always)]
@@ -33,7 +46,13 @@ impl<S: Backend> Searcher<'_, S> {
 
     #[inline(always)]
     pub(super) fn probe_tt(&self, ply: i32) -> Option<TtEntry> {
-        let entry = self.tables.tt.probe(Key::single(self.board.position.key()))?;
+        self.probe_tt_for(self.board.position.key(), ply)
+    }
+
+    /// The entry of the current position or of one above it, which has this `key`. Its TT move is one that is still free.
+    #[inline(always)]
+    pub(super) fn probe_tt_for(&self, key: u64, ply: i32) -> Option<TtEntry> {
+        let entry = self.tables.tt.probe(Key::single(key))?;
         let stones = &self.board.position.stones;
         // The entry may have no move, or belong to another position with the same key.
         let point = Point::from_index(entry.best.into());
