@@ -29,6 +29,7 @@ __all__ = [
     "Library",
     "Network",
     "Player",
+    "SplitSolve",
     "Tally",
     "Tree",
     "Trial",
@@ -119,6 +120,7 @@ class Engine:
     def solve_othello(
         self, board: Board, bounds: _Limits, wld: bool, all_moves: bool, book: Book | None
     ) -> _Fields: ...
+    def run_solve_job(self, job: _SolveJob) -> tuple[int, int]: ...
     def solve_gomoku(
         self, board: Board, bounds: _Limits, vcf: bool, any_move: bool, book: Book | None
     ) -> _Fields: ...
@@ -216,6 +218,15 @@ class Growth:
 def run_book_jobs(
     jobs: Sequence[tuple[Board, Sequence[int]]], bounds: _Limits, weights: bytes | None, threads: int
 ) -> list[bytes]: ...
+
+_SolveJob: TypeAlias = tuple[int, int, int, int]
+
+@final
+class SplitSolve:
+    def __new__(cls, board: Board, wld: bool, workers: int) -> Self: ...
+    def jobs(self) -> list[_SolveJob]: ...
+    def record(self, job: _SolveJob, bound: int) -> None: ...
+    def result(self) -> tuple[str | None, int]: ...
 
 _Among: TypeAlias = tuple[str | None, bool | None, str | None, int | None, int | None]
 

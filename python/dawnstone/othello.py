@@ -12,12 +12,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arguments, _engine, _native
+from . import _arguments, _engine, _native, _split
 from ._arguments import Limits, StrPath, limits
 from ._board import Board as AnyBoard
 from ._board import OthelloBoard as Board
@@ -103,11 +104,22 @@ def solve(
     time: float | None = None,
     threads: int = 1,
     book: Book | StrPath | None = None,
+    client: Client | None = None,
 ) -> Solution:
-    """`Engine.solve`, on a new engine."""
-    return Engine(threads=threads).solve(
-        board, wld=wld, all_moves=all_moves, nodes=nodes, time=time, book=book
-    )
+    """`Engine.solve`, on a new engine.
+
+    With a Dask `client`, its workers share the solve, which then takes no option but `wld`. The best move's
+    line is that move alone.
+    """
+    if client is None:
+        engine = Engine(threads=threads)
+        return engine.solve(board, wld=wld, all_moves=all_moves, nodes=nodes, time=time, book=book)
+    if all_moves or (nodes, time, threads, book) != (None, None, 1, None):
+        raise ValueError("a solve on a cluster takes no option but wld")
+    started = perf_counter()
+    best, score, visited = _split.solve(client, Engine._board("board", board)._native, bool(wld))
+    lines = [] if best is None else [Line(best, score, not wld or score == 0, None, [best])]
+    return Solution(best, score, lines, visited, perf_counter() - started)
 
 
 def solve_many(

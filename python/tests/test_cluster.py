@@ -72,6 +72,19 @@ def test_a_book_has_the_same_scores_though_a_worker_is_killed(doomed, tmp_path):
     assert (tmp_path / "there/book.log").read_bytes() == (tmp_path / "here/book.log").read_bytes()
 
 
+def test_one_solve_has_the_same_score_though_a_worker_is_killed(doomed):
+    board = othello.Board("d3e3f4c3e6f5f3g4g3f2e2c6h5h4f6h6f1g5d6c7c4b4c5d2b3f7c1b5a5a4a3e7g6c2b6d7c8h7h2")
+    killing = threading.Timer(0.3, os.kill, [min(doomed.run(os.getpid).values()), signal.SIGKILL])
+    killing.start()
+    solutions = [othello.solve(board, client=doomed)]
+    while killing.is_alive():
+        solutions.append(othello.solve(board, client=doomed))
+    score = othello.solve(board).score
+    assert all(each.score == score == -othello.solve(board.play(each.best)).score for each in solutions)
+    with pytest.raises(ValueError, match="no option but wld"):
+        othello.solve(board, all_moves=True, client=doomed)
+
+
 def test_evolution_writes_the_same_files_though_a_worker_is_killed(doomed, tmp_path):
     here, there = (
         Evolution("classic", folder=tmp_path / name, fitness=RIVALS, points={"generations": 1}, games=10**9)

@@ -46,7 +46,8 @@ impl<G: Bookable> Batch<G> {
         if before.as_ref() == Some(&entry) {
             return Ok(false);
         }
-        let bytes = entry.encode(self.store.log.kind)?;
+        let bytes =
+            entry.encode(self.store.log.kind).map_err(|limit| Fault::TooLong(position.to_string(), limit))?;
         self.changed.insert(key, self.end + self.buffer.len() as u64);
         self.buffer.extend(frame_head(&bytes));
         self.buffer.extend(bytes);

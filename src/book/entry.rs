@@ -5,7 +5,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Fault;
 use super::finding::{Claim, Finding, NetworkId, folded_moves};
 use super::games::Bookable;
 use super::negamax::Claims;
@@ -155,16 +154,14 @@ impl Entry {
         Some((G::unpack(kind, &entry.position)?, entry))
     }
 
-    /// The contents of its frame.
-    pub fn encode(&self, kind: Kind) -> Result<Vec<u8>, Fault> {
+    /// The contents of its frame, or the limit that it passes.
+    pub fn encode(&self, kind: Kind) -> Result<Vec<u8>, &'static str> {
         if self.notes.bytes() > MAX_NOTE_BYTES {
-            return Err(Fault::Refused(
-                "a position's comment and labels are longer than the limit of 32 KiB",
-            ));
+            return Err("a comment and labels of more than the limit of 32 KiB");
         }
         let bytes = postcard::to_extend(self, vec![kind.to_byte()]).ok();
         let fits = |bytes: &Vec<u8>| bytes.len() <= u16::MAX.into();
-        bytes.filter(fits).ok_or(Fault::Refused("a position's entry is longer than the limit of 64 KiB"))
+        bytes.filter(fits).ok_or("an entry of more than the limit of 64 KiB")
     }
 
     /// The network of the latest estimate.

@@ -60,6 +60,9 @@ pub enum Fault {
     /// The change cannot be made, for the reason given.
     #[error("{0}")]
     Refused(&'static str),
+    /// The entry of this position would pass the limit described, so it stays as it was.
+    #[error("the position {0} would have {1}")]
+    TooLong(String, &'static str),
     /// The book's lines do not fit in a tree.
     #[error(transparent)]
     Tree(#[from] TreeError),

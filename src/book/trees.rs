@@ -16,9 +16,11 @@ const VALUE: &str = "V";
 
 impl<G: Bookable> Book<G> {
     /// Adds every position of some `trees`, with its comment, labels and mark, until `stop` is raised. Where the book has
-    /// a comment already, the two are joined.
+    /// a comment already, the two are joined. Notes that are [too long](Fault::TooLong) are left out, and the first of
+    /// them is the error once all else is added.
     pub fn add_trees(&self, trees: &[Tree<G>], stop: &Stop) -> Result<(), Error> {
         self.change(|batch| {
+            let mut refused = None;
             for tree in trees {
                 // The positions from the root to the last node.
                 let mut trail: Vec<G> = Vec::new();
@@ -31,11 +33,19 @@ impl<G: Bookable> Book<G> {
                     for &child in node.children() {
                         notes.tree_moves.extend(tree.node(child)?.mv().map(|mv| fold.inward(G::code(mv))));
                     }
-                    batch.edit(&position, |entry| entry.notes.merge(&notes))?;
+                    match batch.edit(&position, |entry| entry.notes.merge(&notes)) {
+                        Err(fault @ Fault::TooLong(..)) => {
+                            refused.get_or_insert(fault);
+                            let moves =
+                                StoredNotes { tree_moves: notes.tree_moves, ..StoredNotes::default() };
+                            batch.edit(&position, |entry| entry.notes.merge(&moves))?
+                        }
+                        edited => edited?,
+                    };
                     trail.push(position);
                 }
             }
-            Ok(())
+            refused.map_or(Ok(()), Err)
         })
     }
 

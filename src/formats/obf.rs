@@ -14,7 +14,7 @@ use crate::game::{Game, Record};
 use crate::othello::{Move, ParseError, Position, Solution, cell_count};
 
 /// A position, and what its file says of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 #[non_exhaustive]
 pub struct Problem {
     /// The position.
@@ -23,6 +23,13 @@ pub struct Problem {
     pub answers: Vec<(Move, i32)>,
     /// The game that leads to the position. It has no moves if the position was given as a board.
     pub record: Record<Position>,
+}
+
+/// A problem is the same by whichever moves it is reached.
+impl PartialEq for Problem {
+    fn eq(&self, other: &Problem) -> bool {
+        self.position == other.position && self.answers == other.answers
+    }
 }
 
 impl From<Position> for Problem {

@@ -96,13 +96,13 @@ impl<G: Recordable> Library<G> {
         Ok(players)
     }
 
-    /// The whole name that a part of one stands for, or `name` itself if nobody has it. The error lists the players if
+    /// The whole name that a part of one stands for, unless nobody has it. The error lists the players if
     /// there are several.
-    pub fn whole_name(&self, name: &str) -> Result<String, Error> {
+    pub fn whole_name(&self, name: &str) -> Result<Option<String>, Error> {
         const MOST_LISTED: usize = 5;
         match &self.players_named(name)?[..] {
-            [] => Ok(name.into()),
-            [only] => Ok(only.name.clone()),
+            [] => Ok(None),
+            [only] => Ok(Some(only.name.clone())),
             players => {
                 let names: Vec<_> =
                     players.iter().take(MOST_LISTED).map(|player| format!("{:?}", player.name)).collect();

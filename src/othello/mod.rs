@@ -40,7 +40,9 @@ pub use bitboard::{Bitboard, Squares};
 pub use board::Board;
 pub(crate) use clock::Clock;
 pub(crate) use engine::Subtree;
-pub use engine::{Analysis, Engine, Estimate, Goal, Line, Progress, Solution, Unsolved};
+pub use engine::{
+    Analysis, Engine, Estimate, Goal, Line, Progress, Solution, SolveJob, SplitSolve, Unsolved,
+};
 pub use eval::{Centre, Guided, LocalPatterns, PieceCounter, Tuple, Tuples, Weights, WeightsError};
 pub use eval::{Evaluator, Greedy, Situation, SquareWeights, Table, TableError, Term};
 pub(crate) use eval::{TupleShape, cells, whole_numbers};

@@ -9,6 +9,7 @@ use pythonize::pythonize;
 use super::board::{Board, names};
 use super::book::Book;
 use super::errors::invalid;
+use super::split::{PlainJob, job_of};
 use super::waiting::interruptibly;
 use crate::arena::{Either, Playable, either, map_either};
 use crate::game::Game;
@@ -151,6 +152,16 @@ impl Engine {
             lines: pythonize(py, &solution.lines)?,
             nodes: solution.nodes,
             seconds: solution.elapsed.as_secs_f64(),
+        })
+    }
+
+    /// The bound that one job of a `SplitSolve` finds, and its nodes.
+    fn run_solve_job(&mut self, py: Python, job: PlainJob) -> PyResult<(i32, u64)> {
+        let Either::Othello(searcher) = &mut self.0 else { return Err(invalid("the engine is Gomoku's")) };
+        let job = job_of(job)?;
+        interruptibly(py, 1, |stop| {
+            let found = searcher.engine.run_solve_job(job, &Limits::default().with_stop(stop));
+            found.ok_or_else(|| PyTimeoutError::new_err("the job was stopped"))
         })
     }
 

@@ -46,8 +46,10 @@ fn query<G: Playable>(
 ) -> PyResult<Found> {
     let matching = matching.parse().map_err(|fault| invalid(format!("match is {matching:?}: {fault}")))?;
     let (name, is_white, event, from, to) = among;
-    let player =
-        name.map(|name| library.whole_name(&name)).transpose()?.map(|name| (name, is_white.map(color)));
+    let player = name
+        .map(|name| library.whole_name(&name).map(|whole| whole.unwrap_or(name)))
+        .transpose()?
+        .map(|name| (name, is_white.map(color)));
     let found = library.query_among(board.record()?, matching, &Filter { player, event, from, to })?;
     let mut replies = Vec::new();
     for library::Reply { mv, games, wins, draws, losses } in found.ranked() {

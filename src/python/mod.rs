@@ -18,6 +18,7 @@ mod games;
 mod library;
 mod player;
 mod semantic;
+mod split;
 mod statespace;
 mod tree;
 mod tree_files;
@@ -41,6 +42,7 @@ mod native {
         library::{Library, Writer},
         player::{Player, library_of},
         semantic::Network,
+        split::SplitSolve,
         statespace::search,
         tree::Tree,
         tree_files::{convert, read_trees, write_trees},

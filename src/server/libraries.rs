@@ -155,9 +155,12 @@ impl Question {
             Some("white") => Some(Color::White),
             Some(other) => bail!("color is {other:?}: expected black or white"),
         };
-        let name = self.player.as_deref().map(|name| library.whole_name(name)).transpose();
-        // The library's own error would give away where it is.
-        let player = name.map_err(|error| anyhow!("player: {}", error.fault()))?.map(|name| (name, color));
+        let mut player = None;
+        if let Some(name) = &self.player {
+            // The library's own error would give away where it is.
+            let whole = library.whole_name(name).map_err(|error| anyhow!("player: {}", error.fault()))?;
+            player = Some((whole.unwrap_or_else(|| name.clone()), color));
+        }
         Ok(Filter { player, event: self.event.clone(), from: self.from, to: self.to })
     }
 }

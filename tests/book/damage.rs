@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use dawnstone::book::{Book, Fault, Plan};
+use dawnstone::game::{NodeId, Record, Tree};
 use dawnstone::othello::{self, Position};
 use dawnstone::search::Stop;
 use tempfile::TempDir;
@@ -130,6 +131,12 @@ fn a_comment_that_is_too_long_is_refused_and_the_old_one_stays() {
     let error = book.annotate(&START, |notes| notes.comment = "x".repeat(40_000)).unwrap_err();
     assert!(error.to_string().contains("32 KiB"));
     assert_eq!(book.lookup(&START).unwrap().notes.comment, "Short");
+
+    let record: Record<Position> = "f5d6".parse().unwrap();
+    let mut tree = Tree::from(&record);
+    tree.notes_mut(NodeId::ROOT).unwrap().comment = "x".repeat(40_000);
+    assert!(matches!(book.add_trees(&[tree], &Stop::default()).unwrap_err().fault(), Fault::TooLong(..)));
+    assert_eq!((book.positions(), book.lookup(&START).unwrap().notes.comment), (3, "Short".into()));
 }
 
 /// Each position of a stored book, with what the release that wrote it said of it.

@@ -1,7 +1,7 @@
-//! Solving with a book.
+//! Solving with a book, and by jobs.
 
 use dawnstone::gomoku::{self, Threats, Verdict};
-use dawnstone::othello::{self, Goal};
+use dawnstone::othello::{self, Goal, SplitSolve};
 use dawnstone::search::Limits;
 
 use super::{START, engine, new_book, random_game, renju};
@@ -80,4 +80,31 @@ fn a_vct_that_is_too_deep_for_one_search_is_found_by_several() {
     let (number, verdict) =
         (0..40).map(solve).enumerate().find(|(_, verdict)| *verdict != Verdict::Unknown).unwrap();
     assert!(number > 0 && matches!(verdict, Verdict::Win(_)), "{number} {verdict:?}");
+}
+
+#[test]
+fn a_solve_that_is_split_into_jobs_has_the_exact_score_in_whatever_order_they_run() {
+    let mut engines: [othello::Engine; 2] = [engine(), engine()];
+    for (seed, plies) in (0..12).zip([43, 48, 52, 57, 59, 70].into_iter().cycle()) {
+        let position = *random_game(plies, seed).position();
+        let outcome_only = seed >= 6;
+        let goal = Goal::default().with_outcome_only(outcome_only).with_all_moves(true);
+        let plain = engine::<othello::Engine>().solve(&position, goal, &Limits::default()).unwrap();
+
+        let mut split =
+            SplitSolve::new(&mut engines[0], &position, outcome_only, 1 + 2 * (seed as usize % 2));
+        while let jobs @ [_, ..] = &split.jobs()[..] {
+            assert_eq!(split.result(), None);
+            for (number, &job) in jobs.iter().rev().take(3).enumerate() {
+                split.record(job, engines[number % 2].run_solve_job(job, &Limits::default()).unwrap().0);
+            }
+        }
+        let (best, score) = split.result().unwrap();
+        let line = plain.lines.iter().find(|line| Some(line.mv) == best);
+        assert_eq!(
+            (score, line.map(|line| line.score)),
+            (plain.score, plain.lines.first().map(|line| line.score)),
+            "{seed}"
+        );
+    }
 }

@@ -72,7 +72,7 @@ fn players_are_listed_once_and_found_by_a_part_of_their_name() {
             ("Bo Lee".into(), 3, Some(1.0 / 3.0))
         ]
     );
-    assert_eq!(["ann", "Di"].map(|name| library.whole_name(name).unwrap()), ["Ann Lee", "Di"]);
+    assert_eq!(["ann", "Di"].map(|name| library.whole_name(name).unwrap()), [Some("Ann Lee".into()), None]);
     let error = library.whole_name("lee").unwrap_err().fault().to_string();
     assert_eq!(error, r#""lee" could be 2 players, such as "Ann Lee", "Bo Lee""#);
 }

@@ -4,34 +4,22 @@
 mod plain;
 #[path = "../../library/random_games.rs"]
 mod random_games;
+#[path = "../../library/reads.rs"]
+mod reads;
 
 use std::error::Error;
 use std::hint::black_box;
-use std::time::Instant;
 
 use dawnstone::game::Symmetry;
 use dawnstone::library::{Found, Library, canonical_key};
 use dawnstone::othello::{Move, Position};
 use heed::byteorder::{BigEndian, NativeEndian};
 use heed::types::{U32, U64};
-use plain::{Table, memory_chain, plain_key};
-use random_games::{advance, fill, positions};
+use plain::{Table, plain_key};
+use random_games::{fill, positions};
+use reads::{LOOKUPS, chain, compare, memory_chain};
 
 const GAMES: u64 = 192_000;
-const ROUNDS: usize = 9;
-const LOOKUPS: usize = 500_000;
-
-/// Makes `LOOKUPS` lookups.
-type Contender<'a> = (&'static str, Box<dyn FnMut() + 'a>);
-
-fn chain<'a>(
-    name: &'static str,
-    positions: &'a [Position],
-    mut lookup: impl FnMut(&Position) -> usize + 'a,
-) -> Contender<'a> {
-    let mut at = 0;
-    (name, Box::new(move || (0..LOOKUPS).for_each(|_| advance(positions, black_box(&mut at), &mut lookup))))
-}
 
 #[inline(always)]
 fn first_square(found: Found<Position>) -> usize {
@@ -112,28 +100,4 @@ fn main() -> Result<(), Box<dyn Error>> {
         chain("plain table, expanded", &positions, |position| expanded.get(plain_key(position))),
     ]);
     Ok(())
-}
-
-/// Prints each one's median time, and the median, least and greatest of its ratios to the first.
-fn compare(mut contenders: Vec<Contender>) {
-    let mut time = |(_, run): &mut Contender| {
-        let started = Instant::now();
-        run();
-        started.elapsed().as_secs_f64() * 1e9 / LOOKUPS as f64
-    };
-    let mut rounds: Vec<Vec<f64>> =
-        (0..=ROUNDS).map(|_| contenders.iter_mut().map(&mut time).collect()).collect();
-    // The first round warms them.
-    rounds.remove(0);
-    for (number, (name, _)) in contenders.iter().enumerate() {
-        let sorted = |figure: &dyn Fn(&Vec<f64>) -> f64| {
-            let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
-            figures.sort_by(f64::total_cmp);
-            figures
-        };
-        let (times, ratios) = (sorted(&|round| round[number]), sorted(&|round| round[number] / round[0]));
-        let (time, ratio, least, most) =
-            (times[ROUNDS / 2], ratios[ROUNDS / 2], ratios[0], ratios[ROUNDS - 1]);
-        println!("{name:22} {time:7.0} ns  {ratio:6.2} reads ({least:.2} to {most:.2})");
-    }
 }

@@ -1,17 +1,8 @@
-//! Plain baselines: a chain through memory, and a table of keys.
+//! Plain baselines: a hash of one image, and a table of keys.
 
 use std::time::Instant;
 
 use dawnstone::othello::Position;
-use rand::{RngExt, SeedableRng};
-
-/// 512 MiB of places, each naming the next, in one random cycle.
-pub fn memory_chain() -> Vec<usize> {
-    let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0);
-    let mut next: Vec<usize> = (0..1 << 26).collect();
-    (1..next.len()).rev().for_each(|i| next.swap(i, rng.random_range(0..i)));
-    next
-}
 
 /// A hash of one image.
 pub fn plain_key(position: &Position) -> u64 {

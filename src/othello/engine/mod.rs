@@ -6,11 +6,13 @@ mod iteration;
 mod progress;
 mod solve;
 mod solver;
+mod split;
 mod subtree;
 
 pub use analysis::{Analysis, Line};
 pub use progress::{Estimate, Progress, Unsolved};
 pub use solve::{Goal, Solution};
+pub use split::{SolveJob, SplitSolve};
 pub(crate) use subtree::Subtree;
 
 use std::cmp::Reverse;

@@ -37,6 +37,32 @@ impl Solver<'_> {
         Ok(())
     }
 
+    /// A bound on the score of `board`, on one side of `alpha` or the other. Both are in discs.
+    pub fn null_window(
+        &self,
+        budget: &Budget,
+        board: Board,
+        alpha: i32,
+        confidence: Confidence,
+    ) -> Result<i32, Halted> {
+        self.resources.run(|| {
+            dispatch!(self.resources.tier, |simd| self.endgame(simd, confidence).null_window(
+                &mut budget.meter(),
+                board,
+                alpha,
+                0
+            ))
+        })
+    }
+
+    #[inline(always)]
+    fn endgame<S: Simd>(&self, simd: S, confidence: Confidence) -> Endgame<'_, S> {
+        let &Solver { network, resources, caches } = self;
+        let ordering = OrderingNetwork::built_in();
+        let parallel = resources.is_parallel();
+        Endgame { simd, network, ordering, table: &resources.table, caches, parallel, confidence }
+    }
+
     /// The `multi_pv` best lines, best first. It narrows the bounds of `status` as it goes.
     pub fn search(
         &self,
@@ -47,13 +73,9 @@ impl Solver<'_> {
         multi_pv: usize,
         detail: Detail,
     ) -> Result<Vec<Line>, Halted> {
-        let &Solver { network, resources, caches } = self;
-        let ordering = OrderingNetwork::built_in();
-        let table = &resources.table;
-        let parallel = resources.is_parallel();
-        let mut lines = resources.run(|| {
-            dispatch!(resources.tier, |simd| {
-                let search = Endgame { simd, network, ordering, table, caches, parallel, confidence };
+        let mut lines = self.resources.run(|| {
+            dispatch!(self.resources.tier, |simd| {
+                let search = self.endgame(simd, confidence);
                 EndgameRoot { search, meter: budget.meter(), status, detail }.search_moves(moves, multi_pv)
             })
         })?;

@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 use clap::Args;
 use dawnstone::arena::Playable;
 use dawnstone::book::edax::{self, ImportError};
-use dawnstone::book::{Book, kind_of};
+use dawnstone::book::{Book, Fault, kind_of};
 use dawnstone::formats::{ExportError, Stated};
 use dawnstone::game::Tree;
 use dawnstone::library::Kind;
@@ -117,7 +117,19 @@ impl Import {
         let mut waiting = Vec::new();
         let mut moves = 0;
         let add = |trees: &[Tree<G>]| {
-            if trees.is_empty() { Ok(()) } else { open_or_create(&self.book, start)?.add_trees(trees, stop) }
+            if !trees.is_empty() {
+                match open_or_create(&self.book, start)?.add_trees(trees, stop) {
+                    Err(error) if matches!(error.fault(), Fault::TooLong(..)) => {
+                        terminal.fail(format_args!(
+                            "{}: {}, so they are left out",
+                            file_name(path),
+                            error.fault()
+                        ));
+                    }
+                    added => added?,
+                }
+            }
+            anyhow::Ok(())
         };
         let read = for_each_entry(terminal, stop, path, &mut trees, |line, tree| {
             terminal.progress(|| format!("reading {}, at {line}", file_name(path)));
@@ -166,12 +178,8 @@ impl Export {
         };
         let left_out = book.positions().saturating_sub(written);
         if left_out > 0 {
-            let reason = if has_extension(&self.out, &["dat"]) {
-                "with no score"
-            } else {
-                "that no line from the start reaches"
-            };
-            terminal.note(format_args!("{name}: left out {} {reason}", counted(left_out, "position")));
+            let reason = if has_extension(&self.out, &["dat"]) { " with no score" } else { "" };
+            terminal.note(format_args!("{name}: left out {}{reason}", counted(left_out, "position")));
         }
         let text = format!("{} written to {name}", counted(written, "position"));
         Ok(terminal.print(json!({ "positions": written, "left_out": left_out }), text)?)
@@ -191,10 +199,12 @@ impl Export {
         for (tree, positions) in book.trees()? {
             match export.add_tree(&tree) {
                 Ok(_) => written += positions,
-                Err(ExportError::Unfit(_)) => {}
+                Err(ExportError::Unfit(_)) if terminal.has_failed() => {}
+                Err(ExportError::Unfit(error)) => terminal.fail(format_args!("{error}, so it is left out")),
                 Err(error) => return Err(error).with_context(context),
             }
         }
+        ensure!(written > 0 || !terminal.has_failed(), "{} is not written", self.out.display());
         let mut losses = export.losses();
         // A format with no place for scores is no surprise.
         losses.properties = 0;

@@ -56,7 +56,11 @@ impl Arguments {
         }
         let mut filter = Filter::default();
         if let Some(name) = &self.player {
-            filter.player = Some((library.whole_name(name)?, self.color));
+            let whole = library.whole_name(name)?.unwrap_or_else(|| {
+                terminal.note(format_args!("no player is named {name:?}: `library players` lists them"));
+                name.clone()
+            });
+            filter.player = Some((whole, self.color));
         }
         filter.event = self.event.clone();
         filter.from = self.from;
