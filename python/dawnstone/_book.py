@@ -36,6 +36,8 @@ class BookMove:
     score: float | None
     """For the side that plays it."""
     exact: bool
+    at_most: bool
+    """Whether the score is only the most that the move can be worth, by a deeper search than its own."""
     depth: int | None
     in_book: bool
     """Whether the position after it is in the book."""
@@ -157,17 +159,24 @@ class Book:
         if each is not None:
             each(len(self))
 
-    def merge(self, other: Book | StrPath) -> None:
-        """Adds all that another book knows. A proof stands, and then the deeper estimate."""
-        self._native.get().merge(os.fspath(other))
+    def merge(self, other: Book | StrPath) -> int:
+        """Adds all that another book knows. A proof stands, and then the deeper estimate.
 
-    def add_trees(self, trees: Tree | Iterable[Tree]) -> None:
-        """Adds the positions of some trees, such as `read_trees`', with their comments and labels."""
+        Returns how many labels and marks were left out because this book has others in their place.
+        """
+        return self._native.get().merge(os.fspath(other))
+
+    def add_trees(self, trees: Tree | Iterable[Tree]) -> int:
+        """Adds the positions of some trees, such as `read_trees`', with their comments and labels.
+
+        Returns how many labels and marks were left out because this book has others in their place.
+        """
         if isinstance(trees, Tree):
             trees = [trees]
         if isinstance(trees, str) or not isinstance(trees, Iterable):
             raise TypeError(complaint("trees", trees, "a list of trees"))
-        self._native.get().add_trees([instance("a tree", tree, Tree, "a Tree")._native for tree in trees])
+        natives = [instance("a tree", tree, Tree, "a Tree")._native for tree in trees]
+        return self._native.get().add_trees(natives)
 
     def trees(self) -> list[Tree]:
         """The whole book as trees, for `write_trees`. Each begins at a position that no other leads to."""

@@ -32,7 +32,10 @@ impl Playable for Position {
         if let Some(opening) = opening_by_name(self, text) {
             return Ok(opening);
         }
-        let parse = |text: &str| parse_record(text, self.rule(), self.size()).map_err(TextError::new);
+        let parse = |text: &str| {
+            parse_record(text, self.rule(), self.size())
+                .map_err(|fault| TextError::no_game(self, text, fault))
+        };
         if !text.trim_start().starts_with('{') {
             return parse(text);
         }

@@ -37,7 +37,7 @@ impl Playable for Position {
         }
         let mut games = ggf::read(text.as_bytes());
         match (games.next(), games.next()) {
-            (None, _) => text.parse().map_err(TextError::new),
+            (None, _) => text.parse().map_err(|fault| TextError::no_game(self, text, fault)),
             (Some(game), None) => Ok(game.map_err(TextError::new)?.1.record),
             _ => Err(TextError::new("this is more than one game: put them in a file")),
         }

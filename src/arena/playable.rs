@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use super::{Spec, SpecError};
-use crate::book::Bookable;
+use crate::book::{Bookable, could_name_an_opening};
 use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Transcript, TreeReading};
 use crate::game::{Color, Player, Record};
 use crate::library::Kind;
@@ -230,6 +230,16 @@ pub struct TextError(String);
 impl TextError {
     pub(super) fn new(fault: impl Display) -> TextError {
         TextError(fault.to_string())
+    }
+
+    /// The `fault` of a `text` that is no game from `start`, and so may have been meant for an opening's name.
+    pub(super) fn no_game(start: &impl Bookable, text: &str, fault: impl Display) -> TextError {
+        match could_name_an_opening(text) {
+            true => {
+                TextError(format!("{fault}; and no opening of {} is named {:?}", start.kind(), text.trim()))
+            }
+            false => TextError::new(fault),
+        }
     }
 
     pub(super) fn no_such_action(action: i64, actions: usize) -> TextError {

@@ -16,6 +16,8 @@ const BUFFER_BYTES: usize = 1 << 18;
 pub struct Batch<G> {
     store: Store<G>,
     file: Appender,
+    /// Where the log ended before this batch.
+    start: u64,
     /// Where the log's last whole frame ends.
     end: u64,
     /// Frames that are not written yet.
@@ -33,7 +35,7 @@ impl<G: Bookable> Batch<G> {
             file.cut(tail.offset)?;
         }
         let end = store.log.len()?;
-        Ok(Batch { store, file, end, buffer: Vec::new(), changed: HashMap::new(), lock })
+        Ok(Batch { store, file, start: end, end, buffer: Vec::new(), changed: HashMap::new(), lock })
     }
 
     /// Adds `position` if it is missing, and lets `edit` change its entry. This is true if the book has changed.
@@ -89,13 +91,23 @@ impl<G: Bookable> Batch<G> {
         Ok(self.file.sync()?)
     }
 
-    /// Makes the changes safe on the disk, and then backs them up. Gives the book as it then is.
+    /// Makes the changes safe on the disk, and then backs them up. Gives the book as it then is. If that finds
+    /// the log damaged, the changes are taken back.
     pub fn commit(mut self) -> Result<Store<G>, Fault> {
         if self.changed.is_empty() {
             return Ok(self.store);
         }
         self.save()?;
         drop(self.store);
-        Store::open_locked(&self.lock)
+        let store = Store::open_locked(&self.lock);
+        if let Err(Fault::Damaged(_)) = store {
+            self.file.cut(self.start)?;
+        }
+        store
+    }
+
+    /// Takes back every change, so that a log that has proved to be damaged stays as it was.
+    pub fn roll_back(mut self) -> Result<(), Fault> {
+        Ok(self.file.cut(self.start)?)
     }
 }

@@ -127,6 +127,17 @@ impl StoredNotes {
         }
     }
 
+    /// How many labels and marks of `other` a [`merge`](Self::merge) leaves out, since these have others in their place.
+    pub fn clashes_with(&self, other: &StoredNotes) -> u64 {
+        let clashes = |(point, text): &&(Code, String)| {
+            self.labels
+                .binary_search_by_key(point, |&(own, _)| own)
+                .is_ok_and(|index| self.labels[index].1 != *text)
+        };
+        let marks_clash = self.mark.zip(other.mark).is_some_and(|(own, other)| own != other);
+        other.labels.iter().filter(clashes).count() as u64 + u64::from(marks_clash)
+    }
+
     fn bytes(&self) -> usize {
         self.comment.len() + self.labels.iter().map(|(_, text)| text.len()).sum::<usize>()
     }

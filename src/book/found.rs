@@ -77,6 +77,9 @@ pub struct BookMove<G: Bookable> {
     pub valuation: Valuation<G>,
     /// Whether the position after it is in the book.
     pub is_link: bool,
+    /// Whether the score is only the most that it can be worth. A deeper search found the move no better than that, and
+    /// its own search, which found it better, was too shallow to say how much worse it is.
+    pub at_most: bool,
 }
 
 /// What a book knows of a position, turned to match it. It serialises to the JSON of `book query`, less its `position`
@@ -111,7 +114,8 @@ impl<G: Bookable> Found<G> {
     }
 
     /// The moves to play from the book: those that give away no more than `margin`. There are none unless every move has
-    /// been searched, and none that throws away a proved win.
+    /// been searched, and none that throws away a proved win. Of those that are [`at_most`](BookMove::at_most) their
+    /// score, only the best move is played.
     pub fn playable(&self, margin: Margin) -> Vec<&BookMove<G>> {
         let Valuation { score: Some(best), lower, .. } = self.valuation else { return Vec::new() };
         let level = G::Score::default();
@@ -122,7 +126,9 @@ impl<G: Bookable> Found<G> {
                 None if lower > Some(level) => book_move.valuation.lower > Some(level),
                 None => G::mate(score).is_none(),
             };
-            keeps_the_result && loss::<G>(G::pack_score(best), G::pack_score(score)) <= margin.hundredths
+            let is_known = !book_move.at_most || self.moves[0].valuation == book_move.valuation;
+            let given_away = loss::<G>(G::pack_score(best), G::pack_score(score));
+            is_known && keeps_the_result && given_away <= margin.hundredths
         };
         self.moves.iter().filter(|_| self.is_settled).filter(is_playable).collect()
     }
@@ -160,6 +166,7 @@ impl<G: Bookable> Serialize for BookMove<G> {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("move", &self.mv.to_string())?;
         self.valuation.serialize_into(&mut map)?;
+        map.serialize_entry("at_most", &self.at_most)?;
         map.serialize_entry("in_book", &self.is_link)?;
         map.end()
     }
@@ -214,6 +221,7 @@ impl<G: Bookable> Book<G> {
                     mv: value.mv,
                     valuation: Valuation::of_move(value),
                     is_link: value.is_link,
+                    at_most: value.is_at_its_ceiling(),
                 });
             }
             let notes = entry.notes.unfolded(position);

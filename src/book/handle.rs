@@ -99,7 +99,7 @@ impl<G: Bookable> Book<G> {
         answer.map_err(|fault| self.error(fault))
     }
 
-    /// Lets `work` change the book. What it has changed is kept even if it then fails.
+    /// Lets `work` change the book. What it has changed is kept even if it then fails, unless the log is damaged.
     pub(super) fn change<T>(&self, work: impl FnOnce(&mut Batch<G>) -> Result<T, Fault>) -> Result<T, Error> {
         if self.is_built_in {
             return Err(self.error(Fault::Refused(
@@ -114,7 +114,11 @@ impl<G: Bookable> Book<G> {
             lock => lock,
         };
         let mut batch = lock.map_err(Fault::Io).and_then(Batch::begin).map_err(|fault| self.error(fault))?;
-        let outcome = work(&mut batch).map_err(|fault| self.error(fault));
+        let outcome = work(&mut batch);
+        if let Err(damage @ Fault::Damaged(_)) = outcome {
+            return Err(self.error(batch.roll_back().err().unwrap_or(damage)));
+        }
+        let outcome = outcome.map_err(|fault| self.error(fault));
         let committed = self.replace_store(batch.commit());
         outcome.and_then(|outcome| committed.map(|()| outcome))
     }

@@ -49,6 +49,6 @@ pub use found::{BookMove, Found, Valuation};
 pub use games::Bookable;
 pub use growth::{Growth, Job, JobResult, Plan};
 pub use handle::{Book, kind_of};
-pub use openings::{opening_by_name, opening_name, openings};
+pub use openings::{could_name_an_opening, opening_by_name, opening_name, openings};
 pub use player::{BookPlayer, Margin, MarginError};
 pub use transfer::Census;

@@ -122,6 +122,12 @@ impl<M> MoveValue<M> {
     pub fn score(&self) -> Option<i16> {
         self.estimate.map(|estimate| estimate.score)
     }
+
+    /// Whether its score is only the ceiling, which has overruled a higher estimate.
+    pub fn is_at_its_ceiling(&self) -> bool {
+        self.bounds.lower < self.score()
+            && self.ceiling.is_some_and(|ceiling| Some(ceiling.score) == self.score())
+    }
 }
 
 /// A position's value, and that of each legal move.

@@ -130,12 +130,20 @@ pub fn opening_name<G: Bookable>(record: &Record<G>) -> Option<&'static str> {
     reached.max().map(|(_, name)| name)
 }
 
-/// The moves of the opening with this name. Letter case, spaces and punctuation do not matter, and neither does the
-/// word "opening" at its end.
+/// Whether `text` looks like a name, and not like moves or a board.
+pub fn could_name_an_opening(text: &str) -> bool {
+    let is_in_names = |c: char| c.is_alphabetic() || " -_.'’".contains(c);
+    let text = text.trim();
+    text.len() <= 40 && text.starts_with(char::is_alphabetic) && text.chars().all(is_in_names)
+}
+
+/// The moves of the opening with this name. Letter case, spaces, punctuation and macrons do not matter, and neither does
+/// the word "opening" at its end.
 pub fn opening_by_name<G: Bookable>(start: &G, name: &str) -> Option<Record<G>> {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    // Moves have digits, and a board is long.
-    if name.len() > 60 || name.contains(|c: char| c.is_ascii_digit()) {
+    let letters = |text: &str| {
+        text.to_lowercase().replace('ō', "o").replace('ū', "u").replace(|c: char| !c.is_alphanumeric(), "")
+    };
+    if !could_name_an_opening(name) {
         return None;
     }
     let wanted = letters(name);

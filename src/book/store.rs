@@ -12,8 +12,8 @@ use super::finding::NetworkId;
 use super::games::Bookable;
 use super::index::Index;
 use super::negamax::{Evaluation, evaluate};
-use crate::library::Kind;
 use crate::library::log::{Format, Log};
+use crate::library::{Kind, starter};
 use crate::storage::{self, FolderKind, Lock};
 
 pub const LOG: &str = "book.log";
@@ -44,6 +44,9 @@ pub fn open_log(folder: &Path) -> Result<Log<BookLog>, Fault> {
 pub fn create(folder: &Path, kind: Kind) -> Result<(), Fault> {
     if built_in(folder).is_some() || folder.join(LOG).exists() {
         return Ok(());
+    }
+    if starter::log(folder).is_some() && !folder.exists() {
+        return Err(Fault::Foreign("it is a built-in library of games"));
     }
     match FolderKind::Book.create(folder, &[(LOG, &BookLog::header(kind, VERSION))]) {
         // Opening the log tells whether another writer got there first, or something else is in the way.

@@ -69,10 +69,11 @@ impl<G: Bookable> Book<G> {
     }
 
     /// Adds all that the book at `other` knows, until `stop` is raised. Where both have searched a move, a proof stands,
-    /// and then the deeper estimate. Comments are joined, and this book's labels stay.
+    /// and then the deeper estimate. Comments are joined. This book's labels and marks stay, and this returns how many
+    /// of the other's were left out for that reason.
     ///
     /// If `other` is damaged, its sound entries are added, and then the error names it.
-    pub fn merge(&self, other: impl AsRef<Path>, stop: &Stop) -> Result<(), Error> {
+    pub fn merge(&self, other: impl AsRef<Path>, stop: &Stop) -> Result<u64, Error> {
         let other = other.as_ref();
         let list = || {
             let log = open_log(other)?.in_memory()?;
@@ -82,14 +83,18 @@ impl<G: Bookable> Book<G> {
             Ok((Listing::of::<G>(&log, HEADER_BYTES)?, log))
         };
         let (listing, log) = list().map_err(|fault| Error::new(other, fault))?;
+        let mut clashes = 0;
         self.change(|batch| {
             for_each_listed(&log, &listing, |position: G, known| {
                 if !stop.is_raised() {
-                    batch.edit(&position, |entry| entry.merge(&position, &known))?;
+                    batch.edit(&position, |entry| {
+                        clashes += entry.notes.clashes_with(&known.notes);
+                        entry.merge(&position, &known);
+                    })?;
                 }
                 Ok(())
             })
         })?;
-        listing.sound().map(drop).map_err(|fault| Error::new(other, fault))
+        listing.sound().map(|_| clashes).map_err(|fault| Error::new(other, fault))
     }
 }

@@ -18,9 +18,12 @@ impl<G: Bookable> Book<G> {
     /// Adds every position of some `trees`, with its comment, labels and mark, until `stop` is raised. Where the book has
     /// a comment already, the two are joined. Notes that are [too long](Fault::TooLong) are left out, and the first of
     /// them is the error once all else is added.
-    pub fn add_trees(&self, trees: &[Tree<G>], stop: &Stop) -> Result<(), Error> {
+    ///
+    /// A position has one mark, and a point one label. The first stays, and this returns how many others were left out.
+    pub fn add_trees(&self, trees: &[Tree<G>], stop: &Stop) -> Result<u64, Error> {
         self.change(|batch| {
             let mut refused = None;
+            let mut clashes = 0;
             for tree in trees {
                 // The positions from the root to the last node.
                 let mut trail: Vec<G> = Vec::new();
@@ -33,7 +36,11 @@ impl<G: Bookable> Book<G> {
                     for &child in node.children() {
                         notes.tree_moves.extend(tree.node(child)?.mv().map(|mv| fold.inward(G::code(mv))));
                     }
-                    match batch.edit(&position, |entry| entry.notes.merge(&notes)) {
+                    let edited = batch.edit(&position, |entry| {
+                        clashes += entry.notes.clashes_with(&notes);
+                        entry.notes.merge(&notes);
+                    });
+                    match edited {
                         Err(fault @ Fault::TooLong(..)) => {
                             refused.get_or_insert(fault);
                             let moves =
@@ -45,7 +52,7 @@ impl<G: Bookable> Book<G> {
                     trail.push(position);
                 }
             }
-            refused.map_or(Ok(()), Err)
+            refused.map_or(Ok(clashes), Err)
         })
     }
 

@@ -169,6 +169,11 @@ impl WriteError {
     fn new(index: usize, reason: impl Into<String>) -> WriteError {
         WriteError { number: index + 1, reason: reason.into() }
     }
+
+    /// Why the format cannot hold the game.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
 }
 
 /// The game's first position, if that is the empty board with black to move, as `format` needs.

@@ -30,7 +30,9 @@ pub fn open_log(folder: &Path) -> Result<Log, Fault> {
 /// Makes an empty library, if there is nothing at the path but an empty folder. It appears whole or not at all.
 pub fn create(folder: &Path, kind: Kind) -> Result<(), Fault> {
     if starter::log(folder).is_some() && !folder.exists() {
-        return Err(Fault::Refused("a starter book cannot be changed: merge it into a library of your own"));
+        return Err(Fault::Refused(
+            "a starter library cannot be changed: merge it into a library of your own",
+        ));
     }
     if folder.join(LOG).exists() {
         return Ok(());

@@ -36,7 +36,7 @@ mod player;
 mod players;
 mod reader;
 mod report;
-mod starter;
+pub(crate) mod starter;
 mod store;
 #[cfg(test)]
 mod tests;

@@ -153,7 +153,7 @@ pub(super) fn mend(
 
 impl<G: Recordable> Library<G> {
     /// Opens the library at `path`, without reading its games. If nothing is there, `starter-othello` and
-    /// `starter-gomoku` name the built-in books.
+    /// `starter-gomoku` name the built-in libraries.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let open = || {

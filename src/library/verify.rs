@@ -44,7 +44,7 @@ fn check(path: &Path) -> Result<Verified, Fault> {
     let (damage, torn_bytes) = check_log(&log)?;
     let cut_short =
         path.join(LOST).exists() || !matches!(lock, Err(Fault::Busy)) && folder::loss(path, &log)?.is_some();
-    // A starter book has no index on the disk, and one that is being written cannot be compared.
+    // A starter library has no index on the disk, and one that is being written cannot be compared.
     let (index, repair) = match Index::open(&path.join(INDEX), &log, false) {
         _ if matches!(lock, Err(Fault::Busy)) || !path.exists() => (Some(Index::build(&log, None)?), None),
         Ok(index) => match folder::lag(&index, &log)? {

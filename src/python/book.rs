@@ -113,11 +113,11 @@ impl Book {
         py.detach(|| either!(&self.0, book => annotate(book, board, comment, &labels)))
     }
 
-    fn merge(&self, py: Python, other: PathBuf) -> PyResult<()> {
+    fn merge(&self, py: Python, other: PathBuf) -> PyResult<u64> {
         interruptibly(py, 1, |stop| Ok(either!(&self.0, book => book.merge(other, stop))?))
     }
 
-    fn add_trees(&self, py: Python, trees: Vec<PyRef<Tree>>) -> PyResult<()> {
+    fn add_trees(&self, py: Python, trees: Vec<PyRef<Tree>>) -> PyResult<u64> {
         let mut othello_trees = Vec::new();
         let mut gomoku_trees = Vec::new();
         for tree in trees {
@@ -127,13 +127,14 @@ impl Book {
             }
         }
         interruptibly(py, 1, |stop| {
+            let mut clashes = 0;
             if !othello_trees.is_empty() {
-                self.of()?.add_trees(&othello_trees, stop)?;
+                clashes += self.of()?.add_trees(&othello_trees, stop)?;
             }
             if !gomoku_trees.is_empty() {
-                self.of()?.add_trees(&gomoku_trees, stop)?;
+                clashes += self.of()?.add_trees(&gomoku_trees, stop)?;
             }
-            Ok(())
+            Ok(clashes)
         })
     }
 

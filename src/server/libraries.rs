@@ -52,7 +52,7 @@ pub struct Libraries {
     folder: PathBuf,
     /// What the folder holds, if it is a library itself.
     kind: Option<Kind>,
-    /// Each game's starter book, which takes too long to open for each query.
+    /// Each game's starter library, which takes too long to open for each query.
     starters: Mutex<HashMap<Kind, Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -94,7 +94,7 @@ impl Libraries {
         }
     }
 
-    /// Like [`open`](Self::open), but a starter book is opened only once.
+    /// Like [`open`](Self::open), but a starter library is opened only once.
     fn shared<G: Playable>(
         &self,
         kind: Kind,

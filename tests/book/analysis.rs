@@ -142,3 +142,23 @@ fn a_player_varies_within_its_margin_and_then_leaves_the_book() {
     assert_eq!(choices(&record, &gap.discs().to_string()), [found.moves[0].mv, found.moves[1].mv].into());
     assert!(choices(&random_game(20, 7), "0").len() > 2);
 }
+
+#[test]
+fn a_shallow_look_at_a_worse_move_does_not_make_it_playable() {
+    let mut overruled = 0;
+    for seed in 0..8 {
+        let position = *random_game(8, seed).position();
+        let (_folder, book) = new_book(&START);
+        let mut engine = engine::<othello::Engine>();
+        let best = book.analyze(&mut engine, &position, &depth(8)).unwrap().best.unwrap();
+        for mv in position.moves().into_iter().filter(|&mv| mv != best) {
+            book.analyze(&mut engine, &after(&position, mv), &depth(1)).unwrap();
+        }
+        let found = book.lookup(&position).unwrap();
+        overruled += found.moves.iter().filter(|book_move| book_move.at_most).count();
+        let playable: Vec<_> =
+            found.playable(Margin::default()).iter().map(|book_move| book_move.mv).collect();
+        assert_eq!(playable, [best]);
+    }
+    assert!(overruled > 0);
+}

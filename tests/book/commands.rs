@@ -124,3 +124,20 @@ fn players_and_protocols_play_from_a_book() {
     let answers = String::from_utf8(brain.output().unwrap().stdout).unwrap();
     assert!(answers.contains("MESSAGE from the book\n7,7\n") && answers.ends_with("4,4\n"), "{answers}");
 }
+
+#[test]
+fn what_a_book_cannot_take_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let tree = "(;GM[4]SZ[15];B[hh](;W[hg]LB[ig:A]TE[1])(;W[gh]LB[gg:B]BM[1]))";
+    std::fs::write(folder.path().join("mirrors.sgf"), tree).unwrap();
+    for (arguments, message) in [
+        ("book import mine mirrors.sgf", "left out 2 of its labels and marks"),
+        ("gomoku analyze h8 --depth 1 --book starter-gomoku", "a built-in library"),
+        ("othello analyze tigre", "no opening of Othello is named \"tigre\""),
+        ("gomoku analyze kagetsu --size 20", "no opening of freestyle Gomoku on 20x20"),
+    ] {
+        let run = run_in(&folder, arguments);
+        assert!(run.stderr.contains(message), "{arguments}: {}", run.stderr);
+    }
+    assert!(!folder.path().join("starter-gomoku").exists());
+}

@@ -165,3 +165,15 @@ fn books_of_version_1_open_whole() {
     check_fixture("othello", &START);
     check_fixture("renju", &renju(""));
 }
+
+#[test]
+fn a_change_that_meets_damage_is_taken_back() {
+    let (folder, _) = small_book();
+    // The first entry has long been replaced, so only a new index reads it.
+    change(folder.path().join("book.log"), |bytes| bytes[30] ^= 1);
+    let before = files(&folder);
+    let book = Book::<Position>::open(&folder).unwrap();
+    let error = book.merge("starter-othello", &Stop::default()).unwrap_err();
+    assert!(matches!(error.fault(), Fault::Damaged(_)), "{error}");
+    assert_eq!(files(&folder), before);
+}

@@ -318,7 +318,7 @@ fn damage_fails_verify_and_the_sound_games_can_be_copied() {
 }
 
 #[test]
-fn the_starter_books_can_be_merged_but_not_changed_or_mixed() {
+fn the_starter_libraries_can_be_merged_but_not_changed_or_mixed() {
     let place = Place::new();
     for book in ["starter-othello", "starter-gomoku"] {
         let merged = place.run(&format!("library merge @{book} {book}")).summary();

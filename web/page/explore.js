@@ -25,7 +25,7 @@ class Slip extends Failure {}
 const choices = find('explore-choices', HTMLFormElement);
 const filters = find('explore-filters', HTMLFormElement);
 const lookup = new Latest();
-/** Until the user picks a library, the starter book stands in for an empty one, or one that needs the token. */
+/** Until the user picks a library, the starter library stands in for an empty one, or one that needs the token. */
 let hasPicked = false;
 
 /**
@@ -61,7 +61,7 @@ function summary({ games, total, moves, player }, turn) {
   if (total === 0) {
     return field(choices, 'library').value === 'own'
       ? 'Your library has no games of this kind yet. Each game that you finish in Play is added.'
-      : 'The starter books are for Othello, and for freestyle Gomoku on 15×15.';
+      : 'The starter libraries are for Othello, and for freestyle Gomoku on 15×15.';
   }
   const which = player ? ` with ${player}` : Object.keys(filter()).length ? ' within the filter' : '';
   if (games === 0) return `No game${which} has reached this position, of ${grouped(total)}.`;
@@ -128,8 +128,9 @@ async function bookScores({ tree: { variant }, game }, signal) {
       if (error instanceof Locked) return { moves: [] };
       throw error;
     });
-    for (const { move, score, ...rest } of moves) {
-      if (score !== null && !scores.has(move)) scores.set(move, scoreText(variant, { score, ...rest }));
+    for (const { move, score, at_most: atMost, ...rest } of moves) {
+      if (score === null || scores.has(move)) continue;
+      scores.set(move, (atMost ? '≤ ' : '') + scoreText(variant, { score, ...rest }));
     }
   }
   return scores;

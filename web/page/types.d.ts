@@ -67,7 +67,7 @@ interface Found {
 }
 
 interface BookPage {
-  moves: (Omit<Scored, 'score'> & { move: string; score: number | null })[];
+  moves: (Omit<Scored, 'score'> & { move: string; score: number | null; at_most: boolean })[];
 }
 
 interface TreeNode {

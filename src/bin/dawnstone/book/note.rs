@@ -6,9 +6,10 @@ use anyhow::Context;
 use clap::{ArgGroup, Args};
 use dawnstone::arena::Playable;
 use dawnstone::formats::move_list;
+use serde_json::json;
 
-use super::{open_or_create, print_growth};
-use crate::terminal::Terminal;
+use super::open_or_create;
+use crate::terminal::{Terminal, counted};
 
 /// Write a comment or labels on a position of a book
 #[derive(Args)]
@@ -49,6 +50,9 @@ impl Arguments {
                 notes.set_label(point, text);
             }
         })?;
-        print_growth(&book, before, terminal)
+        let positions = book.positions();
+        let text = format!("saved; the book has {}", counted(positions, "position"));
+        Ok(terminal
+            .print(json!({ "positions": positions, "added": positions.saturating_sub(before) }), text)?)
     }
 }

@@ -42,10 +42,14 @@ fn table<G: Bookable>(found: &Found<G>, turn: Color) -> String {
         valuation @ Valuation { score: Some(score), exact, .. } => {
             format!("{} for {turn} ({})", G::score_text(*score, *exact), basis(valuation))
         }
-        valuation => format!("no score for {turn} ({})", basis(valuation)),
+        Valuation { lower: None, upper: None, .. } => {
+            format!("no score for {turn}: not every move is searched")
+        }
+        valuation => format!("proved to be {} for {turn}", basis(valuation)),
     };
-    for BookMove { mv, valuation, is_link, .. } in &found.moves {
+    for BookMove { mv, valuation, is_link, at_most, .. } in &found.moves {
         let score = valuation.score.map_or("-".into(), |score| G::score_text(score, valuation.exact));
+        let score = if *at_most { format!("<= {score}") } else { score };
         let leaf = if *is_link { "" } else { ", not yet in the book" };
         text += &format!("\n  {mv:4} {score:>11}  {}{leaf}", basis(valuation));
     }

@@ -9,7 +9,7 @@ use clap::Args;
 use dawnstone::arena::Playable;
 use dawnstone::book::edax::{self, ImportError};
 use dawnstone::book::{Book, Fault, kind_of};
-use dawnstone::formats::{ExportError, Stated};
+use dawnstone::formats::{ExportError, Stated, WriteError};
 use dawnstone::game::Tree;
 use dawnstone::library::Kind;
 use dawnstone::othello;
@@ -36,6 +36,15 @@ fn is_edax(path: &Path) -> bool {
     let mut has_magic =
         || File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == edax::MAGIC;
     has_extension(path, &["dat"]) || path.is_file() && has_magic()
+}
+
+fn note_clashes(clashes: u64, source: &Path, terminal: &Terminal) {
+    if clashes > 0 {
+        let name = file_name(source);
+        terminal.note(format_args!(
+            "{name}: left out {clashes} of its labels and marks: the book has others there"
+        ));
+    }
 }
 
 /// Add Edax's book.dat, or trees with their comments and labels, to a book, which is made if it is missing
@@ -116,7 +125,8 @@ impl Import {
         let mut trees = start.read_trees(open_source(path)?);
         let mut waiting = Vec::new();
         let mut moves = 0;
-        let add = |trees: &[Tree<G>]| {
+        let mut clashes = 0;
+        let mut add = |trees: &[Tree<G>]| {
             if !trees.is_empty() {
                 match open_or_create(&self.book, start)?.add_trees(trees, stop) {
                     Err(error) if matches!(error.fault(), Fault::TooLong(..)) => {
@@ -126,7 +136,7 @@ impl Import {
                             error.fault()
                         ));
                     }
-                    added => added?,
+                    added => clashes += added?,
                 }
             }
             anyhow::Ok(())
@@ -142,6 +152,7 @@ impl Import {
             Ok(())
         });
         add(&waiting)?;
+        note_clashes(clashes, path, terminal);
         let unread = trees.left_out();
         if !unread.is_empty() {
             terminal.note(format_args!("{}: left out {unread}", file_name(path)));
@@ -196,15 +207,19 @@ impl Export {
         let context = || cannot_write(&self.out);
         let mut export = G::export(&self.out).with_context(context)?;
         let mut written = 0;
+        let mut refusal = None;
         for (tree, positions) in book.trees()? {
             match export.add_tree(&tree) {
                 Ok(_) => written += positions,
-                Err(ExportError::Unfit(_)) if terminal.has_failed() => {}
-                Err(ExportError::Unfit(error)) => terminal.fail(format_args!("{error}, so it is left out")),
+                Err(ExportError::Unfit(error)) => _ = refusal.get_or_insert(error),
                 Err(error) => return Err(error).with_context(context),
             }
         }
-        ensure!(written > 0 || !terminal.has_failed(), "{} is not written", self.out.display());
+        if let Some(reason) = refusal.as_ref().map(WriteError::reason) {
+            let name = self.out.display();
+            ensure!(written > 0, "{name} is not written: {reason}. SGF holds any position");
+            terminal.fail(format_args!("{name}: {reason}. SGF holds any position"));
+        }
         let mut losses = export.losses();
         // A format with no place for scores is no surprise.
         losses.properties = 0;
@@ -249,8 +264,9 @@ impl Merge {
         let before = book.positions();
         for other in &self.others {
             terminal.progress(|| format!("reading {}", other.display()));
-            if let Err(error) = book.merge(other, &stop) {
-                terminal.fail(error);
+            match book.merge(other, &stop) {
+                Ok(clashes) => note_clashes(clashes, other, terminal),
+                Err(error) => terminal.fail(error),
             }
         }
         if stop.is_raised() {

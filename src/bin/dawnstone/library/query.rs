@@ -41,11 +41,15 @@ pub struct Arguments {
     #[arg(long, value_name = "TEXT")]
     event: Option<String>,
     /// Count only the games of this year and later
-    #[arg(long, value_name = "YEAR")]
+    #[arg(long, value_name = "YEAR", value_parser = year)]
     from: Option<u32>,
     /// Count only the games of this year and earlier
-    #[arg(long, value_name = "YEAR")]
+    #[arg(long, value_name = "YEAR", value_parser = year)]
     to: Option<u32>,
+}
+
+fn year(text: &str) -> Result<u32, &'static str> {
+    text.trim().parse().map_err(|_| "expected a year, such as 2015")
 }
 
 impl Arguments {

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use dawnstone::arena::Playable;
-use dawnstone::book::{Book, Margin, opening_by_name};
+use dawnstone::book::{Book, Margin, could_name_an_opening};
 use dawnstone::formats::{Transcript, obf};
 use dawnstone::othello::{Engine, Position};
 use dawnstone::protocol::{Habits, gtp, nboard};
@@ -146,7 +146,7 @@ fn for_each_problem(
         return for_each_read(terminal, stop, path, source.othello(), each);
     }
     let parse = |text: &str| {
-        if text.contains("(;") || opening_by_name(&Position::START, text).is_some() {
+        if text.contains("(;") || could_name_an_opening(text) {
             return Ok(Position::START.parse_record(text)?.into());
         }
         Ok(obf::parse(text)?)
