@@ -116,7 +116,7 @@ pub fn openings<G: Bookable>(start: &G) -> impl Iterator<Item = (&'static str, R
 /// use dawnstone::game::Record;
 /// use dawnstone::othello::Position;
 ///
-/// let game: Record<Position> = "d3c5f6f5e6b5".parse()?;
+/// let game: Record<Position> = "d3c5f6f5e6e3".parse()?;
 /// assert_eq!(opening_name(&game), Some("Tiger"));
 /// # Ok::<(), dawnstone::othello::ParseError>(())
 /// ```
