@@ -107,6 +107,7 @@ class Book:
         *,
         depth: int | None = None,
         nodes: int | None = None,
+        ply_cost: float | None = None,
         lines: Iterable[Board | str] = ("",),
         library: Library | StrPath | None = None,
         weights: StrPath | None = None,
@@ -119,7 +120,8 @@ class Book:
 
         Each position is searched to `depth`, or for `nodes`; with neither, to depth 12. The book grows from
         the ends of `lines`, and first along the games of `library`. With `refresh`, estimates by any network
-        but this one are made again. `each` is given the book's size whenever results are saved.
+        but this one are made again. `each` is given the book's size whenever results are saved. A lower
+        `ply_cost` makes the book deeper and narrower; by default it is 0.25 discs, or 1.25 points of win rate.
 
         The searches run on `threads` here, or on the Dask cluster of `client`, with the same scores. A build
         that is interrupted goes on when it is called again.
@@ -130,7 +132,8 @@ class Book:
         bounds = limits(DEFAULT_DEPTH if depth is None and nodes is None else depth, nodes, None)
         network = None if weights is None else read_weights(weights)
         size = whole("positions", positions)
-        growth = _native.Growth(self.start._native, ends, size, bounds, network, bool(refresh))
+        cost = None if ply_cost is None else _arguments.real("ply_cost", ply_cost, 0, 128)
+        growth = _native.Growth(self.start._native, ends, (size, cost), bounds, network, bool(refresh))
         book = self._native.get()
         before = len(self)
         if library is not None:

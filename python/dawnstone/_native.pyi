@@ -207,7 +207,7 @@ class Growth:
         cls,
         start: Board,
         lines: Sequence[Board],
-        positions: int,
+        size_and_ply_cost: tuple[int, float | None],
         bounds: _Limits,
         weights: bytes | None,
         refresh: bool,

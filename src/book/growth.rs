@@ -17,16 +17,16 @@ use super::finding::{Effort, Finding, NetworkId, folded_moves};
 use super::games::{Bookable, after};
 use super::negamax::{MoveValue, loss};
 use super::store::Store;
-use super::{Book, Error, Fault};
+use super::{Book, Error, Fault, Margin};
 use crate::game::Record;
 use crate::library::fold::Code;
 use crate::library::{Kind, Library};
 use crate::search::{Engine, Limits};
 
-/// A ply costs this part of the least loss that a review marks: in Othello, a quarter of a disc.
+/// By default a ply costs this part of the least loss that a review marks: in Othello, a quarter of a disc.
 const PLIES_A_DOUBT: i32 = 8;
 /// Each round adds this part of the book, or at least so many positions. Larger rounds would keep more machines busy,
-/// and choose by staler scores.
+/// and choose by staler scores. A round lengthens a line by only one ply, so cheaper plies make smaller rounds.
 const ROUND_SHARE: u64 = 16;
 const LEAST_ROUND: u64 = 8;
 /// The most moves that are kept of a job's line, since the book soon has a better one.
@@ -42,14 +42,28 @@ pub struct Plan<G: Bookable> {
     pub limits: Limits,
     /// It gains these lines, and grows from their ends.
     pub lines: Vec<Record<G>>,
+    /// What each ply adds to the cost of a line. The less it is, the deeper and narrower the book. By default it is a
+    /// quarter of a disc, or 1.25 points of win rate.
+    pub ply_cost: Margin,
     /// If this is a network's [checksum](Engine::network_checksum), every estimate that is not by it is made again.
     pub refresh: Option<u32>,
 }
 
 impl<G: Bookable> Plan<G> {
+    const USUAL_PLY_COST: i32 = G::THRESHOLDS.doubt / PLIES_A_DOUBT;
+
     /// Growth from `start` to so many `positions`, with searches within `limits`.
     pub fn new(start: &G, positions: u64, limits: Limits) -> Self {
-        Plan { positions, limits, lines: vec![Record::new(start.clone())], refresh: None }
+        let ply_cost = Margin { hundredths: Self::USUAL_PLY_COST };
+        Plan { positions, limits, lines: vec![Record::new(start.clone())], ply_cost, refresh: None }
+    }
+
+    /// How many positions the next round adds to a book of this `size`.
+    fn round(&self, size: u64) -> u64 {
+        let cost = self.ply_cost.hundredths.min(Self::USUAL_PLY_COST);
+        let share = size * u64::from(cost.unsigned_abs())
+            / (ROUND_SHARE * u64::from(Self::USUAL_PLY_COST.unsigned_abs()));
+        self.positions.saturating_sub(size).min(LEAST_ROUND.max(share))
     }
 }
 
@@ -179,8 +193,7 @@ impl<G: Bookable> Growth<G> {
         let mut new = if self.given.is_empty() { self.positions_of_lines() } else { Vec::new() };
         while !self.plan.limits.stop.is_raised() {
             book.change(|batch| new.iter().try_for_each(|position| batch.edit(position, |_| {}).map(drop)))?;
-            let size = book.positions();
-            let room = self.plan.positions.saturating_sub(size).min(LEAST_ROUND.max(size / ROUND_SHARE));
+            let room = self.plan.round(book.positions());
             let Survey { mut jobs, leaves } = book.read(|store| self.survey(store, room as usize))?;
             jobs.retain(|job| {
                 self.given.insert((job.position.book_fold().key, folded_moves(&job.position, &job.moves)))
@@ -271,7 +284,7 @@ impl<G: Bookable> Growth<G> {
             evaluation.moves.iter().filter(is_open).find(|value| !value.is_link && value.estimate.is_some());
         let steps = evaluation.moves.iter().filter(|value| value.is_link).chain(leaf).map(|value| {
             let lost = best.zip(value.score()).map_or(0, |(best, score)| loss::<G>(best, score));
-            Step { mv: value.mv, key: value.key, cost: i64::from(lost + G::THRESHOLDS.doubt / PLIES_A_DOUBT) }
+            Step { mv: value.mv, key: value.key, cost: i64::from(lost + self.plan.ply_cost.hundredths) }
         });
         Ok(Some(steps.collect()))
     }

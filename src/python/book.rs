@@ -194,13 +194,16 @@ fn engine_maker<G: Playable>(
 fn growth<G: Playable>(
     start: &G,
     lines: &[PyRef<Board>],
-    positions: u64,
+    (positions, ply_cost): (u64, Option<f64>),
     bounds: Bounds,
     weights: Option<&[u8]>,
     refresh: bool,
 ) -> PyResult<book::Growth<G>> {
     let mut plan = Plan::new(start, positions, bounds.limits(&Stop::default()));
     plan.lines = lines.iter().map(|line| line.record().cloned()).collect::<PyResult<_>>()?;
+    if let Some(cost) = ply_cost {
+        plan.ply_cost = cost.to_string().parse().map_err(invalid)?;
+    }
     plan.refresh = refresh.then_some(engine_maker(start, weights)?()?.network_checksum(start));
     Ok(book::Growth::new(plan))
 }
@@ -219,13 +222,13 @@ impl Growth {
     fn new(
         start: &Board,
         lines: Vec<PyRef<Board>>,
-        positions: u64,
+        size_and_ply_cost: (u64, Option<f64>),
         bounds: Bounds,
         weights: Option<&[u8]>,
         refresh: bool,
     ) -> PyResult<Self> {
         Ok(Self(
-            map_either!(&start.0, start => growth(start.position(), &lines, positions, bounds, weights, refresh)?),
+            map_either!(&start.0, start => growth(start.position(), &lines, size_and_ply_cost, bounds, weights, refresh)?),
         ))
     }
 

@@ -85,3 +85,15 @@ fn a_book_follows_the_most_played_moves_of_a_library() {
         }
     }
 }
+
+#[test]
+fn cheaper_plies_make_a_book_deeper() {
+    let main_line = |cost: &str| {
+        let (_folder, book) = new_book(&START);
+        let mut plan = Plan::new(&START, 120, depth(2));
+        plan.ply_cost = cost.parse().unwrap();
+        grow::<othello::Engine>(&book, plan);
+        book.analyze(&mut super::engine::<othello::Engine>(), &START, &depth(1)).unwrap().pv.len()
+    };
+    assert!(main_line("0.01") > main_line("8") + 2);
+}

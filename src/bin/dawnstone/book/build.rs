@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 use clap::Args;
 use dawnstone::arena::Playable;
-use dawnstone::book::{Book, Growth, Job, Plan};
+use dawnstone::book::{Book, Growth, Job, Margin, Plan};
 use dawnstone::formats::move_list;
 use dawnstone::game::Record;
 use dawnstone::library::{Kind, Library};
@@ -43,6 +43,9 @@ pub struct Arguments {
     /// Search each position for this many nodes
     #[arg(long, value_name = "N")]
     nodes: Option<NonZeroU64>,
+    /// What each ply adds to a line's cost, in discs or points of win rate. Less makes the book deeper and narrower [default: 0.25, or 1.25]
+    #[arg(long, value_name = "COST")]
+    ply_cost: Option<Margin>,
     /// Grow from the end of this line, or of several [default: the start]
     #[arg(long, value_name = "POSITION")]
     from: Vec<String>,
@@ -74,6 +77,7 @@ impl Arguments {
         limits.nodes = self.nodes.map(u64::from);
         limits.depth = self.depth.map(u32::from).or(self.nodes.is_none().then_some(DEFAULT_DEPTH));
         let mut plan = Plan::new(start, self.positions, limits.clone());
+        plan.ply_cost = self.ply_cost.unwrap_or(plan.ply_cost);
         if !self.from.is_empty() || self.file.is_some() {
             plan.lines = self.lines(start, terminal, &stop)?;
         }
