@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 from . import _arguments, _cluster, _native, _pickling
 from ._arguments import Limits, StrPath, complaint, instance, limits, read_weights, whole
@@ -108,6 +108,7 @@ class Book:
         depth: int | None = None,
         nodes: int | None = None,
         ply_cost: float | None = None,
+        color: Literal["black", "white"] | None = None,
         lines: Iterable[Board | str] = ("",),
         library: Library | StrPath | None = None,
         weights: StrPath | None = None,
@@ -120,8 +121,10 @@ class Book:
 
         Each position is searched to `depth`, or for `nodes`; with neither, to depth 12. The book grows from
         the ends of `lines`, and first along the games of `library`. With `refresh`, estimates by any network
-        but this one are made again. `each` is given the book's size whenever results are saved. A lower
-        `ply_cost` makes the book deeper and narrower; by default it is 0.25 discs, or 1.25 points of win rate.
+        but this one are made again. `each` is given the book's size whenever results are saved.
+
+        A lower `ply_cost` makes the book deeper and narrower; by default it is 0.25 discs, or 1.25 points of
+        win rate. With a `color`, it grows a repertoire in which that side plays only its best move.
 
         The searches run on `threads` here, or on the Dask cluster of `client`, with the same scores. A build
         that is interrupted goes on when it is called again.
@@ -133,7 +136,11 @@ class Book:
         network = None if weights is None else read_weights(weights)
         size = whole("positions", positions)
         cost = None if ply_cost is None else _arguments.real("ply_cost", ply_cost, 0, 128)
-        growth = _native.Growth(self.start._native, ends, (size, cost), bounds, network, bool(refresh))
+        is_for_white = (
+            None if color is None else _arguments.one_of("color", color, "black", "white") == "white"
+        )
+        shape = {"positions": size, "ply_cost": cost, "is_for_white": is_for_white}
+        growth = _native.Growth(self.start._native, ends, shape, bounds, network, bool(refresh))
         book = self._native.get()
         before = len(self)
         if library is not None:

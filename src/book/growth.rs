@@ -18,7 +18,7 @@ use super::games::{Bookable, after};
 use super::negamax::{MoveValue, loss};
 use super::store::Store;
 use super::{Book, Error, Fault, Margin};
-use crate::game::Record;
+use crate::game::{Color, Record};
 use crate::library::fold::Code;
 use crate::library::{Kind, Library};
 use crate::search::{Engine, Limits};
@@ -45,6 +45,8 @@ pub struct Plan<G: Bookable> {
     /// What each ply adds to the cost of a line. The less it is, the deeper and narrower the book. By default it is a
     /// quarter of a disc, or 1.25 points of win rate.
     pub ply_cost: Margin,
+    /// If this is set, it grows that side's repertoire: the side plays only its best move, and the other side any.
+    pub color: Option<Color>,
     /// If this is a network's [checksum](Engine::network_checksum), every estimate that is not by it is made again.
     pub refresh: Option<u32>,
 }
@@ -55,7 +57,14 @@ impl<G: Bookable> Plan<G> {
     /// Growth from `start` to so many `positions`, with searches within `limits`.
     pub fn new(start: &G, positions: u64, limits: Limits) -> Self {
         let ply_cost = Margin { hundredths: Self::USUAL_PLY_COST };
-        Plan { positions, limits, lines: vec![Record::new(start.clone())], ply_cost, refresh: None }
+        Plan {
+            positions,
+            limits,
+            lines: vec![Record::new(start.clone())],
+            ply_cost,
+            color: None,
+            refresh: None,
+        }
     }
 
     /// How many positions the next round adds to a book of this `size`.
@@ -286,7 +295,16 @@ impl<G: Bookable> Growth<G> {
             let lost = best.zip(value.score()).map_or(0, |(best, score)| loss::<G>(best, score));
             Step { mv: value.mv, key: value.key, cost: i64::from(lost + self.plan.ply_cost.hundredths) }
         });
-        Ok(Some(steps.collect()))
+        let mut steps: Vec<_> = steps.collect();
+        if self.plan.color == Some(position.turn()) {
+            // A move with no score yet has just been added, and may still be the best.
+            let is_followed = |step: &Step<G>| {
+                let rank = evaluation.moves.iter().position(|value| value.mv == step.mv);
+                rank.is_some_and(|rank| rank == 0 || evaluation.moves[rank].estimate.is_none())
+            };
+            steps.retain(is_followed);
+        }
+        Ok(Some(steps))
     }
 }
 

@@ -191,10 +191,19 @@ fn engine_maker<G: Playable>(
     Ok(move || Ok(G::Engine::build(Settings::default(), network.clone())?))
 }
 
+/// How large, how deep and for which side a book is to grow.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Shape {
+    positions: u64,
+    ply_cost: Option<f64>,
+    is_for_white: Option<bool>,
+}
+
 fn growth<G: Playable>(
     start: &G,
     lines: &[PyRef<Board>],
-    (positions, ply_cost): (u64, Option<f64>),
+    Shape { positions, ply_cost, is_for_white }: Shape,
     bounds: Bounds,
     weights: Option<&[u8]>,
     refresh: bool,
@@ -204,6 +213,7 @@ fn growth<G: Playable>(
     if let Some(cost) = ply_cost {
         plan.ply_cost = cost.to_string().parse().map_err(invalid)?;
     }
+    plan.color = is_for_white.map(super::board::color);
     plan.refresh = refresh.then_some(engine_maker(start, weights)?()?.network_checksum(start));
     Ok(book::Growth::new(plan))
 }
@@ -222,13 +232,13 @@ impl Growth {
     fn new(
         start: &Board,
         lines: Vec<PyRef<Board>>,
-        size_and_ply_cost: (u64, Option<f64>),
+        shape: Shape,
         bounds: Bounds,
         weights: Option<&[u8]>,
         refresh: bool,
     ) -> PyResult<Self> {
         Ok(Self(
-            map_either!(&start.0, start => growth(start.position(), &lines, size_and_ply_cost, bounds, weights, refresh)?),
+            map_either!(&start.0, start => growth(start.position(), &lines, shape, bounds, weights, refresh)?),
         ))
     }
 

@@ -97,3 +97,18 @@ fn cheaper_plies_make_a_book_deeper() {
     };
     assert!(main_line("0.01") > main_line("8") + 2);
 }
+
+#[test]
+fn a_repertoire_covers_more_of_the_opponents_moves_than_of_its_own() {
+    let (_folder, book) = new_book(&START);
+    let mut plan = Plan::new(&START, 40, depth(4));
+    plan.ply_cost = "20".parse().unwrap();
+    plan.color = Some(dawnstone::game::Color::Black);
+    grow::<othello::Engine>(&book, plan);
+    let links = |moves: &str| {
+        let found = book.lookup(&moves.parse().unwrap()).unwrap();
+        found.moves.iter().filter(|book_move| book_move.is_link).count()
+    };
+    // After the parallel opening black has five moves, of which e3 is clearly the best.
+    assert!(links("f5") == 3 && links("f5f4") <= 2);
+}

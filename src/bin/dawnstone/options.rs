@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dawnstone::game::Color;
 use dawnstone::game::fresh_seed;
 use dawnstone::search::{Limits, Settings, Stop};
 
@@ -91,4 +93,9 @@ impl SeedFlag {
     pub fn get(&self) -> u64 {
         self.seed.unwrap_or_else(fresh_seed)
     }
+}
+
+pub fn color_parser() -> impl TypedValueParser<Value = Color> {
+    let color = |name: String| if name.eq_ignore_ascii_case("black") { Color::Black } else { Color::White };
+    PossibleValuesParser::new(["black", "white"]).map(color)
 }

@@ -9,14 +9,14 @@ use clap::Args;
 use dawnstone::arena::Playable;
 use dawnstone::book::{Book, Growth, Job, Margin, Plan};
 use dawnstone::formats::move_list;
-use dawnstone::game::Record;
+use dawnstone::game::{Color, Record};
 use dawnstone::library::{Kind, Library};
 use dawnstone::search::{Engine, Limits, Settings, Stop};
 
 use super::{kind_for, open_or_create, print_growth, stated};
 use crate::input::{PositionFlags, read_network_file, stated_by};
 use crate::kind::KindFlags;
-use crate::options::ThreadFlag;
+use crate::options::{ThreadFlag, color_parser};
 use crate::team::Team;
 use crate::terminal::Terminal;
 
@@ -46,6 +46,9 @@ pub struct Arguments {
     /// What each ply adds to a line's cost, in discs or points of win rate. Less makes the book deeper and narrower [default: 0.25, or 1.25]
     #[arg(long, value_name = "COST")]
     ply_cost: Option<Margin>,
+    /// Grow a repertoire for black or white, which plays only its best move [default: every line]
+    #[arg(long, alias = "colour", value_parser = color_parser(), ignore_case = true)]
+    color: Option<Color>,
     /// Grow from the end of this line, or of several [default: the start]
     #[arg(long, value_name = "POSITION")]
     from: Vec<String>,
@@ -78,6 +81,7 @@ impl Arguments {
         limits.depth = self.depth.map(u32::from).or(self.nodes.is_none().then_some(DEFAULT_DEPTH));
         let mut plan = Plan::new(start, self.positions, limits.clone());
         plan.ply_cost = self.ply_cost.unwrap_or(plan.ply_cost);
+        plan.color = self.color;
         if !self.from.is_empty() || self.file.is_some() {
             plan.lines = self.lines(start, terminal, &stop)?;
         }

@@ -13,6 +13,7 @@ use serde_json::json;
 
 use super::open;
 use crate::input::PositionFlags;
+use crate::options::color_parser;
 use crate::terminal::{Terminal, counted};
 
 /// Show the moves that have been played in a position, and how they fared
@@ -35,7 +36,7 @@ pub struct Arguments {
     player: Option<String>,
     /// Count only those in which the player had this colour
     #[arg(long, alias = "colour", requires = "player", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(["black", "white"]).map(|name| if name.eq_ignore_ascii_case("black") { Color::Black } else { Color::White }))]
+    #[arg(value_parser = color_parser())]
     color: Option<Color>,
     /// Count only the games whose event holds this text
     #[arg(long, value_name = "TEXT")]
