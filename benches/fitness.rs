@@ -1,5 +1,7 @@
 //! Fitness games and strategic points, on one thread. `DAWNSTONE_SIMD` picks the tier.
 
+#[path = "fitness/array_board.rs"]
+mod array_board;
 #[path = "othello/baseline.rs"]
 #[expect(dead_code, reason = "only its moves and flips are needed here")]
 mod baseline;
@@ -8,6 +10,7 @@ mod harness;
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use dawnstone::gomoku;
 use dawnstone::learn::evolution::{Evolution, PointSet, Settings, Trial};
 use dawnstone::othello::{Bitboard, Board, Weights};
 use rand::seq::IteratorRandom;
@@ -84,6 +87,38 @@ fn games(criterion: &mut Criterion) {
     }
 }
 
+/// Each n-tuple network against another of its kind.
+fn networks(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("networks");
+    group.throughput(Throughput::Elements(GAMES.into()));
+    for (name, shapes) in [
+        ("fours and squares", "'a1 b1 c1 d1', 'a1 b2 c3 d4', 'a1 b1 a2 b2'"),
+        ("fives", "'a1 b1 c1 d1 e1', 'a1 b2 c3 d4 e5'"),
+        ("sixes", "'a1 b1 c1 a2 b2 c2'"),
+    ] {
+        let players = players(&format!("encoding.tuples = {{ symmetric = true, shapes = [{shapes}] }}"));
+        let trial = Trial::new(vec![players[1].clone().into()], GAMES);
+        group.bench_function(name, |bencher| bencher.iter(|| trial.play(&players[..1], 1)));
+    }
+}
+
+/// `evolved-generalist` against itself, from the centre stone, with one move in ten random.
+fn gomoku_games(criterion: &mut Criterion) {
+    let text = include_str!("../assets/evolved-gomoku.toml");
+    let mut group = criterion.benchmark_group("gomoku-fitness");
+    group.throughput(Throughput::Elements(GAMES.into()));
+    let players = [(); 2].map(|()| array_board::Player::new(text));
+    let shapes = array_board::shape_table();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    group.bench_function("baseline", |bencher| {
+        bencher.iter(|| (0..GAMES).map(|_| array_board::game(&players, &shapes, &mut rng)).sum::<usize>());
+    });
+    let weights: gomoku::Weights = text.parse().unwrap();
+    let start = gomoku::Position::parse("h8", gomoku::Rule::Freestyle, 15).unwrap();
+    let trial = Trial::starting_at(start, vec![weights.clone().into()], GAMES);
+    group.bench_function("lines", |bencher| bencher.iter(|| trial.play(std::slice::from_ref(&weights), 1)));
+}
+
 fn generations(criterion: &mut Criterion) {
     let (points, locals) = (PointSet::standard().unwrap(), players(""));
     criterion
@@ -97,5 +132,5 @@ fn generations(criterion: &mut Criterion) {
         .bench_function("30 children", |bencher| bencher.iter(|| evolution.advance(&fitness)));
 }
 
-criterion_group!(name = benches; config = harness::criterion(); targets = games, generations);
+criterion_group!(name = benches; config = harness::criterion(); targets = games, networks, gomoku_games, generations);
 criterion_main!(benches);

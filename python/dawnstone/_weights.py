@@ -1,4 +1,4 @@
-"""Othello players that are nothing but weights."""
+"""Players that are nothing but weights."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ._arguments import StrPath, instance, read_weights
 
 
 class Weights:
-    """An Othello player that looks one move ahead with a set of weights. It serves wherever a player does.
+    """A player of Othello or Gomoku that looks one move ahead with weights. It serves wherever a player does.
 
     It is made by `Fitness.weights`, by an `Evolution`, or from the `text` of a weights file. A notebook shows
     it as a heat map.

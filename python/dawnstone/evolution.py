@@ -1,4 +1,4 @@
-"""Evolving Othello players: with the built-in optimisers, or with `Fitness` and your own.
+"""Evolving players: with the built-in optimisers, or with `Fitness` and your own.
 
 >>> evolution = Evolution("best-local", games=50_000, seed=1)
 >>> history = evolution.run()
@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arguments, _native
-from ._arguments import StrPath, whole
+from ._arguments import StrPath, one_of, whole
 from ._fitness import GAMES_PER_THREAD, Fitness
 from ._sharing import Sharing
 from ._weights import Weights
@@ -47,8 +47,11 @@ class Generation(NamedTuple):
 class Evolution:
     """A population that is being evolved.
 
-    `settings` is ``"classic"``, ``"best-local"``, ``"best"``, or the path of a settings file. `changes` are
-    that file's keys, with a dict for a table: ``games=10**6, seed=1, fitness={"opponents": ["population"]}``.
+    `settings` is ``"classic"``, ``"best-local"``, ``"best"``, ``"generalist"``, or the path of a settings
+    file. `changes` are that file's keys, with a dict for a table:
+    ``games=10**6, seed=1, fitness={"opponents": ["population"]}``.
+
+    With ``game="gomoku"``, the preset is ``"generalist"``, and `rule` and `size` are among the keys.
 
     With a `folder`, the run keeps its settings, log, checkpoint and best player there, as the command line
     does.
@@ -57,12 +60,20 @@ class Evolution:
     """
 
     def __init__(
-        self, settings: StrPath = "classic", *, folder: StrPath | None = None, **changes: object
+        self,
+        settings: StrPath | None = None,
+        *,
+        folder: StrPath | None = None,
+        game: Literal["othello", "gomoku"] | None = None,
+        **changes: object,
     ) -> None:
+        for_gomoku = game is not None and one_of("game", game, "othello", "gomoku") == "gomoku"
+        if settings is None:
+            settings = "generalist" if for_gomoku else "classic"
         is_preset = (
             isinstance(settings, str) and not os.path.splitext(settings)[1] and not os.path.isfile(settings)
         )
-        text = _native.settings_text(str(settings) if is_preset else None, os.fspath(settings))
+        text = _native.settings_text(str(settings) if is_preset else None, os.fspath(settings), for_gomoku)
         if "games" in changes:
             changes["games"] = whole("games", changes["games"])
         if "seed" in changes:
@@ -71,9 +82,12 @@ class Evolution:
         base = tomllib.loads(text)
         changed = _changed(base, changes)
         # A file's header is no setting. Another format's or version's stays in, and is refused.
-        for key in "format", "version":
-            if changed[key] == base[key]:
-                del changed[key]
+        if changed["format"] == base["format"]:
+            del changed["format"]
+        if changed["version"] in range(1, base["version"] + 1):
+            del changed["version"]
+        if game is not None and "encoding" not in changes and for_gomoku != ("lines" in base["encoding"]):
+            raise ValueError(f"{settings}: these settings are not for {game}")
         self._native = _native.Evolution(_arguments.data("changes", changed), path)
 
     @classmethod
@@ -142,6 +156,13 @@ class Evolution:
         finally:
             self._native.save()
         return history
+
+    def test(self, *, threads: int | None = None) -> dict[str, float]:
+        """The score of `best` against each opponent of ``[test]``, which take no part in selection.
+
+        A run in a folder also keeps such scores in ``tests.csv`` as it goes.
+        """
+        return dict(self._native.test(_arguments.threads(threads, _arguments.LARGEST)))
 
     def advance(self, fitness: ArrayLike) -> Generation:
         """Makes the next generation from your own fitness for each row of `genomes`. Higher is fitter."""

@@ -193,6 +193,15 @@ def test_marks_that_were_made_ahead_are_dropped_if_the_evolution_is_changed(clie
     assert run(client=client) == run()
 
 
+def test_twins_at_gomoku_give_the_same_from_a_file_of_openings(client, tmp_path):
+    openings = tmp_path / "openings.txt"
+    openings.write_text("h8 i9 j8\nblack:c3 white:d4 turn:white\n")
+    changes = {"fitness": {"openings": openings}, "optimizer": {"cma": {"population": 6}}}
+    here, there = (Evolution(game="gomoku", **changes) for _ in range(2))
+    openings.unlink()
+    assert there.run(3, client=client) == here.run(3)
+
+
 def test_one_worker_gives_the_same(client):
     client.retire_workers(list(client.nthreads())[1:])
     assert Evolution("best", fitness=RIVALS).run(3, client=client) == Evolution("best", fitness=RIVALS).run(3)

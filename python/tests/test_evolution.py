@@ -92,3 +92,31 @@ def test_a_fitness_of_your_own_is_followed():
 def test_bad_input_is_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_population_plays_itself_and_each_opponent_has_its_score():
+    fitness = Fitness("counter", opponents=["population", "greedy"], games=320, random_moves=4, depth=2)
+    genomes = np.random.default_rng(1).normal(size=(4, fitness.genes))
+    scores = fitness.by_opponent(genomes, seed=1)
+    assert scores.shape == (4, 5)
+    assert scores.mean(axis=1) == pytest.approx(pickle.loads(pickle.dumps(fitness))(genomes, seed=1))
+    among = scores[:, 1:]
+    assert among.std() > 0.1
+    assert among + among.T == pytest.approx(1, abs=0.3)
+    with pytest.raises(ValueError, match="a pair for each of 201 opponents"):
+        fitness(np.ones((200, fitness.genes)))
+
+
+def test_gomoku_evolves_and_its_weights_play_only_gomoku(tmp_path):
+    evolution = Evolution(game="gomoku", rule="renju", size=9, games=40_000, folder=tmp_path)
+    before = evolution.test()["evolved-generalist"]
+    evolution.run()
+    assert Evolution.resume(tmp_path).test()["evolved-generalist"] > before + 0.1
+    assert (tmp_path / "tests.csv").read_text().count("evolved-generalist") == 1
+    best = pickle.loads(pickle.dumps(evolution.best))
+    assert best == Weights.load(tmp_path / "best.toml")
+    assert match(best, "random", 10, game="gomoku", seed=1).score == 1
+    fitness = Fitness("lines", opponents=best, openings=["h8 i9"])
+    assert fitness(np.zeros(fitness.genes), seed=1) < 0.1
+    with pytest.raises(ValueError, match="play only Gomoku"):
+        Fitness(opponents=best)(np.zeros(64))

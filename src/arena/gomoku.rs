@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytes;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde_json::Value;
@@ -13,17 +14,19 @@ use crate::formats::{Encoder, Export, ExportError, Games, Reading, Source, Trans
 use crate::formats::{move_list, sgf};
 use crate::game::{Color, Game, Player, RandomPlayer, Record, stream};
 use crate::gomoku::{
-    Analysis, Engine, EnginePlayer, Network, Point, Position, Rule, Solution, Threats, Verdict, parse_record,
+    Analysis, Engine, EnginePlayer, Network, Point, Position, Rule, Solution, Threats, Verdict, Weights,
+    parse_record,
 };
 use crate::protocol::gomocup;
 use crate::search::Limits;
 
-const NAMES: &str = "random, engine, a weights file or pbrain:COMMAND";
+const NAMES: &str = "random, engine, evolved-generalist, a weights file or pbrain:COMMAND";
+const GENERALIST: &str = include_str!("../../assets/evolved-gomoku.toml");
 
 impl Playable for Position {
     type Engine = Engine;
 
-    const PLAYERS: &[&str] = &["random"];
+    const PLAYERS: &[&str] = &["evolved-generalist", "random"];
     const RANDOM_MOVES: u32 = 5;
     const PASSES: bool = false;
 
@@ -164,10 +167,17 @@ impl Playable for Position {
     }
 }
 
+/// What a Gomoku player's file holds.
+#[derive(Clone, Debug)]
+pub(super) enum GomokuFile {
+    Network(Network),
+    Weights(Box<Weights>),
+}
+
 impl Spec {
-    /// The Gomoku player that this names: `random`, `engine`, a weights file or `pbrain:COMMAND`.
+    /// The Gomoku player that this names: `random`, `engine`, `evolved-generalist`, a weights file or `pbrain:COMMAND`.
     ///
-    /// With no limit, all but `random` take a second a move.
+    /// With no limit, the engine and programs take a second a move. Evolved weights look one move ahead.
     pub fn gomoku(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
         self.remembering(self.gomoku_alone()?)
     }
@@ -179,21 +189,43 @@ impl Spec {
         if self.name.eq_ignore_ascii_case("random") {
             return self.allow_keys(&[]).map(|()| Box::new(RandomPlayer) as _);
         }
-        let (network, engine) = (self.gomoku_network()?, self.engine(&["level"], Engine::new)?);
+        let network = match self.gomoku_file()? {
+            Some(GomokuFile::Weights(weights)) => return self.allow_keys(&[]).map(|()| weights as _),
+            Some(GomokuFile::Network(network)) => Some(network),
+            None => None,
+        };
+        let engine = self.engine(&["level"], Engine::new)?;
         let player =
             EnginePlayer::new(network.into_iter().fold(engine, Engine::with_network), self.limits.clone());
         Ok(Box::new(self.level.into_iter().fold(player, EnginePlayer::with_level)))
     }
 
-    /// The network that the name stands for, if it is a file's.
-    fn gomoku_network(&self) -> Result<Option<Network>, SpecError> {
+    /// The weights that play just as this Gomoku player does, if there are such.
+    pub(crate) fn gomoku_weights(&self) -> Option<Weights> {
+        match self.gomoku_file() {
+            Ok(Some(GomokuFile::Weights(weights))) if !self.remembers() => Some(*weights),
+            _ => None,
+        }
+    }
+
+    /// What the name stands for, if it is a file's or that of evolved weights.
+    fn gomoku_file(&self) -> Result<Option<GomokuFile>, SpecError> {
         if self.name.starts_with("pbrain:")
             || ["random", "engine"].contains(&&*self.name.to_ascii_lowercase())
         {
             return Ok(None);
         }
-        let read = || Network::from_bytes(&self.weights_file(NAMES)?).map_err(|fault| self.error(fault));
-        self.network.get_or_init(read).clone().map(Some)
+        let read = || {
+            let is_built_in = self.name.eq_ignore_ascii_case("evolved-generalist");
+            let bytes = if is_built_in { GENERALIST.into() } else { self.weights_file(NAMES)? };
+            match std::io::read_to_string(DecodeReaderBytes::new(&bytes[..])) {
+                Ok(text) if Weights::are_meant_by(&text) => {
+                    Ok(GomokuFile::Weights(Box::new(text.parse().map_err(|fault| self.error(fault))?)))
+                }
+                _ => Network::from_bytes(&bytes).map(GomokuFile::Network).map_err(|fault| self.error(fault)),
+            }
+        };
+        self.file.get_or_init(read).clone().map(Some)
     }
 
     /// Checks that the player can be told a game that begins at `start`, and that its network and its library
@@ -207,7 +239,7 @@ impl Spec {
                 self.error("under Renju it can only be given stones that could have been played in turn")
             );
         }
-        if let Some(network) = self.gomoku_network()? {
+        if let Some(GomokuFile::Network(network)) = self.gomoku_file()? {
             network.check_rule(start.rule()).map_err(|fault| self.error(fault))?;
         }
         self.check_kind(start)

@@ -14,6 +14,7 @@ mod playable;
 mod rating;
 mod recording;
 mod referee;
+mod round_robin;
 mod schedule;
 mod scorer;
 mod selfplay;
@@ -28,6 +29,7 @@ pub use playable::{Playable, TextError};
 pub use rating::{Sprt, Tally};
 pub use recording::Recording;
 pub use referee::Played;
+pub use round_robin::{RoundRobin, Standing};
 #[cfg(feature = "python")]
 pub(crate) use schedule::Series;
 pub(crate) use scorer::Scorer;

@@ -18,16 +18,25 @@ use crate::othello::{
 use crate::protocol::{gtp, nboard};
 use crate::search::Limits;
 
-pub(super) const NAMES: &str = "random, greedy, table, swh, situation, engine, evolved, evolved-local, \
-                                evolved-classic, a weights file, gtp:COMMAND or nboard:COMMAND";
+pub(super) const NAMES: &str = "random, greedy, table, swh, situation, engine, evolved, evolved-generalist, \
+                                evolved-local, evolved-classic, a weights file, gtp:COMMAND or nboard:COMMAND";
 
 pub(super) type Built = Result<Box<dyn Player<Position>>, SpecError>;
 
 impl Playable for Position {
     type Engine = Engine;
 
-    const PLAYERS: &[&str] =
-        &["evolved", "evolved-local", "evolved-classic", "situation", "swh", "table", "greedy", "random"];
+    const PLAYERS: &[&str] = &[
+        "evolved-generalist",
+        "evolved",
+        "evolved-local",
+        "evolved-classic",
+        "situation",
+        "swh",
+        "table",
+        "greedy",
+        "random",
+    ];
     const RANDOM_MOVES: u32 = 10;
     const PASSES: bool = true;
 
@@ -178,7 +187,7 @@ impl Playable for Position {
 
 impl Spec {
     /// The Othello player that this names: `random`, `greedy`, `table`, `swh`, `situation`, `engine`,
-    /// `evolved`, `evolved-local`, `evolved-classic`, a weights file, `gtp:COMMAND` or `nboard:COMMAND`.
+    /// `evolved`, `evolved-generalist`, `evolved-local`, `evolved-classic`, a weights file, `gtp:COMMAND` or `nboard:COMMAND`.
     ///
     /// With no limit, `engine` takes a second a move, and the other evaluators look one move ahead.
     pub fn othello(&self) -> Result<Box<dyn Player<Position>>, SpecError> {

@@ -10,7 +10,8 @@ use super::{Spec, SpecError};
 use crate::game::{Color, Game, Player, PlayerError, Turn};
 use crate::othello::{Guided, Move, Network, PieceCounter, Position, Table, Weights};
 
-const SHIPPED: [(&str, &str); 3] = [
+const SHIPPED: [(&str, &str); 4] = [
+    ("evolved-generalist", include_str!("../../assets/evolved-generalist.toml")),
     ("evolved", include_str!("../../assets/evolved.toml")),
     ("evolved-local", include_str!("../../assets/evolved-local.toml")),
     ("evolved-classic", include_str!("../../assets/evolved-classic.toml")),
@@ -37,7 +38,7 @@ impl Spec {
     /// The weights that play just as this Othello player does, if there are such.
     pub(crate) fn othello_weights(&self) -> Option<Weights> {
         let counter = match self.name.to_ascii_lowercase().as_str() {
-            _ if self.searches() || self.library().is_some() || self.allow_keys(&["depth"]).is_err() => {
+            _ if self.searches() || self.remembers() || self.allow_keys(&["depth"]).is_err() => {
                 return None;
             }
             "random" => PieceCounter::level(0),
@@ -49,8 +50,8 @@ impl Spec {
         Some(Weights::Counter(counter))
     }
 
-    /// The file that this Othello player's weights are read from, if they are.
-    pub(crate) fn othello_file(&self) -> Option<&Path> {
+    /// The file that this player's weights are read from, if they are. Gomoku's built-in names are among Othello's.
+    pub(crate) fn weights_path(&self) -> Option<&Path> {
         let is_built_in = NAMES.split(", ").any(|name| self.name.eq_ignore_ascii_case(name));
         let path = Path::new(self.name.strip_prefix(LOWEST).unwrap_or(&self.name));
         (!is_built_in && path.is_file()).then_some(path)
@@ -65,6 +66,9 @@ impl Spec {
             return self.searching(Network::from_bytes(&bytes).map_err(|fault| self.error(fault))?);
         }
         let text = self.decode(&bytes)?;
+        if crate::gomoku::Weights::are_meant_by(&text) {
+            return Err(self.error("these weights are for Gomoku"));
+        }
         if !Weights::are_meant_by(&text) {
             return self.simple(text.parse::<Table>().map_err(|fault| self.error(fault))?);
         }

@@ -195,7 +195,7 @@ pub trait Playable: Bookable {
     /// Checks that the player of `spec` can be told a game that begins here.
     fn check_start(&self, spec: &Spec) -> Result<(), SpecError>;
 
-    /// The player that evolution's `weights` make, if they are for this game.
+    /// The player that evolution's Othello `weights` make, if this is their game.
     fn evolved(_weights: Weights) -> Option<Box<dyn Player<Self>>> {
         None
     }

@@ -110,7 +110,7 @@ impl Tally {
             .then(|| format!("only {distinct} of {compared} games differ, so the error is too small"))
     }
 
-    fn short_of_a_sweep(&self) -> f64 {
+    pub(super) fn short_of_a_sweep(&self) -> f64 {
         let half_point = 0.5 / self.games().max(1) as f64;
         self.score().clamp(half_point, 1.0 - half_point)
     }

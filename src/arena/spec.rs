@@ -8,9 +8,9 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::gomoku::GomokuFile;
 use crate::book::{self, Book, BookPlayer, Bookable, Margin};
 use crate::game::Player;
-use crate::gomoku::Network;
 use crate::library::{Kind, Library, LibraryPlayer, Matching, Recordable};
 use crate::protocol::outside::Program;
 use crate::search::{Level, Limits, Settings, SettingsError, Stop};
@@ -45,8 +45,8 @@ pub struct Spec {
     matching: Matching,
     book: Option<PathBuf>,
     margin: Margin,
-    /// The Gomoku network that the name stands for, once it has been read.
-    pub(super) network: OnceLock<Result<Network, SpecError>>,
+    /// The Gomoku file that the name stands for, once it has been read.
+    pub(super) file: OnceLock<Result<GomokuFile, SpecError>>,
 }
 
 /// Why a [`Spec`] gives no player.
@@ -75,7 +75,7 @@ impl FromStr for Spec {
             matching: Matching::default(),
             book: None,
             margin: Margin::default(),
-            network: OnceLock::new(),
+            file: OnceLock::new(),
         };
         // Keys are taken from the right, so a command or a path may hold commas of its own. What
         // is followed by a quote or another word is still part of the command.
@@ -108,6 +108,11 @@ impl Spec {
     /// The library that the player reads, if it has one.
     pub fn library(&self) -> Option<&Path> {
         self.library.as_deref()
+    }
+
+    /// Whether it plays from a library or a book.
+    pub(super) fn remembers(&self) -> bool {
+        self.library.is_some() || self.book.is_some()
     }
 
     pub(crate) fn is_program(&self) -> bool {

@@ -3,7 +3,7 @@
 //! Whatever a name holds, it then ends no line, opens no cell of a spreadsheet, and starts no formula.
 
 /// `name`, or `?` if it is unknown.
-pub(super) fn encode(name: &Option<String>) -> String {
+pub(crate) fn encode(name: &Option<String>) -> String {
     let Some(name) = name.as_deref().filter(|name| !name.is_empty()) else { return "?".into() };
     let mut text = String::new();
     for (at, character) in name.char_indices() {

@@ -21,7 +21,7 @@
 mod any;
 mod charset;
 mod date;
-mod escape;
+pub(crate) mod escape;
 mod existing;
 mod export;
 pub mod flat;

@@ -8,6 +8,7 @@ mod record;
 mod swap2;
 mod symmetry;
 mod tree;
+mod weights;
 
 use std::borrow::Cow;
 use std::fmt::{self, Debug, Display};
@@ -22,6 +23,7 @@ pub use symmetry::Symmetry;
 pub use tree::{
     GameInfo, MAX_TREE_DEPTH, MAX_TREE_MOVES, Mark, Node, NodeId, Notes, Tree, TreeError, UnknownMark,
 };
+pub(crate) use weights::whole_numbers;
 
 /// The random number generator that players and playouts draw from.
 pub(crate) type Rng = rand_xoshiro::Xoshiro256PlusPlus;

@@ -100,6 +100,17 @@ impl Star {
         (bit / 16, bit as isize % 16 - CENTER as isize)
     }
 
+    /// The bit of the point that is so many `steps` from the centre.
+    pub const fn bit(direction: usize, steps: isize) -> usize {
+        (16 * direction + CENTER as usize).wrapping_add_signed(steps)
+    }
+
+    /// A [bit](Self::bit) for each member.
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.bits
+    }
+
     #[inline(always)]
     pub fn center(self) -> Point {
         self.center
@@ -310,6 +321,20 @@ impl<S: Backend> Windows<S> {
         // Counting up through the shapes flips bit 0 at every one, bit 1 at every second, and bit 2 at the fourth.
         let every_second = three ^ four ^ five;
         [every_second ^ two ^ open_three ^ two_fours, every_second, four]
+    }
+
+    /// The same for the shapes of [`Weights`](super::Weights::SHAPES), which tell an open two from a closed one.
+    #[inline(always)]
+    pub fn fine_shapes(&self) -> [Bits<S>; Shape::BITS] {
+        let five = self.making(5);
+        let two_fours = five | self.making_two_fours();
+        let four = five | self.making(4);
+        let open_three = four | self.making_open(3);
+        let three = four | self.making(3);
+        let open_two = three | self.making_open(2);
+        let two = three | self.making(2);
+        let every_second = open_two ^ open_three ^ two_fours;
+        [every_second ^ two ^ three ^ four ^ five, every_second, open_three]
     }
 }
 

@@ -43,6 +43,7 @@ mod team;
 #[cfg(test)]
 mod tests;
 mod vcf;
+mod weights;
 
 pub use analysis::{Analysis, Line};
 pub use balance::Balance;
@@ -61,3 +62,7 @@ pub use rule::Rule;
 pub use score::win_rate;
 pub use solve::{Solution, Threats, Verdict};
 pub(crate) use solver::Subtree;
+#[cfg(test)]
+pub(crate) use weights::tests::{plain_worth, random_weights};
+pub(crate) use weights::{PairWeights, ScoredBoard, WorthTables};
+pub use weights::{Weights, WeightsError};

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use super::PositionError;
 use crate::game::Color;
 
@@ -63,5 +65,17 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Rule, PositionError> {
         let named = |rule: &Rule| rule.name().eq_ignore_ascii_case(text.trim());
         Rule::ALL.into_iter().find(named).ok_or_else(|| PositionError::Rule(text.into()))
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Rule {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Rule, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }

@@ -1,6 +1,6 @@
 //! Players that improve by playing.
 //!
-//! [`evolution`] breeds small Othello players, which pick a move without searching. [`train`] trains the networks that
+//! [`evolution`] breeds small players, which pick a move with little or no search. [`train`] trains the networks that
 //! the engines search with.
 
 pub mod evolution;

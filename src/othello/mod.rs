@@ -45,7 +45,7 @@ pub use engine::{
 };
 pub use eval::{Centre, Guided, LocalPatterns, PieceCounter, Tuple, Tuples, Weights, WeightsError};
 pub use eval::{Evaluator, Greedy, Situation, SquareWeights, Table, TableError, Term};
-pub(crate) use eval::{TupleShape, cells, whole_numbers};
+pub(crate) use eval::{TupleShape, cells};
 pub use network::{Network, NetworkError};
 pub use notation::ParseError;
 pub(crate) use notation::cell_count;

@@ -1,5 +1,6 @@
 //! Players: named by a spec, made of weights, or written in Python.
 
+use std::any::Any;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -53,8 +54,19 @@ impl Source {
                 }
                 Ok(G::player(&spec)?)
             }
-            Source::Weights(weights) => G::evolved(weights.get().0.clone())
-                .ok_or_else(|| PyTypeError::new_err("Weights play only Othello")),
+            Source::Weights(weights) => {
+                let player: Box<dyn Any> = match &weights.get().0 {
+                    Either::Othello(weights) => {
+                        Box::new(Box::new(weights.clone()) as Box<dyn game::Player<othello::Position>>)
+                    }
+                    Either::Gomoku(weights) => {
+                        Box::new(weights.clone() as Box<dyn game::Player<gomoku::Position>>)
+                    }
+                };
+                let other_game =
+                    |_| PyTypeError::new_err(format!("these Weights play only {}", weights.get().title()));
+                player.downcast().map(|player| *player).map_err(other_game)
+            }
             Source::Function(function) => {
                 Ok(Box::new(Function { function: function.clone(), pending: pending.clone() }))
             }

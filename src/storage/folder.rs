@@ -51,6 +51,7 @@ impl FolderKind {
                 "checkpoint.bin",
                 "inputs.toml",
                 "log.csv",
+                "tests.csv",
                 "best.toml",
                 "best.player",
                 "weights.svg",

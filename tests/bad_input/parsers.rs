@@ -128,6 +128,7 @@ pub const PARSERS: &[Parser] = &[
     }),
     parser("table", table, || fixture!("table-v1.toml").into()),
     parser("weights", weights, || fixture!("evolution-v1/corners.toml").into()),
+    parser("gomoku-weights", gomoku_weights, || fixture!("gomoku-weights-v1.toml").into()),
     parser("league-player", weights, || fixture!("evolution-v1/corners.player").into()),
     parser(
         "player-spec",
@@ -281,6 +282,12 @@ fn middle_game() -> Board {
 
 fn table(bytes: &[u8]) -> bool {
     text(bytes).parse::<Table>().map(|table| middle_game().evaluate(&table)).is_ok()
+}
+
+fn gomoku_weights(bytes: &[u8]) -> bool {
+    let Ok(weights) = text(bytes).parse::<gomoku::Weights>() else { return false };
+    assert_eq!(weights.to_string().parse().as_ref(), Ok(&weights));
+    !weights.best_points(&gomoku::Position::parse("h8 i9 j8", gomoku::Rule::Renju, 15).unwrap()).is_empty()
 }
 
 fn weights(bytes: &[u8]) -> bool {

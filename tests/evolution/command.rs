@@ -136,3 +136,45 @@ fn n_tuples_are_as_strong_when_asked_for_an_even_depth() {
     let played = run("othello match evolved,depth=4,hash=1 swh --games 60 --epsilon 0.1 --seed 1 --json");
     assert!(played.summary()["score"].as_f64() > Some(0.75));
 }
+
+#[test]
+fn several_seeds_of_gomoku_resume_together_and_give_a_mean() {
+    let folder = tempfile::tempdir().unwrap();
+    let evolve =
+        |name, flags: &str| format!("gomoku evolve --json --out {} {flags}", quoted(folder.path(), name));
+    let mut alone = command(&evolve("alone", "--rule renju --size 9 --seed 5 --games 9000 --threads 3"));
+    assert!(alone.env("DAWNSTONE_SIMD", "portable").output().unwrap().status.success());
+    run(&evolve("all", "--rule renju --size 9 --seed 4 --seeds 2 --games 5000")).summary();
+    let lines = run(&evolve("all", "--resume --seeds 3 --games 9000")).json();
+    assert!(files(&folder.path().join("alone")) == files(&folder.path().join("all/seed-5")));
+
+    let scores: Vec<f64> =
+        lines.iter().filter_map(|line| line["tests"]["evolved-generalist"].as_f64()).collect();
+    let summary = lines.last().unwrap();
+    let mean = summary["tests"]["evolved-generalist"]["mean"].as_f64().unwrap();
+    assert!(scores.len() == 3 && (3.0 * mean - scores.iter().sum::<f64>()).abs() < 1e-9);
+    assert!(fs::read_to_string(summary["curve"].as_str().unwrap()).unwrap().contains("The mean of 3 seeds"));
+    for (flags, fault) in
+        [("--seeds 2", "holds a run already"), ("--resume --seeds 3 --size 11", "other settings")]
+    {
+        assert!(run(&evolve("all", flags)).stderr.contains(fault), "{flags}");
+    }
+    let best = quoted(folder.path(), "alone/best.toml");
+    assert!(
+        run(&format!("gomoku match {best} random --games 10 --json")).summary()["wins"].as_u64() > Some(7)
+    );
+    assert!(run(&format!("othello match {best} random")).stderr.contains("are for Gomoku"));
+}
+
+#[test]
+fn a_tournament_has_the_scores_of_its_matches_and_ranks_by_them() {
+    let flags = "--games 60 --epsilon 0.05 --seed 1 --json";
+    let table = run(&format!("othello tournament random evolved-generalist swh {flags}")).json();
+    let players: Vec<_> = table.iter().map(|row| row["player"].as_str().unwrap()).collect();
+    assert_eq!(players, ["evolved-generalist", "swh", "random"]);
+    assert_eq!(
+        table[2]["against"]["swh"],
+        run(&format!("othello match random swh {flags}")).summary()["score"]
+    );
+    assert!(table.iter().map(|row| row["elo"].as_f64().unwrap()).sum::<f64>().abs() < 1e-6);
+}

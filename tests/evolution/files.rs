@@ -81,11 +81,11 @@ fn bad_settings_are_named() {
         ("fitness.opponents = ['nobody']", "player \"nobody\": expected random"),
         ("encoding.tuples.shapes = ['a1 z9']", "\"a1 z9\": expected squares"),
         ("points = { generations = 1, file = 'absent.obf' }", "absent.obf: "),
-        ("version = 2\nnew = 1", "version 2 of the dawnstone-evolution format"),
+        ("version = 3\nnew = 1", "version 3 of the dawnstone-evolution format"),
     ] {
         assert_names(text.parse().and_then(Evolution::new), fault);
     }
-    assert_names(Settings::preset("fast"), "expected one of classic, best-local, best, people");
+    assert_names(Settings::preset("fast"), "expected one of classic, best-local, best, generalist, people");
 }
 
 #[test]

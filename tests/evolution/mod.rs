@@ -1,5 +1,6 @@
 //! Evolution, as a library and as a command.
 
+mod coevolution;
 #[cfg(feature = "cli")]
 mod command;
 mod files;

@@ -14,6 +14,7 @@ const COLORS: [RGBColor; 5] = [
     RGBColor(230, 159, 0),
 ];
 
+#[derive(Default)]
 pub struct Chart<'a> {
     pub title: &'a str,
     pub x_label: &'a str,
@@ -22,6 +23,10 @@ pub struct Chart<'a> {
     pub around: Option<(f64, f64)>,
     /// Each line's name, and its points from left to right.
     pub lines: Vec<(&'a str, Vec<(f64, f64)>)>,
+    /// Whether there is a legend even for one line.
+    pub names_a_lone_line: bool,
+    /// For the first so many lines, the lower and upper end of an interval at each point.
+    pub bands: Vec<Vec<[(f64, f64); 2]>>,
 }
 
 impl Chart<'_> {
@@ -52,6 +57,11 @@ impl Chart<'_> {
             self.around
                 .map(|(level, _)| PathElement::new([(across.start, level), (across.end, level)], BLACK)),
         )?;
+        for (band, color) in self.bands.iter().zip(COLORS.iter().cycle()) {
+            let outline: Vec<_> =
+                band.iter().map(|ends| ends[0]).chain(band.iter().rev().map(|ends| ends[1])).collect();
+            chart.draw_series([Polygon::new(outline, color.mix(0.2))])?;
+        }
         for ((name, points), color) in self.lines.iter().zip(COLORS.iter().cycle()) {
             let style = color.stroke_width(2);
             chart
@@ -59,7 +69,7 @@ impl Chart<'_> {
                 .label(*name)
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
         }
-        if self.lines.len() > 1 {
+        if self.lines.len() > 1 || self.names_a_lone_line {
             chart
                 .configure_series_labels()
                 .position(self.emptiest_corner())
@@ -90,7 +100,13 @@ impl Chart<'_> {
 
     /// The range of one coordinate, widened at each end by `margin` of its length, and never empty.
     fn span(&self, coordinate: fn(&(f64, f64)) -> f64, margin: f64) -> Range<f64> {
-        let values = || self.lines.iter().flat_map(|(_, points)| points).map(coordinate);
+        let values = || {
+            self.lines
+                .iter()
+                .flat_map(|(_, points)| points)
+                .chain(self.bands.iter().flatten().flatten())
+                .map(coordinate)
+        };
         let low = values().reduce(f64::min).unwrap_or(0.0);
         let length = values().reduce(f64::max).map(|high| high - low).filter(|&length| length > 0.0);
         let length = length.unwrap_or(low.abs().max(1.0));

@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod chart;
 mod convert;
+mod evolve;
 mod exporting;
 mod game_file;
 mod gomoku;
@@ -26,6 +27,7 @@ mod team;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod tournament;
 mod training;
 
 use std::io::{self, Write};

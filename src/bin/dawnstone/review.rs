@@ -230,5 +230,5 @@ fn draw<G: Scored>(title: &str, review: &Review<G>) -> anyhow::Result<String> {
         label = format!("turning point: {}. {}", index + 1, review.moves[index].played);
         lines.push((&label, points[index..index + 2].to_vec()));
     }
-    Chart { title, x_label: "ply", y_label, around: Some((level, reach)), lines }.svg()
+    Chart { title, x_label: "ply", y_label, around: Some((level, reach)), lines, ..Chart::default() }.svg()
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::genetic::Parentage;
 use super::settings::PERSON;
-use super::{Evolution, Optimizer, Stage};
+use super::{Evolution, Evolvable, Optimizer, Stage};
 
 /// A generation that a person has played, as [`Run::breeding_in`](super::Run::breeding_in) gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,13 +33,11 @@ pub struct Standing {
     pub elite: bool,
 }
 
-impl Evolution {
+impl<G: Evolvable> Evolution<G> {
     /// What the next step will do, if a person has played all the games of this generation.
     pub(super) fn breeding(&self) -> Option<Breeding> {
         let settings = &self.settings;
-        if !settings.fitness.includes(PERSON)
-            || self.stage() != Some(Stage::Games)
-            || self.challenge().is_some()
+        if !settings.fitness.includes(PERSON) || self.stage() != Some(Stage::Games) || self.awaits_a_person()
         {
             return None;
         }

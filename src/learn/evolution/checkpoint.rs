@@ -5,8 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Evolution;
 use super::generations::State;
+use super::{Evolution, Evolvable};
 use crate::storage::envelope::{Envelope, with_checksum, without_checksum};
 
 const ENVELOPE: Envelope = Envelope { name: "dawnstone-checkpoint", version: 1 };
@@ -19,7 +19,7 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub fn of(evolution: &Evolution) -> Checkpoint {
+    pub fn of(evolution: &Evolution<impl Evolvable>) -> Checkpoint {
         Checkpoint { state: evolution.state.clone(), settings: evolution.settings.to_string() }
     }
 

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::EvolveError;
-use crate::game::Symmetry;
+use super::{Evolvable, EvolveError};
+use crate::game::{Symmetry, whole_numbers};
+use crate::gomoku;
 use crate::othello::{
-    Bitboard, Centre, LocalPatterns, PieceCounter, Square, Tuple, Tuples, Weights, WeightsError,
-    whole_numbers,
+    Bitboard, Centre, LocalPatterns, PieceCounter, Position, Square, Tuple, Tuples, Weights, WeightsError,
 };
 
 const MAX_SHAPE_SQUARES: usize = 6;
@@ -51,6 +51,8 @@ pub enum Encoding {
         /// Lists of up to six squares. `"a1 b1"` and `"a1 b2"` give all straight pairs.
         shapes: Vec<String>,
     },
+    /// Gomoku's [`Weights`](gomoku::Weights) for line patterns. The others are Othello's.
+    Lines {},
 }
 
 /// The textbook's: local patterns, untied, with the centre ignored.
@@ -71,9 +73,15 @@ impl Default for Encoding {
 /// # Ok::<(), dawnstone::learn::evolution::EvolveError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Decoder {
-    kind: Kind,
+pub struct Decoder<G: Evolvable = Position> {
+    layout: G::Layout,
     genes: usize,
+}
+
+/// Which gene gives each weight of an Othello player.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    kind: Kind,
     /// The gene of each weight. A weight that has none is 0.
     sources: Vec<Option<usize>>,
 }
@@ -86,12 +94,32 @@ enum Kind {
 }
 
 impl Encoding {
-    /// Works out which gene gives each weight.
+    /// Works out which gene gives each weight of an Othello player.
     pub fn decoder(&self) -> Result<Decoder, EvolveError> {
+        self.decoder_for()
+    }
+
+    /// The same for either game.
+    pub fn decoder_for<G: Evolvable>(&self) -> Result<Decoder<G>, EvolveError> {
+        G::layout(self).map(|(layout, genes)| Decoder { layout, genes })
+    }
+
+    /// Whether its players are Gomoku's.
+    pub fn is_for_gomoku(&self) -> bool {
+        matches!(self, Encoding::Lines {})
+    }
+}
+
+impl Layout {
+    /// With the length of a genome.
+    pub(super) fn of(encoding: &Encoding) -> Result<(Layout, usize), EvolveError> {
         let squares = || (!Bitboard(0)).iter();
-        Ok(match *self {
+        Ok(match *encoding {
+            Encoding::Lines {} => {
+                return Err(EvolveError::Invalid("the encoding lines is for Gomoku, not Othello".into()));
+            }
             Encoding::Local { symmetric: false, centre } => {
-                Decoder::untied(Kind::Local(centre), LocalPatterns::LEN)
+                Layout::untied(Kind::Local(centre), LocalPatterns::LEN)
             }
             Encoding::Local { symmetric: true, centre } => {
                 let mut places = Vec::new();
@@ -106,16 +134,16 @@ impl Encoding {
                         });
                     }
                 }
-                Decoder::tied(Kind::Local(centre), places.into_iter())
+                Layout::tied(Kind::Local(centre), places.into_iter())
             }
-            Encoding::Counter { symmetric: false } => Decoder::untied(Kind::Counter, 64),
+            Encoding::Counter { symmetric: false } => Layout::untied(Kind::Counter, 64),
             Encoding::Counter { symmetric: true } => {
-                Decoder::tied(Kind::Counter, squares().map(|square| Some(vec![square])))
+                Layout::tied(Kind::Counter, squares().map(|square| Some(vec![square])))
             }
             Encoding::Tuples { symmetric, ref shapes } => {
                 let tuples = lay_out(shapes, symmetric)?;
                 let genes = tuples.iter().map(|tuple| tuple.weights.len()).sum();
-                Decoder::untied(Kind::Tuples(Tuples::new(tuples)?), genes)
+                Layout::untied(Kind::Tuples(Tuples::new(tuples)?), genes)
             }
         })
     }
@@ -160,36 +188,22 @@ fn shifted(squares: &[Square], across: i8, down: i8) -> Option<Vec<Square>> {
     squares.iter().map(shift).collect()
 }
 
-impl Decoder {
-    fn untied(kind: Kind, genes: usize) -> Decoder {
-        Decoder { kind, genes, sources: (0..genes).map(Some).collect() }
+impl Layout {
+    fn untied(kind: Kind, genes: usize) -> (Layout, usize) {
+        (Layout { kind, sources: (0..genes).map(Some).collect() }, genes)
     }
 
     /// Weights share a gene if a symmetry takes the squares of one to those of the other.
-    fn tied(kind: Kind, places: impl Iterator<Item = Option<Vec<Square>>>) -> Decoder {
+    fn tied(kind: Kind, places: impl Iterator<Item = Option<Vec<Square>>>) -> (Layout, usize) {
         let mut genes = BTreeMap::new();
         let gene = |place: Option<Vec<Square>>| {
             let next = genes.len();
             Some(*genes.entry(images(&place?)).or_insert(next))
         };
         let sources = places.map(gene).collect();
-        Decoder { kind, genes: genes.len(), sources }
+        (Layout { kind, sources }, genes.len())
     }
 
-    /// The length of a genome.
-    pub fn genes(&self) -> usize {
-        self.genes
-    }
-
-    /// The player that `genome` stands for. Any scale will do: unless the genes are whole numbers
-    /// within ±127, they are scaled to that range and rounded.
-    pub fn decode(&self, genome: &[f32]) -> Result<Weights, WeightsError> {
-        WeightsError::check_count(genome, self.genes)?;
-        WeightsError::check_finite(genome)?;
-        Ok(self.player(genome))
-    }
-
-    /// [`decode`](Self::decode), for a genome that is known to be sound.
     pub(super) fn player(&self, genome: &[f32]) -> Weights {
         let genes = whole_numbers(genome, i8::MAX.into());
         let weights: Vec<i16> =
@@ -199,5 +213,43 @@ impl Decoder {
             Kind::Counter => Weights::Counter(PieceCounter::by_square(|i| weights[i])),
             Kind::Tuples(shapes) => Weights::Tuples(shapes.with_weights(weights)),
         }
+    }
+}
+
+const SHAPES: usize = gomoku::Weights::SHAPES.len();
+/// One for each weight, and then one for each shape in attack and in defence.
+pub(super) const LINE_GENES: usize = gomoku::Weights::LEN + 2 * SHAPES;
+
+/// A pair's weight has a gene of its own and one for each of its shapes, so a rare pair learns from the common ones. Each
+/// gene is cubed, since a five must outweigh a two by far more than the noise of a mutation.
+pub(super) fn line_weights(genome: &[f32]) -> gomoku::Weights {
+    let (own, by_shape) = genome.split_at(gomoku::Weights::LEN);
+    let cubed = |&gene: &f32| f64::from(gene) * f64::from(gene) * f64::from(gene);
+    let mut weights: Vec<f64> = own.iter().map(cubed).collect();
+    let shared =
+        by_shape.chunks(SHAPES).flat_map(|genes| gomoku::Weights::pairs().map(|(a, b)| [genes[a], genes[b]]));
+    for (weight, shapes) in weights.iter_mut().zip(shared) {
+        *weight += shapes.iter().map(cubed).sum::<f64>();
+    }
+    gomoku::Weights::from_whole(&whole_numbers(&weights, gomoku::Weights::LARGEST))
+}
+
+impl<G: Evolvable> Decoder<G> {
+    /// The length of a genome.
+    pub fn genes(&self) -> usize {
+        self.genes
+    }
+
+    /// The player that `genome` stands for. Any scale will do: unless Othello's genes are whole numbers
+    /// within ±127, they are scaled to that range and rounded.
+    pub fn decode(&self, genome: &[f32]) -> Result<G::Weights, WeightsError> {
+        WeightsError::check_count(genome, self.genes)?;
+        WeightsError::check_finite(genome)?;
+        Ok(self.player(genome))
+    }
+
+    /// [`decode`](Self::decode), for a genome that is known to be sound.
+    pub(super) fn player(&self, genome: &[f32]) -> G::Weights {
+        G::player_of(&self.layout, genome)
     }
 }

@@ -2,18 +2,20 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rand::seq::IndexedRandom;
 use rand::{Rng as _, RngExt};
 use serde::{Deserialize, Serialize};
 
 use super::heats::Lineage;
+use super::inputs::read_openings;
 use super::optimizer::Genome;
 use super::person::PersonGames;
-use super::settings::{HALL_OF_FAME, PERSON, POPULATION};
-use super::{Decoder, EvolveError, Opponent, PointSet, Randomness, Results, Settings, Trial};
-use crate::othello::Weights;
+use super::settings::{HALL_OF_FAME, PERSON, POPULATION, TWIN};
+use super::{Decoder, Evolvable, EvolveError, Opponent, PointSet, Randomness, Results, Settings, Trial};
+use crate::game::Record;
+use crate::othello::Position;
 use crate::search::Stop;
 use crate::search::run_jobs;
 
@@ -39,19 +41,22 @@ const MAX_GENES: usize = 50_000_000;
 /// assert!(evolution.best().best_squares(Board::START).contains(f5));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Evolution {
+pub struct Evolution<G: Evolvable = Position> {
     pub(super) settings: Settings,
     pub(super) state: State,
-    decoder: Decoder,
+    decoder: Decoder<G>,
     points: Option<PointSet>,
     /// The opponents that are the same in every generation.
-    pub(super) opponents: Vec<Opponent>,
+    pub(super) opponents: Vec<Opponent<G>>,
+    pub(super) openings: Arc<[Record<G>]>,
+    /// Each with its name.
+    pub(super) test_opponents: Vec<(String, Opponent<G>)>,
     /// Made when first asked for, since a cluster's workers each need only some.
-    players: OnceLock<Vec<Weights>>,
-    best: Weights,
+    players: OnceLock<Vec<G::Weights>>,
+    best: G::Weights,
 }
 
-impl fmt::Debug for Evolution {
+impl<G: Evolvable> fmt::Debug for Evolution<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Evolution")
             .field("settings", &self.settings)
@@ -122,13 +127,24 @@ pub struct Generation {
 }
 
 impl Evolution {
-    /// The first generation.
+    /// The first generation, for Othello.
     pub fn new(settings: Settings) -> Result<Evolution, EvolveError> {
-        Evolution::restore(settings, None)
+        Evolution::start(settings)
+    }
+}
+
+impl<G: Evolvable> Evolution<G> {
+    /// The first generation, for either game.
+    pub fn start(settings: Settings) -> Result<Self, EvolveError> {
+        Self::restore(settings, None)
     }
 
-    pub(super) fn restore(settings: Settings, saved: Option<State>) -> Result<Evolution, EvolveError> {
-        let mut evolution = Evolution::without_points(settings, saved, str::parse)?;
+    pub(super) fn restore(settings: Settings, saved: Option<State>) -> Result<Self, EvolveError> {
+        let mut evolution = Self::for_games_only(settings, saved, str::parse)?;
+        if let Some(path) = &evolution.settings.fitness.openings {
+            evolution.openings = read_openings(&evolution.settings.start()?, path)?.into();
+        }
+        evolution.test_opponents = evolution.settings.test_opponents()?;
         evolution.points = match &evolution.settings.points.file {
             _ if evolution.settings.points.generations == 0 => None,
             Some(path) => Some(PointSet::read(path)?),
@@ -137,20 +153,21 @@ impl Evolution {
         Ok(evolution)
     }
 
-    /// An evolution that can only play games. `opponent` is given each spec in turn.
-    pub(super) fn without_points(
+    /// An evolution that has read no points, openings or test opponents. `opponent` is given each spec in turn.
+    pub(super) fn for_games_only(
         settings: Settings,
         saved: Option<State>,
-        opponent: impl FnMut(&str) -> Result<Opponent, EvolveError>,
-    ) -> Result<Evolution, EvolveError> {
+        opponent: impl FnMut(&str) -> Result<Opponent<G>, EvolveError>,
+    ) -> Result<Self, EvolveError> {
         settings.check()?;
-        let decoder = settings.encoding.decoder()?;
+        let openings = [Record::new(settings.start()?)].into();
+        let decoder = settings.encoding.decoder_for()?;
         let fitness = &settings.fitness;
         let hall = if fitness.includes(HALL_OF_FAME) { fitness.hall_size } else { 0 };
         let genes = decoder.genes() * settings.optimizer.population().max(hall);
         EvolveError::check("the number of genes in a generation or the hall of fame", genes, 1..=MAX_GENES)?;
 
-        let lineage = fresh_lineage(&settings, &decoder, 0);
+        let lineage = fresh_lineage(&settings, decoder.genes(), 0);
         let state = match saved {
             None => State { lineage, ..State::default() },
             Some(saved) if saved.has_shape_of(&lineage) => saved,
@@ -161,7 +178,17 @@ impl Evolution {
         let opponents = fitness.specs().map(opponent).collect::<Result<_, _>>()?;
         let best = decoder.decode(state.best())?;
         let players = OnceLock::new();
-        Ok(Evolution { settings, state, decoder, points: None, opponents, players, best })
+        Ok(Evolution {
+            settings,
+            state,
+            decoder,
+            points: None,
+            opponents,
+            openings,
+            test_opponents: Vec::new(),
+            players,
+            best,
+        })
     }
 
     /// What decides this run.
@@ -180,7 +207,7 @@ impl Evolution {
     }
 
     /// The generation that is to be evaluated next.
-    pub fn players(&self) -> &[Weights] {
+    pub fn players(&self) -> &[G::Weights] {
         let player = |number| self.player(number);
         self.players.get_or_init(|| run_jobs(self.population(), player))
     }
@@ -193,13 +220,13 @@ impl Evolution {
         self.settings.optimizer.individual(&self.state.lineage.optimizer, number, self.randomness())
     }
 
-    fn player(&self, number: usize) -> Weights {
+    fn player(&self, number: usize) -> G::Weights {
         self.decoder.player(&self.genome(number))
     }
 
     /// The result so far: a genetic algorithm's fittest of the last generation, or a strategy's mean.
     /// During heats it is that of the best which has ended.
-    pub fn best(&self) -> &Weights {
+    pub fn best(&self) -> &G::Weights {
         &self.best
     }
 
@@ -214,11 +241,11 @@ impl Evolution {
 
     /// The games that a generation takes.
     pub fn generation_games(&self) -> u64 {
-        self.population() as u64 * u64::from(self.settings.fitness.games)
+        self.settings.fitness.generation_games(self.population())
     }
 
     /// Evaluates a generation and makes the next. It gives `None` when the budget is spent, when a person has a
-    /// [`challenge`](Self::challenge) to answer first, and when `stop` cuts its games short, which changes nothing.
+    /// [`challenge`](Evolution::challenge) to answer first, and when `stop` cuts its games short, which changes nothing.
     pub fn step(&mut self, stop: &Stop) -> Result<Option<Generation>, EvolveError> {
         match self.step_with(|evolution| evolution.play(0..evolution.population(), stop)) {
             Err(_) if stop.is_raised() => Ok(None),
@@ -229,14 +256,14 @@ impl Evolution {
     /// [`step`](Self::step), where `play` gives each player's mark if there are games to play.
     pub(crate) fn step_with(
         &mut self,
-        play: impl FnOnce(&Evolution) -> Result<Vec<Mark>, EvolveError>,
+        play: impl FnOnce(&Self) -> Result<Vec<Mark>, EvolveError>,
     ) -> Result<Option<Generation>, EvolveError> {
         let marks = match (self.stage(), &self.points) {
             (Some(Stage::Points), Some(points)) => {
-                return self.finish(&points.mark(self.players()), Stage::Points, None).map(Some);
+                return self.finish(&G::mark(points, self.players()), Stage::Points, None).map(Some);
             }
             (None, _) => return Ok(None),
-            _ if self.challenge().is_some() => return Ok(None),
+            _ if self.awaits_a_person() => return Ok(None),
             _ if self.settings.fitness.includes(PERSON) => {
                 self.marks(&self.state.sitting.results(self.population()))
             }
@@ -273,20 +300,34 @@ impl Evolution {
     pub(crate) fn play(&self, numbers: Range<usize>, stop: &Stop) -> Result<Vec<Mark>, EvolveError> {
         let fitness = &self.settings.fitness;
         let mut rng = self.randomness().games();
-        let mut trial = Trial::new(self.opponents.clone(), fitness.games);
+        let mut trial = Trial::starting_at(self.settings.start()?, self.opponents.clone(), fitness.games);
+        trial.openings = self.openings.clone();
+        trial.random_moves = fitness.random_moves;
+        trial.depth = fitness.depth;
         trial.epsilon = fitness.epsilon;
         trial.stop = stop.clone();
         for _ in 0..fitness.sample {
             if fitness.includes(POPULATION) {
-                trial.opponents.push(self.player(rng.random_range(0..self.population())).into());
+                let rival = self.player(rng.random_range(0..self.population()));
+                trial.opponents.push(Opponent::at_depth(rival, fitness.depth));
             }
             if fitness.includes(HALL_OF_FAME) {
                 let champion = self.state.hall.choose(&mut rng).unwrap_or(self.state.best());
-                trial.opponents.push(self.decoder.player(champion).into());
+                trial.opponents.push(Opponent::at_depth(self.decoder.player(champion), fitness.depth));
             }
         }
-        let players = run_jobs(numbers.len(), |index| self.player(numbers.start + index));
-        Ok(self.marks(&trial.play(&players, rng.next_u64())?))
+        let mut needed = numbers.clone();
+        if fitness.includes(TWIN) {
+            trial.opponents.push(Opponent::twin());
+            needed = numbers.start / 2 * 2..numbers.end.next_multiple_of(2);
+        }
+        let players = run_jobs(needed.len(), |index| self.player(needed.start + index));
+        let results = trial.play(&players, rng.next_u64())?;
+        Ok(self.marks(
+            results
+                .get(numbers.start - needed.start..numbers.end.saturating_sub(needed.start))
+                .unwrap_or_default(),
+        ))
     }
 
     pub(super) fn marks(&self, results: &[Results]) -> Vec<Mark> {
@@ -318,7 +359,7 @@ impl Evolution {
             state.hall.drain(..state.hall.len().saturating_sub(settings.fitness.hall_size));
         }
         state.generations = state.generations.saturating_add(1);
-        let fresh = |heat| fresh_lineage(settings, &self.decoder, heat);
+        let fresh = |heat| fresh_lineage(settings, self.decoder.genes(), heat);
         settings.heats.record(state.generations, mean, &mut state.lineage, &mut state.leader, fresh);
         state.sitting = PersonGames::default();
         self.best = self.decoder.decode(state.best())?;
@@ -334,8 +375,8 @@ impl Evolution {
     }
 }
 
-fn fresh_lineage(settings: &Settings, decoder: &Decoder, heat: u64) -> Lineage {
-    let optimizer = settings.optimizer.start(decoder.genes(), Randomness::new(settings.seed, !heat));
+fn fresh_lineage(settings: &Settings, genes: usize, heat: u64) -> Lineage {
+    let optimizer = settings.optimizer.start(genes, Randomness::new(settings.seed, !heat));
     Lineage { best: optimizer[0].clone(), optimizer, form: 0.0 }
 }
 

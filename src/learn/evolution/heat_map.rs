@@ -4,15 +4,18 @@ use std::fmt::Write;
 
 use rand::seq::IndexedRandom;
 
-use crate::game::stream;
+use crate::game::{Symmetry, stream};
+use crate::gomoku;
+use crate::learn::fitness::othello::TupleSums;
 use crate::othello::{Bitboard, Board, LocalPatterns, Square, Tuples, Weights};
 
 /// The side of a square, the gap after it, and the room around the board, in pixels.
 const SQUARE: usize = 75;
 const GAP: usize = 5;
 const MARGIN: usize = 50;
+const BOARD: usize = 8 * (SQUARE + GAP) - GAP;
 /// The games over which a network's preferences are averaged.
-const SAMPLE_GAMES: usize = 32;
+const SAMPLE_GAMES: usize = 16;
 /// Okabe and Ito's blue and vermilion, which colour-blind readers can tell apart.
 const POSITIVE: [f64; 3] = [0.0, 114.0, 178.0];
 const NEGATIVE: [f64; 3] = [213.0, 94.0, 0.0];
@@ -41,35 +44,86 @@ pub fn heat_map(weights: &Weights) -> String {
             preferences(tuples).map(|worth| vec![Some(worth)]).into(),
         ),
     };
-    let largest = tiles.iter().flatten().flatten().fold(1.0, |largest, weight| weight.abs().max(largest));
-    let side = 2 * MARGIN + 8 * (SQUARE + GAP) - GAP;
+    let grid = Grid {
+        title,
+        columns: ["a", "b", "c", "d", "e", "f", "g", "h"],
+        rows: ["1", "2", "3", "4", "5", "6", "7", "8"],
+        tiles,
+    };
+    picture(&[grid], MARGIN)
+}
+
+/// Gomoku's weights for each two shapes, in attack and in defence.
+pub(super) fn line_heat_map(weights: &gomoku::Weights) -> String {
+    let grid = |title, table: &gomoku::PairWeights| {
+        let tiles = table.as_flattened().iter().map(|&weight| vec![Some(weight.into())]).collect();
+        Grid { title, columns: gomoku::Weights::SHAPES, rows: gomoku::Weights::SHAPES, tiles }
+    };
+    picture(
+        &[grid("Making two shapes", &weights.attack), grid("Blocking two shapes", &weights.defence)],
+        2 * MARGIN,
+    )
+}
+
+/// Eight rows of eight tiles. A tile is a square of cells, and one that has a single cell shows its number.
+struct Grid {
+    title: &'static str,
+    columns: [&'static str; 8],
+    rows: [&'static str; 8],
+    tiles: Vec<Vec<Option<f64>>>,
+}
+
+/// The `grids` side by side, each with so much room on its `left` for the names of its rows.
+fn picture(grids: &[Grid], left: usize) -> String {
+    let height = 2 * MARGIN + BOARD;
+    let each = left + BOARD + MARGIN;
+    let width = grids.len() * each;
+    let font = if grids.len() == 1 { 16 } else { 14 };
     let mut svg = format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='{side}' height='{side}' viewBox='0 0 {side} {side}' \
-         font-family='sans-serif' font-size='16' text-anchor='middle'>\n<rect width='100%' height='100%' fill='white'/>\n"
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' viewBox='0 0 {width} {height}' \
+         font-family='sans-serif' font-size='{font}' text-anchor='middle'>\n<rect width='100%' height='100%' fill='white'/>\n"
     );
-    let middle = |line: usize| MARGIN + line * (SQUARE + GAP) + SQUARE / 2;
-    let legend = format!("{title}: blue is +{largest:.0}, white 0 and orange −{largest:.0}");
-    label(&mut svg, side / 2, side - MARGIN / 2, legend);
-    for (line, letter) in ('a'..='h').enumerate() {
-        label(&mut svg, middle(line), MARGIN - 15, letter);
-        label(&mut svg, MARGIN - 15, middle(line), line + 1);
-    }
-    for (square, tile) in tiles.iter().enumerate() {
-        let (x, y) = (middle(square % 8), middle(square / 8));
-        let across = tile.len().isqrt();
-        let size = SQUARE / across;
-        for (cell, weight) in tile.iter().enumerate() {
-            let (left, top) = (x - SQUARE / 2 + cell % across * size, y - SQUARE / 2 + cell / across * size);
-            let fill = weight.map_or("#ddd".into(), |weight| color(weight / largest));
-            _ = writeln!(svg, "<rect x='{left}' y='{top}' width='{size}' height='{size}' fill='{fill}'/>");
-        }
-        let (left, top) = (x - SQUARE / 2, y - SQUARE / 2);
-        _ = writeln!(svg, "<path d='M{left} {top}h{SQUARE}v{SQUARE}h-{SQUARE}z' fill='none' stroke='#888'/>");
-        if let [Some(weight)] = tile[..] {
-            label(&mut svg, x, y, weight.round() + 0.0);
-        }
+    for (number, grid) in grids.iter().enumerate() {
+        grid.draw(&mut svg, number * each + left, left);
     }
     svg + "</svg>\n"
+}
+
+impl Grid {
+    /// Draws it with its left edge at `edge`, and its rows' names in the `room` before that.
+    fn draw(&self, svg: &mut String, edge: usize, room: usize) {
+        let largest =
+            self.tiles.iter().flatten().flatten().fold(1.0, |largest, weight| weight.abs().max(largest));
+        let middle = |start: usize, line: usize| start + line * (SQUARE + GAP) + SQUARE / 2;
+        let legend = format!("{}: blue is +{largest:.0}, white 0 and orange −{largest:.0}", self.title);
+        label(svg, edge + BOARD / 2, MARGIN + BOARD + MARGIN / 2, legend);
+        for (line, (column, row)) in self.columns.iter().zip(self.rows).enumerate() {
+            label(svg, middle(edge, line), MARGIN - 15, column);
+            label(svg, edge - room * 2 / 5, middle(MARGIN, line), row);
+        }
+        for (square, tile) in self.tiles.iter().enumerate() {
+            let (x, y) = (middle(edge, square % 8), middle(MARGIN, square / 8));
+            let across = tile.len().isqrt();
+            let size = SQUARE / across;
+            for (cell, weight) in tile.iter().enumerate() {
+                let (left, top) =
+                    (x - SQUARE / 2 + cell % across * size, y - SQUARE / 2 + cell / across * size);
+                let fill = weight.map_or("#ddd".into(), |weight| color(weight / largest));
+                _ = writeln!(
+                    svg,
+                    "<rect x='{left}' y='{top}' width='{size}' height='{size}' fill='{fill}'/>"
+                );
+            }
+            let (left, top) = (x - SQUARE / 2, y - SQUARE / 2);
+            _ = writeln!(
+                svg,
+                "<path d='M{left} {top}h{SQUARE}v{SQUARE}h-{SQUARE}z' fill='none' stroke='#888'/>"
+            );
+            if let [Some(weight)] = tile[..] {
+                label(svg, x, y, weight.round() + 0.0);
+            }
+        }
+    }
 }
 
 fn label(svg: &mut String, x: usize, y: usize, text: impl std::fmt::Display) {
@@ -91,23 +145,36 @@ fn window(patterns: &LocalPatterns, square: Square) -> Vec<Option<f64>> {
 
 /// How far a move on each square scores above the mean of the legal moves, in random games. The weights
 /// themselves would mislead: much can be added to them that changes no choice.
+///
+/// Each position counts in all eight orientations. Otherwise the luck of so few games would make a symmetric network look
+/// lopsided.
 fn preferences(network: &Tuples) -> [f64; 64] {
     let mut rng = stream(0, 0);
-    let mut sums = [(0.0, 0.0); 64];
+    // The squares of each position's moves, and the boards that they leave.
+    let mut positions = Vec::new();
+    let mut children = Vec::new();
     for _ in 0..SAMPLE_GAMES {
         let mut board = Board::START;
         while !board.is_over() {
             let play = |square| Some((square, board.try_play(square)?));
-            let children: Vec<_> = board.legal_moves().iter().filter_map(play).collect();
-            let scores: Vec<f64> =
-                children.iter().map(|(_, child)| network.sum(child.pass()).into()).collect();
-            let mean = scores.iter().sum::<f64>() / scores.len() as f64;
-            for ((square, _), score) in children.iter().zip(scores) {
-                let (sum, count) = &mut sums[square.index()];
-                *sum = *sum + score - mean;
-                *count += 1.0;
+            let moves: Vec<_> = board.legal_moves().iter().filter_map(play).collect();
+            for symmetry in Symmetry::ALL {
+                positions
+                    .push(moves.iter().map(|(square, _)| square.transform(symmetry)).collect::<Vec<_>>());
+                children.extend(moves.iter().map(|(_, child)| child.pass().transform(symmetry)));
             }
-            board = children.choose(&mut rng).map_or(board.pass(), |&(_, child)| child);
+            board = moves.choose(&mut rng).map_or(board.pass(), |&(_, child)| child);
+        }
+    }
+    let mut scores = &TupleSums::new(network).sums(&children)[..];
+    let mut sums = [(0.0, 0.0); 64];
+    for squares in positions {
+        let own = scores.split_off(..squares.len()).unwrap_or_default();
+        let mean = own.iter().map(|&score| f64::from(score)).sum::<f64>() / own.len() as f64;
+        for (square, &score) in squares.iter().zip(own) {
+            let (sum, count) = &mut sums[square.index()];
+            *sum += f64::from(score) - mean;
+            *count += 1.0;
         }
     }
     sums.map(|(sum, count)| sum / f64::max(count, 1.0))
@@ -118,11 +185,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_shipped_network_likes_corners_and_shuns_the_edge_beside_them() {
+    fn the_shipped_network_likes_all_corners_alike_and_shuns_the_edge_beside_them() {
         let Ok(Weights::Tuples(tuples)) = include_str!("../../../assets/evolved.toml").parse() else {
             panic!()
         };
         let liking = preferences(&tuples);
+        for (square, symmetry) in
+            (!Bitboard(0)).iter().flat_map(|square| Symmetry::ALL.map(|symmetry| (square, symmetry)))
+        {
+            assert!((liking[square.index()] - liking[square.transform(symmetry).index()]).abs() < 1e-6);
+        }
         assert!([0, 7, 56, 63].iter().all(|&corner| liking[corner] > 0.0), "{liking:.0?}");
         assert!([1, 6, 8, 15, 48, 55, 57, 62].iter().all(|&beside| liking[beside] < 0.0), "{liking:.0?}");
     }

@@ -1,4 +1,4 @@
-//! The files that a run's settings name: its points, and its opponents' weights.
+//! The files that a run's settings name: its points, its openings, and its opponents' weights.
 //!
 //! They are read again when the run is resumed. If one had changed, the fitness would change in the middle of the
 //! run, so the run keeps a checksum of each.
@@ -9,14 +9,17 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{EvolveError, Settings, read_text};
+use super::{Evolvable, EvolveError, Settings, read_text};
 use crate::arena::Spec;
+use crate::formats::Source;
+use crate::game::Record;
 use crate::storage;
 use crate::storage::envelope::Envelope;
 
 const ENVELOPE: Envelope = Envelope { name: "dawnstone-inputs", version: 1 };
-/// The limit of a point set and of a weights file.
+/// The limit of a point set, of a file of openings and of a weights file.
 const MAX_BYTES: u64 = 16 << 20;
+const MAX_OPENINGS: usize = 200_000;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -30,7 +33,9 @@ impl Inputs {
     pub fn of(settings: &Settings) -> Result<Inputs, EvolveError> {
         let specs = settings.fitness.specs().map(str::parse).collect::<Result<Vec<Spec>, _>>()?;
         let mut inputs = Inputs::default();
-        for path in specs.iter().filter_map(Spec::othello_file).chain(settings.points.file.as_deref()) {
+        let lists =
+            [&settings.points.file, &settings.fitness.openings].into_iter().filter_map(Option::as_deref);
+        for path in specs.iter().filter_map(Spec::weights_path).chain(lists) {
             inputs.checksums.insert(path.to_string_lossy().into(), checksum(path)?);
         }
         Ok(inputs)
@@ -64,6 +69,33 @@ impl Inputs {
 impl fmt::Display for Inputs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n{}", ENVELOPE.toml_header(), toml::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+/// The openings in a file of any format of games. Of a study, the lines that end the game are left out.
+pub(super) fn read_openings<G: Evolvable>(start: &G, path: &Path) -> Result<Vec<Record<G>>, EvolveError> {
+    let bytes = storage::read_bytes(path, MAX_BYTES).map_err(EvolveError::in_file(path))?;
+    let source = Source::new(path, &bytes[..]).map_err(EvolveError::in_file(path))?;
+    let is_study = source.holds_trees();
+    let mut openings = Vec::new();
+    for game in start.read(source) {
+        let (line, game) = game.map_err(EvolveError::in_file(path))?;
+        match game.record.position().outcome() {
+            None => openings.push(game.record),
+            Some(_) if is_study => {}
+            Some(_) => {
+                return Err(EvolveError::in_file(path)(format!(
+                    "the game at line or number {line} is over, so it is no opening"
+                )));
+            }
+        }
+        EvolveError::check("the number of openings", openings.len(), 0..=MAX_OPENINGS)
+            .map_err(EvolveError::in_file(path))?;
+    }
+    if openings.is_empty() {
+        Err(EvolveError::in_file(path)("there is no opening in it"))
+    } else {
+        Ok(openings)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Evolving Othello players.
+//! Evolving players of Othello and, through [`Evolvable`], of Gomoku.
 //!
 //! An [`Encoding`] turns a genome, a vector of numbers, into [`Weights`](crate::othello::Weights). A
 //! [`Trial`] plays many of those against some opponents, and a [`PointSet`] scores them on test
@@ -24,41 +24,54 @@
 
 mod breeding;
 mod checkpoint;
+mod covariance;
 mod curve;
 mod encoding;
+mod evolvable;
 mod generations;
 mod genetic;
 mod heat_map;
 mod heats;
 mod inputs;
+mod log;
+mod opponent;
 mod optimizer;
 mod person;
 mod points;
 #[cfg(feature = "python")]
 mod replica;
+mod results;
 mod run;
 mod settings;
 mod strategy;
+mod testing;
 mod trial;
 
 use std::path::{Path, PathBuf};
 
 pub use breeding::{Breeding, Standing};
+pub use covariance::Cma;
 pub use curve::curve;
 pub use encoding::{Decoder, Encoding};
+pub use evolvable::Evolvable;
 #[cfg(feature = "python")]
 pub(crate) use generations::Mark;
 pub use generations::{Evolution, Generation, Stage};
 pub use genetic::{Crossover, Genetic, Selection};
 pub use heat_map::heat_map;
 pub use heats::Heats;
+pub use opponent::Opponent;
 pub use optimizer::Optimizer;
 pub use person::Challenge;
 pub use points::PointSet;
+#[cfg(feature = "python")]
+pub(crate) use replica::Snapshot;
+pub use results::Results;
 pub use run::Run;
 pub use settings::{Fitness, Points, Settings};
 pub use strategy::Strategy;
-pub use trial::{Opponent, Results, Trial};
+pub use testing::{Test, TestScore};
+pub use trial::Trial;
 
 use crate::arena::SpecError;
 use crate::game::{Rng, stream};

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EvolveError, Genetic, Randomness, Strategy};
+use super::{Cma, EvolveError, Genetic, Randomness, Strategy, approximate_normal};
 
 pub(super) type Genome = Vec<f32>;
 
@@ -27,6 +27,8 @@ pub enum Optimizer {
     Genetic(Genetic),
     /// An evolution strategy.
     Strategy(Strategy),
+    /// An evolution strategy that adapts its covariance.
+    Cma(Cma),
 }
 
 impl Default for Optimizer {
@@ -42,12 +44,35 @@ pub(super) fn ranking(fitness: &[f64]) -> Vec<usize> {
     order
 }
 
+/// The noise of the individual with this `number`. Twins, an even number and the next, have the same with opposite signs.
+pub(super) fn mirrored_noise(number: usize, randomness: Randomness) -> impl Iterator<Item = f32> {
+    let sign = if number.is_multiple_of(2) { 1.0 } else { -1.0 };
+    let mut rng = randomness.individual(number / 2);
+    std::iter::repeat_with(move || sign * approximate_normal(&mut rng))
+}
+
+pub(super) fn check_twins(population: usize) -> Result<(), EvolveError> {
+    if population.is_multiple_of(2) {
+        return Ok(());
+    }
+    Err(EvolveError::Invalid(format!("population is {population}: expected an even number, for twins")))
+}
+
+/// Moves the `average` of about `most` generations' means towards this generation's. Early on it has fewer.
+pub(super) fn average_in(average: &mut [f32], mean: &[f32], generation: u64, most: u64) {
+    let rate = 1.0 / (1 + generation / 4).min(most) as f32;
+    for (average, mean) in average.iter_mut().zip(mean) {
+        *average += rate * (mean - *average);
+    }
+}
+
 impl Optimizer {
     /// The individuals in a generation.
     pub fn population(&self) -> usize {
         match self {
             Optimizer::Genetic(genetic) => genetic.population,
             Optimizer::Strategy(strategy) => strategy.population,
+            Optimizer::Cma(cma) => cma.population,
         }
     }
 
@@ -56,6 +81,7 @@ impl Optimizer {
         match self {
             Optimizer::Genetic(genetic) => genetic.check(),
             Optimizer::Strategy(strategy) => strategy.check(),
+            Optimizer::Cma(cma) => cma.check(),
         }
     }
 
@@ -63,6 +89,7 @@ impl Optimizer {
         match self {
             Optimizer::Genetic(genetic) => genetic.start(genes, randomness),
             Optimizer::Strategy(_) => Strategy::start(genes),
+            Optimizer::Cma(_) => Cma::start(genes),
         }
     }
 
@@ -71,6 +98,7 @@ impl Optimizer {
         match self {
             Optimizer::Genetic(_) => state[number].clone(),
             Optimizer::Strategy(_) => Strategy::sample(state, number, randomness),
+            Optimizer::Cma(_) => Cma::sample(state, number, randomness),
         }
     }
 
@@ -85,6 +113,7 @@ impl Optimizer {
         match self {
             Optimizer::Genetic(genetic) => genetic.advance(state, fitness, randomness),
             Optimizer::Strategy(strategy) => strategy.advance(state, fitness, generation, randomness),
+            Optimizer::Cma(cma) => cma.advance(state, fitness, generation, randomness),
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::settings::PERSON;
-use super::{Evolution, EvolveError, Results, Stage};
+use super::{Evolution, Evolvable, EvolveError, Results, Stage};
 use crate::game::{Color, Game, Record};
 use crate::othello::{Position, Weights};
 
@@ -52,13 +52,23 @@ pub struct Challenge {
     pub games_left: u64,
 }
 
+impl<G: Evolvable> Evolution<G> {
+    /// Whether a person must play before evolution can go on.
+    pub(crate) fn awaits_a_person(&self) -> bool {
+        let played = self.state.sitting.scores.len() as u64;
+        self.settings.fitness.includes(PERSON)
+            && self.stage() == Some(Stage::Games)
+            && played < self.generation_games()
+    }
+}
+
 impl Evolution {
     /// The game that the person must play before evolution can go on, if there is one.
     pub fn challenge(&self) -> Option<Challenge> {
         let sitting = &self.state.sitting;
         let population = self.population();
         let games_left = self.generation_games().saturating_sub(sitting.scores.len() as u64);
-        if !self.settings.fitness.includes(PERSON) || self.stage() != Some(Stage::Games) || games_left == 0 {
+        if !self.awaits_a_person() {
             return None;
         }
         let individual = sitting.scores.len() % population;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::{EvolveError, read_text};
 use crate::formats::{ReadError, obf};
 use crate::game::Symmetry;
-use crate::learn::fitness::Quiz;
+use crate::learn::fitness::othello::Quiz;
 use crate::othello::{Bitboard, Board, Move, Weights};
 use crate::simd::Tier;
 use crate::storage::envelope::Envelope;

@@ -2,13 +2,15 @@
 
 use std::fmt;
 use std::fs;
-use std::io::{self, BufReader, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::checkpoint::Checkpoint;
 use super::inputs::Inputs;
-use super::{Breeding, Evolution, EvolveError, Generation, Settings, heat_map};
+use super::log::{LOG, LOG_HEADER, claim_log, csv_rows, cut_log, read_tests, write_tests};
+use super::testing::is_test_due;
+use super::{Breeding, Evolution, Evolvable, EvolveError, Generation, Settings, Stage, TestScore};
 use crate::arena::Spec;
 use crate::game::Record;
 use crate::othello::Position;
@@ -19,13 +21,11 @@ use crate::storage::{self, Appender, FolderKind, Vacancy};
 const SETTINGS: &str = "settings.toml";
 const CHECKPOINT: &str = "checkpoint.bin";
 const INPUTS: &str = "inputs.toml";
-const LOG: &str = "log.csv";
 const BEST: &str = "best.toml";
 const BEST_FOR_LEAGUE: &str = "best.player";
 const BREEDING: &str = "breeding.toml";
 const HEAT_MAP: &str = "weights.svg";
 
-const LOG_HEADER: &str = "generation,stage,games,highest,mean,score\n";
 const BREEDING_ENVELOPE: Envelope = Envelope { name: "dawnstone-breeding", version: 1 };
 const MAX_BREEDING_BYTES: u64 = 16 << 20;
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -47,19 +47,22 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 /// assert_eq!(Run::resume(folder.path(), None)?.evolution().generations(), 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Run {
+pub struct Run<G: Evolvable = Position> {
     folder: PathBuf,
-    evolution: Evolution,
+    evolution: Evolution<G>,
     /// Locked, so that no other run can use the folder.
     log: Appender,
     /// The generations that are not in the log yet.
     unlogged: Vec<Generation>,
+    tests: Vec<TestScore>,
+    /// Whether the last generation is still to be tested.
+    owes_a_test: bool,
     saved: Instant,
     /// What was at the folder's place, until the run has anything to keep.
     vacancy: Option<Vacancy>,
 }
 
-impl fmt::Debug for Run {
+impl<G: Evolvable> fmt::Debug for Run<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Run")
             .field("folder", &self.folder)
@@ -69,71 +72,17 @@ impl fmt::Debug for Run {
 }
 
 impl Run {
-    /// Starts a run in `folder`, which is made if need be. A folder that has any of a run's files is refused. If this
-    /// fails, nothing is left of the run.
+    /// [`start`](Self::start), for Othello.
     pub fn create(folder: &Path, settings: Settings) -> Result<Run, EvolveError> {
-        let evolution = Evolution::new(settings)?;
-        let mut files = vec![(SETTINGS, evolution.settings().to_string().into()), (LOG, LOG_HEADER.into())];
-        let inputs = Inputs::of(evolution.settings())?;
-        if !inputs.is_empty() {
-            files.push((INPUTS, inputs.to_string().into()));
-        }
-        files.extend(state_files(&evolution).map_err(EvolveError::in_file(folder))?);
-        let files: Vec<_> = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
-
-        remove_lone_empty_log(folder);
-        let vacancy = Vacancy::at(folder);
-        // The settings and the checkpoint must hold another program's whole command line, with any secret in it.
-        let is_program = |spec: &str| spec.parse::<Spec>().is_ok_and(|spec| spec.is_program());
-        let has_program = evolution.settings().fitness.specs().any(is_program);
-        let create = if has_program { FolderKind::create_private } else { FolderKind::create };
-        create(FolderKind::Evolution, folder, &files).map_err(EvolveError::in_file(folder))?;
-        let log = claim_log(folder)?;
-        let unlogged = Vec::new();
-        let saved = Instant::now();
-        Ok(Run { folder: folder.into(), evolution, log, unlogged, saved, vacancy: Some(vacancy) })
+        Run::start(folder, settings)
     }
 
-    /// Resumes the run in `folder` from its last checkpoint, with a new budget if `games` is given. It is refused
-    /// if a file of points or an opponent's file has changed since the run began.
+    /// [`take_up`](Self::take_up), for Othello.
     pub fn resume(folder: &Path, games: Option<u64>) -> Result<Run, EvolveError> {
-        let mut settings = Run::settings_in(folder)?;
-        settings.games = games.unwrap_or(settings.games);
-        let mut log = claim_log(folder)?;
-        let has_inputs = folder.join(INPUTS).exists();
-        if has_inputs {
-            Inputs::read(&folder.join(INPUTS))?.check()?;
-        }
-        let evolution = restore(folder, settings)?;
-        let played = evolution.games();
-        if let Some(games) = games
-            && games < played
-        {
-            let fault =
-                format!("{played} games have been played: expected a total of at least that, not {games}");
-            return Err(EvolveError::in_file(folder)(fault));
-        }
-        cut_log(&mut log, evolution.generations()).map_err(EvolveError::in_file(&folder.join(LOG)))?;
-
-        let unlogged = Vec::new();
-        let saved = Instant::now();
-        let mut run = Run { folder: folder.into(), evolution, log, unlogged, saved, vacancy: None };
-        let settings = run.evolution.settings();
-        // An unchanged file keeps any comments that it has been given.
-        if *settings != Run::settings_in(folder)? {
-            run.write(SETTINGS, settings.to_string())?;
-        }
-        if !has_inputs
-            && let inputs = Inputs::of(settings)?
-            && !inputs.is_empty()
-        {
-            run.write(INPUTS, inputs.to_string())?;
-        }
-        run.save()?;
-        Ok(run)
+        Run::take_up(folder, games)
     }
 
-    /// The run in `folder` as of its last save, with its generations so far. Nothing is locked or written, so
+    /// The Othello run in `folder` as of its last save, with its generations so far. Nothing is locked or written, so
     /// another program may be running it.
     pub fn read(folder: &Path) -> Result<(Evolution, Vec<Generation>), EvolveError> {
         let evolution = restore(folder, Run::settings_in(folder)?)?;
@@ -145,14 +94,6 @@ impl Run {
         let saved = usize::try_from(evolution.generations()).unwrap_or(usize::MAX);
         let rows = csv::Reader::from_path(&path).and_then(|mut log| log.deserialize().take(saved).collect());
         Ok((evolution, rows.map_err(EvolveError::in_file(&path))?))
-    }
-
-    /// Closes a run that has failed. One that was just created, and has played nothing, is removed, so that it is
-    /// not in the way of the next try.
-    pub fn abandon(self) {
-        if let Some(vacancy) = &self.vacancy {
-            vacancy.restore(FolderKind::Evolution);
-        }
     }
 
     /// Deletes the files of the run in `folder`, and then the folder unless it has others. A run that cannot be
@@ -188,8 +129,94 @@ impl Run {
         Settings::read(&folder.join(SETTINGS))
     }
 
+    /// [`Evolution::answer`], saved at once.
+    pub fn answer(&mut self, game: &Record<Position>) -> Result<(), EvolveError> {
+        self.evolution.answer(game)?;
+        self.vacancy = None;
+        self.save()
+    }
+}
+
+impl<G: Evolvable> Run<G> {
+    /// Starts a run in `folder`, which is made if need be. A folder that has any of a run's files is refused. If this
+    /// fails, nothing is left of the run.
+    pub fn start(folder: &Path, settings: Settings) -> Result<Self, EvolveError> {
+        let evolution = Evolution::start(settings)?;
+        let mut files = vec![(SETTINGS, evolution.settings().to_string().into()), (LOG, LOG_HEADER.into())];
+        let inputs = Inputs::of(evolution.settings())?;
+        if !inputs.is_empty() {
+            files.push((INPUTS, inputs.to_string().into()));
+        }
+        files.extend(state_files(&evolution).map_err(EvolveError::in_file(folder))?);
+        let files: Vec<_> = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
+
+        remove_lone_empty_log(folder);
+        let vacancy = Vacancy::at(folder);
+        // The settings and the checkpoint must hold another program's whole command line, with any secret in it.
+        let is_program = |spec: &str| spec.parse::<Spec>().is_ok_and(|spec| spec.is_program());
+        let settings = evolution.settings();
+        let has_program = settings.fitness.specs().chain(settings.test_specs::<G>()).any(is_program);
+        let create = if has_program { FolderKind::create_private } else { FolderKind::create };
+        create(FolderKind::Evolution, folder, &files).map_err(EvolveError::in_file(folder))?;
+        let log = claim_log(folder)?;
+        Ok(Run::new(folder, evolution, log, Some(vacancy)))
+    }
+
+    fn new(folder: &Path, evolution: Evolution<G>, log: Appender, vacancy: Option<Vacancy>) -> Self {
+        let (unlogged, tests, saved) = (Vec::new(), Vec::new(), Instant::now());
+        Run { folder: folder.into(), evolution, log, unlogged, tests, owes_a_test: false, saved, vacancy }
+    }
+
+    /// Resumes the run in `folder` from its last checkpoint, with a new budget if `games` is given. It is refused
+    /// if a file of points, of openings or of an opponent has changed since the run began.
+    pub fn take_up(folder: &Path, games: Option<u64>) -> Result<Self, EvolveError> {
+        let mut settings = Run::settings_in(folder)?;
+        settings.start::<G>().map_err(EvolveError::in_file(folder))?;
+        settings.games = games.unwrap_or(settings.games);
+        let mut log = claim_log(folder)?;
+        let has_inputs = folder.join(INPUTS).exists();
+        if has_inputs {
+            Inputs::read(&folder.join(INPUTS))?.check()?;
+        }
+        let evolution = restore(folder, settings)?;
+        let played = evolution.games();
+        if let Some(games) = games
+            && games < played
+        {
+            let fault =
+                format!("{played} games have been played: expected a total of at least that, not {games}");
+            return Err(EvolveError::in_file(folder)(fault));
+        }
+        cut_log(&mut log, evolution.generations()).map_err(EvolveError::in_file(&folder.join(LOG)))?;
+
+        let mut run = Run::new(folder, evolution, log, None);
+        run.tests = read_tests(folder, run.evolution.generations())?;
+        run.owes_a_test = run.is_test_due();
+        let settings = run.evolution.settings();
+        // An unchanged file keeps any comments that it has been given.
+        if *settings != Run::settings_in(folder)? {
+            run.write(SETTINGS, settings.to_string())?;
+        }
+        if !has_inputs
+            && let inputs = Inputs::of(settings)?
+            && !inputs.is_empty()
+        {
+            run.write(INPUTS, inputs.to_string())?;
+        }
+        run.save()?;
+        Ok(run)
+    }
+
+    /// Closes a run that has failed. One that was just created, and has played nothing, is removed, so that it is
+    /// not in the way of the next try.
+    pub fn abandon(self) {
+        if let Some(vacancy) = &self.vacancy {
+            vacancy.restore(FolderKind::Evolution);
+        }
+    }
+
     /// Where the run has got to.
-    pub fn evolution(&self) -> &Evolution {
+    pub fn evolution(&self) -> &Evolution<G> {
         &self.evolution
     }
 
@@ -200,33 +227,53 @@ impl Run {
 
     /// [`Evolution::step`], logged.
     pub fn step(&mut self, stop: &Stop) -> Result<Option<Generation>, EvolveError> {
-        self.note_breeding()?;
-        let Some(generation) = self.evolution.step(stop)? else { return Ok(None) };
-        self.record(generation).map(Some)
+        self.step_by(stop, |evolution| evolution.step(stop))
     }
 
-    /// [`Evolution::step_with`], logged.
-    #[cfg(feature = "python")]
-    pub(crate) fn step_with(
+    /// Takes a `step`, and any test that is due. A test that is stopped is made before the next step.
+    pub(crate) fn step_by(
         &mut self,
-        play: impl FnOnce(&Evolution) -> Result<Vec<super::Mark>, EvolveError>,
+        stop: &Stop,
+        step: impl FnOnce(&mut Evolution<G>) -> Result<Option<Generation>, EvolveError>,
     ) -> Result<Option<Generation>, EvolveError> {
+        self.test(stop)?;
+        if self.owes_a_test {
+            return Ok(None);
+        }
         self.note_breeding()?;
-        let Some(generation) = self.evolution.step_with(play)? else { return Ok(None) };
-        self.record(generation).map(Some)
+        let Some(generation) = step(&mut self.evolution)? else { return Ok(None) };
+        self.owes_a_test = generation.stage == Stage::Games && self.is_test_due();
+        self.record(generation)?;
+        self.test(stop)?;
+        Ok(Some(generation))
+    }
+
+    fn is_test_due(&self) -> bool {
+        is_test_due(self.tests.last().map_or(0, |test| test.games), self.evolution.games())
+    }
+
+    /// Makes the test that is owed, if any.
+    fn test(&mut self, stop: &Stop) -> Result<(), EvolveError> {
+        if self.owes_a_test {
+            match self.evolution.test(stop) {
+                Err(_) if stop.is_raised() => return Ok(()),
+                scores => self.tests.extend(scores?),
+            }
+            self.owes_a_test = false;
+        }
+        Ok(())
+    }
+
+    /// The best player's scores against the test opponents so far. It is tested after each 32,768 games at first, and then
+    /// eight times for each doubling of the games.
+    pub fn tests(&self) -> &[TestScore] {
+        &self.tests
     }
 
     /// [`Evolution::advance`], logged.
     pub fn advance(&mut self, fitness: &[f64]) -> Result<Generation, EvolveError> {
         let generation = self.evolution.advance(fitness)?;
         self.record(generation)
-    }
-
-    /// [`Evolution::answer`], saved at once.
-    pub fn answer(&mut self, game: &Record<Position>) -> Result<(), EvolveError> {
-        self.evolution.answer(game)?;
-        self.vacancy = None;
-        self.save()
     }
 
     /// A step forgets a person's games, so what comes of them is written down first.
@@ -248,6 +295,9 @@ impl Run {
     /// Brings every file up to date.
     pub fn save(&mut self) -> Result<(), EvolveError> {
         self.write_log().map_err(EvolveError::in_file(&self.folder.join(LOG)))?;
+        if !self.tests.is_empty() {
+            write_tests(&self.folder, &self.tests)?;
+        }
         for (name, bytes) in state_files(&self.evolution).map_err(EvolveError::in_file(&self.folder))? {
             self.write(name, bytes)?;
         }
@@ -256,11 +306,7 @@ impl Run {
     }
 
     fn write_log(&mut self) -> io::Result<()> {
-        let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        for generation in &self.unlogged {
-            rows.serialize(generation)?;
-        }
-        self.log.append(&rows.into_inner().map_err(csv::IntoInnerError::into_error)?)?;
+        self.log.append(&csv_rows(&self.unlogged)?)?;
         self.unlogged.clear();
         // The checkpoint that follows counts these rows, so they must reach the disk first.
         self.log.sync()
@@ -281,23 +327,23 @@ impl Run {
 }
 
 /// The files that show where an evolution has got to, by name.
-fn state_files(evolution: &Evolution) -> postcard::Result<Vec<(&'static str, Vec<u8>)>> {
+fn state_files<G: Evolvable>(evolution: &Evolution<G>) -> postcard::Result<Vec<(&'static str, Vec<u8>)>> {
     let best = evolution.best();
     let mut files =
         vec![(CHECKPOINT, Checkpoint::of(evolution).to_bytes()?), (BEST, best.to_string().into())];
-    if let Some(text) = best.to_league() {
+    if let Some(text) = G::to_league(best) {
         files.push((BEST_FOR_LEAGUE, text.into()));
     }
-    files.push((HEAT_MAP, heat_map(best).into()));
+    files.push((HEAT_MAP, G::heat_map(best).into()));
     Ok(files)
 }
 
 /// The evolution as the folder's checkpoint has it.
-fn restore(folder: &Path, settings: Settings) -> Result<Evolution, EvolveError> {
+fn restore<G: Evolvable>(folder: &Path, settings: Settings) -> Result<Evolution<G>, EvolveError> {
     let path = folder.join(CHECKPOINT);
     // A run that was killed while it was being created has settings and nothing else.
     if !path.exists() && !folder.join(BEST).exists() {
-        return Evolution::new(settings);
+        return Evolution::start(settings);
     }
     let bytes = fs::read(&path).map_err(EvolveError::in_file(&path))?;
     let checkpoint = Checkpoint::from_bytes(&bytes).map_err(EvolveError::in_file(&path))?;
@@ -316,29 +362,4 @@ fn remove_lone_empty_log(folder: &Path) {
     if !folder.join(SETTINGS).exists() && text.is_ok_and(|text| LOG_HEADER.starts_with(&text)) {
         _ = storage::remove(&path);
     }
-}
-
-fn claim_log(folder: &Path) -> Result<Appender, EvolveError> {
-    let path = folder.join(LOG);
-    let log = Appender::open(&path).map_err(EvolveError::in_file(&path))?;
-    log.claim().map_err(|_| EvolveError::in_file(&path)("another run is using this folder"))?;
-    Ok(log)
-}
-
-/// Cuts the log back to this many generations. What a killed run wrote after them is played and written again.
-fn cut_log(log: &mut Appender, generations: u64) -> io::Result<()> {
-    let mut kept = 0;
-    let mut whole_lines = 0;
-    for (byte, length) in BufReader::new(log.reader()?).bytes().zip(1..) {
-        if byte? == b'\n' {
-            kept = length;
-            whole_lines += 1;
-        }
-        // The first line is the header.
-        if whole_lines > generations {
-            break;
-        }
-    }
-    log.cut(kept)?;
-    if kept == 0 { log.append(LOG_HEADER.as_bytes()) } else { Ok(()) }
 }

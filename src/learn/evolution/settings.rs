@@ -6,21 +6,21 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Encoding, EvolveError, Heats, Optimizer, read_text};
+use super::optimizer::check_twins;
+use super::trial::{MAX_DEPTH, MAX_RANDOM_MOVES, share};
+use super::{Encoding, Evolvable, EvolveError, Heats, Optimizer, Test, read_text};
+use crate::gomoku::{self, Rule};
+use crate::library::Kind;
+use crate::othello;
 use crate::storage::envelope::Envelope;
 
-const ENVELOPE: Envelope = Envelope { name: "dawnstone-evolution", version: 1 };
+/// Version 2 only adds keys.
+const ENVELOPE: Envelope = Envelope { name: "dawnstone-evolution", version: 2 };
 const MAX_BYTES: u64 = 1 << 20;
-
-const PRESETS: [(&str, &str); 4] = [
-    ("classic", include_str!("../../../assets/presets/classic.toml")),
-    ("best-local", include_str!("../../../assets/presets/best-local.toml")),
-    ("best", include_str!("../../../assets/presets/best.toml")),
-    ("people", include_str!("../../../assets/presets/people.toml")),
-];
 
 pub(super) const POPULATION: &str = "population";
 pub(super) const HALL_OF_FAME: &str = "hall-of-fame";
+pub(super) const TWIN: &str = "twin";
 pub(super) const PERSON: &str = "person";
 
 /// Everything that decides a run. It is read from a `dawnstone-evolution` file, and displayed as one.
@@ -44,7 +44,11 @@ pub struct Settings {
     pub seed: u64,
     /// The most fitness games to play. It decides only where the run stops, so a run can be lengthened.
     pub games: u64,
-    /// The kind of player.
+    /// Gomoku's rule. By default it is freestyle.
+    pub rule: Option<Rule>,
+    /// The width of Gomoku's board. By default it is 15.
+    pub size: Option<u8>,
+    /// The kind of player, and so the game.
     pub encoding: Encoding,
     /// How one generation leads to the next.
     pub optimizer: Optimizer,
@@ -54,6 +58,8 @@ pub struct Settings {
     pub points: Points,
     /// The late fitness.
     pub fitness: Fitness,
+    /// Opponents that only measure progress.
+    pub test: Test,
 }
 
 /// The first stage, whose fitness is a [`PointSet`](super::PointSet).
@@ -82,12 +88,18 @@ pub struct Points {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Fitness {
-    /// Player specs, `population` and `hall-of-fame`; or `person` alone.
+    /// Player specs, `population`, `hall-of-fame` and `twin`; or `person` alone.
     pub opponents: Vec<String>,
     /// The games of each individual in a generation, shared equally among the opponents.
     pub games: u32,
     /// The chance that a move of either side is made at random, except against a person.
     pub epsilon: f64,
+    /// A file of openings. Each pair of games starts from one that is drawn from it.
+    pub openings: Option<PathBuf>,
+    /// The random moves that open each pair of games, after its opening.
+    pub random_moves: u32,
+    /// The plies that each individual looks ahead, from 1 to 6. Only piece counters and n-tuple networks can take more than 1.
+    pub depth: u32,
     /// The lead in discs at which a game [counts in full](super::Results::graded).
     pub margin: u8,
     /// How many opponents `population` and `hall-of-fame` each stand for, drawn anew in each generation.
@@ -100,8 +112,19 @@ pub struct Fitness {
 
 impl Default for Settings {
     fn default() -> Settings {
-        let (encoding, optimizer, heats, points, fitness) = Default::default();
-        Settings { seed: 0, games: 10_000_000, encoding, optimizer, heats, points, fitness }
+        let (encoding, optimizer, heats, points, fitness, test) = Default::default();
+        Settings {
+            seed: 0,
+            games: 10_000_000,
+            rule: None,
+            size: None,
+            encoding,
+            optimizer,
+            heats,
+            points,
+            fitness,
+            test,
+        }
     }
 }
 
@@ -112,6 +135,9 @@ impl Default for Fitness {
             opponents,
             games: 64,
             epsilon: 0.1,
+            openings: None,
+            random_moves: 0,
+            depth: 1,
             margin: 1,
             sample: 4,
             hall_interval: 10,
@@ -124,9 +150,30 @@ impl Fitness {
     /// The opponents that are player specs, and so the same in every generation.
     pub(super) fn specs(&self) -> impl Iterator<Item = &str> {
         let is_spec = |name: &&str| {
-            ![POPULATION, HALL_OF_FAME, PERSON].iter().any(|word| name.trim().eq_ignore_ascii_case(word))
+            ![POPULATION, HALL_OF_FAME, TWIN, PERSON]
+                .iter()
+                .any(|word| name.trim().eq_ignore_ascii_case(word))
         };
         self.opponents.iter().map(String::as_str).filter(is_spec)
+    }
+
+    /// How many share each individual's games.
+    fn opponent_count(&self) -> usize {
+        let drawn = [POPULATION, HALL_OF_FAME].iter().filter(|name| self.includes(name)).count();
+        let others = usize::from(self.includes(TWIN) || self.includes(PERSON));
+        self.specs().count() + drawn * self.sample + others
+    }
+
+    /// The games of a generation. One between twins serves them both.
+    pub(super) fn generation_games(&self, population: usize) -> u64 {
+        let count = self.opponent_count();
+        let twin_games = if self.includes(TWIN) { share(self.games, count - 1, count) } else { 0 };
+        population as u64 * u64::from(self.games) - (population / 2 * twin_games) as u64
+    }
+
+    /// Whether every opponent evolves too, so that fitness cannot show progress.
+    pub fn is_relative(&self) -> bool {
+        self.specs().next().is_none() && !self.includes(PERSON)
     }
 
     pub(super) fn includes(&self, name: &str) -> bool {
@@ -135,15 +182,25 @@ impl Fitness {
 }
 
 impl Settings {
-    /// The names of the presets.
+    /// The names of Othello's presets.
     pub fn presets() -> impl Iterator<Item = &'static str> {
-        PRESETS.into_iter().map(|(name, _)| name)
+        Settings::presets_for::<othello::Position>()
     }
 
-    /// The settings named `classic`, `best-local`, `best` or `people`.
+    /// The names of either game's presets. The first is its default.
+    pub fn presets_for<G: Evolvable>() -> impl Iterator<Item = &'static str> {
+        G::PRESETS.iter().map(|&(name, _)| name)
+    }
+
+    /// Othello's settings named `classic`, `best-local`, `best`, `generalist` or `people`.
     pub fn preset(name: &str) -> Result<Settings, EvolveError> {
-        let Some((_, text)) = PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)) else {
-            let names = Settings::presets().collect::<Vec<_>>().join(", ");
+        Settings::preset_for::<othello::Position>(name)
+    }
+
+    /// The same for either game. Gomoku has `generalist`.
+    pub fn preset_for<G: Evolvable>(name: &str) -> Result<Settings, EvolveError> {
+        let Some((_, text)) = G::PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)) else {
+            let names = Settings::presets_for::<G>().collect::<Vec<_>>().join(", ");
             return Err(EvolveError::Invalid(format!("unknown preset {name:?}: expected one of {names}")));
         };
         text.parse()
@@ -173,8 +230,14 @@ impl Settings {
                 "points.file is not used: expected points.generations above 0".into(),
             ));
         }
-        let drawn = [POPULATION, HALL_OF_FAME].iter().filter(|name| fitness.includes(name)).count();
-        let opponents = fitness.opponents.len() + drawn * (fitness.sample - 1);
+        EvolveError::check("fitness.random_moves", fitness.random_moves, 0..=MAX_RANDOM_MOVES)?;
+        EvolveError::check("fitness.depth", fitness.depth, 1..=MAX_DEPTH)?;
+        if fitness.includes(TWIN) {
+            check_twins(self.optimizer.population())?;
+        }
+        self.check_game()?;
+        self.test.check()?;
+        let opponents = fitness.opponent_count();
         let games = fitness.games as usize;
         if games.div_ceil(2) < opponents {
             let least = 2 * opponents;
@@ -184,6 +247,54 @@ impl Settings {
         }
         EvolveError::check("hall_interval", fitness.hall_interval, 1..=1_000_000_000)?;
         EvolveError::check("hall_size", fitness.hall_size, 1..=1000)
+    }
+
+    /// Refuses the settings that would have no effect on this game, or on this kind of player.
+    fn check_game(&self) -> Result<(), EvolveError> {
+        let fitness = &self.fitness;
+        let is_gomoku = self.encoding.is_for_gomoku();
+        let has_person = fitness.includes(PERSON);
+        let rates_moves = matches!(self.encoding, Encoding::Local { .. } | Encoding::Lines {});
+        let is_genetic = matches!(self.optimizer, Optimizer::Genetic(_));
+        let varies_games = fitness.depth > 1 || fitness.random_moves > 0 || fitness.openings.is_some();
+        let fault = match () {
+            () if !is_gomoku && (self.rule.is_some() || self.size.is_some()) => {
+                "rule and size are Gomoku's: expected [encoding.lines] with them"
+            }
+            () if is_gomoku && self.points.generations > 0 => {
+                "strategic points are for Othello: expected points.generations of 0"
+            }
+            () if is_gomoku && has_person => "\"person\" is an opponent for Othello only",
+            () if is_gomoku && fitness.margin > 1 => "a game of Gomoku has no margin: expected 1",
+            () if rates_moves && fitness.depth > 1 => {
+                "this encoding rates moves and not boards, so it cannot search: expected a fitness.depth of 1"
+            }
+            () if has_person && varies_games => {
+                "a person plays one-ply players from the start: expected no depth, openings or random_moves"
+            }
+            () if is_genetic && fitness.includes(TWIN) => {
+                "a genetic algorithm has no twins: expected \"population\", or the optimizer strategy or cma"
+            }
+            () if is_gomoku => return self.start::<gomoku::Position>().map(drop),
+            () => return Ok(()),
+        };
+        Err(EvolveError::Invalid(fault.into()))
+    }
+
+    /// The game, with its rule and size.
+    pub fn kind(&self) -> Kind {
+        match self.encoding.is_for_gomoku() {
+            true => Kind::Gomoku(self.rule.unwrap_or_default(), self.size.unwrap_or(15)),
+            false => Kind::Othello,
+        }
+    }
+
+    pub(super) fn start<G: Evolvable>(&self) -> Result<G, EvolveError> {
+        let kind = self.kind();
+        let sizes = gomoku::Position::MIN_SIZE..=gomoku::Position::MAX_SIZE;
+        self.size.into_iter().try_for_each(|size| EvolveError::check("size", size, sizes.clone()))?;
+        let hint = if kind == Kind::Othello { ": Gomoku's have [encoding.lines]" } else { "" };
+        G::start_of(kind).ok_or_else(|| EvolveError::Invalid(format!("these settings are for {kind}{hint}")))
     }
 }
 
@@ -202,7 +313,9 @@ impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The one thing that TOML cannot hold is a path that is not Unicode.
         let mut settings = self.clone();
-        settings.points.file = settings.points.file.map(|path| path.to_string_lossy().into_owned().into());
+        for path in [&mut settings.points.file, &mut settings.fitness.openings].into_iter().flatten() {
+            *path = path.to_string_lossy().into_owned().into();
+        }
         write!(f, "{}{}", ENVELOPE.toml_header(), toml::to_string(&settings).map_err(|_| fmt::Error)?)
     }
 }

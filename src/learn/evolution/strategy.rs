@@ -5,8 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::optimizer::Genome;
-use super::{EvolveError, Randomness, approximate_normal};
+use super::optimizer::{Genome, average_in, check_twins, mirrored_noise};
+use super::{EvolveError, Randomness};
 
 /// The bounds of a gene's σ. Without them, a gene that matters little would wander so far that
 /// the rest were rounded away beside it.
@@ -53,17 +53,9 @@ fn standardized(values: Vec<f64>, centred: bool) -> Vec<f32> {
     values.iter().map(|value| if length > 1e-12 { ((value - mean) / length) as f32 } else { 0.0 }).collect()
 }
 
-fn noise(pair: usize, randomness: Randomness) -> impl Iterator<Item = f32> {
-    let mut rng = randomness.individual(pair);
-    std::iter::repeat_with(move || approximate_normal(&mut rng))
-}
-
 impl Strategy {
     pub(super) fn check(&self) -> Result<(), EvolveError> {
-        if !self.population.is_multiple_of(2) {
-            let fault = format!("population is {}: expected an even number, for twins", self.population);
-            return Err(EvolveError::Invalid(fault));
-        }
+        check_twins(self.population)?;
         EvolveError::check("step", self.step, 0.0..=10.0)?;
         EvolveError::check("patience", self.patience, 1..=1_000_000_000)?;
         EvolveError::check("adaptation", self.adaptation, 0.0..=0.2)?;
@@ -76,9 +68,8 @@ impl Strategy {
     }
 
     pub(super) fn sample(state: &[Genome], number: usize, randomness: Randomness) -> Genome {
-        let sign = if number.is_multiple_of(2) { 1.0 } else { -1.0 };
-        let genes = state[0].iter().zip(&state[1]).zip(noise(number / 2, randomness));
-        genes.map(|((mean, sigma), noise)| mean + sign * sigma * noise).collect()
+        let genes = state[0].iter().zip(&state[1]).zip(mirrored_noise(number, randomness));
+        genes.map(|((mean, sigma), noise)| mean + sigma * noise).collect()
     }
 
     pub(super) fn advance(
@@ -99,7 +90,9 @@ impl Strategy {
         let mut sigma_gradient = vec![0.0; mean.len()];
         for (pair, (difference, sum)) in differences.into_iter().zip(sums).enumerate() {
             let gradients = mean_gradient.iter_mut().zip(&mut sigma_gradient);
-            for ((mean_gradient, sigma_gradient), noise) in gradients.zip(noise(pair, randomness)) {
+            for ((mean_gradient, sigma_gradient), noise) in
+                gradients.zip(mirrored_noise(2 * pair, randomness))
+            {
                 *mean_gradient += difference * noise;
                 *sigma_gradient += sum * noise * noise;
             }
@@ -108,13 +101,12 @@ impl Strategy {
         let step = (self.step / (1.0 + generation as f64 / self.patience as f64)) as f32;
         // Less noise always scores better at once, so the gradient is centred: one σ shrinks only as others grow.
         let overall = sigma_gradient.iter().sum::<f32>() / sigma_gradient.len() as f32;
-        let averaging_rate = 1.0 / (1 + generation / 4).min(self.averaging) as f32;
         for gene in 0..mean.len() {
             mean[gene] += step * sigmas[gene] * mean_gradient[gene];
             let change = (self.adaptation as f32 * (sigma_gradient[gene] - overall) / 2.0).clamp(-0.5, 0.5);
             sigmas[gene] = (sigmas[gene] * (1.0 + change) / (1.0 - change)).clamp(MIN_SIGMA, MAX_SIGMA);
-            average[gene] += averaging_rate * (mean[gene] - average[gene]);
         }
+        average_in(average, mean, generation, self.averaging);
         average.clone()
     }
 }

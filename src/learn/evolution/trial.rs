@@ -1,138 +1,31 @@
 //! Fitness evaluation by games, for a whole population at once.
 
-use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 
-use super::EvolveError;
-use crate::arena::Spec;
-use crate::game::{Color, Game, Player, RandomPlayer, Record, Turn, stream};
-use crate::learn::fitness::{Duel, Kernel, play_duels};
-use crate::othello::{Position, Weights};
-use crate::search::Stop;
-use crate::search::map_jobs;
+use super::opponent::Kind;
+use super::optimizer::check_twins;
+use super::{Evolvable, EvolveError, Opponent, Results};
+use crate::game::{Color, Player, PlayerError, RandomPlayer, Record, Turn, stream};
+use crate::learn::fitness::{Conditions, DUEL_GAMES, Duel};
+use crate::othello::Position;
+use crate::search::{Stop, map_jobs};
 use crate::simd::Tier;
+
+pub(super) const MAX_DEPTH: u32 = 6;
+pub(super) const MAX_RANDOM_MOVES: u32 = 40;
 
 /// The duels that are set up at a time for each thread, which bounds a trial's memory and how long it takes
 /// to stop.
 const DUELS_AT_ONCE: usize = 1 << 11;
+/// The same for batches, each of which has its own openings.
+const BATCHES_AT_ONCE: usize = 1 << 6;
+/// Sets the openings' random numbers apart from those of the games.
+const OPENING_SALT: u64 = 0x6f70_656e_696e_6773;
 
 const STOPPED: &str = "the trial was stopped";
-
-/// Someone to play fitness games against: [`Weights`], or any player that a [`Spec`] names.
-///
-/// Games against weights, `random`, `greedy` and `swh` are played hundreds at a time, and any
-/// others one by one.
-///
-/// ```
-/// use dawnstone::learn::evolution::Opponent;
-///
-/// let opponent: Opponent = "situation,depth=2".parse()?;
-/// # Ok::<(), dawnstone::learn::evolution::EvolveError>(())
-/// ```
-#[derive(Clone)]
-pub struct Opponent(Arc<Kind>);
-
-impl fmt::Debug for Opponent {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Opponent").finish_non_exhaustive()
-    }
-}
-
-enum Kind {
-    Weights(Weights),
-    /// With the copies of the player that no thread is using.
-    Other(Spec, Mutex<Vec<Box<dyn Player<Position>>>>),
-}
-
-impl Opponent {
-    pub(super) fn weights(&self) -> Option<&Weights> {
-        match &*self.0 {
-            Kind::Weights(weights) => Some(weights),
-            Kind::Other(..) => None,
-        }
-    }
-}
-
-impl From<Weights> for Opponent {
-    fn from(weights: Weights) -> Opponent {
-        Opponent(Arc::new(Kind::Weights(weights)))
-    }
-}
-
-impl std::str::FromStr for Opponent {
-    type Err = EvolveError;
-
-    fn from_str(text: &str) -> Result<Opponent, EvolveError> {
-        let spec: Spec = text.parse()?;
-        let player = spec.othello()?;
-        Ok(match spec.othello_weights() {
-            Some(weights) => Opponent::from(weights),
-            None => Opponent(Arc::new(Kind::Other(spec, Mutex::new(vec![player])))),
-        })
-    }
-}
-
-/// How one player's games ended.
-///
-/// ```
-/// use dawnstone::learn::evolution::Results;
-///
-/// let results: Results = [40, 0, -2, 2].into_iter().collect();
-/// assert_eq!((results.wins(), results.score(), results.graded(4)), (2, 0.625, 0.625));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Results {
-    /// How many games ended with each score from −64 to 64.
-    by_score: [u64; 129],
-}
-
-/// From each game's final score, in discs.
-impl FromIterator<i8> for Results {
-    fn from_iter<I: IntoIterator<Item = i8>>(scores: I) -> Results {
-        let mut results = Results { by_score: [0; 129] };
-        results.add(scores);
-        results
-    }
-}
-
-impl Results {
-    fn add(&mut self, scores: impl IntoIterator<Item = i8>) {
-        for score in scores {
-            self.by_score[usize::from(score.clamp(-64, 64).abs_diff(-64))] += 1;
-        }
-    }
-
-    /// The games played.
-    pub fn games(&self) -> u64 {
-        self.by_score.iter().sum()
-    }
-
-    /// The games won.
-    pub fn wins(&self) -> u64 {
-        self.by_score[65..].iter().sum()
-    }
-
-    /// The games drawn.
-    pub fn draws(&self) -> u64 {
-        self.by_score[64]
-    }
-
-    /// The share of the games that was won, a draw being a half. With no games it is a half.
-    pub fn score(&self) -> f64 {
-        self.graded(1)
-    }
-
-    /// Like [`score`](Self::score), but a game counts in full only if it is won or lost by `margin`
-    /// discs, and a closer one in proportion. That tells more of a player in fewer games.
-    pub fn graded(&self, margin: u8) -> f64 {
-        let margin = f64::from(margin.max(1));
-        let lead = |(&games, score): (&u64, i32)| games as f64 * f64::from(score).clamp(-margin, margin);
-        0.5 + self.by_score.iter().zip(-64..).map(lead).sum::<f64>()
-            / (2.0 * margin * self.games().max(1) as f64)
-    }
-}
 
 /// The same games for each of many players.
 ///
@@ -153,13 +46,20 @@ impl Results {
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Trial {
+pub struct Trial<G: Evolvable = Position> {
     /// Who is played. They share the games equally.
-    pub opponents: Vec<Opponent>,
+    pub opponents: Vec<Opponent<G>>,
     /// The games of each player.
     pub games: u32,
     /// The chance that a move of either side is made at random.
     pub epsilon: f64,
+    /// Each pair of games starts from one that is drawn from these. At first there is only the start.
+    pub openings: Arc<[Record<G>]>,
+    /// The random moves, up to 40, that both games of a pair then have.
+    pub random_moves: u32,
+    /// The plies that the players look ahead by minimax, from 1 to 6. Only Othello's piece counters and n-tuple networks
+    /// can take more than 1.
+    pub depth: u32,
     /// The vector instructions to use. They change only the speed.
     pub tier: Tier,
     /// Ends the trial with an error.
@@ -174,105 +74,221 @@ struct GameBatch {
     stream: u64,
 }
 
+/// How many of a player's `games` are against the opponent with this index, of `count`.
+pub(super) fn share(games: u32, opponent: usize, count: usize) -> usize {
+    // Games are dealt in pairs, so that each opponent is met with both colours.
+    let games = u64::from(games);
+    let dealt = |opponents: usize| (2 * (games.div_ceil(2) * opponents as u64 / count as u64)).min(games);
+    (dealt(opponent + 1) - dealt(opponent)) as usize
+}
+
 impl Trial {
-    /// A trial by the league's protocol: one move in ten is random.
+    /// A trial at Othello by the league's protocol: one move in ten is random.
     pub fn new(opponents: Vec<Opponent>, games: u32) -> Trial {
-        Trial { opponents, games, epsilon: 0.1, tier: Tier::active(), stop: Stop::default() }
+        Trial::starting_at(Position::START, opponents, games)
+    }
+}
+
+impl<G: Evolvable> Trial<G> {
+    /// The same for either game, from `start`.
+    pub fn starting_at(start: G, opponents: Vec<Opponent<G>>, games: u32) -> Self {
+        let openings = [Record::new(start)].into();
+        let (tier, stop) = (Tier::active(), Stop::default());
+        Trial { opponents, games, epsilon: 0.1, openings, random_moves: 0, depth: 1, tier, stop }
     }
 
     /// Each player's results, on the current rayon thread pool. They depend on `seed`, and not on
-    /// the threads or the other players.
-    pub fn play(&self, players: &[Weights], seed: u64) -> Result<Vec<Results>, EvolveError> {
-        EvolveError::check("epsilon", self.epsilon, 0.0..=1.0)?;
-        if self.opponents.is_empty() {
-            return Err(EvolveError::Invalid("there is no opponent".into()));
-        }
+    /// the threads or on any other player but a [twin](Opponent::twin).
+    pub fn play(&self, players: &[G::Weights], seed: u64) -> Result<Vec<Results>, EvolveError> {
         let mut results = vec![Results::from_iter([]); players.len()];
-        let kernels = map_jobs(players, Kernel::new);
-        let opponent_kernels = map_jobs(&self.opponents, |opponent| opponent.weights().map(Kernel::new));
-        let mut batches = self.batches().peekable();
-        let at_once = DUELS_AT_ONCE * rayon::current_num_threads();
-        while batches.peek().is_some() {
-            if self.stop.is_raised() {
-                return Err(EvolveError::Invalid(STOPPED.into()));
-            }
-            let mut duels = Vec::new();
-            let mut others = Vec::new();
-            for batch in batches.by_ref().take(at_once.div_ceil(players.len().max(1))) {
-                let GameBatch { games, stream, .. } = batch;
-                if let Some(opponent) = &opponent_kernels[batch.opponent] {
-                    duels.extend(kernels.iter().map(|player| Duel {
-                        players: [player, opponent],
-                        games,
-                        stream,
-                    }));
-                } else if let Kind::Other(spec, idle) = &*self.opponents[batch.opponent].0 {
-                    others.extend(players.iter().map(|player| (player, spec, idle, games, stream)));
-                }
-            }
-            for (i, scores) in play_duels(self.tier, &duels, self.epsilon, seed).iter().enumerate() {
-                results[i % players.len()].add(scores[..duels[i].games].iter().copied());
-            }
-            let play = |&(player, spec, idle, games, batch): &(_, &Spec, &Mutex<Vec<_>>, usize, u64)| {
-                let taken = idle.lock().ok().and_then(|mut idle| idle.pop());
-                let mut opponent = match taken {
-                    Some(opponent) => opponent,
-                    None => spec.othello()?,
-                };
-                let numbers = (batch * Duel::MOST_GAMES as u64..).take(games);
-                let scores: Result<Vec<i8>, String> =
-                    numbers.map(|game| self.play_game(player, opponent.as_mut(), seed, game)).collect();
-                if let Ok(mut idle) = idle.lock() {
-                    idle.push(opponent);
-                }
-                scores.map_err(|fault| EvolveError::Opponent(spec.to_string(), fault))
-            };
-            for (i, scores) in map_jobs(&others, play).into_iter().enumerate() {
-                results[i % players.len()].add(scores?);
-            }
-        }
+        self.play_with(players, seed, &mut |player, _, leads| results[player].add(leads.iter().copied()))?;
         Ok(results)
     }
 
+    /// The same games. For each player, this gives its [`graded`](Results::graded) score against each opponent.
+    pub fn scores_by_opponent(
+        &self,
+        players: &[G::Weights],
+        seed: u64,
+        margin: u8,
+    ) -> Result<Vec<Vec<f64>>, EvolveError> {
+        let count = self.opponents.len();
+        let mut scores = vec![vec![0.5; count]; players.len()];
+        self.play_with(players, seed, &mut |player, opponent, leads| {
+            let lead = leads.iter().copied().collect::<Results>().graded(margin) - 0.5;
+            scores[player][opponent] += lead * leads.len() as f64 / share(self.games, opponent, count) as f64;
+        })?;
+        Ok(scores)
+    }
+
+    /// Gives `count` a player's index, an opponent's, and the player's leads in some of their games.
+    fn play_with(
+        &self,
+        players: &[G::Weights],
+        seed: u64,
+        count: &mut dyn FnMut(usize, usize, &[i8]),
+    ) -> Result<(), EvolveError> {
+        self.check(players)?;
+        let kernels = map_jobs(players, |player| G::kernel(player, self.depth));
+        let opponent_kernels = map_jobs(&self.opponents, |opponent| match &*opponent.0 {
+            Kind::Weights(weights, depth) => Some(G::kernel(weights, *depth)),
+            Kind::Twin | Kind::Other(_) => None,
+        });
+        let conditions = Conditions { tier: self.tier, epsilon: self.epsilon, seed, stop: &self.stop };
+        let at_once =
+            rayon::current_num_threads() * DUELS_AT_ONCE.div_ceil(players.len().max(1)).min(BATCHES_AT_ONCE);
+        let mut all_batches = self.batches().peekable();
+        while all_batches.peek().is_some() {
+            let batches: &[GameBatch] = &all_batches.by_ref().take(at_once).collect::<Vec<_>>();
+            let drawn = match (&self.openings[..], self.random_moves) {
+                ([_], 0) => Vec::new(),
+                _ => map_jobs(batches, |batch| self.draw_openings(batch, seed)),
+            };
+            let mut duels = Vec::new();
+            // For each duel, its batch and its first player.
+            let mut seats = Vec::new();
+            let mut others = Vec::new();
+            for (number, batch) in batches.iter().enumerate() {
+                let openings = drawn.get(number).map_or(&self.openings[..], Vec::as_slice);
+                for (player, kernel) in kernels.iter().enumerate() {
+                    let opponent =
+                        match (&*self.opponents[batch.opponent].0, &opponent_kernels[batch.opponent]) {
+                            (_, Some(opponent)) => opponent,
+                            (Kind::Other(copies), _) => {
+                                others.push((batch, player, copies, openings));
+                                continue;
+                            }
+                            _ if player % 2 == 0 => &kernels[player + 1],
+                            _ => continue,
+                        };
+                    duels.push(Duel {
+                        players: [kernel, opponent],
+                        games: batch.games,
+                        openings,
+                        stream: batch.stream,
+                    });
+                    seats.push((batch, player));
+                }
+            }
+
+            for ((batch, player), leads) in seats.into_iter().zip(G::play_duels(&duels, &conditions)) {
+                count(player, batch.opponent, &leads[..batch.games]);
+                if let Kind::Twin = *self.opponents[batch.opponent].0 {
+                    count(player + 1, batch.opponent, &leads.map(|lead| -lead)[..batch.games]);
+                }
+            }
+            if self.stop.is_raised() {
+                return Err(EvolveError::Invalid(STOPPED.into()));
+            }
+            let played = map_jobs(&others, |&(batch, player, copies, openings)| {
+                let leads = copies
+                    .lend(|opponent| self.play_batch(&players[player], opponent, batch, openings, seed));
+                leads?.map_err(|fault| EvolveError::Opponent(copies.spec.to_string(), fault))
+            });
+            for ((batch, player, ..), leads) in others.iter().zip(played) {
+                count(*player, batch.opponent, &leads?);
+            }
+        }
+        Ok(())
+    }
+
+    fn check(&self, players: &[G::Weights]) -> Result<(), EvolveError> {
+        let invalid = |fault: &str| Err(EvolveError::Invalid(fault.into()));
+        let check_depth = |weights, depth| match G::can_search(weights) {
+            false if depth > 1 => invalid(
+                "these weights rate moves and not boards, so they cannot search: expected a depth of 1",
+            ),
+            _ => EvolveError::check("depth", depth, 1..=MAX_DEPTH),
+        };
+        EvolveError::check("epsilon", self.epsilon, 0.0..=1.0)?;
+        EvolveError::check("random_moves", self.random_moves, 0..=MAX_RANDOM_MOVES)?;
+        players.iter().try_for_each(|player| check_depth(player, self.depth))?;
+        let Some(first) = self.openings.first() else { return invalid("there is no opening") };
+        let is_unfit = |opening: &Record<G>| {
+            opening.start().kind() != first.start().kind() || opening.position().outcome().is_some()
+        };
+        if self.openings.iter().any(is_unfit) {
+            return invalid("an opening is over, or is of another rule or size than the first");
+        }
+        for opponent in &self.opponents {
+            match &*opponent.0 {
+                Kind::Weights(weights, depth) => check_depth(weights, *depth)?,
+                Kind::Twin => check_twins(players.len())?,
+                Kind::Other(copies) => first.start().check_start(&copies.spec)?,
+            }
+        }
+        if self.opponents.is_empty() { invalid("there is no opponent") } else { Ok(()) }
+    }
+
     fn batches(&self) -> impl Iterator<Item = GameBatch> {
-        // Games are dealt in pairs, so that each opponent is met with both colours.
-        let games = u64::from(self.games);
-        let count = self.opponents.len() as u64;
-        // The games against the first so many opponents.
-        let dealt = move |opponents: u64| (2 * (games.div_ceil(2) * opponents / count)).min(games) as usize;
-        let shares = (0..count).flat_map(move |i| {
-            let left = (1..=dealt(i + 1) - dealt(i)).rev().step_by(Duel::MOST_GAMES);
-            left.map(move |left| (i as usize, left.min(Duel::MOST_GAMES)))
+        let count = self.opponents.len();
+        let shares = (0..count).flat_map(move |opponent| {
+            let left = (1..=share(self.games, opponent, count)).rev().step_by(DUEL_GAMES);
+            left.map(move |left| (opponent, left.min(DUEL_GAMES)))
         });
         shares.zip(0..).map(|((opponent, games), stream)| GameBatch { opponent, games, stream })
     }
 
-    /// The final score of `player`, or what the opponent did wrong.
+    /// One for each pair of games. No random move ends a game.
+    fn draw_openings(&self, batch: &GameBatch, seed: u64) -> Vec<Record<G>> {
+        let mut rng = stream(seed ^ OPENING_SALT, batch.stream);
+        let mut openings = Vec::new();
+        while 2 * openings.len() < batch.games
+            && let Some(mut opening) = self.openings.choose(&mut rng).cloned()
+        {
+            for _ in 0..self.random_moves {
+                let Some(mv) = G::opening_move(&opening, rng.random()) else { break };
+                let mut next = opening.position().clone();
+                if next.try_play(mv).is_ok() && next.outcome().is_none() {
+                    _ = opening.try_play(mv);
+                }
+            }
+            openings.push(opening);
+        }
+        openings
+    }
+
+    /// The leads of `player` in games that are played one by one, or what the opponent did wrong.
+    fn play_batch(
+        &self,
+        player: &G::Weights,
+        opponent: &mut dyn Player<G>,
+        batch: &GameBatch,
+        openings: &[Record<G>],
+        seed: u64,
+    ) -> Result<Vec<i8>, String> {
+        let number = |game: usize| batch.stream * DUEL_GAMES as u64 + game as u64;
+        let opening = |game: usize| openings[game / 2 % openings.len()].clone();
+        (0..batch.games)
+            .map(|game| self.play_game(player, opponent, opening(game), seed, number(game)))
+            .collect()
+    }
+
     fn play_game(
         &self,
-        player: &Weights,
-        opponent: &mut dyn Player<Position>,
+        player: &G::Weights,
+        opponent: &mut dyn Player<G>,
+        mut record: Record<G>,
         seed: u64,
         game: u64,
     ) -> Result<i8, String> {
         let color = if game.is_multiple_of(2) { Color::Black } else { Color::White };
-        let mut record = Record::new(Position::START);
         let mut rng = stream(!seed, game);
         opponent.new_game();
         while record.position().outcome().is_none() {
             let turn = Turn::new(&record, rng.random(), &self.stop);
             let choice = match record.position().turn() {
                 _ if rng.random::<f64>() < self.epsilon => RandomPlayer.choose(&turn),
-                mover if mover == color => player.pick(&turn),
+                mover if mover == color => G::pick(player, self.depth, &turn),
                 _ => opponent.choose(&turn),
             };
             match choice {
                 _ if self.stop.is_raised() => return Err(STOPPED.into()),
-                Err(crate::game::PlayerError::Resigned) => return Ok(64),
+                Err(PlayerError::Resigned) => return Ok(64),
                 Err(failure) => return Err(failure.to_string()),
                 Ok(mv) => record.try_play(mv).map_err(|illegal| illegal.to_string())?,
             }
         }
-        Ok(record.position().final_score(color) as i8)
+        Ok(record.position().final_lead(color))
     }
 }

@@ -1,69 +1,49 @@
-//! Evolution's fitness kernels: Othello's [`Weights`] choosing moves on hundreds of boards at once.
-//!
-//! A [`Duel`] plays games, and a [`Quiz`] marks the choices on set boards. Both hold their boards bit-sliced, as the
-//! random playouts do, and ask a player's [`Kernel`] for its best squares on each group of 64.
+//! Evolution's fitness kernels: games between players that are nothing but weights, many at a time.
 
-mod compass;
-mod counter;
-mod duel;
-mod group;
-mod local;
-mod pairs;
-mod quiz;
-#[cfg(test)]
-mod tests;
-mod tuples;
+pub(super) mod gomoku;
+pub(super) mod othello;
 
-pub(super) use duel::{Duel, play_duels};
-use group::{Group, Scratch};
-use local::Windows;
-use pairs::Pairs;
-pub(super) use quiz::Quiz;
-use tuples::TupleSums;
+use crate::game::{Game, Record};
+use crate::search::Stop;
+use crate::simd::Tier;
 
-use crate::othello::{PieceCounter, Weights};
-use crate::simd::{Simd, enter};
+/// The most games of a [`Duel`].
+pub(super) const DUEL_GAMES: usize = 64;
+/// The binary digits of the chance of a random move.
+const CHANCE_BITS: u32 = 16;
 
-/// A player, with its weights laid out for the fastest way to use them on a group of boards.
-pub(super) struct Kernel<'a>(Method<'a>);
-
-enum Method<'a> {
-    Local(Windows<'a>),
-    Counter(&'a PieceCounter),
-    /// An n-tuple network whose tuples are all pairs of touching squares.
-    Pairs(Box<Pairs>),
-    /// Any other n-tuple network.
-    Tuples(TupleSums<'a>),
+/// Up to 64 games between two players, each laid out as a kernel `K`. The first has black in the even games.
+pub struct Duel<'a, G: Game, K> {
+    pub players: [&'a K; 2],
+    pub games: usize,
+    /// One for each pair of games, in order and round again. None is over.
+    pub openings: &'a [Record<G>],
+    /// Duels with the same stream have the same luck.
+    pub stream: u64,
 }
 
-impl<'a> Kernel<'a> {
-    pub fn new(weights: &'a Weights) -> Kernel<'a> {
-        Kernel(match weights {
-            Weights::Local(patterns) => Method::Local(Windows::new(patterns)),
-            Weights::Counter(counter) => Method::Counter(counter),
-            Weights::Tuples(tuples) => match Pairs::new(tuples) {
-                Some(pairs) => Method::Pairs(pairs),
-                None => Method::Tuples(TupleSums::new(tuples)),
-            },
-        })
+impl<G: Game, K> Duel<'_, G, K> {
+    fn start(&self, game: usize) -> &G {
+        self.openings[game / 2 % self.openings.len()].position()
     }
+}
 
-    /// Leaves each board of `group` those of its choices that this player likes best.
-    fn keep_best<S: Simd>(&self, mut group: Group<S>, scratch: &mut Scratch<S>) {
-        match &self.0 {
-            Method::Local(windows) => enter!(group.simd, {
-                windows.score(&group, scratch);
-                group.keep_highest(&scratch.scores);
-            }),
-            Method::Counter(weights) => enter!(group.simd, {
-                counter::score(weights, &group, scratch);
-                group.keep_highest(&scratch.scores);
-            }),
-            Method::Pairs(pairs) => enter!(group.simd, {
-                pairs.score(&group, scratch);
-                group.keep_highest(&scratch.scores);
-            }),
-            Method::Tuples(tuples) => enter!(group.simd, tuples.keep_best(&mut group, scratch)),
-        }
+/// Each game's final lead for the first player, from −64 to 64, with 0 beyond a duel's last game.
+pub type Leads = [i8; DUEL_GAMES];
+
+/// What all the duels of a trial share.
+pub struct Conditions<'a> {
+    pub tier: Tier,
+    /// The chance that a move is random.
+    pub epsilon: f64,
+    pub seed: u64,
+    /// Once it is raised, the leads mean nothing.
+    pub stop: &'a Stop,
+}
+
+impl Conditions<'_> {
+    /// The chance that a move is random, in parts of 2¹⁶.
+    fn chance(&self) -> u32 {
+        (self.epsilon * f64::from(1 << CHANCE_BITS)).round() as u32
     }
 }

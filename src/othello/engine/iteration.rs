@@ -44,7 +44,7 @@ impl<E: Evaluator> Engine<E> {
         depth: u32,
         multi_pv: usize,
     ) -> Result<Vec<Line>, Halted> {
-        let evaluator = self.evaluator.incremental();
+        let evaluator = self.evaluator.incremental().at_depth(depth);
         let table = &self.resources.table;
         let parallel = self.resources.is_parallel();
         let confidence = self.confidence_at(depth);

@@ -122,11 +122,12 @@ fn selective_passes(empties: u32) -> impl Iterator<Item = Confidence> {
 }
 
 /// Deeper and deeper midgame searches, and then, if `max_depth` reaches the end of the game, the endgame passes.
-fn iterations(empties: u32, max_depth: u32, odd_depths_only: bool) -> impl Iterator<Item = Iteration> {
+fn iterations(empties: u32, max_depth: u32, one_sided: bool) -> impl Iterator<Item = Iteration> {
     let reaches_the_end = max_depth >= empties;
     let last_depth =
         if reaches_the_end { empties.saturating_sub(SOLVER_HEAD_START).max(1) } else { max_depth };
-    let depths = (1..=last_depth).step_by(if odd_depths_only { 2 } else { 1 });
+    // A one-sided evaluator's scores swing between odd and even depths, so it searches an even one only if asked to.
+    let depths = (1..=last_depth).filter(move |&depth| !one_sided || depth % 2 == 1 || depth == max_depth);
     let passes = selective_passes(empties).chain([Confidence::FULL]).filter(move |_| reaches_the_end);
     depths.map(|depth| Iteration::Midgame { depth }).chain(passes.map(Iteration::Endgame))
 }

@@ -1,6 +1,7 @@
 //! The weighted piece counter: one weight for each square.
 
-use super::{Evaluator, Table, WeightsError, whole_numbers};
+use super::{Evaluator, Table, WeightsError};
+use crate::game::whole_numbers;
 use crate::othello::{Bitboard, Board, Score, Square};
 use crate::simd::Simd;
 

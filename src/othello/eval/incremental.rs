@@ -24,6 +24,12 @@ pub trait Incremental: Copy + Send + Sync {
     /// network, so one table can hold three kinds of score for a board.
     const KEY_SALT: u64;
 
+    /// This evaluator, for the leaves of a search to `depth`.
+    #[inline(always)]
+    fn at_depth(self, _depth: u32) -> Self {
+        self
+    }
+
     /// The final score if the game is over, and otherwise an estimate that is short of ±64 discs.
     fn static_eval<S: Simd>(self, simd: S, board: Board, state: &Self::State) -> i32;
 
@@ -40,7 +46,18 @@ pub trait Incremental: Copy + Send + Sync {
 }
 
 /// An evaluator that keeps no state, and reads each board afresh.
-pub(super) struct Stateless<'a, E: ?Sized>(pub &'a E);
+pub(super) struct Stateless<'a, E: ?Sized> {
+    evaluator: &'a E,
+    /// Whether the side that searches is to move at the leaves.
+    is_searchers_turn: bool,
+}
+
+impl<'a, E: ?Sized> Stateless<'a, E> {
+    #[inline(always)]
+    pub fn new(evaluator: &'a E) -> Self {
+        Stateless { evaluator, is_searchers_turn: false }
+    }
+}
 
 impl<E: ?Sized> Clone for Stateless<'_, E> {
     fn clone(&self) -> Self {
@@ -56,16 +73,24 @@ impl<E: Evaluator + ?Sized> Incremental for Stateless<'_, E> {
     const KEY_SALT: u64 = 2;
 
     #[inline(always)]
+    fn at_depth(self, depth: u32) -> Self {
+        Stateless { is_searchers_turn: depth.is_multiple_of(2), ..self }
+    }
+
+    #[inline(always)]
     fn static_eval<S: Simd>(self, simd: S, board: Board, _: &()) -> i32 {
         if board.legal_moves_on(simd).is_empty() && board.pass().legal_moves_on(simd).is_empty() {
             return Score::from_discs(board.final_score()).0;
         }
-        self.0.evaluate(simd, board).0.clamp(1 - Score::MAX.0, Score::MAX.0 - 1)
+        let is_turned = E::ONE_SIDED && self.is_searchers_turn;
+        let Score(score) = self.evaluator.evaluate(simd, if is_turned { board.pass() } else { board });
+        let score = score.clamp(1 - Score::MAX.0, Score::MAX.0 - 1);
+        if is_turned { -score } else { score }
     }
 
     #[inline(always)]
     fn ordering_score<S: Simd>(self, simd: S, board: Board, square: Square) -> i32 {
-        self.0.promise(simd, board, square).0.clamp(-Score::MAX.0, Score::MAX.0)
+        self.evaluator.promise(simd, board, square).0.clamp(-Score::MAX.0, Score::MAX.0)
     }
 
     #[inline(always)]

@@ -7,7 +7,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evaluator, Incremental, WeightsError, whole_numbers};
+use super::{Evaluator, Incremental, WeightsError};
+use crate::game::whole_numbers;
 use crate::othello::network::ProbCutSigmas;
 use crate::othello::{Bitboard, Board, Network, Score, Square};
 use crate::simd::{Bytes, Simd, Tier, dispatch};
@@ -198,6 +199,11 @@ impl<E: Incremental> Incremental for GuidedIncremental<'_, E> {
     type State = E::State;
 
     const KEY_SALT: u64 = E::KEY_SALT;
+
+    #[inline(always)]
+    fn at_depth(self, depth: u32) -> Self {
+        GuidedIncremental { evaluator: self.evaluator.at_depth(depth), ..self }
+    }
 
     #[inline(always)]
     fn static_eval<S: Simd>(self, simd: S, board: Board, state: &E::State) -> i32 {

@@ -21,7 +21,6 @@ pub use table::{SquareWeights, Table};
 pub use table_file::TableError;
 pub(crate) use tuples::TupleShape;
 pub use tuples::{Tuple, Tuples};
-pub(crate) use weights::whole_numbers;
 pub use weights::{Weights, WeightsError};
 
 use super::{Board, Score, Square};
@@ -53,7 +52,9 @@ use crate::simd::Simd;
 /// # Ok::<(), dawnstone::search::SettingsError>(())
 /// ```
 pub trait Evaluator: Send + Sync {
-    /// Whether it only knows how to rate the boards that its own side's moves leave. A search then keeps to odd depths.
+    /// Whether it only knows how to rate a board for the side that has just moved, so that its scores for the two sides
+    /// cannot be compared. A search then rates every leaf for the side that is searching: at an even depth, as if that
+    /// side had just moved. It deepens two plies at a time.
     const ONE_SIDED: bool = false;
 
     /// The score of `board` for its mover. The same board must always get the same score.
@@ -71,7 +72,7 @@ pub trait Evaluator: Send + Sync {
     #[doc(hidden)]
     #[inline(always)]
     fn incremental(&self) -> impl Incremental {
-        Stateless(self)
+        Stateless::new(self)
     }
 }
 

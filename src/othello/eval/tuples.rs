@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Evaluator, WeightsError, whole_numbers};
+use super::{Evaluator, WeightsError};
+use crate::game::whole_numbers;
 use crate::othello::{Board, Score, Square};
 use crate::simd::Simd;
 
@@ -119,6 +120,12 @@ impl Tuples {
         self.with_weights(self.shapes.iter().flat_map(table).collect())
     }
 
+    /// A [`sum`](Self::sum) on the scale of scores.
+    #[inline(always)]
+    pub(crate) fn score_of(&self, sum: i32) -> Score {
+        Score(sum / self.divisor)
+    }
+
     /// The sum of every copy's weight, for a player whose discs are the mover's.
     #[inline(always)]
     pub fn sum(&self, board: Board) -> i32 {
@@ -162,6 +169,6 @@ impl Evaluator for Tuples {
     #[inline(always)]
     fn evaluate<S: Simd>(&self, _: S, board: Board) -> Score {
         // A network rates a board for the side that has just moved.
-        Score(-self.sum(board.pass()) / self.divisor)
+        -self.score_of(self.sum(board.pass()))
     }
 }

@@ -23,7 +23,7 @@ use crate::game::{Rng, stream};
 use crate::simd::{Lanes, MAX_LANES, Simd, Tier, dispatch};
 #[cfg(test)]
 pub(crate) use choice::RANDOM_BITS;
-pub(crate) use planes::{Planes, Sliced, slice, transpose};
+pub(crate) use planes::{Planes, Sliced, deal, slice, transpose};
 
 /// The games that fill the bits of one lane. They share a random stream, each taking its own bit of
 /// every word, so the games do not depend on how many lanes a tier has.

@@ -70,11 +70,31 @@ impl<S: Simd> Planes<S> {
         Self { simd, mover, opponent, empty }
     }
 
+    /// Replaces the boards by some that are [dealt](deal) to so many `lanes`.
+    #[inline(always)]
+    pub fn deal(&mut self, movers: &[u64], opponents: &[u64], lanes: usize) {
+        deal(self.simd, movers, lanes, &mut self.mover);
+        deal(self.simd, opponents, lanes, &mut self.opponent);
+        for square in 0..64 {
+            self.empty[square] = self.simd.splat(!0).and_not(self.mover[square] | self.opponent[square]);
+        }
+    }
+
     /// The games of `lane` in which the mover holds `square`, and those in which the opponent does.
     #[inline(always)]
     pub fn discs(&self, square: usize, lane: usize) -> [u64; 2] {
         let lane = lane % S::Wide::COUNT;
         [self.mover[square].words()[lane], self.opponent[square].words()[lane]]
+    }
+
+    /// The mover's and the opponent's bitboards. Row `g` has game `g` of each lane.
+    #[inline(always)]
+    pub fn rows(&self) -> [Sliced<S>; 2] {
+        let mut rows = [self.mover, self.opponent];
+        for side in &mut rows {
+            transpose(self.simd, side);
+        }
+        rows
     }
 
     #[inline(always)]
@@ -184,6 +204,21 @@ pub(crate) fn slice<S: Simd>(simd: S, boards: &[u64]) -> Sliced<S> {
     rows
 }
 
+/// Like [`slice`], but faster: the boards go to the first so many `lanes` in turn, as cards are dealt. There must be a
+/// register more of them than those lanes hold, and the other lanes get rubbish.
+#[inline(always)]
+pub(crate) fn deal<S: Simd>(simd: S, boards: &[u64], lanes: usize, planes: &mut Sliced<S>) {
+    let lanes = lanes.min(MAX_LANES);
+    for set in 0..8 {
+        let mut eight = [simd.splat(0); 8];
+        for (i, row) in eight.iter_mut().enumerate() {
+            *row = simd.load(&boards[(set + 8 * i) * lanes..]);
+        }
+        swap_eight::<S, 8>(simd, eight, set, planes);
+    }
+    swap_blocks::<S, 1>(simd, planes);
+}
+
 #[inline(always)]
 fn unslice<S: Simd>(simd: S, mut planes: Sliced<S>, boards: &mut [u64]) {
     transpose(simd, &mut planes);
@@ -201,18 +236,49 @@ fn unslice<S: Simd>(simd: S, mut planes: Sliced<S>, boards: &mut [u64]) {
 /// Transposes the 64×64 bits in each lane, by swapping the off-diagonal blocks of every size.
 #[inline(always)]
 pub(crate) fn transpose<S: Simd>(simd: S, rows: &mut Sliced<S>) {
-    let mut left_columns = u64::MAX;
-    for size in [32, 16, 8, 4, 2, 1] {
-        left_columns ^= left_columns << size;
-        let mask = simd.splat(left_columns);
-        let shift = simd.splat(size as u64);
-        for block in rows.chunks_exact_mut(2 * size) {
-            let (upper, lower) = block.split_at_mut(size);
-            for (upper, lower) in upper.iter_mut().zip(lower) {
-                let differing = ((*upper >> shift) ^ *lower) & mask;
-                *upper = *upper ^ (differing << shift);
-                *lower = *lower ^ differing;
-            }
-        }
+    swap_blocks::<S, 8>(simd, rows);
+    swap_blocks::<S, 1>(simd, rows);
+}
+
+/// Swaps the blocks of four, two and one times `SIZE`. Those steps join only eight rows each, which stay in registers.
+#[inline(always)]
+fn swap_blocks<S: Simd, const SIZE: usize>(simd: S, rows: &mut Sliced<S>) {
+    for set in 0..8 {
+        let first = set * (8 / SIZE);
+        let row = |i: usize| rows[first + i * SIZE];
+        swap_eight::<S, SIZE>(
+            simd,
+            [row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)],
+            first,
+            rows,
+        );
+    }
+}
+
+/// Does that for the `eight` rows that belong at `first` and then `SIZE` apart, and puts them there.
+#[inline(always)]
+fn swap_eight<S: Simd, const SIZE: usize>(
+    simd: S,
+    mut eight: [S::Wide; 8],
+    first: usize,
+    rows: &mut Sliced<S>,
+) {
+    swap_rows::<S, SIZE, 4>(simd, &mut eight);
+    swap_rows::<S, SIZE, 2>(simd, &mut eight);
+    swap_rows::<S, SIZE, 1>(simd, &mut eight);
+    for i in 0..8 {
+        rows[first + i * SIZE] = eight[i];
+    }
+}
+
+#[inline(always)]
+fn swap_rows<S: Simd, const SIZE: usize, const DISTANCE: usize>(simd: S, eight: &mut [S::Wide; 8]) {
+    let left_columns = simd.splat(u64::MAX / ((1 << (SIZE * DISTANCE)) + 1));
+    let shift = simd.splat((SIZE * DISTANCE) as u64);
+    for pair in 0..4 {
+        let upper = pair / DISTANCE * 2 * DISTANCE + pair % DISTANCE;
+        let differing = ((eight[upper] >> shift) ^ eight[upper + DISTANCE]) & left_columns;
+        eight[upper] = eight[upper] ^ (differing << shift);
+        eight[upper + DISTANCE] = eight[upper + DISTANCE] ^ differing;
     }
 }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Bytes, Narrow, Shorts, each, lane_operators};
+use super::{Bytes, Narrow, Paged, Shorts, each, lane_operators};
 use crate::simd::avx2::Avx2;
 
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ lane_operators! { U8x64 [0 1]:
     Add::add => _mm256_add_epi8,
     Sub::sub => _mm256_sub_epi8,
     BitXor::bitxor => _mm256_xor_si256,
+    BitAnd::bitand => _mm256_and_si256,
 }
 
 lane_operators! { U16x64 [0 1 2 3]:
@@ -28,6 +29,12 @@ lane_operators! { U16x64 [0 1 2 3]:
 impl Narrow for Avx2 {
     type Bytes = U8x64;
     type Shorts = U16x64;
+    type DirectLookUp = Paged<Avx2>;
+
+    #[inline(always)]
+    fn direct_look_up(self) -> Option<Paged<Avx2>> {
+        None
+    }
 
     #[inline(always)]
     fn bytes(self, byte: u8) -> U8x64 {
@@ -57,6 +64,11 @@ impl Bytes for U8x64 {
     #[inline(always)]
     fn look_up(self, table: &[u8; 16]) -> Self {
         each!(U8x64, [0 1], |i| _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(*table)), self.0[i]))
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        each!(U8x64, [0 1], |i| _mm256_cmpeq_epi8(self.0[i], other.0[i]))
     }
 
     #[inline(always)]
@@ -101,7 +113,7 @@ impl Shorts for U16x64 {
 
     #[inline(always)]
     fn to_array(self) -> [u16; 64] {
-        let eights: [[u16; 8]; 8] = cast(self.0);
-        cast([0, 2, 1, 3, 4, 6, 5, 7].map(|i| eights[i]))
+        let [a, c, b, d, e, g, f, h]: [__m128i; 8] = cast(self.0);
+        cast([a, b, c, d, e, f, g, h])
     }
 }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Bytes, Narrow, Shorts, each, lane_operators};
+use super::{Bytes, LongTable, LookUp, Narrow, Shorts, each, lane_operators};
 use crate::simd::avx512::Avx512;
 
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ lane_operators! { U8x64 [0]:
     Add::add => _mm512_add_epi8,
     Sub::sub => _mm512_sub_epi8,
     BitXor::bitxor => _mm512_xor_si512,
+    BitAnd::bitand => _mm512_and_si512,
 }
 
 lane_operators! { U16x64 [0 1]:
@@ -25,9 +26,42 @@ lane_operators! { U16x64 [0 1]:
     BitOr::bitor => _mm512_or_si512,
 }
 
+/// Proof that the processor has the tier's instructions and VBMI, whose permute looks up 128 bytes at once. Skylake and
+/// Cascade Lake lack it.
+#[derive(Clone, Copy)]
+pub(crate) struct Vbmi(());
+
+impl LookUp<Avx512> for Vbmi {
+    #[inline(always)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        #[target_feature(
+            enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vbmi"
+        )]
+        fn vbmi<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+        // SAFETY: a `Vbmi` exists only if the processor has these features.
+        unsafe { vbmi(kernel) }
+    }
+
+    #[inline(always)]
+    fn look_up(self, index: U8x64, table: &LongTable, _: usize) -> U8x64 {
+        let [low, high, _]: &[__m512i; 3] = bytemuck::cast_ref(table);
+        // SAFETY: a `Vbmi` exists only if the processor has this instruction.
+        U8x64([unsafe { _mm512_permutex2var_epi8(*low, index.0[0], *high) }])
+    }
+}
+
 impl Narrow for Avx512 {
     type Bytes = U8x64;
     type Shorts = U16x64;
+    type DirectLookUp = Vbmi;
+
+    #[inline(always)]
+    fn direct_look_up(self) -> Option<Vbmi> {
+        is_x86_feature_detected!("avx512vbmi").then_some(Vbmi(()))
+    }
 
     #[inline(always)]
     fn bytes(self, byte: u8) -> U8x64 {
@@ -51,6 +85,11 @@ impl Bytes for U8x64 {
     #[inline(always)]
     fn look_up(self, table: &[u8; 16]) -> Self {
         each!(U8x64, [0], |i| _mm512_shuffle_epi8(_mm512_broadcast_i32x4(cast(*table)), self.0[i]))
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        each!(U8x64, [0], |i| _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(self.0[i], other.0[i])))
     }
 
     #[inline(always)]
@@ -92,7 +131,7 @@ impl Shorts for U16x64 {
 
     #[inline(always)]
     fn to_array(self) -> [u16; 64] {
-        let eights: [[u16; 8]; 8] = cast(self.0);
-        cast([0, 4, 1, 5, 2, 6, 3, 7].map(|i| eights[i]))
+        let [a, c, e, g, b, d, f, h]: [__m128i; 8] = cast(self.0);
+        cast([a, b, c, d, e, f, g, h])
     }
 }

@@ -7,16 +7,25 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod bank;
+mod long_table;
 mod portable;
 #[cfg(test)]
 mod tests;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 
+pub(crate) use bank::{Bank, Slot};
+pub(crate) use long_table::{LongTable, LookUp, Paged};
+
 /// A tier's narrow lanes, and the ways to make them.
 pub(crate) trait Narrow: Copy {
     type Bytes: Bytes<Shorts = Self::Shorts>;
     type Shorts: Shorts;
+    type DirectLookUp: LookUp<Self>;
+
+    /// A faster way to look up a [`LongTable`] than [`Paged`], if the processor has one.
+    fn direct_look_up(self) -> Option<Self::DirectLookUp>;
 
     fn bytes(self, byte: u8) -> Self::Bytes;
 
@@ -34,12 +43,15 @@ pub(crate) trait Narrow: Copy {
 }
 
 pub(crate) trait Bytes:
-    Copy + Add<Output = Self> + Sub<Output = Self> + BitXor<Output = Self>
+    Copy + Add<Output = Self> + Sub<Output = Self> + BitXor<Output = Self> + BitAnd<Output = Self>
 {
     type Shorts;
 
     /// The entry of `table` that each lane's low four bits number, or 0 where the lane is above 127.
     fn look_up(self, table: &[u8; 16]) -> Self;
+
+    /// 255 in the lanes where the two are equal, and 0 in the rest.
+    fn equals(self, other: Self) -> Self;
 
     /// Lanes with `self` as their low byte and `high` as their high one.
     fn pair(self, high: Self) -> Self::Shorts;

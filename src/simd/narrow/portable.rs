@@ -7,7 +7,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 use bytemuck::cast;
 use wide::{u8x16, u16x8};
 
-use super::{Bytes, Narrow, Shorts};
+use super::{Bytes, LongTable, LookUp, Narrow, Shorts};
 use crate::simd::portable::Portable;
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ macro_rules! array_operators {
     )*};
 }
 
-array_operators!(U8x64: Add::add, Sub::sub, BitXor::bitxor);
+array_operators!(U8x64: Add::add, Sub::sub, BitXor::bitxor, BitAnd::bitand);
 array_operators!(U16x64: Add::add, BitAnd::bitand, BitOr::bitor);
 
 /// Each byte's bits, as eight bytes of 0 or 255.
@@ -42,9 +42,33 @@ static SPREAD: [[u8; 8]; 256] = {
     spread
 };
 
+/// Looks up one lane at a time, since SSE2 has no shuffle.
+#[derive(Clone, Copy)]
+pub(crate) struct LaneByLane;
+
+impl LookUp<Portable> for LaneByLane {
+    #[inline(never)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+
+    #[inline]
+    fn look_up(self, index: U8x64, table: &LongTable, _: usize) -> U8x64 {
+        let entries = bytemuck::bytes_of(table);
+        U8x64(cast(cast::<_, [u8; 64]>(index.0).map(|lane| entries[usize::from(lane) % 128])))
+    }
+}
+
 impl Narrow for Portable {
     type Bytes = U8x64;
     type Shorts = U16x64;
+    type DirectLookUp = LaneByLane;
+
+    #[inline]
+    fn direct_look_up(self) -> Option<LaneByLane> {
+        cfg!(not(any(target_feature = "ssse3", target_feature = "neon", target_feature = "simd128")))
+            .then_some(LaneByLane)
+    }
 
     #[inline]
     fn bytes(self, byte: u8) -> U8x64 {
@@ -68,6 +92,11 @@ impl Bytes for U8x64 {
     #[inline]
     fn look_up(self, table: &[u8; 16]) -> Self {
         Self(from_fn(|i| u8x16::new(*table).shuffle_zeroing(self.0[i] & u8x16::splat(0x8f))))
+    }
+
+    #[inline]
+    fn equals(self, other: Self) -> Self {
+        Self(from_fn(|i| self.0[i].simd_eq(other.0[i])))
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::*;
 use crate::game::{Rng, stream};
-use crate::simd::{Tier, dispatch};
+use crate::simd::{Backend, Tier, dispatch};
 
 /// Lanes that hold `values`, built up from their binary digits.
 fn load<S: Narrow>(simd: S, values: [u8; 64]) -> S::Bytes {
@@ -14,7 +14,7 @@ fn load<S: Narrow>(simd: S, values: [u8; 64]) -> S::Bytes {
     })
 }
 
-fn check<S: Narrow>(simd: S, rng: &mut Rng) {
+fn check<S: Backend>(simd: S, rng: &mut Rng) {
     let [a, b]: [[u8; 64]; 2] = from_fn(|_| from_fn(|_| rng.random()));
     let small: [u8; 64] = from_fn(|_| [0, 1, 2, 63][rng.random_range(0..4)]);
     let (table, weights): ([u8; 16], [i8; 64]) = (from_fn(|_| rng.random()), from_fn(|_| rng.random()));
@@ -23,6 +23,16 @@ fn check<S: Narrow>(simd: S, rng: &mut Rng) {
     assert_eq!(bytes(x + y), from_fn(|i| a[i].wrapping_add(b[i])));
     assert_eq!(bytes(x ^ y), from_fn(|i| a[i] ^ b[i]));
     assert_eq!(bytes(x.look_up(&table)), a.map(|n| if n < 128 { table[usize::from(n % 16)] } else { 0 }));
+    assert_eq!(bytes(x & z.equals(simd.bytes(2))), from_fn(|i| if small[i] == 2 { a[i] } else { 0 }));
+    for length in [3, 27, 81, 96] {
+        let (entries, indices): ([u8; 96], _) = (from_fn(|_| rng.random()), a.map(|n| n % length));
+        let (long, index) = (LongTable::new(entries), load(simd, indices));
+        let expected = indices.map(|n| entries[usize::from(n)]);
+        assert_eq!(bytes(Paged(simd).look_up(index, &long, length.into())), expected);
+        if let Some(direct) = simd.direct_look_up() {
+            assert_eq!(bytes(direct.enter(|| direct.look_up(index, &long, length.into()))), expected);
+        }
+    }
     assert_eq!(z.dot(&weights), (0..64).map(|i| i32::from(small[i]) * i32::from(weights[i])).sum::<i32>());
 
     let (xy, yx) = (x.pair(y), y.pair(x));

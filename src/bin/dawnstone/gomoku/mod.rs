@@ -26,7 +26,7 @@ use crate::book::BookFlag;
 use crate::input::{PositionFlags, stated_by};
 use crate::kind::{rule_parser, size_parser};
 use crate::terminal::{Terminal, strings};
-use crate::{matches, play, selfplay};
+use crate::{evolve, matches, play, selfplay, tournament};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -77,7 +77,7 @@ enum Command {
         by_swap2: bool,
     },
     /// Play two players against each other, and rate the first
-    #[command(after_help = "Players: random, engine, a weights file, pbrain:COMMAND\n\
+    #[command(after_help = "Players: random, engine, evolved-generalist, a weights file, pbrain:COMMAND\n\
                             Keys: level, depth, time, nodes, threads, hash, timeout, library, match, book, margin\n\n\
                             Example:\n  dawnstone gomoku match engine,depth=6 engine,depth=2 --openings openings.txt")]
     Match {
@@ -87,6 +87,11 @@ enum Command {
         #[arg(long = "swap2", conflicts_with = "openings")]
         by_swap2: bool,
     },
+    /// Play a round robin, and rate its players
+    #[command(
+        after_help = "Example:\n  dawnstone gomoku tournament evolved-generalist engine,level=2 engine,level=4"
+    )]
+    Tournament(tournament::Arguments),
     /// Fill a library with a player's games against itself
     #[command(after_help = "Example:\n  dawnstone gomoku selfplay --library games --games 1000")]
     Selfplay(selfplay::Arguments),
@@ -94,6 +99,10 @@ enum Command {
     Datagen(datagen::Arguments),
     Fit(fit::Arguments),
     Train(train::Arguments),
+    /// Evolve a player
+    #[command(after_help = "Example:\n  dawnstone gomoku evolve --games 1000000 --out run\n  \
+                            dawnstone gomoku match run/best.toml engine,level=2")]
+    Evolve(evolve::Arguments<Position>),
 }
 
 impl Command {
@@ -116,8 +125,9 @@ impl Command {
             Command::Forbidden(positions) => positions.file.as_deref(),
             Command::Match { arguments, .. } => arguments.openings.as_deref(),
             Command::Selfplay(arguments) => arguments.openings.as_deref(),
+            Command::Tournament(arguments) => arguments.openings.as_deref(),
             Command::Review(_) | Command::Play { .. } | Command::Openings(_) => None,
-            Command::Datagen(_) | Command::Fit(_) | Command::Train(_) => None,
+            Command::Datagen(_) | Command::Fit(_) | Command::Train(_) | Command::Evolve(_) => None,
         }
     }
 }
@@ -151,6 +161,11 @@ impl Arguments {
                 arguments.run(start, terminal)
             }
             Command::Selfplay(arguments) => arguments.run(start, terminal),
+            Command::Tournament(arguments) => arguments.run(start, terminal),
+            Command::Evolve(mut arguments) => {
+                (arguments.rule, arguments.size) = (self.game.rule, self.game.size);
+                arguments.run(terminal, |_, _| Box::new(|_| Ok(true)))
+            }
             Command::Openings(arguments) => arguments.run(start, terminal),
             Command::Datagen(arguments) => arguments.run(start, terminal),
             Command::Fit(arguments) => arguments.run(self.game, terminal),

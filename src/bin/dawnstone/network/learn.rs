@@ -98,5 +98,11 @@ fn chart(curve: &[(u64, Score)]) -> Chart<'static> {
     let line =
         |share: fn(&Score) -> f64| curve.iter().map(|(at, score)| (*at as f64, share(score))).collect();
     let lines = vec![("earns the reward", line(|s| s.success)), ("acts needlessly", line(|s| s.needless))];
-    Chart { title: "Learning", x_label: "episodes", y_label: "share of situations", around: None, lines }
+    Chart {
+        title: "Learning",
+        x_label: "episodes",
+        y_label: "share of situations",
+        lines,
+        ..Chart::default()
+    }
 }

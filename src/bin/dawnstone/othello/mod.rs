@@ -1,7 +1,6 @@
 //! `dawnstone othello`.
 
 mod analyze;
-mod evolve;
 mod perft;
 mod review;
 mod solve;
@@ -24,7 +23,7 @@ use crate::input::{PositionFlags, for_each_read};
 use crate::learning::LibraryFlag;
 use crate::options::{EngineFlags, SeedFlag};
 use crate::terminal::Terminal;
-use crate::{matches, play, selfplay};
+use crate::{evolve, matches, play, selfplay, tournament};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -38,18 +37,27 @@ pub enum Command {
     Play(play::Arguments),
     /// Play two players against each other, and rate the first
     #[command(
-        after_help = "Players: random, greedy, table, swh, situation, engine, evolved, evolved-local, \
-                            evolved-classic, a weights file, gtp:COMMAND, nboard:COMMAND\n\
+        after_help = "Players: random, greedy, table, swh, situation, engine, evolved, evolved-generalist, \
+                            evolved-local, evolved-classic, a weights file, gtp:COMMAND, nboard:COMMAND\n\
                             Keys: level, depth, time, clock, nodes, threads, hash, timeout, library, match, book, margin\n\n\
                             Example:\n  dawnstone othello match engine,depth=6 swh,depth=6 --games 400"
     )]
     Match(matches::Arguments),
+    /// Play a round robin, and rate its players
+    #[command(
+        after_help = "Example:\n  dawnstone othello tournament evolved-generalist evolved situation swh --epsilon 0.1"
+    )]
+    Tournament(tournament::Arguments),
     /// Fill a library with a player's games against itself
     #[command(after_help = "Example:\n  dawnstone othello selfplay --library games --games 1000")]
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
     TrainOrdering(train_ordering::Arguments),
-    Evolve(evolve::Arguments),
+    /// Evolve a player
+    #[command(after_help = "With the preset people, you are the opponent.\n\n\
+                            Example:\n  dawnstone othello evolve --preset classic --games 1000000 --out run\n  \
+                            dawnstone othello match run/best.toml swh --epsilon 0.1 --games 10000")]
+    Evolve(evolve::Arguments<Position>),
     /// Speak the Go Text Protocol on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello gtp --player engine,time=0.5")]
     Gtp {
@@ -112,7 +120,8 @@ impl Command {
             Command::Review(arguments) => arguments.run(terminal),
             Command::Play(arguments) => arguments.run(&Position::START, terminal),
             Command::Match(arguments) => arguments.run(&Position::START, terminal),
-            Command::Evolve(arguments) => arguments.run(terminal),
+            Command::Evolve(arguments) => arguments.run(terminal, evolve::sitting),
+            Command::Tournament(arguments) => arguments.run(&Position::START, terminal),
             Command::Selfplay(arguments) => arguments.run(&Position::START, terminal),
             Command::Train(arguments) => arguments.run(terminal),
             Command::TrainOrdering(arguments) => arguments.run(terminal),

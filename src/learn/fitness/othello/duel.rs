@@ -8,66 +8,54 @@ use rand::Rng as _;
 
 use super::Kernel;
 use super::group::{Scratch, keep_best};
-use crate::game::{Rng, stream};
-use crate::othello::Board;
+use crate::game::{Color, Game, Rng, stream};
+use crate::learn::fitness::{self, CHANCE_BITS, Conditions, Leads};
 use crate::othello::playout::{GROUP, Planes};
+use crate::othello::{Board, Position};
 use crate::search::map_jobs;
-use crate::simd::{Lanes, MAX_LANES, Simd, Tier, dispatch, enter};
+use crate::simd::{Lanes, MAX_LANES, Simd, dispatch, enter};
 
-/// The games in which the first player has black.
-const EVEN_GAMES: u64 = u64::MAX / 3;
-/// The binary digits of the chance of a random move.
-pub(super) const CHANCE_BITS: u32 = 16;
+/// Its games fill one lane.
+type Duel<'a, 'k> = fitness::Duel<'a, Position, Kernel<'k>>;
 
-/// Up to 64 games between two players, with colours alternating. They fill one lane.
-#[derive(Clone, Copy)]
-pub(in crate::learn) struct Duel<'a> {
-    pub players: [&'a Kernel<'a>; 2],
-    pub games: usize,
-    /// Duels with the same stream have the same luck.
-    pub stream: u64,
-}
-
-impl Duel<'_> {
-    pub const MOST_GAMES: usize = GROUP;
-}
-
-/// Each game's final score for the first player, with 0 beyond a duel's last game. Each move is
-/// random with the chance `epsilon`.
-pub(in crate::learn) fn play_duels(tier: Tier, duels: &[Duel], epsilon: f64, seed: u64) -> Vec<[i8; GROUP]> {
-    let chance = (epsilon * f64::from(1 << CHANCE_BITS)).round() as u32;
-    let batches: Vec<_> = duels.chunks(tier.lanes()).collect();
+pub(in crate::learn) fn play_duels(duels: &[Duel], conditions: &Conditions) -> Vec<Leads> {
+    let batches: Vec<_> = duels.chunks(conditions.tier.lanes()).collect();
     let scores = map_jobs(&batches, |duels| {
         let mut scores = vec![[0; GROUP]; duels.len()];
-        dispatch!(tier, |simd| play(simd, duels, chance, seed, &mut scores));
+        dispatch!(conditions.tier, |simd| play(simd, duels, conditions, &mut scores));
         scores
     });
     scores.concat()
 }
 
 #[inline(always)]
-fn play<S: Simd>(simd: S, duels: &[Duel], chance: u32, seed: u64, scores: &mut [[i8; GROUP]]) {
-    // The first player is to move in every game, and as white it begins by passing.
+fn play<S: Simd>(simd: S, duels: &[Duel], conditions: &Conditions, scores: &mut [Leads]) {
+    // The first player is to move in every game, and where it is not its turn, it begins by passing.
     let [mut movers, mut opponents] = [[0; GROUP * MAX_LANES]; 2];
+    let mut first_to_play = simd.splat(0);
     for (lane, duel) in duels.iter().enumerate() {
         for game in 0..duel.games {
-            let board = if game % 2 == 0 { Board::START } else { Board::START.pass() };
+            let start = duel.start(game);
+            let is_its_turn = (game % 2 == 0) == (start.turn() == Color::Black);
+            let board = if is_its_turn { start.board() } else { start.board().pass() };
             movers[lane * GROUP + game] = board.mover;
             opponents[lane * GROUP + game] = board.opponent;
+            first_to_play.words_mut()[lane] |= u64::from(is_its_turn) << game;
         }
     }
+    let seed = conditions.seed;
     let mut games = Games {
         simd,
         duels,
-        chance,
+        chance: conditions.chance(),
         planes: Planes::new(simd, &movers, &opponents),
         streams: std::array::from_fn(|lane| stream(seed, duels.get(lane).map_or(0, |duel| duel.stream))),
         scratch: Scratch::new(simd),
     };
-    let mut first_to_play = EVEN_GAMES;
-    while games.next_ply(0, first_to_play) | games.next_ply(1, !0) {
-        first_to_play = !0;
-    }
+    let all = simd.splat(!0);
+    games.next_ply(0, first_to_play);
+    games.next_ply(1, all);
+    while games.next_ply(0, all) | games.next_ply(1, all) && !conditions.stop.is_raised() {}
 
     let played = GROUP * duels.len();
     games.planes.write(&mut movers[..played], &mut opponents[..played]);
@@ -78,7 +66,7 @@ fn play<S: Simd>(simd: S, duels: &[Duel], chance: u32, seed: u64, scores: &mut [
 
 struct Games<'a, S: Simd> {
     simd: S,
-    duels: &'a [Duel<'a>],
+    duels: &'a [Duel<'a, 'a>],
     chance: u32,
     planes: Planes<S>,
     streams: [Rng; MAX_LANES],
@@ -87,15 +75,16 @@ struct Games<'a, S: Simd> {
 
 impl<S: Simd> Games<'_, S> {
     /// `player` moves in `games`, and passes in the rest. Says whether any game had a move.
-    fn next_ply(&mut self, player: usize, games: u64) -> bool {
+    fn next_ply(&mut self, player: usize, games: S::Wide) -> bool {
         enter!(self.simd, {
             let simd = self.simd;
             let mut random_games = simd.splat(0);
             for (lane, stream) in random_games.words_mut().iter_mut().zip(&mut self.streams) {
-                *lane = draw_games(self.chance, stream) & games;
+                *lane = draw_games(self.chance, stream);
             }
+            let random_games = random_games & games;
             let legal = self.planes.legal_squares();
-            let chosen_games = simd.splat(games).and_not(random_games);
+            let chosen_games = games.and_not(random_games);
             let mut choices = legal;
             for square in 0..64 {
                 choices[square] = legal[square] & chosen_games;

@@ -2,12 +2,17 @@
 
 use rand::{Rng as _, RngExt};
 
-use super::duel::CHANCE_BITS;
 use super::group::{Scratch, keep_best};
-use super::{Duel, Kernel, Method, Quiz, play_duels};
-use crate::game::{Rng, stream};
+use super::{Kernel, Method, Quiz, play_duels};
+use crate::game::{Color, Game, Record, Rng, stream};
+use crate::learn::evolution::Encoding;
+use crate::learn::fitness::{CHANCE_BITS, Conditions, Duel};
 use crate::othello::playout::{Planes, RANDOM_BITS, transpose};
-use crate::othello::{Bitboard, Board, Centre, LocalPatterns, PieceCounter, Square, Tuple, Tuples, Weights};
+use crate::othello::{
+    Bitboard, Board, Centre, Engine, Evaluator, LocalPatterns, Move, PieceCounter, Position, Square, Tuple,
+    Tuples, Weights,
+};
+use crate::search::{Limits, Settings, Stop};
 use crate::simd::{Lanes, Simd, Tier, dispatch};
 
 /// A player as its description has it: what a legal move is worth.
@@ -84,6 +89,15 @@ fn touching_pairs(rng: &mut Rng) -> (Weights, Plain) {
     (player, plain)
 }
 
+/// Some of its tables lie on the same squares twice.
+fn symmetric(rng: &mut Rng, shapes: &[&str]) -> (Weights, Plain) {
+    let shapes = shapes.iter().map(|shape| shape.to_string()).collect();
+    let decoder = Encoding::Tuples { symmetric: true, shapes }.decoder().unwrap();
+    let genome: Vec<f32> = draw(rng, decoder.genes(), 127).iter().map(|&gene| gene as f32).collect();
+    let Ok(Weights::Tuples(tuples)) = decoder.decode(&genome) else { panic!() };
+    with_plain(tuples.tuples().collect())
+}
+
 fn with_plain(tuples: Vec<Tuple>) -> (Weights, Plain) {
     let player = Weights::Tuples(Tuples::new(tuples.clone()).unwrap());
     let plain = move |board, square| {
@@ -96,7 +110,7 @@ fn with_plain(tuples: Vec<Tuple>) -> (Weights, Plain) {
     (player, Box::new(plain))
 }
 
-fn players(rng: &mut Rng) -> [(Weights, Plain); 8] {
+fn players(rng: &mut Rng) -> [(Weights, Plain); 11] {
     [
         local(rng, Centre::Ignored),
         local(rng, Centre::Worth),
@@ -106,6 +120,9 @@ fn players(rng: &mut Rng) -> [(Weights, Plain); 8] {
         network(rng, 12, 4, 32767),
         network(rng, 6, 7, 32767),
         touching_pairs(rng),
+        network(rng, 8, 6, 32767),
+        symmetric(rng, &["a1 b1 c1 d1", "a1 b2 c3 d4", "a1 b1 a2 b2"]),
+        symmetric(rng, &["a1 b1 c1 d1 e1", "a1 b1 c1 a2 b2 c2"]),
     ]
 }
 
@@ -124,12 +141,12 @@ fn scattered(rng: &mut Rng) -> Board {
 }
 
 #[inline(always)]
-fn picks_at_once<S: Simd>(simd: S, player: &Weights, boards: &[Board]) -> Vec<Bitboard> {
+fn picks_at_once<S: Simd>(simd: S, player: &Kernel, boards: &[Board]) -> Vec<Bitboard> {
     let (movers, opponents): (Vec<_>, Vec<_>) =
         boards.iter().map(|board| (board.mover, board.opponent)).unzip();
     let planes = Planes::new(simd, &movers, &opponents);
     let mut picks = planes.legal_squares();
-    keep_best(simd, &planes, &mut picks, [&Kernel::new(player)].into_iter(), &mut Scratch::new(simd));
+    keep_best(simd, &planes, &mut picks, [player].into_iter(), &mut Scratch::new(simd));
     transpose(simd, &mut picks);
     picks.iter().map(|row| Bitboard(row.words()[0])).collect()
 }
@@ -137,12 +154,16 @@ fn picks_at_once<S: Simd>(simd: S, player: &Weights, boards: &[Board]) -> Vec<Bi
 #[test]
 fn every_kernel_picks_the_squares_of_the_plain_loop_ties_included() {
     let mut rng = stream(1, 0);
-    for _ in 0..12 {
+    for _ in 0..8 {
         let boards: Vec<Board> = (0..64).map(|_| scattered(&mut rng)).collect();
         for (player, plain) in players(&mut rng) {
             let expected: Vec<Bitboard> = boards.iter().map(|&board| plain_best(&plain, board)).collect();
             for tier in Tier::available() {
-                assert_eq!(dispatch!(tier, |simd| picks_at_once(simd, &player, &boards)), expected, "{tier}");
+                assert_eq!(
+                    dispatch!(tier, |simd| picks_at_once(simd, &Kernel::new(&player), &boards)),
+                    expected,
+                    "{tier}"
+                );
                 let alone =
                     boards.iter().map(|&board| dispatch!(tier, |simd| player.best_squares_on(simd, board)));
                 assert_eq!(alone.collect::<Vec<_>>(), expected, "{tier}");
@@ -152,15 +173,16 @@ fn every_kernel_picks_the_squares_of_the_plain_loop_ties_included() {
 }
 
 /// One game of a duel, with the same random numbers: its own bit of each word.
-fn plain_game(players: [&Plain; 2], game: usize, epsilon: f64, mut rng: Rng) -> i8 {
+fn plain_game(players: [&Plain; 2], start: &Position, game: usize, epsilon: f64, mut rng: Rng) -> i8 {
     let mut fraction =
         |digits| (0..digits).fold(0.0, |sum, _| (sum + (rng.next_u64() >> game & 1) as f64) / 2.0);
-    let mut board = if game.is_multiple_of(2) { Board::START } else { Board::START.pass() };
+    let is_its_turn = game.is_multiple_of(2) == (start.turn() == Color::Black);
+    let mut board = if is_its_turn { start.board() } else { start.board().pass() };
     let mut ply = 0;
     while ply % 2 == 1 || !board.is_over() {
         let (luck, pick) = (fraction(CHANCE_BITS as usize), fraction(RANDOM_BITS));
         let squares = match () {
-            () if ply == 0 && game % 2 == 1 => Bitboard(0),
+            () if ply == 0 && !is_its_turn => Bitboard(0),
             () if luck < epsilon => board.legal_moves(),
             () => plain_best(players[ply % 2], board),
         };
@@ -184,21 +206,34 @@ fn duels_end_as_games_played_one_by_one() {
         (6, 3, 1),
         (1, 1, 0),
         (7, 2, 19),
+        (9, 8, 3),
     ];
     let kernels = players.each_ref().map(|(player, _)| Kernel::new(player));
+    let openings: [Record<Position>; 3] =
+        ["", "f5d6c3", "d3c3b3b2f5a3a1c1"].map(|moves| moves.parse().unwrap());
     let duel = |&(a, b, games): &(usize, usize, usize)| Duel {
         players: [&kernels[a], &kernels[b]],
         games,
+        openings: &openings,
         stream: a as u64,
     };
-    let duels: Vec<Duel> = pairs.iter().map(duel).collect();
+    let duels: Vec<_> = pairs.iter().map(duel).collect();
     for epsilon in [0.0, 0.09375, 1.0] {
         let expected = pairs.map(|(a, b, games)| {
-            let score = |game| plain_game([&players[a].1, &players[b].1], game, epsilon, stream(3, a as u64));
+            let score = |game: usize| {
+                plain_game(
+                    [&players[a].1, &players[b].1],
+                    openings[game / 2 % 3].position(),
+                    game,
+                    epsilon,
+                    stream(3, a as u64),
+                )
+            };
             std::array::from_fn(|game| if game < games { score(game) } else { 0 })
         });
         for tier in Tier::available() {
-            assert_eq!(play_duels(tier, &duels, epsilon, 3), expected, "{tier}, epsilon {epsilon}");
+            let conditions = Conditions { tier, epsilon, seed: 3, stop: &Stop::default() };
+            assert_eq!(play_duels(&duels, &conditions), expected, "{tier}, epsilon {epsilon}");
         }
     }
 }
@@ -213,5 +248,52 @@ fn a_quiz_gives_no_mark_for_a_tie_with_a_wrong_square() {
         let picks = questions.iter().map(|&(board, right)| (plain_best(&plain, board), right));
         let expected = picks.filter(|&(best, right)| !best.is_empty() && best & right == best).count() as u32;
         assert!(Tier::available().all(|tier| quiz.mark(tier, std::slice::from_ref(&player)) == [expected]));
+    }
+}
+
+/// The squares with the highest score, by the engine's alpha-beta search.
+fn engines_best(evaluator: impl Evaluator, positions: &[Position], depth: u32) -> Vec<Bitboard> {
+    let mut engine = Engine::with_evaluator(evaluator, Settings::default().with_hash_megabytes(1)).unwrap();
+    let best = |position| {
+        engine.clear();
+        let analysis = engine.analyze_with(position, &Limits::default().with_depth(depth), 64, |_| {});
+        let square = |mv| if let Move::Place(square) = mv { Some(square) } else { None };
+        analysis
+            .lines
+            .iter()
+            .filter(|line| line.score == analysis.score)
+            .filter_map(|line| square(line.mv))
+            .collect()
+    };
+    positions.iter().map(best).collect()
+}
+
+#[test]
+fn weights_that_look_ahead_pick_the_squares_that_the_engine_does_with_them() {
+    let mut rng = stream(5, 0);
+    let mut position = Position::START;
+    let mut positions = Vec::new();
+    while positions.len() < 64 {
+        let moves = position.moves();
+        position.try_play(moves[rng.random_range(0..moves.len())]).unwrap();
+        match position.board().empties().len() {
+            5.. if position.outcome().is_none() => positions.extend(rng.random_bool(0.3).then_some(position)),
+            _ => position = Position::START,
+        }
+    }
+    let boards: Vec<Board> = positions.iter().map(Position::board).collect();
+    for depth in [2, 3, 4] {
+        for (player, _) in [counter(&mut rng), network(&mut rng, 3, 4, 127)] {
+            let expected = match &player {
+                Weights::Tuples(tuples) => engines_best(tuples.clone(), &positions, depth),
+                Weights::Counter(counter) => engines_best(counter.clone(), &positions, depth),
+                Weights::Local(_) => unreachable!(),
+            };
+            for tier in Tier::available() {
+                let picks =
+                    dispatch!(tier, |simd| picks_at_once(simd, &Kernel::at_depth(&player, depth), &boards));
+                assert_eq!(picks, expected, "{tier}, depth {depth}");
+            }
+        }
     }
 }

@@ -4,10 +4,11 @@
 //! branches on what a board holds.
 
 use super::Kernel;
-use super::tuples::Candidate;
-use crate::othello::Bitboard;
-use crate::othello::playout::{GROUP, Planes, Sliced};
-use crate::simd::{Lanes, Shorts, Simd};
+use super::candidates::Candidates;
+use super::tuples::SumScratch;
+use crate::othello::playout::{GROUP, Planes, Sliced, transpose};
+use crate::othello::{Bitboard, Board};
+use crate::simd::{Lanes, Shorts, Simd, enter};
 
 /// The score that stands for zero in a lane. Lanes have no sign, so 0 is below every real score.
 pub(super) const ZERO_SCORE: u16 = 1 << 15;
@@ -56,7 +57,8 @@ pub(super) struct Scratch<S: Simd> {
     /// The boards, spread out as the kernel at work needs them.
     pub shorts: [S::Shorts; 128],
     pub bytes: [[S::Bytes; 64]; 2],
-    pub candidates: [Candidate; 64 * GROUP],
+    pub candidates: Candidates,
+    pub sums: SumScratch<S>,
 }
 
 impl<S: Simd> Scratch<S> {
@@ -66,7 +68,8 @@ impl<S: Simd> Scratch<S> {
             scores: [simd.shorts(0); 64],
             shorts: [simd.shorts(0); 128],
             bytes: [[simd.bytes(0); 64]; 2],
-            candidates: [Candidate::NONE; 64 * GROUP],
+            candidates: Candidates::default(),
+            sums: SumScratch::new(simd),
         }
     }
 }
@@ -77,7 +80,7 @@ pub(super) fn keep_best<'a, S: Simd>(
     simd: S,
     planes: &Planes<S>,
     choices: &mut Sliced<S>,
-    players: impl Iterator<Item = &'a Kernel<'a>>,
+    players: impl Iterator<Item = &'a Kernel<'a>> + Clone,
     scratch: &mut Scratch<S>,
 ) {
     // In each lane, a bitboard of the squares that some board has among its choices.
@@ -87,9 +90,41 @@ pub(super) fn keep_best<'a, S: Simd>(
         open = open | bit.where_any(choosers);
         bit = bit + bit;
     }
-    for (lane, (&open, player)) in open.words().iter().zip(players).enumerate() {
+    let mut any_plays_moves = false;
+    for (lane, (&open, player)) in open.words().iter().zip(players.clone()).enumerate() {
         if open != 0 {
+            any_plays_moves |= player.plays_moves();
             player.keep_best(Group { simd, planes, choices, lane, open: Bitboard(open) }, scratch);
         }
     }
+    if any_plays_moves {
+        enter!(simd, keep_best_by_board(simd, planes, choices, players, scratch));
+    }
+}
+
+/// The same for the players that play moves, whose boards must first be turned back into bitboards.
+#[inline(always)]
+fn keep_best_by_board<'a, S: Simd>(
+    simd: S,
+    planes: &Planes<S>,
+    choices: &mut Sliced<S>,
+    players: impl Iterator<Item = &'a Kernel<'a>>,
+    scratch: &mut Scratch<S>,
+) {
+    let [movers, opponents] = planes.rows();
+    transpose(simd, choices);
+    for (lane, player) in (0..S::Wide::COUNT).zip(players).filter(|(_, player)| player.plays_moves()) {
+        let mut boards = [Board::START; GROUP];
+        let mut squares = [Bitboard(0); GROUP];
+        for game in 0..GROUP {
+            boards[game] =
+                Board { mover: movers[game].words()[lane], opponent: opponents[game].words()[lane] };
+            squares[game] = Bitboard(choices[game].words()[lane]);
+        }
+        player.keep_best_of(simd, &boards, &mut squares, scratch);
+        for (row, squares) in choices.iter_mut().zip(squares) {
+            row.words_mut()[lane] = squares.0;
+        }
+    }
+    transpose(simd, choices);
 }

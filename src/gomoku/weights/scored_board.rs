@@ -1,0 +1,241 @@
+//! A board that knows what each point is worth to two players, and keeps that up to date.
+//!
+//! A move changes the shapes on its four lines only. The rotated bitboards give those shapes in one vector register, and
+//! each point near the move then takes two look-ups, with no branch. A word holds both players' worths, the first player's in its upper half, so one
+//! addition serves both.
+
+use bytemuck::{cast, cast_ref};
+
+use super::{PairWeights, SHAPES, Weights};
+use crate::game::Color;
+use crate::gomoku::lines::{Lines, Star};
+use crate::gomoku::point::{INDICES, STRIDE};
+use crate::gomoku::stones::{DIRECTIONS, STEPS, Stones};
+use crate::gomoku::{Point, Position};
+use crate::simd::{Backend, Bytes, I16Lanes, I32Lanes, Shorts};
+
+/// A pattern is a point's four shapes, with three bits for each.
+const PATTERNS: usize = SHAPES.pow(4);
+/// Is added to what a pattern is worth, so that neither half of a word is negative, and two words add without a carry.
+const BIAS: i32 = 6 * Weights::LARGEST as i32;
+/// The worth of a point that is not free, which is below every real one.
+const NOT_FREE: i16 = i16::MIN;
+/// The points of a row that are compared at a time.
+const CHUNK: usize = 16;
+/// How far a line reaches in an array of points. With this much room at each end, no update need check for the edge.
+const MARGIN: usize = (5 * (STRIDE + 1)).next_multiple_of(CHUNK);
+
+fn word(first: i32, second: i32) -> u32 {
+    (first.cast_unsigned() << 16).wrapping_add_signed(second)
+}
+
+/// The word that makes a point's worths be `first` and `second`, when each of its halves is added to that of `gain`.
+fn base(first: i16, second: i16, gain: u32) -> u32 {
+    let half = |worth: i16, gain: u32| u32::from(worth.cast_unsigned().wrapping_sub(gain as u16));
+    half(first, gain >> 16) << 16 | half(second, gain)
+}
+
+/// Two players' weights, laid out for a [`ScoredBoard`].
+pub(crate) struct WorthTables {
+    /// For the stones of each player, what each pattern adds to a point's word.
+    by_pattern: Box<[[u32; PATTERNS]; 2]>,
+    /// What the two patterns of a point with no shapes add.
+    no_shapes: u32,
+    /// The rest of the word of a point that is not free.
+    not_free: u32,
+    /// The rest of each word on an empty board.
+    empty_board: [u32; INDICES],
+}
+
+impl WorthTables {
+    pub fn new([first, second]: [&Weights; 2], size: u8) -> WorthTables {
+        let mut by_pattern = Box::new([[0; PATTERNS]; 2]);
+        fill(&mut by_pattern[0], &first.attack, &second.defence);
+        fill(&mut by_pattern[1], &first.defence, &second.attack);
+        let no_shapes = by_pattern[0][0] + by_pattern[1][0];
+        let not_free = base(NOT_FREE, NOT_FREE, no_shapes);
+        let mut empty_board = [not_free; INDICES];
+        let size = usize::from(size);
+        for row in 0..size {
+            for column in 0..size {
+                let distance =
+                    row.min(column).min(size - 1 - row.max(column)).min(Weights::EDGE_DISTANCES - 1);
+                empty_board[row * STRIDE + column] =
+                    base(first.edge[distance], second.edge[distance], word(2 * BIAS, 2 * BIAS));
+            }
+        }
+        WorthTables { by_pattern, no_shapes, not_free, empty_board }
+    }
+}
+
+/// Sums the six pairs of shapes in each pattern.
+fn fill(table: &mut [u32; PATTERNS], first: &PairWeights, second: &PairWeights) {
+    let pairs: [[u32; SHAPES]; SHAPES] =
+        std::array::from_fn(|a| std::array::from_fn(|b| word(first[a][b].into(), second[a][b].into())));
+    for (number, row) in table.as_chunks_mut::<SHAPES>().0.iter_mut().enumerate() {
+        let [a, b, c] = [number / SHAPES / SHAPES % SHAPES, number / SHAPES % SHAPES, number % SHAPES];
+        let shared =
+            word(BIAS, BIAS).wrapping_add(pairs[a][b]).wrapping_add(pairs[a][c]).wrapping_add(pairs[b][c]);
+        for (d, sum) in row.iter_mut().enumerate() {
+            *sum = shared.wrapping_add(pairs[a][d]).wrapping_add(pairs[b][d]).wrapping_add(pairs[c][d]);
+        }
+    }
+}
+
+#[repr(C, align(64))]
+pub(crate) struct ScoredBoard<'a, S> {
+    /// For each point, black's pattern and, 16 bits up, white's. A point that is not free has none.
+    patterns: [u32; INDICES + 2 * MARGIN],
+    /// What those add to its word.
+    gains: [u32; INDICES + 2 * MARGIN],
+    /// The rest of its word.
+    bases: [u32; INDICES],
+    simd: S,
+    tables: &'a WorthTables,
+    by_color: [&'a [u32; PATTERNS]; 2],
+    /// The colour of the first player.
+    first: Color,
+    stones: Stones,
+}
+
+impl<'a, S: Backend> ScoredBoard<'a, S> {
+    /// The board of `position`, on which the first player of `tables` has the colour `first`.
+    #[inline(always)]
+    pub fn new(simd: S, tables: &'a WorthTables, position: &Position, first: Color) -> Self {
+        let mut board = ScoredBoard {
+            simd,
+            tables,
+            by_color: [Color::Black, Color::White]
+                .map(|color| &tables.by_pattern[usize::from(color != first)]),
+            first,
+            stones: Stones::new(position.rule(), position.size()),
+            patterns: [0; _],
+            gains: [tables.no_shapes; _],
+            bases: tables.empty_board,
+        };
+        position.stones.for_each(
+            #[inline(always)]
+            |point, color| board.place(color, point),
+        );
+        board
+    }
+
+    /// Puts a stone on an empty point.
+    #[inline(always)]
+    pub fn place(&mut self, color: Color, point: Point) {
+        let simd = self.simd;
+        let lines = Lines::through(simd, &self.stones, point).with_stone(color);
+        self.stones.toggle(color, point);
+        let planes = lines.windows().fine_shapes();
+        let mut shapes = [simd.bytes(0); 2];
+        for (shapes, color) in shapes.iter_mut().zip([Color::Black, Color::White]) {
+            for (digit, plane) in planes.into_iter().enumerate() {
+                *shapes =
+                    *shapes ^ (simd.byte_mask(lines.star(color, plane).bits()) & simd.bytes(1 << digit));
+            }
+        }
+        let shapes = shapes[0].pair(shapes[1]).to_array();
+
+        let index = point.index();
+        (self.patterns[index + MARGIN], self.gains[index + MARGIN], self.bases[index]) =
+            (0, self.tables.no_shapes, self.tables.not_free);
+        self.update::<1>(index, &shapes);
+        self.update::<2>(index, &shapes);
+        self.update::<3>(index, &shapes);
+        self.update::<4>(index, &shapes);
+        // The fifth point can only be spoilt for an exact five.
+        if self.stones.exact != 0 {
+            self.update::<5>(index, &shapes);
+        }
+    }
+
+    /// Gives the eight points at this `DISTANCE` from `center` their new `shapes`: black's, and white's in the high byte.
+    #[inline(always)]
+    fn update<const DISTANCE: isize>(&mut self, center: usize, shapes: &[u16; 64]) {
+        for line in 0..2 * DIRECTIONS {
+            let (direction, steps) = (line / 2, if line % 2 == 0 { DISTANCE } else { -DISTANCE });
+            let index = (center + MARGIN).wrapping_add_signed(steps * STEPS[direction]);
+            let both = u32::from(shapes[Star::bit(direction, steps)]);
+            let field = 0x7_0007 << (3 * direction);
+            // The product has white's shape a byte further up.
+            let patterns = self.patterns[index] & !field | (both * (0x101 << (3 * direction))) & field;
+            self.patterns[index] = patterns;
+            let [black, white] = [patterns as usize % PATTERNS, (patterns >> 16) as usize % PATTERNS];
+            self.gains[index] = self.by_color[0][black].wrapping_add(self.by_color[1][white]);
+        }
+    }
+
+    /// What brings the worths of `color` to the lower half of a word.
+    #[inline(always)]
+    fn shift(&self, color: Color) -> u32 {
+        16 * u32::from(color == self.first)
+    }
+
+    #[inline(always)]
+    pub fn worth(&self, color: Color, point: Point) -> i16 {
+        let half = |word: u32| (word >> self.shift(color)) as i16;
+        half(self.bases[point.index()]).wrapping_add(half(self.gains[point.index() + MARGIN]))
+    }
+
+    #[inline(always)]
+    pub fn makes_five(&self, color: Color, point: Point) -> bool {
+        // A five is the only shape with all three bits set.
+        let pattern = self.patterns[point.index() + MARGIN] >> (16 * color as u32);
+        pattern & pattern >> 1 & pattern >> 2 & 0o1111 != 0
+    }
+
+    /// Whether `color` may play on `point`.
+    #[inline(always)]
+    pub fn allows(&self, color: Color, point: Point) -> bool {
+        self.worth(color, point) != NOT_FREE && !self.stones.forbids(self.simd, color, point)
+    }
+
+    /// The allowed point that is worth most to `color`. Of several, it is the one whose index is highest after an XOR
+    /// with `luck`.
+    #[inline(always)]
+    pub fn best_point(&mut self, color: Color, luck: u16) -> Option<Point> {
+        let luck = usize::from(luck) % INDICES;
+        // A forbidden point is hidden while the next best is found.
+        let mut hidden = Vec::new();
+        let best = loop {
+            let key = self.highest_key(color, luck);
+            let is_free = key >> INDICES.ilog2() != i32::from(NOT_FREE);
+            let point = Point::from_index(key as usize ^ luck);
+            if !is_free || !self.stones.forbids(self.simd, color, point) {
+                break is_free.then_some(point);
+            }
+            let index = point.index();
+            hidden.push((index, self.bases[index]));
+            self.bases[index] = base(NOT_FREE, NOT_FREE, self.gains[index + MARGIN]);
+        };
+        for (index, base) in hidden {
+            self.bases[index] = base;
+        }
+        best
+    }
+
+    /// A point's key is its worth, and then its rank among equals.
+    #[inline(always)]
+    fn highest_key(&self, color: Color, luck: usize) -> i32 {
+        let simd = self.simd;
+        let size = usize::from(self.stones.size);
+        let scale = simd.repeat_pair(cast((INDICES as u32) << self.shift(color)));
+        let mut columns = [0; CHUNK];
+        for (column, rank) in columns.iter_mut().enumerate() {
+            *rank = (column ^ (luck % CHUNK)) as i32;
+        }
+        let columns = simd.i32x16(&columns);
+        let (bases, _) = self.bases[..size * STRIDE].as_chunks::<CHUNK>();
+        let (gains, _) = self.gains[MARGIN..][..size * STRIDE].as_chunks::<CHUNK>();
+        let step = if size <= CHUNK { STRIDE / CHUNK } else { 1 };
+        let mut highest = simd.i32x16(&[i32::MIN; CHUNK]);
+        let mut number = 0;
+        while let (Some(bases), Some(gains)) = (bases.get(number), gains.get(number)) {
+            let worths = simd.i16x32(cast_ref(bases)) + simd.i16x32(cast_ref(gains));
+            let rank = simd.i32x16(&[((number ^ (luck / CHUNK)) * CHUNK) as i32; CHUNK]);
+            highest = highest.max(worths.dot_pairs(scale) + rank);
+            number += step;
+        }
+        (highest + columns).to_array().into_iter().fold(i32::MIN, i32::max)
+    }
+}
