@@ -222,6 +222,9 @@ impl Spec {
                 Ok(text) if Weights::are_meant_by(&text) => {
                     Ok(GomokuFile::Weights(Box::new(text.parse().map_err(|fault| self.error(fault))?)))
                 }
+                Ok(text) if crate::othello::Weights::are_meant_by(&text) => {
+                    Err(self.error("these weights are for Othello"))
+                }
                 _ => Network::from_bytes(&bytes).map(GomokuFile::Network).map_err(|fault| self.error(fault)),
             }
         };

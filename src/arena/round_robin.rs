@@ -129,7 +129,7 @@ impl RoundRobin {
             let error = ELO_PER_LOGIT * f64::sqrt(squared_error) / slope * (count - 1.0) / count;
             standing.elo_error = if standing.games == 0 { f64::INFINITY } else { error };
         }
-        standings.sort_by(|a, b| b.elo.total_cmp(&a.elo));
+        standings.sort_by(|a, b| b.elo.total_cmp(&a.elo).then(b.score.total_cmp(&a.score)));
         standings
     }
 }

@@ -308,16 +308,22 @@ impl<S: Backend> Windows<S> {
         (windows & self.empty) << 1 & windows
     }
 
-    /// The number of the best [`Shape`] at each point, as three planes of bits.
+    /// Where a stone makes each [`Shape`] or a better one, from a two up.
     #[inline(always)]
-    pub fn shapes(&self) -> [Bits<S>; Shape::BITS] {
-        // Where a stone makes each shape or a better one.
+    fn at_least(&self) -> [Bits<S>; 6] {
         let five = self.making(5);
         let two_fours = five | self.making_two_fours();
         let four = five | self.making(4);
         let open_three = four | self.making_open(3);
         let three = four | self.making(3);
         let two = three | self.making(2);
+        [two, three, open_three, four, two_fours, five]
+    }
+
+    /// The number of the best [`Shape`] at each point, as three planes of bits.
+    #[inline(always)]
+    pub fn shapes(&self) -> [Bits<S>; Shape::BITS] {
+        let [two, three, open_three, four, two_fours, five] = self.at_least();
         // Counting up through the shapes flips bit 0 at every one, bit 1 at every second, and bit 2 at the fourth.
         let every_second = three ^ four ^ five;
         [every_second ^ two ^ open_three ^ two_fours, every_second, four]
@@ -326,13 +332,8 @@ impl<S: Backend> Windows<S> {
     /// The same for the shapes of [`Weights`](super::Weights::SHAPES), which tell an open two from a closed one.
     #[inline(always)]
     pub fn fine_shapes(&self) -> [Bits<S>; Shape::BITS] {
-        let five = self.making(5);
-        let two_fours = five | self.making_two_fours();
-        let four = five | self.making(4);
-        let open_three = four | self.making_open(3);
-        let three = four | self.making(3);
+        let [two, three, open_three, four, two_fours, five] = self.at_least();
         let open_two = three | self.making_open(2);
-        let two = three | self.making(2);
         let every_second = open_two ^ open_three ^ two_fours;
         [every_second ^ two ^ three ^ four ^ five, every_second, open_three]
     }

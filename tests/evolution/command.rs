@@ -154,9 +154,11 @@ fn several_seeds_of_gomoku_resume_together_and_give_a_mean() {
     let mean = summary["tests"]["evolved-generalist"]["mean"].as_f64().unwrap();
     assert!(scores.len() == 3 && (3.0 * mean - scores.iter().sum::<f64>()).abs() < 1e-9);
     assert!(fs::read_to_string(summary["curve"].as_str().unwrap()).unwrap().contains("The mean of 3 seeds"));
-    for (flags, fault) in
-        [("--seeds 2", "holds a run already"), ("--resume --seeds 3 --size 11", "other settings")]
-    {
+    for (flags, fault) in [
+        ("--seeds 2", "holds a run already"),
+        ("--resume --seeds 3 --seed 30 --size 11", "other settings"),
+        ("--resume", "give --seeds 3"),
+    ] {
         assert!(run(&evolve("all", flags)).stderr.contains(fault), "{flags}");
     }
     let best = quoted(folder.path(), "alone/best.toml");

@@ -20,7 +20,8 @@ const METHODS = {
   'best-local': 'Each square weighs the 5×5 window around it. Ten short heats come first, and the best goes on.',
   classic: 'Thirty players breed by roulette, crossover and mutation: first on set positions, and then on games.',
   best: 'A weight for each pair of neighbouring squares, found by an evolution strategy. It is the best at beating swh.',
-  generalist: 'A larger network that plays only copies of itself, so its fitness stays near a half. It is the strongest.',
+  generalist:
+    'A larger network that plays only copies of itself, so its fitness stays near a half. It is the strongest.',
   people: 'Six players learn the basics from set positions. Then you play each once, and the best against you breed.',
 };
 

@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Two or more players: NAME[,key=value...]
     #[arg(value_name = "PLAYER", required = true, num_args = 2..=MAX_PLAYERS)]
     players: Vec<String>,
-    /// How many games each two players play
+    /// How many games each two players play. An odd number is rounded up, so that colours are fair
     #[arg(long, value_name = "N", default_value = "100")]
     games: NonZeroU64,
     /// Start each pair of games from the next opening in this file
@@ -38,7 +38,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
         let specs = self.players.iter().map(|text| text.parse()).collect::<Result<Vec<Spec>, _>>()?;
-        let mut plan = Match::new(start.clone(), self.games.get());
+        let mut plan = Match::new(start.clone(), self.games.get().saturating_add(1) / 2 * 2);
         (plan.epsilon, plan.seed) = (self.epsilon, self.seed.get());
         plan.stop = terminal.catch_interrupt()?;
         if let Some(path) = &self.openings {

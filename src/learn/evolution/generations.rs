@@ -163,6 +163,10 @@ impl<G: Evolvable> Evolution<G> {
         let openings = [Record::new(settings.start()?)].into();
         let decoder = settings.encoding.decoder_for()?;
         let fitness = &settings.fitness;
+        if settings.encoding.is_for_gomoku() && fitness.includes("swh") {
+            let fault = "fitness.opponents has its default, swh, which plays Othello: expected players of Gomoku, \"population\" or \"twin\"";
+            return Err(EvolveError::Invalid(fault.into()));
+        }
         let hall = if fitness.includes(HALL_OF_FAME) { fitness.hall_size } else { 0 };
         let genes = decoder.genes() * settings.optimizer.population().max(hall);
         EvolveError::check("the number of genes in a generation or the hall of fame", genes, 1..=MAX_GENES)?;

@@ -99,7 +99,7 @@ impl Grid {
         label(svg, edge + BOARD / 2, MARGIN + BOARD + MARGIN / 2, legend);
         for (line, (column, row)) in self.columns.iter().zip(self.rows).enumerate() {
             label(svg, middle(edge, line), MARGIN - 15, column);
-            label(svg, edge - room * 2 / 5, middle(MARGIN, line), row);
+            label(svg, edge - room * 9 / 20, middle(MARGIN, line), row);
         }
         for (square, tile) in self.tiles.iter().enumerate() {
             let (x, y) = (middle(edge, square % 8), middle(MARGIN, square / 8));

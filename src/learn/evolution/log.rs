@@ -64,9 +64,13 @@ pub(super) fn read_tests(folder: &Path, generations: u64) -> Result<Vec<TestScor
     if !path.exists() {
         return Ok(Vec::new());
     }
+    let damaged =
+        |fault: String| EvolveError::in_file(&path)(format!("{fault}: restore the file, or delete it"));
     let rows = csv::Reader::from_path(&path).and_then(|mut file| file.deserialize().collect());
-    let mut tests: Vec<TestScore> = rows
-        .map_err(|fault| EvolveError::in_file(&path)(format!("{fault}: restore the file, or delete it")))?;
+    let mut tests: Vec<TestScore> = rows.map_err(|fault| damaged(fault.to_string()))?;
+    if tests.is_empty() {
+        return Err(damaged("it holds no test".into()));
+    }
     tests.retain(|test| test.generation <= generations);
     for test in &mut tests {
         test.opponent = percent_decode_str(&test.opponent).decode_utf8_lossy().into();

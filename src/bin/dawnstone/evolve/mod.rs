@@ -88,7 +88,8 @@ impl<G: Evolvable> Arguments<G> {
             if !is_finished {
                 let out = self.out.to_string_lossy();
                 let game = if G::start_of(Kind::Othello).is_some() { "othello" } else { "gomoku" };
-                let seeds = self.seeds.map(|count| format!(" --seeds {count}")).unwrap_or_default();
+                let first = self.seed.map(|seed| format!(" --seed {seed}")).unwrap_or_default();
+                let seeds = self.seeds.map(|count| format!(" --seeds {count}{first}")).unwrap_or_default();
                 terminal.note(format_args!(
                     "To go on: dawnstone {game} evolve --resume{seeds} --out {}",
                     shell_words::quote(&out)
@@ -117,7 +118,17 @@ impl<G: Evolvable> Arguments<G> {
     }
 
     fn open(&self, folder: &Path, resumes: bool, seed: Option<u64>) -> anyhow::Result<Run<G>> {
-        let stored = resumes.then(|| Run::settings_in(folder)).transpose()?;
+        let stored = resumes.then(|| Run::settings_in(folder)).transpose();
+        if stored.is_err()
+            && let Ok(runs @ 1..) = self.stored_runs().map(|runs| runs.len())
+        {
+            anyhow::bail!(
+                "{}: it holds the runs of several seeds: give --seeds {}",
+                folder.display(),
+                runs.max(2)
+            );
+        }
+        let stored = stored?;
         let settings = self.settings(stored.as_ref(), seed)?;
         let Some(mut stored) = stored else { return Ok(Run::start(folder, settings)?) };
         let planned = std::mem::replace(&mut stored.games, settings.games);

@@ -1,5 +1,6 @@
 //! `evolve --seeds`: the same settings with several seeds, and the mean of their test scores.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
@@ -13,6 +14,7 @@ use crate::output::Picture;
 use crate::terminal::Terminal;
 
 const PREFIX: &str = "seed-";
+const CURVE: &str = "curve.svg";
 
 /// The mean of some scores, and half the width of its 95% confidence interval, by Student's t. There must be two.
 fn mean_and_error(scores: &[f64]) -> (f64, f64) {
@@ -31,15 +33,45 @@ impl<G: Evolvable> Arguments<G> {
         self.out.join(format!("{PREFIX}{seed}"))
     }
 
-    /// The settings of the lowest seed that the folder has.
-    fn first_stored(&self) -> anyhow::Result<Settings> {
+    /// The settings of each run in the folder, the lowest seed first.
+    pub(super) fn stored_runs(&self) -> anyhow::Result<Vec<Settings>> {
         let entries = std::fs::read_dir(&self.out).into_iter().flatten().flatten();
         let seeds =
             entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix(PREFIX)?.parse().ok());
-        let first = seeds.min().with_context(|| {
-            format!("{}: there is no run here: expected folders such as {PREFIX}1", self.out.display())
-        })?;
-        Ok(Run::settings_in(&self.folder_of(first))?)
+        let seeds: BTreeSet<u64> = seeds.collect();
+        Ok(seeds.into_iter().map(|seed| Run::settings_in(&self.folder_of(seed))).collect::<Result<_, _>>()?)
+    }
+
+    /// The settings of the first seed, once it is clear that they fit what the folder holds.
+    fn shared_settings(&self) -> anyhow::Result<Settings> {
+        let out = self.out.display();
+        ensure!(
+            Run::settings_in(&self.out).is_err(),
+            "{out}: it holds a single run, so --seeds needs another folder"
+        );
+        let stored = self.stored_runs()?;
+        if !self.resume {
+            ensure!(stored.is_empty(), "{out}: it holds a run already: give --resume, or another folder");
+            ensure!(!self.out.join(CURVE).exists(), "{out}: the folder already holds {CURVE}");
+            return self.settings(None, self.seed);
+        }
+        let mut first = stored
+            .first()
+            .cloned()
+            .with_context(|| format!("{out}: there is no run here: expected folders such as {PREFIX}1"))?;
+        // If some runs have been lengthened, the others catch up.
+        first.games = stored.iter().map(|run| run.games).fold(0, u64::max);
+        let settings = self.settings(Some(&first), self.seed)?;
+        for mut run in stored {
+            let folder = self.folder_of(run.seed);
+            (run.seed, run.games) = (settings.seed, settings.games);
+            ensure!(
+                run == settings,
+                "{}: the run has other settings: to resume it, leave those out",
+                folder.display()
+            );
+        }
+        Ok(settings)
     }
 
     /// Says whether all the runs are finished.
@@ -49,33 +81,17 @@ impl<G: Evolvable> Arguments<G> {
         terminal: &Terminal,
         carry_out: &mut dyn FnMut(Run<G>) -> anyhow::Result<Ending>,
     ) -> anyhow::Result<bool> {
-        ensure!(
-            Run::settings_in(&self.out).is_err(),
-            "{}: it holds a single run, so --seeds needs another folder",
-            self.out.display()
-        );
-        let stored = self.resume.then(|| self.first_stored()).transpose()?;
-        let settings = self.settings(stored.as_ref(), self.seed)?;
-        let seeds: Vec<u64> = (0..count).map(|number| settings.seed.wrapping_add(number)).collect();
-        if !self.resume
-            && let Ok(other) = self.first_stored()
-        {
-            anyhow::bail!(
-                "{}: it holds a run already: give --resume, or another folder",
-                self.folder_of(other.seed).display()
-            );
-        }
-
+        let settings = self.shared_settings()?;
+        let last = settings
+            .seed
+            .checked_add(count - 1)
+            .context("the last seed would pass 64 bits: give a lower --seed")?;
+        let seeds: Vec<u64> = (settings.seed..=last).collect();
         let mut endings = Vec::new();
         for &seed in &seeds {
             let folder = self.folder_of(seed);
             let run = match self.resume && folder.exists() {
-                true => {
-                    let mut own = Run::settings_in(&folder)?;
-                    (own.seed, own.games) = (settings.seed, settings.games);
-                    ensure!(own == settings, "{}: the run has other settings", folder.display());
-                    Run::take_up(&folder, Some(settings.games))?
-                }
+                true => Run::take_up(&folder, Some(settings.games))?,
                 false => {
                     let mut own = settings.clone();
                     own.seed = seed;
@@ -89,7 +105,14 @@ impl<G: Evolvable> Arguments<G> {
             endings.push(ending);
         }
 
-        let curve = self.out.join("curve.svg");
+        if endings[0].last_test.iter().flatten().next().is_none() {
+            terminal.print(
+                json!({ "seeds": seeds, "curve": null, "tests": {} }),
+                "There is no test opponent, and so no mean",
+            )?;
+            return Ok(true);
+        }
+        let curve = self.out.join(CURVE);
         Picture::new(Some(&curve), &self.settings)?.draw(|| mean_curve(&endings))?;
         let mut text =
             format!("\nThe mean of {count} seeds, with its 95% interval. {} has the curve", curve.display());
