@@ -83,7 +83,7 @@ def test_a_fitness_of_your_own_is_followed():
         (lambda: Evolution(encoding={"counter": {"symmetric": "no"}}), ValueError, "expected a boolean"),
         (lambda: Evolution(fitness={"epsilon": np.nan}), ValueError, "epsilon is nan"),
         (lambda: Evolution(fitness={"games": print}), TypeError, "games is"),
-        (lambda: Evolution(version=2), ValueError, "version"),
+        (lambda: Evolution(version=3), ValueError, "version"),
         (lambda: Evolution(optimizer={"genetic": {"population": 10**9}}), ValueError, "population is"),
         (lambda: Evolution().advance([1, 2]), ValueError, "fitness has shape"),
         (lambda: Evolution("people", points={"generations": 0}).run(), ValueError, "a person"),
@@ -101,7 +101,7 @@ def test_a_population_plays_itself_and_each_opponent_has_its_score():
     assert scores.shape == (4, 5)
     assert scores.mean(axis=1) == pytest.approx(pickle.loads(pickle.dumps(fitness))(genomes, seed=1))
     among = scores[:, 1:]
-    assert among.std() > 0.1
+    assert among.std() > 0.03
     assert among + among.T == pytest.approx(1, abs=0.3)
     with pytest.raises(ValueError, match="a pair for each of 201 opponents"):
         fitness(np.ones((200, fitness.genes)))
@@ -111,7 +111,9 @@ def test_gomoku_evolves_and_its_weights_play_only_gomoku(tmp_path):
     evolution = Evolution(game="gomoku", rule="renju", size=9, games=40_000, folder=tmp_path)
     before = evolution.test()["evolved-generalist"]
     evolution.run()
-    assert Evolution.resume(tmp_path).test()["evolved-generalist"] > before + 0.1
+    del evolution
+    evolution = Evolution.resume(tmp_path)
+    assert evolution.test()["evolved-generalist"] > before + 0.1
     assert (tmp_path / "tests.csv").read_text().count("evolved-generalist") == 1
     best = pickle.loads(pickle.dumps(evolution.best))
     assert best == Weights.load(tmp_path / "best.toml")

@@ -128,7 +128,8 @@ visit('a game of Gomoku is reviewed', '#review?game=gomoku&position=h8a1i8a2j8a3
 visit('the library shows each move with its results, and its games', '#explore?position=f5', async (user) => {
   const found = await user.server.ask('othello/library/query', { position: 'f5', library: 'starter' });
   const { move, games, wins, draws, losses } = found.moves[0];
-  await user.press(`${move}: ${games.toLocaleString('en')} games; white won ${wins}, drew ${draws} and lost ${losses}`);
+  const tally = `${move}: ${games.toLocaleString('en')} games; white won ${wins}, drew ${draws} and lost ${losses}`;
+  await user.page.getByRole('button', { name: `${tally}; the book scores it` }).click();
   await user.says(`${games.toLocaleString('en')} of`);
   await user.page.getByRole('group', { name: 'Newest games' }).getByRole('button').first().click();
   await user.hasAddress(new RegExp(`position=f5${move}[a-h1-8]{14,}&ply=2$`));
