@@ -8,11 +8,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from . import _arguments, _cluster, _native, _pickling
 from ._arguments import Limits, StrPath, complaint, instance, limits, read_weights, whole
-from ._board import Board, Start, like, start_of, wrap
+from ._board import Board, Color, Start, is_white, like, start_of, wrap
 from ._forking import PerProcess
 from ._library import Library
 from ._tree import Tree, tree_of
@@ -108,7 +108,7 @@ class Book:
         depth: int | None = None,
         nodes: int | None = None,
         ply_cost: float | None = None,
-        color: Literal["black", "white"] | None = None,
+        color: Color | None = None,
         lines: Iterable[Board | str] = ("",),
         library: Library | StrPath | None = None,
         weights: StrPath | None = None,
@@ -136,9 +136,7 @@ class Book:
         network = None if weights is None else read_weights(weights)
         size = whole("positions", positions)
         cost = None if ply_cost is None else _arguments.real("ply_cost", ply_cost, 0, 128)
-        is_for_white = (
-            None if color is None else _arguments.one_of("color", color, "black", "white") == "white"
-        )
+        is_for_white = None if color is None else is_white("color", color)
         shape = {"positions": size, "ply_cost": cost, "is_for_white": is_for_white}
         growth = _native.Growth(self.start._native, ends, shape, bounds, network, bool(refresh))
         book = self._native.get()
