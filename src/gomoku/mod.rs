@@ -63,6 +63,6 @@ pub use score::win_rate;
 pub use solve::{Solution, Threats, Verdict};
 pub(crate) use solver::Subtree;
 #[cfg(test)]
-pub(crate) use weights::tests::{plain_worth, random_weights};
+pub(crate) use weights::tests::{plain_choice, random_weights};
 pub(crate) use weights::{PairWeights, ScoredBoard, WorthTables};
 pub use weights::{Weights, WeightsError};

@@ -19,7 +19,7 @@ mod tier;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
 
 pub(crate) use entrance::{Features, dispatch, enter, entrance, inline_in};
-pub(crate) use narrow::{Bank, Bytes, LongTable, LookUp, Narrow, Paged, Shorts, Slot};
+pub(crate) use narrow::{Bank, Bytes, LongTable, LookUp, Narrow, Paged, Shorts, Slots};
 pub(crate) use signed::{I8Lanes, I16Lanes, I32Lanes, Signed, Signed512};
 pub(crate) use tier::Token;
 pub use tier::{Tier, TierError};

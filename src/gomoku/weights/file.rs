@@ -20,13 +20,16 @@ const ENVELOPE: Envelope = Envelope { name: "dawnstone-gomoku-weights", version:
 struct File {
     attack: Vec<Vec<f64>>,
     defence: Vec<Vec<f64>>,
+    mine: Vec<Vec<f64>>,
+    theirs: Vec<Vec<f64>>,
     edge: Vec<f64>,
 }
 
 impl Weights {
-    /// Whether `text` is meant as Gomoku's weights.
+    /// Whether `text` is meant as Gomoku's weights. Comments do not count.
     pub(crate) fn are_meant_by(text: &str) -> bool {
-        text.contains(ENVELOPE.name) || (text.contains("attack") && text.contains("defence"))
+        let mut settings = text.lines().filter_map(|line| line.split('#').next()?.split_once('='));
+        settings.any(|(key, value)| key.trim() == "attack" || value.contains(ENVELOPE.name))
     }
 
     /// Writes a `dawnstone-gomoku-weights` file. It may replace another, but no other kind of file and no part of a run.
@@ -44,9 +47,10 @@ impl FromStr for Weights {
 
     /// Unless the weights are whole numbers within ±2,500, they are scaled to that range and rounded.
     fn from_str(text: &str) -> Result<Weights, WeightsError> {
-        let File { attack, defence, edge } =
+        let File { attack, defence, mine, theirs, edge } =
             ENVELOPE.read_toml(text).map_err(|fault| WeightsError(fault.to_string()))?;
-        for (name, rows) in [("attack", &attack), ("defence", &defence)] {
+        let tables = [attack, defence, mine, theirs];
+        for (name, rows) in Weights::TABLES.iter().zip(&tables) {
             let lengths: Vec<usize> = rows.iter().map(Vec::len).collect();
             if !lengths.iter().copied().eq(1..=SHAPES) {
                 let found = &lengths[..lengths.len().min(2 * SHAPES)];
@@ -62,7 +66,7 @@ impl FromStr for Weights {
                 Weights::EDGE_DISTANCES
             )));
         }
-        let weights = [attack.concat(), defence.concat(), edge].concat();
+        let weights = [tables.concat().concat(), edge].concat();
         if let Some(weight) = weights.iter().find(|weight| !weight.is_finite()) {
             return Err(WeightsError(format!("a weight is {weight}: expected a finite number")));
         }
@@ -73,7 +77,7 @@ impl FromStr for Weights {
 impl Display for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\nedge = {:?}", ENVELOPE.toml_header(), self.edge)?;
-        for (name, table) in [("attack", &self.attack), ("defence", &self.defence)] {
+        for (name, table) in Weights::TABLES.iter().zip(&self.tables) {
             writeln!(f, "\n{name} = [")?;
             for (higher, (row, shape)) in table.iter().zip(Weights::SHAPES).enumerate() {
                 writeln!(f, "  {:?}, # {shape}", &row[..=higher])?;

@@ -5,7 +5,7 @@ mod scored_board;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use rand::seq::IndexedRandom;
+use rand::RngExt;
 pub(crate) use scored_board::{ScoredBoard, WorthTables};
 
 use super::{Point, Position};
@@ -17,11 +17,16 @@ const SHAPES: usize = Weights::SHAPES.len();
 /// A weight for each two shapes, the same either way round.
 pub(crate) type PairWeights = [[i16; SHAPES]; SHAPES];
 
-/// A player that looks one move ahead with weights for line patterns, and breaks ties at random.
+/// A player that looks one move ahead with weights for line patterns.
 ///
-/// A stone on an empty point would make one of eight [shapes](Self::SHAPES) on each of its four lines. Each two of those
-/// lines add a weight to the point's worth: one of `attack` for the player's own stone, and one of `defence` for the
-/// opponent's. So a double three can be worth more than two threes. The distance from the edge adds one more weight.
+/// A stone on an empty point would make one of eight [shapes](Self::SHAPES) on each of its four lines, and a table has a
+/// weight for each two of those lines. So a double three can be worth more than two threes.
+///
+/// 1. A point's *worth* is its weights in `attack` for the player's own stone, in `defence` for the opponent's, and one for
+///    its distance from the edge. The six allowed points that are worth most make a shortlist, with ties broken at random.
+/// 2. If the first of them makes a five or blocks one, it is played. Otherwise each is tried. The *value* of the board that
+///    it leaves is the sum, over all the empty points, of their weights in `mine` for the player's stone and in `theirs` for
+///    the opponent's. The player takes the point whose worth and value add up to most.
 ///
 /// It is read from a `dawnstone-gomoku-weights` file, and displayed as one. It plays under any rule, on any board.
 ///
@@ -31,14 +36,15 @@ pub(crate) type PairWeights = [[i16; SHAPES]; SHAPES];
 ///
 /// let decoder = Encoding::Lines {}.decoder_for::<Position>()?;
 /// let indifferent: Weights = decoder.decode(&vec![0.0; decoder.genes()])?;
-/// assert_eq!(indifferent.best_points(&Position::parse("h8", Rule::Freestyle, 15)?).len(), 224);
+/// let position = Position::parse("h8", Rule::Freestyle, 15)?;
+/// assert_ne!(indifferent.best_point(&position, 1), indifferent.best_point(&position, 2));
 /// assert_eq!(indifferent.to_string().parse(), Ok(indifferent));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
-    pub(crate) attack: PairWeights,
-    pub(crate) defence: PairWeights,
+    /// In the order of [`TABLES`](Self::TABLES).
+    pub(crate) tables: [PairWeights; Weights::TABLES.len()],
     /// By the distance from the nearest edge. The last is for all greater distances too.
     pub(crate) edge: [i16; Weights::EDGE_DISTANCES],
 }
@@ -54,10 +60,14 @@ impl Weights {
     pub const SHAPES: [&str; 8] =
         ["nothing", "two", "open two", "three", "open three", "four", "two fours", "five"];
 
+    /// The names of the tables of pairs.
+    pub(crate) const TABLES: [&str; 4] = ["attack", "defence", "mine", "theirs"];
+    /// The points that are tried.
+    const SHORTLIST: usize = 6;
     const EDGE_DISTANCES: usize = 6;
     const PAIRS: usize = SHAPES * (SHAPES + 1) / 2;
     /// How many weights there are.
-    pub(crate) const LEN: usize = 2 * Weights::PAIRS + Weights::EDGE_DISTANCES;
+    pub(crate) const LEN: usize = Weights::TABLES.len() * Weights::PAIRS + Weights::EDGE_DISTANCES;
     /// A point's worth is the sum of 13 weights, which must fit in 16 bits.
     pub(crate) const LARGEST: i16 = 2500;
 
@@ -66,39 +76,38 @@ impl Weights {
         (0..SHAPES).flat_map(|higher| (0..=higher).map(move |lower| (higher, lower)))
     }
 
-    /// From [`LEN`](Self::LEN) weights within ±[`LARGEST`](Self::LARGEST): the [`pairs`](Self::pairs) of attack, those of
-    /// defence, and the edge's.
+    /// From [`LEN`](Self::LEN) weights within ±[`LARGEST`](Self::LARGEST): the [`pairs`](Self::pairs) of each table in turn,
+    /// and then the edge's.
     pub(crate) fn from_whole(weights: &[i16]) -> Weights {
-        let table = |weights: &[i16]| {
+        let table = |number: usize| {
             let mut table = PairWeights::default();
-            for ((higher, lower), &weight) in Weights::pairs().zip(weights) {
+            for ((higher, lower), &weight) in Weights::pairs().zip(&weights[number * Weights::PAIRS..]) {
                 (table[higher][lower], table[lower][higher]) = (weight, weight);
             }
             table
         };
-        let edge = std::array::from_fn(|distance| weights[2 * Weights::PAIRS + distance]);
-        Weights { attack: table(weights), defence: table(&weights[Weights::PAIRS..]), edge }
+        let edge = std::array::from_fn(|distance| weights[Weights::LEN - Weights::EDGE_DISTANCES + distance]);
+        Weights { tables: std::array::from_fn(table), edge }
     }
 
-    /// The legal points that it likes best.
-    pub fn best_points(&self, position: &Position) -> Vec<Point> {
-        self.best_among(position, &position.moves())
+    /// The point that it plays, with ties broken by `seed`. `None` if there is no legal move.
+    pub fn best_point(&self, position: &Position, seed: u64) -> Option<Point> {
+        self.best_among(position, &position.moves(), seed)
     }
 
-    fn best_among(&self, position: &Position, points: &[Point]) -> Vec<Point> {
+    fn best_among(&self, position: &Position, points: &[Point], seed: u64) -> Option<Point> {
         let tables = WorthTables::new([self, self], position.size());
         let mover = position.turn();
+        let luck = stream(seed, 0).random();
         dispatch!(Tier::active(), |simd| {
-            let board = ScoredBoard::new(simd, &tables, position, mover);
-            let highest = points.iter().map(|&point| board.worth(mover, point)).max();
-            points.iter().copied().filter(|&point| Some(board.worth(mover, point)) == highest).collect()
+            ScoredBoard::new(simd, &tables, position, mover)
+                .best_point(mover, luck, |point| points.contains(&point))
         })
     }
 
     /// [`Player::choose`], for weights that are shared.
     pub(crate) fn pick(&self, turn: &Turn<Position>) -> Result<Point, PlayerError> {
-        let best = self.best_among(turn.record.position(), &turn.moves());
-        best.choose(&mut stream(turn.seed, 0)).copied().ok_or(PlayerError::GameOver)
+        self.best_among(turn.record.position(), &turn.moves(), turn.seed).ok_or(PlayerError::GameOver)
     }
 }
 

@@ -22,6 +22,9 @@ const BIAS: i32 = 6 * Weights::LARGEST as i32;
 const NOT_FREE: i16 = i16::MIN;
 /// The points of a row that are compared at a time.
 const CHUNK: usize = 16;
+const MOST_CHUNKS: usize = Position::MAX_SIZE as usize * STRIDE / CHUNK;
+/// Is above the key of any point.
+const KEY_CEILING: i32 = (INDICES as i32) << 15;
 /// How far a line reaches in an array of points. With this much room at each end, no update need check for the edge.
 const MARGIN: usize = (5 * (STRIDE + 1)).next_multiple_of(CHUNK);
 
@@ -39,6 +42,8 @@ fn base(first: i16, second: i16, gain: u32) -> u32 {
 pub(crate) struct WorthTables {
     /// For the stones of each player, what each pattern adds to a point's word.
     by_pattern: Box<[[u32; PATTERNS]; 2]>,
+    /// The same for the value of the board.
+    values: Box<[[u32; PATTERNS]; 2]>,
     /// What the two patterns of a point with no shapes add.
     no_shapes: u32,
     /// The rest of the word of a point that is not free.
@@ -49,9 +54,12 @@ pub(crate) struct WorthTables {
 
 impl WorthTables {
     pub fn new([first, second]: [&Weights; 2], size: u8) -> WorthTables {
-        let mut by_pattern = Box::new([[0; PATTERNS]; 2]);
-        fill(&mut by_pattern[0], &first.attack, &second.defence);
-        fill(&mut by_pattern[1], &first.defence, &second.attack);
+        let [by_pattern, values] = [[0, 1], [2, 3]].map(|[own, other]| {
+            let mut words = Box::new([[0; PATTERNS]; 2]);
+            fill(&mut words[0], &first.tables[own], &second.tables[other]);
+            fill(&mut words[1], &first.tables[other], &second.tables[own]);
+            words
+        });
         let no_shapes = by_pattern[0][0] + by_pattern[1][0];
         let not_free = base(NOT_FREE, NOT_FREE, no_shapes);
         let mut empty_board = [not_free; INDICES];
@@ -64,7 +72,7 @@ impl WorthTables {
                     base(first.edge[distance], second.edge[distance], word(2 * BIAS, 2 * BIAS));
             }
         }
-        WorthTables { by_pattern, no_shapes, not_free, empty_board }
+        WorthTables { by_pattern, values, no_shapes, not_free, empty_board }
     }
 }
 
@@ -93,6 +101,7 @@ pub(crate) struct ScoredBoard<'a, S> {
     simd: S,
     tables: &'a WorthTables,
     by_color: [&'a [u32; PATTERNS]; 2],
+    values: [&'a [u32; PATTERNS]; 2],
     /// The colour of the first player.
     first: Color,
     stones: Stones,
@@ -107,6 +116,7 @@ impl<'a, S: Backend> ScoredBoard<'a, S> {
             tables,
             by_color: [Color::Black, Color::White]
                 .map(|color| &tables.by_pattern[usize::from(color != first)]),
+            values: [Color::Black, Color::White].map(|color| &tables.values[usize::from(color != first)]),
             first,
             stones: Stones::new(position.rule(), position.size()),
             patterns: [0; _],
@@ -172,7 +182,7 @@ impl<'a, S: Backend> ScoredBoard<'a, S> {
     }
 
     #[inline(always)]
-    pub fn worth(&self, color: Color, point: Point) -> i16 {
+    fn worth(&self, color: Color, point: Point) -> i16 {
         let half = |word: u32| (word >> self.shift(color)) as i16;
         half(self.bases[point.index()]).wrapping_add(half(self.gains[point.index() + MARGIN]))
     }
@@ -190,33 +200,62 @@ impl<'a, S: Backend> ScoredBoard<'a, S> {
         self.worth(color, point) != NOT_FREE && !self.stones.forbids(self.simd, color, point)
     }
 
-    /// The allowed point that is worth most to `color`. Of several, it is the one whose index is highest after an XOR
-    /// with `luck`.
+    /// The move of `color`, among the points that the rule and `is_offered` allow. Of points with equal worths, the first
+    /// is that whose index is highest after an XOR with `luck`.
     #[inline(always)]
-    pub fn best_point(&mut self, color: Color, luck: u16) -> Option<Point> {
+    pub fn best_point(&self, color: Color, luck: u16, is_offered: impl Fn(Point) -> bool) -> Option<Point> {
         let luck = usize::from(luck) % INDICES;
-        // A forbidden point is hidden while the next best is found.
-        let mut hidden = Vec::new();
-        let best = loop {
-            let key = self.highest_key(color, luck);
-            let is_free = key >> INDICES.ilog2() != i32::from(NOT_FREE);
-            let point = Point::from_index(key as usize ^ luck);
-            if !is_free || !self.stones.forbids(self.simd, color, point) {
-                break is_free.then_some(point);
+        let mut keys = [self.simd.i32x16(&[0; CHUNK]); MOST_CHUNKS];
+        let keys = self.write_keys(color, luck, &mut keys);
+        let mut best = None;
+        let mut tried = 0;
+        let mut key = KEY_CEILING;
+        while tried < Weights::SHORTLIST {
+            key = highest_below(self.simd, keys, key);
+            let worth = key >> INDICES.ilog2();
+            if worth == i32::from(NOT_FREE) {
+                break;
             }
-            let index = point.index();
-            hidden.push((index, self.bases[index]));
-            self.bases[index] = base(NOT_FREE, NOT_FREE, self.gains[index + MARGIN]);
-        };
-        for (index, base) in hidden {
-            self.bases[index] = base;
+            let point = Point::from_index(key as usize ^ luck);
+            if !is_offered(point) || self.stones.forbids(self.simd, color, point) {
+                continue;
+            }
+            if tried == 0 && (self.makes_five(color, point) || self.makes_five(!color, point)) {
+                return Some(point);
+            }
+            tried += 1;
+            // Of equal scores, the earlier has the higher key.
+            best = best.max(Some((worth + self.value_gained(color, point), key)));
         }
-        best
+        best.map(|(_, key)| Point::from_index(key as usize ^ luck))
     }
 
-    /// A point's key is its worth, and then its rank among equals.
+    /// How a stone of `color` on `point` changes the value of the board for that colour's player, apart from a constant.
     #[inline(always)]
-    fn highest_key(&self, color: Color, luck: usize) -> i32 {
+    fn value_gained(&self, color: Color, point: Point) -> i32 {
+        let shift = self.shift(color);
+        let changes = Lines::through(self.simd, &self.stones, point).fine_changes(color);
+        let mut gain = 0;
+        for (side, changes) in changes.into_iter().enumerate() {
+            let value =
+                |pattern: u32| i32::from((self.values[side][pattern as usize % PATTERNS] >> shift) as u16);
+            let pattern = |point: Point| self.patterns[point.index() + MARGIN] >> (16 * side);
+            gain -= value(pattern(point));
+            for (near, change) in changes {
+                gain += value(pattern(near) ^ u32::from(change)) - value(pattern(near));
+            }
+        }
+        gain
+    }
+
+    /// A point's key is its worth, and then its rank among equals. So no two are the same.
+    #[inline(always)]
+    fn write_keys<'k>(
+        &self,
+        color: Color,
+        luck: usize,
+        keys: &'k mut [S::I32x16; MOST_CHUNKS],
+    ) -> &'k [S::I32x16] {
         let simd = self.simd;
         let size = usize::from(self.stones.size);
         let scale = simd.repeat_pair(cast((INDICES as u32) << self.shift(color)));
@@ -225,17 +264,30 @@ impl<'a, S: Backend> ScoredBoard<'a, S> {
             *rank = (column ^ (luck % CHUNK)) as i32;
         }
         let columns = simd.i32x16(&columns);
-        let (bases, _) = self.bases[..size * STRIDE].as_chunks::<CHUNK>();
-        let (gains, _) = self.gains[MARGIN..][..size * STRIDE].as_chunks::<CHUNK>();
-        let step = if size <= CHUNK { STRIDE / CHUNK } else { 1 };
-        let mut highest = simd.i32x16(&[i32::MIN; CHUNK]);
-        let mut number = 0;
-        while let (Some(bases), Some(gains)) = (bases.get(number), gains.get(number)) {
-            let worths = simd.i16x32(cast_ref(bases)) + simd.i16x32(cast_ref(gains));
+        let (bases, _) = self.bases.as_chunks::<CHUNK>();
+        let (gains, _) = self.gains[MARGIN..].as_chunks::<CHUNK>();
+        // At least one point is off the board, so the keys end with one that is not free.
+        let step = if size < CHUNK { STRIDE / CHUNK } else { 1 };
+        let keys = &mut keys[..size * STRIDE / CHUNK / step];
+        for (place, keys) in keys.iter_mut().enumerate() {
+            let number = place * step % bases.len();
+            let worths = simd.i16x32(cast_ref(&bases[number])) + simd.i16x32(cast_ref(&gains[number]));
             let rank = simd.i32x16(&[((number ^ (luck / CHUNK)) * CHUNK) as i32; CHUNK]);
-            highest = highest.max(worths.dot_pairs(scale) + rank);
-            number += step;
+            *keys = worths.dot_pairs(scale) + rank + columns;
         }
-        (highest + columns).to_array().into_iter().fold(i32::MIN, i32::max)
+        keys
     }
+}
+
+/// The highest of the `keys` that are below `ceiling`. There must be one.
+#[inline(always)]
+fn highest_below<S: Backend>(simd: S, keys: &[S::I32x16], ceiling: i32) -> i32 {
+    // This takes the ceiling to where numbers wrap, so that the keys from there up become the lowest.
+    let shift = i32::MIN.wrapping_sub(ceiling);
+    let shifts = simd.i32x16(&[shift; CHUNK]);
+    let mut highest = simd.i32x16(&[i32::MIN; CHUNK]);
+    for &keys in keys {
+        highest = highest.max(keys + shifts);
+    }
+    highest.to_array().into_iter().fold(i32::MIN, i32::max).wrapping_sub(shift)
 }

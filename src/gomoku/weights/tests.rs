@@ -1,9 +1,11 @@
 //! The weights against their description, read off an array of cells.
 
+use std::cmp::Reverse;
+
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::Weights;
+use super::{PairWeights, Weights};
 use crate::game::{Color, Game, Rng, stream};
 use crate::gomoku::{Point, Position, Rule};
 
@@ -48,41 +50,69 @@ fn plain_shape(position: &Position, color: Color, point: Point, (across, up): (i
     shapes.iter().rposition(|&is_made| is_made).unwrap()
 }
 
-pub(crate) fn plain_worth(weights: &Weights, position: &Position, point: Point) -> i32 {
-    let far = position.size() - 1;
-    let distance =
-        [point.column(), point.row(), far - point.column(), far - point.row(), 5].into_iter().min().unwrap();
-    let mut worth = i32::from(weights.edge[usize::from(distance)]);
-    for (color, table) in [(position.turn(), &weights.attack), (!position.turn(), &weights.defence)] {
+/// The weights of an empty `point` in two tables: one for a stone of `player`, and one for the opponent's.
+fn plain_weights(tables: &[PairWeights], position: &Position, player: Color, point: Point) -> i32 {
+    let mut sum = 0;
+    for (color, table) in [player, !player].into_iter().zip(tables) {
         let shapes = [(1, 0), (0, 1), (1, 1), (1, -1)].map(|step| plain_shape(position, color, point, step));
         for (first, second) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
-            worth += i32::from(table[shapes[first]][shapes[second]]);
+            sum += i32::from(table[shapes[first]][shapes[second]]);
         }
     }
-    worth
+    sum
+}
+
+pub(crate) fn plain_choice(weights: &Weights, position: &Position, luck: u16) -> Option<Point> {
+    let (player, size) = (position.turn(), position.size());
+    let worth = |point: Point| {
+        let far = size - 1;
+        let distance =
+            [point.column(), point.row(), far - point.column(), far - point.row(), 5].into_iter().min();
+        i32::from(weights.edge[usize::from(distance.unwrap())])
+            + plain_weights(&weights.tables[..2], position, player, point)
+    };
+    let mut shortlist = position.moves().to_vec();
+    shortlist.sort_by_cached_key(|&point| Reverse((worth(point), point.index() as u16 ^ luck)));
+    shortlist.truncate(6);
+    let first = *shortlist.first()?;
+    let makes_five = |color| {
+        [(1, 0), (0, 1), (1, 1), (1, -1)].map(|step| plain_shape(position, color, first, step)).contains(&7)
+    };
+    if makes_five(player) || makes_five(!player) {
+        return Some(first);
+    }
+    shortlist.into_iter().min_by_key(|&point| {
+        let mut after = position.clone();
+        after.try_play(point).unwrap();
+        let points = (0..size).flat_map(|row| (0..size).filter_map(move |column| Point::new(column, row)));
+        let empty = points.filter(|&point| after.stone(point).is_none());
+        Reverse(
+            worth(point)
+                + empty.map(|point| plain_weights(&weights.tables[2..], &after, player, point)).sum::<i32>(),
+        )
+    })
 }
 
 #[test]
-fn the_best_points_are_those_of_the_plain_description() {
+fn the_best_point_is_that_of_the_plain_description() {
     let mut rng = stream(1, 0);
-    for (rule, size) in Rule::ALL.into_iter().flat_map(|rule| [5, 8, 11, 22].map(|size| (rule, size))) {
+    for (rule, size) in Rule::ALL.into_iter().flat_map(|rule| [5, 8, 11, 16, 22].map(|size| (rule, size))) {
         let mut position = Position::new(rule, size).unwrap();
         while let Some(&point) = position.moves().choose(&mut rng) {
-            if rng.random_ratio(60, u32::from(size).pow(2).max(60)) {
-                let weights = random_weights(&mut rng);
-                let worths: Vec<_> = position
-                    .moves()
-                    .iter()
-                    .map(|&point| (plain_worth(&weights, &position, point), point))
-                    .collect();
-                let highest = worths.iter().max().unwrap().0;
-                let expected: Vec<_> =
-                    worths.iter().filter(|(worth, _)| *worth == highest).map(|&(_, point)| point).collect();
-                assert_eq!(weights.best_points(&position), expected, "{position:?}");
+            if rng.random_ratio(30, u32::from(size).pow(2).max(30)) {
+                let (weights, seed) = (random_weights(&mut rng), rng.random());
+                let expected = plain_choice(&weights, &position, stream(seed, 0).random());
+                assert_eq!(weights.best_point(&position, seed), expected, "{position:?}");
             }
             position.try_play(point).unwrap();
         }
     }
+}
+
+#[test]
+fn a_comment_does_not_make_a_file_gomokus() {
+    assert!(Weights::are_meant_by(&random_weights(&mut stream(3, 0)).to_string()));
+    assert!(!Weights::are_meant_by("# attack = corners, defence = edges\n[counter]"));
 }
 
 #[test]

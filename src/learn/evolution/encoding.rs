@@ -217,8 +217,8 @@ impl Layout {
 }
 
 const SHAPES: usize = gomoku::Weights::SHAPES.len();
-/// One for each weight, and then one for each shape in attack and in defence.
-pub(super) const LINE_GENES: usize = gomoku::Weights::LEN + 2 * SHAPES;
+/// One for each weight, and then one for each shape in each table.
+pub(super) const LINE_GENES: usize = gomoku::Weights::LEN + gomoku::Weights::TABLES.len() * SHAPES;
 
 /// A pair's weight has a gene of its own and one for each of its shapes, so a rare pair learns from the common ones. Each
 /// gene is cubed, since a five must outweigh a two by far more than the noise of a mutation.

@@ -9,8 +9,9 @@ use super::encoding::{Layout, line_weights};
 use super::{Encoding, EvolveError, PointSet, heat_map};
 use crate::arena::{Playable, Spec};
 use crate::game::{Color, Game, Outcome, Player, PlayerError, Turn, stream};
-use crate::learn::fitness::othello::{Kernel, Minimax};
+use crate::learn::fitness::othello::{Kernel, Minimax, wipe_outs};
 use crate::learn::fitness::{self, Conditions, Duel, Leads};
+use crate::simd::{Tier, dispatch};
 use crate::{gomoku, othello};
 
 /// A game whose players can be evolved: [`othello::Position`] or [`gomoku::Position`].
@@ -84,6 +85,12 @@ pub trait Evolvable: Playable {
     #[doc(hidden)]
     fn pick(weights: &Self::Weights, depth: u32, turn: &Turn<Self>) -> Result<Self::Move, PlayerError>;
 
+    /// A move that flips all of the opponent's discs.
+    #[doc(hidden)]
+    fn wipe_out(&self) -> Option<Self::Move> {
+        None
+    }
+
     /// The lead of `color` in this finished game, from −64 to 64.
     #[doc(hidden)]
     fn final_lead(&self, color: Color) -> i8;
@@ -150,6 +157,10 @@ impl Evolvable for othello::Position {
             Some(square) => Ok(square.into()),
             None => weights.pick(turn),
         }
+    }
+
+    fn wipe_out(&self) -> Option<othello::Move> {
+        dispatch!(Tier::active(), |simd| wipe_outs(simd, self.board())).iter().next().map(Into::into)
     }
 
     fn final_lead(&self, color: Color) -> i8 {

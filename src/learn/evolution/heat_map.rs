@@ -59,10 +59,15 @@ pub(super) fn line_heat_map(weights: &gomoku::Weights) -> String {
         let tiles = table.as_flattened().iter().map(|&weight| vec![Some(weight.into())]).collect();
         Grid { title, columns: gomoku::Weights::SHAPES, rows: gomoku::Weights::SHAPES, tiles }
     };
-    picture(
-        &[grid("Making two shapes", &weights.attack), grid("Blocking two shapes", &weights.defence)],
-        2 * MARGIN,
-    )
+    let titles = [
+        "Making two shapes",
+        "Blocking two shapes",
+        "Leaving them for itself",
+        "Leaving them for the opponent",
+    ];
+    let grids: Vec<_> =
+        titles.into_iter().zip(&weights.tables).map(|(title, table)| grid(title, table)).collect();
+    picture(&grids, 2 * MARGIN)
 }
 
 /// Eight rows of eight tiles. A tile is a square of cells, and one that has a single cell shows its number.
@@ -73,18 +78,19 @@ struct Grid {
     tiles: Vec<Vec<Option<f64>>>,
 }
 
-/// The `grids` side by side, each with so much room on its `left` for the names of its rows.
+/// The `grids`, two in a row, each with so much room on its `left` for the names of its rows.
 fn picture(grids: &[Grid], left: usize) -> String {
-    let height = 2 * MARGIN + BOARD;
-    let each = left + BOARD + MARGIN;
-    let width = grids.len() * each;
+    let (each, row_height) = (left + BOARD + MARGIN, 2 * MARGIN + BOARD);
+    let (width, height) = (grids.len().min(2) * each, grids.len().div_ceil(2) * row_height);
     let font = if grids.len() == 1 { 16 } else { 14 };
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' viewBox='0 0 {width} {height}' \
          font-family='sans-serif' font-size='{font}' text-anchor='middle'>\n<rect width='100%' height='100%' fill='white'/>\n"
     );
     for (number, grid) in grids.iter().enumerate() {
-        grid.draw(&mut svg, number * each + left, left);
+        svg += &format!("<g transform='translate(0 {})'>\n", number / 2 * row_height);
+        grid.draw(&mut svg, number % 2 * each + left, left);
+        svg += "</g>\n";
     }
     svg + "</svg>\n"
 }
@@ -170,10 +176,10 @@ fn preferences(network: &Tuples) -> [f64; 64] {
     let mut sums = [(0.0, 0.0); 64];
     for squares in positions {
         let own = scores.split_off(..squares.len()).unwrap_or_default();
-        let mean = own.iter().map(|&score| f64::from(score)).sum::<f64>() / own.len() as f64;
+        let mean = own.iter().map(|&score| score as f64).sum::<f64>() / own.len() as f64;
         for (square, &score) in squares.iter().zip(own) {
             let (sum, count) = &mut sums[square.index()];
-            *sum += f64::from(score) - mean;
+            *sum += score as f64 - mean;
             *count += 1.0;
         }
     }

@@ -100,6 +100,9 @@ pub struct Fitness {
     pub random_moves: u32,
     /// The plies that each individual looks ahead, from 1 to 6. Only piece counters and n-tuple networks can take more than 1.
     pub depth: u32,
+    /// Whether a player of Othello that can flip all of the other's discs does so. Players that evolve together never learn
+    /// to, since they keep their own discs few, and so they never learn to beware of it.
+    pub wipe_outs: bool,
     /// The lead in discs at which a game [counts in full](super::Results::graded).
     pub margin: u8,
     /// How many opponents `population` and `hall-of-fame` each stand for, drawn anew in each generation.
@@ -138,6 +141,7 @@ impl Default for Fitness {
             openings: None,
             random_moves: 0,
             depth: 1,
+            wipe_outs: false,
             margin: 1,
             sample: 4,
             hall_interval: 10,
@@ -256,7 +260,8 @@ impl Settings {
         let has_person = fitness.includes(PERSON);
         let rates_moves = matches!(self.encoding, Encoding::Local { .. } | Encoding::Lines {});
         let is_genetic = matches!(self.optimizer, Optimizer::Genetic(_));
-        let varies_games = fitness.depth > 1 || fitness.random_moves > 0 || fitness.openings.is_some();
+        let varies_games =
+            fitness.depth > 1 || fitness.random_moves > 0 || fitness.openings.is_some() || fitness.wipe_outs;
         let fault = match () {
             () if !is_gomoku && (self.rule.is_some() || self.size.is_some()) => {
                 "rule and size are Gomoku's: expected [encoding.lines] with them"
@@ -266,11 +271,12 @@ impl Settings {
             }
             () if is_gomoku && has_person => "\"person\" is an opponent for Othello only",
             () if is_gomoku && fitness.margin > 1 => "a game of Gomoku has no margin: expected 1",
+            () if is_gomoku && fitness.wipe_outs => "wipe_outs is for Othello: expected false",
             () if rates_moves && fitness.depth > 1 => {
                 "this encoding rates moves and not boards, so it cannot search: expected a fitness.depth of 1"
             }
             () if has_person && varies_games => {
-                "a person plays one-ply players from the start: expected no depth, openings or random_moves"
+                "a person plays one-ply players from the start: expected no depth, openings, random_moves or wipe_outs"
             }
             () if is_genetic && fitness.includes(TWIN) => {
                 "a genetic algorithm has no twins: expected \"population\", or the optimizer strategy or cma"

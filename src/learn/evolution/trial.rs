@@ -60,6 +60,9 @@ pub struct Trial<G: Evolvable = Position> {
     /// The plies that the players look ahead by minimax, from 1 to 6. Only Othello's piece counters and n-tuple networks
     /// can take more than 1.
     pub depth: u32,
+    /// Whether a player of Othello that can flip all of the other's discs does so, whatever it would have chosen. A random
+    /// move stays random.
+    pub wipe_outs: bool,
     /// The vector instructions to use. They change only the speed.
     pub tier: Tier,
     /// Ends the trial with an error.
@@ -94,7 +97,17 @@ impl<G: Evolvable> Trial<G> {
     pub fn starting_at(start: G, opponents: Vec<Opponent<G>>, games: u32) -> Self {
         let openings = [Record::new(start)].into();
         let (tier, stop) = (Tier::active(), Stop::default());
-        Trial { opponents, games, epsilon: 0.1, openings, random_moves: 0, depth: 1, tier, stop }
+        Trial {
+            opponents,
+            games,
+            epsilon: 0.1,
+            openings,
+            random_moves: 0,
+            depth: 1,
+            wipe_outs: false,
+            tier,
+            stop,
+        }
     }
 
     /// Each player's results, on the current rayon thread pool. They depend on `seed`, and not on
@@ -134,7 +147,13 @@ impl<G: Evolvable> Trial<G> {
             Kind::Weights(weights, depth) => Some(G::kernel(weights, *depth)),
             Kind::Twin | Kind::Other(_) => None,
         });
-        let conditions = Conditions { tier: self.tier, epsilon: self.epsilon, seed, stop: &self.stop };
+        let conditions = Conditions {
+            tier: self.tier,
+            epsilon: self.epsilon,
+            wipe_outs: self.wipe_outs,
+            seed,
+            stop: &self.stop,
+        };
         let at_once =
             rayon::current_num_threads() * DUELS_AT_ONCE.div_ceil(players.len().max(1)).min(BATCHES_AT_ONCE);
         let mut all_batches = self.batches().peekable();
@@ -277,10 +296,12 @@ impl<G: Evolvable> Trial<G> {
         opponent.new_game();
         while record.position().outcome().is_none() {
             let turn = Turn::new(&record, rng.random(), &self.stop);
-            let choice = match record.position().turn() {
+            let wipe_out = self.wipe_outs.then(|| record.position().wipe_out()).flatten();
+            let choice = match wipe_out {
                 _ if rng.random::<f64>() < self.epsilon => RandomPlayer.choose(&turn),
-                mover if mover == color => G::pick(player, self.depth, &turn),
-                _ => opponent.choose(&turn),
+                Some(mv) => Ok(mv),
+                None if record.position().turn() == color => G::pick(player, self.depth, &turn),
+                None => opponent.choose(&turn),
             };
             match choice {
                 _ if self.stop.is_raised() => return Err(STOPPED.into()),

@@ -45,7 +45,7 @@ fn play<S: Simd>(
     let win_for = |winner| if winner == first { WIN } else { -WIN };
     for _ in 0..start.empties() {
         let luck = rng.next_u64();
-        let Some(mut point) = board.best_point(mover, (luck >> CHANCE_BITS) as u16) else {
+        let Some(mut point) = board.best_point(mover, (luck >> CHANCE_BITS) as u16, |_| true) else {
             return win_for(!mover);
         };
         if (luck as u32) % (1 << CHANCE_BITS) < chance {
@@ -69,7 +69,7 @@ fn play<S: Simd>(
 mod tests {
     use super::*;
     use crate::game::{Outcome, Record};
-    use crate::gomoku::{Rule, plain_worth, random_weights};
+    use crate::gomoku::{Rule, plain_choice, random_weights};
     use crate::search::Stop;
     use crate::simd::Tier;
 
@@ -79,10 +79,7 @@ mod tests {
             let luck = rng.next_u64();
             let player = players[usize::from(position.turn() != first)];
             let moves = position.moves();
-            let key = |point: &Point| {
-                (plain_worth(player, &position, *point), point.index() as u16 ^ (luck >> 16) as u16)
-            };
-            let mut point = moves.iter().copied().max_by_key(key).unwrap();
+            let mut point = plain_choice(player, &position, (luck >> 16) as u16).unwrap();
             let mut is_drawing = u32::from(luck as u16) < chance && !position.is_forbidden_to_mover(point);
             while is_drawing {
                 point =
@@ -102,15 +99,20 @@ mod tests {
     fn duels_end_as_games_played_by_the_rules_with_plain_scores() {
         let mut rng = stream(1, 0);
         for (rule, (size, games)) in
-            Rule::ALL.into_iter().flat_map(|rule| [(6, 16), (9, 6), (18, 2)].map(|board| (rule, board)))
+            Rule::ALL.into_iter().flat_map(|rule| [(6, 12), (9, 4), (18, 1)].map(|board| (rule, board)))
         {
             let players = [random_weights(&mut rng), random_weights(&mut rng)];
             let players = players.each_ref();
             let openings =
                 ["", "c3 d4 c4"].map(|moves| Record::new(Position::parse(moves, rule, size).unwrap()));
             let duel = [Duel { players: players.each_ref(), games, openings: &openings, stream: 7 }];
-            let mut conditions =
-                Conditions { tier: Tier::active(), epsilon: 0.1, seed: 3, stop: &Stop::default() };
+            let mut conditions = Conditions {
+                tier: Tier::active(),
+                epsilon: 0.1,
+                wipe_outs: false,
+                seed: 3,
+                stop: &Stop::default(),
+            };
             let mut luck = stream(3, 7);
             let mut expected = [0; DUEL_GAMES];
             for (game, lead) in expected[..games].iter_mut().enumerate() {

@@ -15,7 +15,7 @@ mod tests;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 
-pub(crate) use bank::{Bank, Slot};
+pub(crate) use bank::{Bank, Slots};
 pub(crate) use long_table::{LongTable, LookUp, Paged};
 
 /// A tier's narrow lanes, and the ways to make them.

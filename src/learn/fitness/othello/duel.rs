@@ -8,6 +8,7 @@ use rand::Rng as _;
 
 use super::Kernel;
 use super::group::{Scratch, keep_best};
+use super::wipe_out::keep_wipe_outs;
 use crate::game::{Color, Game, Rng, stream};
 use crate::learn::fitness::{self, CHANCE_BITS, Conditions, Leads};
 use crate::othello::playout::{GROUP, Planes};
@@ -48,6 +49,7 @@ fn play<S: Simd>(simd: S, duels: &[Duel], conditions: &Conditions, scores: &mut 
         simd,
         duels,
         chance: conditions.chance(),
+        takes_wipe_outs: conditions.wipe_outs,
         planes: Planes::new(simd, &movers, &opponents),
         streams: std::array::from_fn(|lane| stream(seed, duels.get(lane).map_or(0, |duel| duel.stream))),
         scratch: Scratch::new(simd),
@@ -68,6 +70,7 @@ struct Games<'a, S: Simd> {
     simd: S,
     duels: &'a [Duel<'a, 'a>],
     chance: u32,
+    takes_wipe_outs: bool,
     planes: Planes<S>,
     streams: [Rng; MAX_LANES],
     scratch: Scratch<S>,
@@ -88,6 +91,9 @@ impl<S: Simd> Games<'_, S> {
             let mut choices = legal;
             for square in 0..64 {
                 choices[square] = legal[square] & chosen_games;
+            }
+            if self.takes_wipe_outs {
+                keep_wipe_outs(simd, &self.planes, &mut choices);
             }
             let players = self.duels.iter().map(|duel| duel.players[player]);
             keep_best(simd, &self.planes, &mut choices, players, &mut self.scratch);

@@ -42,9 +42,11 @@ impl<'a> Minimax<'a> {
     pub fn best_squares(&self, board: Board) -> Bitboard {
         let mut choices = [board.legal_moves()];
         let mut candidates = Candidates::default();
-        candidates.list(&[board], &choices);
-        dispatch!(Tier::active(), |simd| self.score(simd, &mut candidates, &mut SumScratch::new(simd)));
-        candidates.keep_highest(&mut choices);
+        dispatch!(Tier::active(), |simd| {
+            candidates.list(simd, &[board], &choices);
+            self.score(simd, &mut candidates, &mut SumScratch::new(simd));
+            candidates.keep_highest(simd, &mut choices);
+        });
         choices[0]
     }
 
@@ -56,7 +58,7 @@ impl<'a> Minimax<'a> {
         }
         let values = self.values(simd, &children, self.depth - 1, &mut (Candidates::default(), sums));
         for (score, value) in candidates.scores.iter_mut().zip(values) {
-            *score = -value;
+            *score = -i64::from(value);
         }
     }
 
@@ -107,8 +109,10 @@ impl<'a> Minimax<'a> {
         for (index, &board) in boards.iter().enumerate() {
             let estimate = match &self.leaves {
                 Leaves::Counter(counter) => counter.evaluate(simd, board),
-                Leaves::Tuples(tuples) if is_searchers_turn => tuples.network.score_of(leaves.scores[index]),
-                Leaves::Tuples(tuples) => -tuples.network.score_of(leaves.scores[index]),
+                Leaves::Tuples(tuples) if is_searchers_turn => {
+                    tuples.network.score_of(leaves.scores[index] as i32)
+                }
+                Leaves::Tuples(tuples) => -tuples.network.score_of(leaves.scores[index] as i32),
             };
             let is_over =
                 board.legal_moves_on(simd).is_empty() && board.pass().legal_moves_on(simd).is_empty();

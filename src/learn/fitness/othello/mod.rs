@@ -16,6 +16,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod tuples;
+mod wipe_out;
 
 pub(in crate::learn) use duel::play_duels;
 use group::{Group, Scratch};
@@ -24,6 +25,7 @@ pub(in crate::learn) use minimax::Minimax;
 use pairs::Pairs;
 pub(in crate::learn) use quiz::Quiz;
 pub(in crate::learn) use tuples::TupleSums;
+pub(in crate::learn) use wipe_out::wipe_outs;
 
 use crate::othello::{Bitboard, Board, PieceCounter, Weights};
 use crate::simd::{Simd, enter};
@@ -94,13 +96,13 @@ impl<'a> Kernel<'a> {
     ) {
         let Scratch { candidates, sums, .. } = scratch;
         enter!(simd, {
-            candidates.list(boards, choices);
+            candidates.list(simd, boards, choices);
             match &self.0 {
                 Method::Tuples(tuples) => tuples.score(simd, candidates, sums),
                 Method::Minimax(search) => search.score(simd, candidates, sums),
                 Method::Local(_) | Method::Counter(_) | Method::Pairs(_) => {}
             }
-            candidates.keep_highest(choices);
+            candidates.keep_highest(simd, choices);
         });
     }
 }

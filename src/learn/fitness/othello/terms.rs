@@ -3,27 +3,39 @@
 use smallvec::SmallVec;
 
 use crate::othello::{Bitboard, Square, TupleShape, Tuples};
-use crate::simd::{LongTable, Slot};
+use crate::simd::{LongTable, Slots};
 
 /// The longest tuple that is looked up in vectors.
 const LONGEST: usize = 6;
 /// The squares that number the entries of one [`LongTable`], and how many those are.
 pub(super) const INDEX_SQUARES: usize = 4;
 const TABLE_LENGTH: usize = 81;
-/// How many bytes a 16-bit lane can add up.
-const MOST_PLACES: usize = 257;
+/// The places of a [`Bundle`]. Most tuples have four or eight.
+pub(super) const BUNDLE_PLACES: usize = 4;
+/// How many bundles of bytes a 16-bit lane can add up.
+const MOST_BUNDLES: usize = 64;
+/// In the bank of digits, each square has its cell and then nine times that. This one is always 0.
+const ZERO_DIGIT: u8 = 128;
 
 /// The same byte of some tuples of one length, whose sum fits in 16 bits.
 pub(super) struct Terms {
     pub length: usize,
     /// Which byte of the weights, from the lowest.
     pub byte: usize,
+    pub bundles: Vec<Bundle>,
     /// For each tuple in turn, one table, or three or nine if it is longer than [`INDEX_SQUARES`].
     pub tables: Vec<LongTable>,
-    /// For each tuple, its number of places.
-    pub places: Vec<usize>,
-    /// For each square of each place, its cell times its power of three. Those before the last four have a power of 1.
-    pub digits: Vec<Slot>,
+    /// What the padding of the bundles adds to the sum.
+    pub padding: u16,
+}
+
+/// Some places of one tuple, padded with places whose digits are all 0.
+pub(super) struct Bundle {
+    /// For each place, the digits of its last four squares. Those of the first two are nine times their cells.
+    pub indices: [Slots; BUNDLE_PLACES],
+    /// The cells of its squares before those, the last of them in slot 3.
+    pub choosers: [Slots; BUNDLE_PLACES],
+    pub first_table: usize,
 }
 
 /// The terms of `network`, and what must be added to their sum, since weights count from their table's lowest. `None` if
@@ -38,23 +50,19 @@ pub(super) fn lay_out(network: &Tuples) -> Option<(Vec<Terms>, i32)> {
             let lowest = weights.iter().copied().min()?;
             let range = weights.iter().copied().max()? - lowest;
             base += lowest * (squares.len() / length) as i32;
+            let bundles = squares.len().div_ceil(BUNDLE_PLACES * length);
             for byte in (0..size_of::<i32>()).take_while(|byte| range >> (8 * byte) > 0) {
                 let has_room = |terms: &Terms| {
                     (terms.length, terms.byte) == (length, byte)
-                        && terms.digits.len() + squares.len() <= MOST_PLACES * length
+                        && terms.bundles.len() + bundles <= MOST_BUNDLES
                 };
                 let index = all.iter().rposition(has_room).unwrap_or_else(|| {
-                    all.push(Terms {
-                        length,
-                        byte,
-                        tables: Vec::new(),
-                        places: Vec::new(),
-                        digits: Vec::new(),
-                    });
+                    all.push(Terms { length, byte, bundles: Vec::new(), tables: Vec::new(), padding: 0 });
                     all.len() - 1
                 });
-                all[index]
-                    .add(weights.iter().map(|weight| ((weight - lowest) >> (8 * byte)) as u8), &squares);
+                let bytes: Vec<u8> =
+                    weights.iter().map(|weight| ((weight - lowest) >> (8 * byte)) as u8).collect();
+                all[index].add(&bytes, &squares);
             }
         }
     }
@@ -62,14 +70,22 @@ pub(super) fn lay_out(network: &Tuples) -> Option<(Vec<Terms>, i32)> {
 }
 
 impl Terms {
-    fn add(&mut self, mut bytes: impl ExactSizeIterator<Item = u8>, squares: &[Square]) {
-        while bytes.len() > 0 {
-            self.tables.push(LongTable::new(bytes.by_ref().take(TABLE_LENGTH)));
-        }
-        self.places.push(squares.len() / self.length);
-        for (square, power) in squares.iter().zip((0..self.length).rev().cycle()) {
-            let power = if power < INDEX_SQUARES { power } else { 0 };
-            self.digits.push(Slot::new((INDEX_SQUARES * square.index() + power) as u8));
+    fn add(&mut self, bytes: &[u8], squares: &[Square]) {
+        let first_table = self.tables.len();
+        self.tables.extend(bytes.chunks(TABLE_LENGTH).map(|page| LongTable::new(page.iter().copied())));
+        for places in squares.chunks(BUNDLE_PLACES * self.length) {
+            let zeros = [Slots::new([ZERO_DIGIT; 4]); BUNDLE_PLACES];
+            let mut bundle = Bundle { indices: zeros, choosers: zeros, first_table };
+            for (number, place) in places.chunks(self.length).enumerate() {
+                let mut digits = [[ZERO_DIGIT; INDEX_SQUARES]; 2];
+                let from_last = digits.as_flattened_mut().iter_mut().rev();
+                for (power, (digit, square)) in from_last.zip(place.iter().rev()).enumerate() {
+                    *digit = 2 * square.index() as u8 + u8::from(matches!(power, 2 | 3));
+                }
+                [bundle.choosers[number], bundle.indices[number]] = digits.map(Slots::new);
+            }
+            self.padding += (BUNDLE_PLACES - places.len() / self.length) as u16 * u16::from(bytes[0]);
+            self.bundles.push(bundle);
         }
     }
 }

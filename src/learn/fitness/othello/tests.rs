@@ -3,7 +3,7 @@
 use rand::{Rng as _, RngExt};
 
 use super::group::{Scratch, keep_best};
-use super::{Kernel, Method, Quiz, play_duels};
+use super::{Kernel, Method, Quiz, play_duels, wipe_outs};
 use crate::game::{Color, Game, Record, Rng, stream};
 use crate::learn::evolution::Encoding;
 use crate::learn::fitness::{CHANCE_BITS, Conditions, Duel};
@@ -172,8 +172,36 @@ fn every_kernel_picks_the_squares_of_the_plain_loop_ties_included() {
     }
 }
 
+fn plain_wipe_outs(board: Board) -> Bitboard {
+    board.legal_moves().iter().filter(|&square| board.flips(square) == board.opponent()).collect()
+}
+
+#[test]
+fn wipe_outs_are_the_moves_that_flip_every_disc() {
+    let mut rng = stream(5, 0);
+    let mut found = 0;
+    for _ in 0..2000 {
+        // Only the discs that one move flips are left, and sometimes one more.
+        let full = scattered(&mut rng);
+        let Some(square) = full.legal_moves().iter().last() else { continue };
+        let stray = full.opponent & 1 << rng.random_range(0..64);
+        let board = Board { opponent: full.flips(square).0 | stray, ..full };
+        found += plain_wipe_outs(board).len();
+        for tier in Tier::available() {
+            assert_eq!(dispatch!(tier, |simd| wipe_outs(simd, board)), plain_wipe_outs(board), "{tier}");
+        }
+    }
+    assert!(found > 500);
+}
+
 /// One game of a duel, with the same random numbers: its own bit of each word.
-fn plain_game(players: [&Plain; 2], start: &Position, game: usize, epsilon: f64, mut rng: Rng) -> i8 {
+fn plain_game(
+    players: [&Plain; 2],
+    start: &Position,
+    game: usize,
+    (epsilon, wipe_outs): (f64, bool),
+    mut rng: Rng,
+) -> i8 {
     let mut fraction =
         |digits| (0..digits).fold(0.0, |sum, _| (sum + (rng.next_u64() >> game & 1) as f64) / 2.0);
     let is_its_turn = game.is_multiple_of(2) == (start.turn() == Color::Black);
@@ -184,6 +212,7 @@ fn plain_game(players: [&Plain; 2], start: &Position, game: usize, epsilon: f64,
         let squares = match () {
             () if ply == 0 && !is_its_turn => Bitboard(0),
             () if luck < epsilon => board.legal_moves(),
+            () if wipe_outs && !plain_wipe_outs(board).is_empty() => plain_wipe_outs(board),
             () => plain_best(players[ply % 2], board),
         };
         let square = squares.iter().nth((pick * f64::from(squares.len())) as usize);
@@ -209,8 +238,8 @@ fn duels_end_as_games_played_one_by_one() {
         (9, 8, 3),
     ];
     let kernels = players.each_ref().map(|(player, _)| Kernel::new(player));
-    let openings: [Record<Position>; 3] =
-        ["", "f5d6c3", "d3c3b3b2f5a3a1c1"].map(|moves| moves.parse().unwrap());
+    let openings: [Record<Position>; 4] =
+        ["", "f5d6c3", "d3c3b3b2f5a3a1c1", "e6f4e3f6g5d6e7f5"].map(|moves| moves.parse().unwrap());
     let duel = |&(a, b, games): &(usize, usize, usize)| Duel {
         players: [&kernels[a], &kernels[b]],
         games,
@@ -218,21 +247,21 @@ fn duels_end_as_games_played_one_by_one() {
         stream: a as u64,
     };
     let duels: Vec<_> = pairs.iter().map(duel).collect();
-    for epsilon in [0.0, 0.09375, 1.0] {
+    for (epsilon, wipe_outs) in [(0.0, false), (0.09375, false), (0.09375, true), (1.0, true)] {
         let expected = pairs.map(|(a, b, games)| {
             let score = |game: usize| {
                 plain_game(
                     [&players[a].1, &players[b].1],
-                    openings[game / 2 % 3].position(),
+                    openings[game / 2 % 4].position(),
                     game,
-                    epsilon,
+                    (epsilon, wipe_outs),
                     stream(3, a as u64),
                 )
             };
             std::array::from_fn(|game| if game < games { score(game) } else { 0 })
         });
         for tier in Tier::available() {
-            let conditions = Conditions { tier, epsilon, seed: 3, stop: &Stop::default() };
+            let conditions = Conditions { tier, epsilon, wipe_outs, seed: 3, stop: &Stop::default() };
             assert_eq!(play_duels(&duels, &conditions), expected, "{tier}, epsilon {epsilon}");
         }
     }

@@ -5,19 +5,19 @@
 //! the squares before the last four choose among the look-ups of three or nine tables.
 
 use super::candidates::Candidates;
-use super::terms::{INDEX_SQUARES, Terms, lay_out};
+use super::terms::{BUNDLE_PLACES, Bundle, INDEX_SQUARES, Terms, lay_out};
 use crate::othello::playout::{GROUP, Planes, Sliced, deal};
 use crate::othello::{Board, Tuples, cells};
-use crate::simd::{
-    Bank, Bytes, Lanes, LongTable, LookUp, MAX_LANES, Narrow, Paged, Shorts, Simd, Slot, Tier, dispatch,
-};
+use crate::simd::{Bank, Bytes, Lanes, LongTable, LookUp, Narrow, Paged, Shorts, Simd, Tier, dispatch};
 
-/// For each square in turn, its [`cells`] times 1, 3, 9 and 27.
+/// For each square in turn, its [`cells`] and nine times those. Zeros follow.
 type Digits<S> = Bank<<S as Narrow>::Bytes>;
+
+const TIMES_NINE: [u8; 16] = [0, 9, 18, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 /// Working space, which would take too long to clear at each move.
 pub(super) struct SumScratch<S: Simd> {
-    digits: Digits<S>,
+    digits: [Digits<S>; 2],
     planes: Planes<S>,
     discs: Sliced<S>,
 }
@@ -27,7 +27,7 @@ impl<S: Simd> SumScratch<S> {
     pub fn new(simd: S) -> Self {
         let nothing = [simd.splat(0); 64];
         SumScratch {
-            digits: Bank([simd.bytes(0); _]),
+            digits: [Bank([simd.bytes(0); _]), Bank([simd.bytes(0); _])],
             planes: Planes::from_sliced(simd, nothing, nothing),
             discs: nothing,
         }
@@ -46,7 +46,7 @@ impl<'a> TupleSums<'a> {
     }
 
     /// [`Tuples::sum`] of each board.
-    pub fn sums(&self, boards: &[Board]) -> Vec<i32> {
+    pub fn sums(&self, boards: &[Board]) -> Vec<i64> {
         let mut candidates = Candidates::default();
         candidates.list_passes(boards.iter().copied());
         dispatch!(Tier::active(), |simd| self.score(simd, &mut candidates, &mut SumScratch::new(simd)));
@@ -58,7 +58,7 @@ impl<'a> TupleSums<'a> {
     pub(super) fn score<S: Simd>(&self, simd: S, candidates: &mut Candidates, scratch: &mut SumScratch<S>) {
         let Some((terms, base)) = &self.terms else {
             for index in 0..candidates.count {
-                candidates.scores[index] = self.network.sum(candidates.child(simd, index).pass());
+                candidates.scores[index] = self.network.sum(candidates.child(simd, index).pass()).into();
             }
             return;
         };
@@ -69,56 +69,61 @@ impl<'a> TupleSums<'a> {
             planes.deal(&candidates.movers[first..], &candidates.opponents[first..], lanes);
             deal(simd, &candidates.discs[first..], lanes, discs);
             planes.play(discs);
-            let mut sums = [[*base; GROUP]; MAX_LANES];
-            for (lane, sums) in sums[..lanes].iter_mut().enumerate() {
+            for lane in (0..lanes).step_by(2) {
+                let mut sums = [[*base; GROUP]; 2];
+                let sums = &mut sums[..(lanes - lane).min(2)];
                 match simd.direct_look_up() {
-                    Some(direct) => sum_lane(simd, direct, terms, (planes, lane), digits, sums),
-                    None => sum_lane(simd, Paged(simd), terms, (planes, lane), digits, sums),
+                    Some(direct) => sum_lanes(simd, direct, terms, (planes, lane), digits, sums),
+                    None => sum_lanes(simd, Paged(simd), terms, (planes, lane), digits, sums),
                 }
-            }
-            // Each row writes all the lanes, and the next overwrites those that are not in use.
-            let scores = &mut candidates.scores[first..];
-            for row in 0..GROUP {
-                for (score, sums) in scores[row * lanes..][..S::Wide::COUNT].iter_mut().zip(&sums) {
-                    *score = sums[row];
+                for (next, sums) in sums.iter().enumerate() {
+                    let scores = candidates.scores[first + lane + next..].chunks_exact_mut(lanes);
+                    for (score, &sum) in scores.zip(sums) {
+                        score[0] = sum.into();
+                    }
                 }
             }
         }
     }
 }
 
-/// Adds the terms on one lane's boards to their `sums`, for the side that has just moved.
+/// Adds the terms on the boards of one lane, or of two, to their `sums`, for the side that has just moved. Tuples of four are
+/// bound by the work of finding each place's digits and table, so there two lanes share it.
 #[inline(always)]
-fn sum_lane<S: Simd, L: LookUp<S>>(
+fn sum_lanes<S: Simd, L: LookUp<S>>(
     simd: S,
     method: L,
     terms: &[Terms],
-    (planes, lane): (&Planes<S>, usize),
-    digits: &mut Digits<S>,
-    sums: &mut [i32; GROUP],
+    (planes, first_lane): (&Planes<S>, usize),
+    digits: &mut [Digits<S>; 2],
+    sums: &mut [[i32; GROUP]],
 ) {
     method.enter(
         #[inline(always)]
         move || {
-            for (square, multiples) in digits.0.as_chunks_mut::<INDEX_SQUARES>().0.iter_mut().enumerate() {
-                let [waiting, moved] = planes.discs(square, lane);
-                let mut digit = cells(simd, [moved, waiting]);
-                for multiple in multiples {
-                    *multiple = digit;
-                    digit = digit + digit + digit;
+            for (lane, digits) in (first_lane..first_lane + sums.len()).zip(&mut *digits) {
+                for (square, multiples) in digits.0.as_chunks_mut::<2>().0[..64].iter_mut().enumerate() {
+                    let [waiting, moved] = planes.discs(square, lane);
+                    let cells = cells(simd, [moved, waiting]);
+                    *multiples = [cells, cells.look_up(&TIMES_NINE)];
                 }
             }
             for terms in terms {
-                let partial = match terms.length {
-                    1 => sum_terms::<S, L, 1>(simd, method, digits, terms),
-                    2 => sum_terms::<S, L, 2>(simd, method, digits, terms),
-                    3 => sum_terms::<S, L, 3>(simd, method, digits, terms),
-                    4 => sum_terms::<S, L, 4>(simd, method, digits, terms),
-                    5 => sum_terms::<S, L, 5>(simd, method, digits, terms),
-                    _ => sum_terms::<S, L, 6>(simd, method, digits, terms),
-                };
-                for (sum, partial) in sums.iter_mut().zip(partial.to_array()) {
-                    *sum = sum.wrapping_add(i32::from(partial) << (8 * terms.byte));
+                match (terms.length, sums.len()) {
+                    (4, 2) => add_terms::<S, L, 4, 2>(simd, method, digits, terms, sums),
+                    (length, lanes) => {
+                        for lane in 0..lanes {
+                            let (digits, sums) = (&digits[lane..], &mut sums[lane..]);
+                            match length {
+                                1 => add_terms::<S, L, 1, 1>(simd, method, digits, terms, sums),
+                                2 => add_terms::<S, L, 2, 1>(simd, method, digits, terms, sums),
+                                3 => add_terms::<S, L, 3, 1>(simd, method, digits, terms, sums),
+                                4 => add_terms::<S, L, 4, 1>(simd, method, digits, terms, sums),
+                                5 => add_terms::<S, L, 5, 1>(simd, method, digits, terms, sums),
+                                _ => add_terms::<S, L, 6, 1>(simd, method, digits, terms, sums),
+                            }
+                        }
+                    }
                 }
             }
         },
@@ -126,32 +131,30 @@ fn sum_lane<S: Simd, L: LookUp<S>>(
 }
 
 #[inline(always)]
-fn sum_terms<S: Simd, L: LookUp<S>, const LENGTH: usize>(
+fn add_terms<S: Simd, L: LookUp<S>, const LENGTH: usize, const LANES: usize>(
     simd: S,
     method: L,
-    digits: &Digits<S>,
+    digits: &[Digits<S>],
     terms: &Terms,
-) -> S::Shorts {
-    let choosers = LENGTH.saturating_sub(INDEX_SQUARES);
-    let mut sum = simd.shorts(0);
-    let (mut rest, _) = terms.digits.as_chunks::<LENGTH>();
-    for (tables, &count) in terms.tables.chunks_exact(3usize.pow(choosers as u32)).zip(&terms.places) {
-        // Most tuples have four or eight places, so the loop is unrolled by four.
-        let (fours, others) = rest.split_off(..count).unwrap_or_default().as_chunks::<4>();
-        for four in fours {
-            let mut bytes = [simd.bytes(0); 4];
-            for (byte, place) in bytes.iter_mut().zip(four) {
-                *byte = byte_at(simd, method, digits, tables, place);
+    sums: &mut [[i32; GROUP]],
+) {
+    let digits = &digits[..LANES];
+    let table_count = 3usize.pow(LENGTH.saturating_sub(INDEX_SQUARES) as u32);
+    let mut partials = [simd.shorts(terms.padding.wrapping_neg()); LANES];
+    for bundle in &terms.bundles {
+        let tables = &terms.tables[bundle.first_table..][..table_count];
+        for place in 0..BUNDLE_PLACES {
+            for lane in 0..LANES {
+                let byte = byte_at::<S, L, LENGTH>(simd, method, &digits[lane], tables, (bundle, place));
+                partials[lane] = partials[lane] + byte.pair(simd.bytes(0));
             }
-            for byte in bytes {
-                sum = sum + byte.pair(simd.bytes(0));
-            }
-        }
-        for place in others {
-            sum = sum + byte_at(simd, method, digits, tables, place).pair(simd.bytes(0));
         }
     }
-    sum
+    for (sums, partials) in sums.iter_mut().zip(partials) {
+        for (sum, partial) in sums.iter_mut().zip(partials.to_array()) {
+            *sum = sum.wrapping_add(i32::from(partial) << (8 * terms.byte));
+        }
+    }
 }
 
 /// The byte of `tables` for the cells of one place.
@@ -161,19 +164,24 @@ fn byte_at<S: Simd, L: LookUp<S>, const LENGTH: usize>(
     method: L,
     digits: &Digits<S>,
     tables: &[LongTable],
-    place: &[Slot; LENGTH],
+    (bundle, place): (&Bundle, usize),
 ) -> S::Bytes {
-    let choosers = LENGTH.saturating_sub(INDEX_SQUARES);
-    let mut index = simd.bytes(0);
-    for &digit in &place[choosers..] {
-        index = index + digits.load(digit);
+    // The index 27a + 9b + 3c + d is 3(9a + c) + (9b + d), so two multiples of each cell are enough.
+    let slots = bundle.indices[place];
+    let mut halves = [simd.bytes(0); 2];
+    for number in INDEX_SQUARES.saturating_sub(LENGTH)..INDEX_SQUARES {
+        halves[number % 2] = halves[number % 2] + digits.load(slots, number);
     }
+    let [tripled, rest] = halves;
+    let index = tripled + tripled + (tripled + rest);
+
+    let choosers = LENGTH.saturating_sub(INDEX_SQUARES);
     let mut bytes = [index; 9];
     for (byte, table) in bytes.iter_mut().zip(tables) {
         *byte = method.look_up(index, table, 3usize.pow((LENGTH - choosers) as u32));
     }
     for position in (0..choosers).rev() {
-        let cell = digits.load(place[position]);
+        let cell = digits.load(bundle.choosers[place], INDEX_SQUARES - choosers + position);
         let [is_theirs, is_mine] = [cell.equals(simd.bytes(0)), cell.equals(simd.bytes(2))];
         for number in 0..3usize.pow(position as u32) {
             let [theirs, empty, mine] = [bytes[3 * number], bytes[3 * number + 1], bytes[3 * number + 2]];
