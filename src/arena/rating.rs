@@ -7,6 +7,7 @@ use crate::game::{Color, Outcome};
 
 /// 95% of a normal distribution lies within this many standard deviations.
 const Z_95: f64 = 1.96;
+pub(super) const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The results of a match, for player A.
 ///
@@ -98,7 +99,7 @@ impl Tally {
     /// Half the width of the 95% confidence interval of [`elo`](Self::elo).
     pub fn elo_error(&self) -> f64 {
         let score = self.short_of_a_sweep();
-        let elo_per_score = 400.0 / std::f64::consts::LN_10 / (score * (1.0 - score));
+        let elo_per_score = ELO_PER_LOGIT / (score * (1.0 - score));
         self.score_error() * elo_per_score
     }
 

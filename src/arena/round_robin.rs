@@ -4,8 +4,8 @@
 //! iteration. A draw is half a win.
 
 use super::Tally;
+use super::rating::ELO_PER_LOGIT;
 
-const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 const MAX_ITERATIONS: usize = 10_000;
 
 /// The results of matches between each two of some players, who are numbered from 0.

@@ -7,6 +7,7 @@ use super::games::Bookable;
 use super::negamax::{MoveValue, Value, loss};
 use super::{Book, Error, Margin};
 use crate::game::{Mark, Notes};
+use crate::search::Report;
 
 /// What a book knows of the score of a position or a move. Scores are for the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,14 +136,7 @@ impl<G: Bookable> Found<G> {
 
     /// This answer as `book query` gives it, with the text of its `position` and the name of its `opening` first.
     pub fn report<'a>(&'a self, position: &'a str, opening: Option<&'a str>) -> impl Serialize + 'a {
-        #[derive(serde::Serialize)]
-        struct Report<'a, F> {
-            position: &'a str,
-            opening: Option<&'a str>,
-            #[serde(flatten)]
-            found: F,
-        }
-        Report { position, opening, found: self }
+        Report { position, opening, answer: self }
     }
 }
 

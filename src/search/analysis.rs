@@ -122,15 +122,17 @@ impl<G: Scored> Analysis<G> {
 
     /// This analysis as the `analyze` command gives it, with the text of its `position` and the name of its `opening` first.
     pub fn report<'a>(&'a self, position: &'a str, opening: Option<&'a str>) -> impl Serialize + 'a {
-        #[derive(serde::Serialize)]
-        struct Report<'a, A> {
-            position: &'a str,
-            opening: Option<&'a str>,
-            #[serde(flatten)]
-            analysis: A,
-        }
-        Report { position, opening, analysis: self }
+        Report { position, opening, answer: self }
     }
+}
+
+/// An answer about a position, for JSON.
+#[derive(serde::Serialize)]
+pub(crate) struct Report<'a, A> {
+    pub position: &'a str,
+    pub opening: Option<&'a str>,
+    #[serde(flatten)]
+    pub answer: A,
 }
 
 impl<G: Scored> Serialize for Analysis<G> {

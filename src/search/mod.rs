@@ -17,8 +17,8 @@ mod transposition;
 mod ybwc;
 
 pub use crate::game::limits::{Limits, Stop};
-pub(crate) use analysis::names;
 pub use analysis::{Analysis, Line};
+pub(crate) use analysis::{Report, names};
 pub(crate) use budget::{Budget, Halted, Meter};
 #[cfg(feature = "counters")]
 pub use counters::{Counters, Routine, with_counters, with_critical_path};

@@ -99,7 +99,9 @@ impl Arguments {
         }
         // Each engine has the same table, so that the scores do not depend on the number of threads.
         let engine = || G::Engine::build(Settings::default(), network.clone());
-        plan.refresh = self.refresh.then_some(engine()?.network_checksum(start));
+        if self.refresh {
+            plan.refresh = Some(engine()?.network_checksum(start));
+        }
         let mut team = Team::new(Settings::default().with_threads(self.threads.count()), |_| Ok(engine()?))?;
 
         let book = open_or_create(&self.book, start)?;

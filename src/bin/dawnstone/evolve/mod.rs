@@ -5,7 +5,7 @@ mod person;
 mod seeds;
 
 use std::marker::PhantomData;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::ensure;
@@ -83,7 +83,7 @@ impl<G: Evolvable> Arguments<G> {
             let mut carry_out = |run| carry_out(run, terminal, &stop, &mut sitting);
             let is_finished = match self.seeds {
                 Some(count) => self.run_seeds(count, terminal, &mut carry_out)?,
-                None => carry_out(self.open(&self.out, self.resume, self.seed)?)?.last_test.is_some(),
+                None => carry_out(self.open()?)?.last_test.is_some(),
             };
             if !is_finished {
                 let out = self.out.to_string_lossy();
@@ -100,7 +100,7 @@ impl<G: Evolvable> Arguments<G> {
     }
 
     /// What the flags ask for, and where they are silent, what is `stored`.
-    fn settings(&self, stored: Option<&Settings>, seed: Option<u64>) -> anyhow::Result<Settings> {
+    fn settings(&self, stored: Option<&Settings>) -> anyhow::Result<Settings> {
         let preset = self.preset.as_deref().or(Settings::presets_for::<G>().next()).unwrap_or_default();
         let mut settings = match (&self.settings, &self.preset, stored) {
             (Some(path), ..) => Settings::read(path)?,
@@ -109,7 +109,7 @@ impl<G: Evolvable> Arguments<G> {
         };
         let fallback = stored.unwrap_or(&settings).clone();
         let budget = if self.settings.is_some() { settings.games } else { fallback.games };
-        (settings.seed, settings.games) = (seed.unwrap_or(fallback.seed), self.games.unwrap_or(budget));
+        (settings.seed, settings.games) = (self.seed.unwrap_or(fallback.seed), self.games.unwrap_or(budget));
         if settings.encoding.is_for_gomoku() {
             settings.rule = self.rule.or(settings.rule).or(fallback.rule).or(settings.kind().rule());
             settings.size = self.size.or(settings.size).or(fallback.size).or(Some(settings.kind().size()));
@@ -117,8 +117,9 @@ impl<G: Evolvable> Arguments<G> {
         Ok(settings)
     }
 
-    fn open(&self, folder: &Path, resumes: bool, seed: Option<u64>) -> anyhow::Result<Run<G>> {
-        let stored = resumes.then(|| Run::settings_in(folder)).transpose();
+    fn open(&self) -> anyhow::Result<Run<G>> {
+        let folder = &self.out;
+        let stored = self.resume.then(|| Run::settings_in(folder)).transpose();
         if stored.is_err()
             && let Ok(runs @ 1..) = self.stored_runs().map(|runs| runs.len())
         {
@@ -129,7 +130,7 @@ impl<G: Evolvable> Arguments<G> {
             );
         }
         let stored = stored?;
-        let settings = self.settings(stored.as_ref(), seed)?;
+        let settings = self.settings(stored.as_ref())?;
         let Some(mut stored) = stored else { return Ok(Run::start(folder, settings)?) };
         let planned = std::mem::replace(&mut stored.games, settings.games);
         if stored.kind() == settings.kind() {

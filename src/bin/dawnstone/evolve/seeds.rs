@@ -53,7 +53,7 @@ impl<G: Evolvable> Arguments<G> {
         if !self.resume {
             ensure!(stored.is_empty(), "{out}: it holds a run already: give --resume, or another folder");
             ensure!(!self.out.join(CURVE).exists(), "{out}: the folder already holds {CURVE}");
-            return self.settings(None, self.seed);
+            return self.settings(None);
         }
         let mut first = stored
             .first()
@@ -61,7 +61,7 @@ impl<G: Evolvable> Arguments<G> {
             .with_context(|| format!("{out}: there is no run here: expected folders such as {PREFIX}1"))?;
         // If some runs have been lengthened, the others catch up.
         first.games = stored.iter().map(|run| run.games).fold(0, u64::max);
-        let settings = self.settings(Some(&first), self.seed)?;
+        let settings = self.settings(Some(&first))?;
         for mut run in stored {
             let folder = self.folder_of(run.seed);
             (run.seed, run.games) = (settings.seed, settings.games);
