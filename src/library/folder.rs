@@ -79,7 +79,7 @@ impl NewLibrary {
             && !matches!(lock, Err(Fault::Busy))
             && is_empty()
         {
-            self.vacancy.restore(FolderKind::Library);
+            self.vacancy.restore(FolderKind::Library, lock);
         }
     }
 }
@@ -154,7 +154,7 @@ impl Lock {
         if let Some(loss) = loss(self.0.folder(), log)? {
             storage::replace(&self.path(LOST), format!("{loss}\n").as_bytes())?;
         }
-        storage::remove(&self.path(INDEX))?;
+        self.0.remove(INDEX)?;
         self.replace_index(log, None)
     }
 

@@ -1,10 +1,13 @@
 //! Files that grow at their end: logs, and a match's games.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
+
+use super::paths::is_stream;
+use super::sharing;
 
 /// A file that gains whole records. If the disk fills in the middle of one, that record is taken off again.
 ///
@@ -21,18 +24,16 @@ pub struct Appender {
 impl Appender {
     /// Opens the file, and makes it if it is missing.
     pub(crate) fn open(path: &Path) -> io::Result<Appender> {
-        let can_seek = path.is_file() || !path.exists();
+        let can_seek = !is_stream(path);
         let file = File::options().read(can_seek).write(true).create(true).truncate(false).open(path)?;
         Ok(Appender { path: path.into(), file, can_seek })
     }
 
-    /// Keeps other programs from claiming the file while it is open. The error is `WouldBlock` if one has.
-    pub(crate) fn claim(&self) -> io::Result<()> {
-        match self.file.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(ErrorKind::WouldBlock.into()),
-            // A file system without locks is still of use to one program.
-            _ => Ok(()),
-        }
+    /// Like [`open`](Self::open), and keeps other programs from claiming the file while it is open. They can still
+    /// read it. The error is `WouldBlock` if one has claimed it.
+    pub(crate) fn claim(path: &Path) -> io::Result<Appender> {
+        let file = sharing::claim(File::options().read(true).write(true).create(true).truncate(false), path)?;
+        Ok(Appender { path: path.into(), file, can_seek: true })
     }
 
     /// Adds `bytes`, whole or not at all. The caller must be the file's only writer.

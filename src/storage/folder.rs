@@ -10,6 +10,7 @@ use super::lock::LOCK;
 use super::paths::{folder_of, resolve, sync_names};
 use super::read::head;
 use super::replace::{remove, replace, replace_private};
+use super::sharing::{TURN, rename, take_turn};
 
 type WriteFile = fn(&Path, &[u8]) -> io::Result<()>;
 
@@ -122,8 +123,11 @@ impl FolderKind {
     }
 
     fn fill(self, folder: &Path, files: &[(&str, &[u8])], write: WriteFile) -> io::Result<()> {
-        // Two programs that begin at once take turns, where the system can lock a folder.
-        let _turn = File::open(folder).inspect(|folder| _ = folder.lock());
+        if !folder.is_dir() {
+            return Err(io::Error::new(ErrorKind::AlreadyExists, "it is a file: expected a folder"));
+        }
+        // Two programs that begin at once take turns, or the second could write over the first one's files.
+        let _turn = take_turn(folder)?;
         if let Some(obstacle) = self.obstacle(folder)? {
             return Err(io::Error::new(ErrorKind::AlreadyExists, obstacle));
         }
@@ -132,14 +136,12 @@ impl FolderKind {
     }
 
     fn obstacle(self, folder: &Path) -> io::Result<Option<String>> {
-        if !folder.is_dir() {
-            return Ok(Some("it is a file: expected a folder".into()));
-        }
         if let Some(kind) = FolderKind::ALL.into_iter().find(|kind| kind.describes(folder)) {
             let advice = if kind == self { "resume it, or choose another" } else { "choose another" };
             return Ok(Some(format!("the folder already holds {kind}: {advice}")));
         }
-        if matches!(self, FolderKind::Library | FolderKind::Book) && fs::read_dir(folder)?.next().is_some() {
+        let is_turn = |entry: io::Result<fs::DirEntry>| entry.is_ok_and(|entry| entry.file_name() == TURN);
+        if matches!(self, FolderKind::Library | FolderKind::Book) && !fs::read_dir(folder)?.all(is_turn) {
             return Ok(Some("the folder is not empty".into()));
         }
         let is_there = |name: &&&str| **name != LOCK && folder.join(name).symlink_metadata().is_ok();
@@ -164,7 +166,7 @@ fn create_whole(folder: &Path, files: &[(&str, &[u8])], write: WriteFile) -> io:
     for (name, bytes) in files {
         write(&draft.path().join(name), bytes)?;
     }
-    fs::rename(draft.path(), folder)?;
+    rename(draft.path(), folder)?;
     sync_names(parent)
 }
 
@@ -182,11 +184,14 @@ impl Vacancy {
         Vacancy { folder: folder.into(), missing }
     }
 
-    /// Removes the files of this `kind`, and the folders that were made for them.
-    pub fn restore(&self, kind: FolderKind) {
+    /// Removes the files of this `kind`, and the folders that were made for them. `claim` keeps other programs
+    /// out until the files have gone.
+    pub fn restore<Claim>(&self, kind: FolderKind, claim: Claim) {
         for name in kind.parts() {
             _ = remove(&self.folder.join(name));
         }
+        // On Windows, a file that has been removed may stay in its folder until it is closed.
+        drop(claim);
         self.remove_folders();
     }
 

@@ -17,6 +17,8 @@
 //! ```
 
 mod append;
+#[cfg(any(windows, test))]
+mod draft;
 pub(crate) mod envelope;
 mod folder;
 mod lock;
@@ -24,6 +26,7 @@ mod output;
 mod paths;
 mod read;
 mod replace;
+mod sharing;
 
 pub use append::Appender;
 pub(crate) use folder::Vacancy;

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::paths::{has_extension, is_same_file, resolve};
+use super::paths::{has_extension, is_same_file, is_windows_device, resolve};
 use super::read::{decode, head};
 use super::{Appender, FolderKind, Replacement, open_in_place, remove, replace};
 
@@ -56,6 +56,9 @@ impl Output {
     /// Checks that `path` can take a file of the `kind` described, such as `"an SVG picture"`. A file that is there
     /// already must be empty, or pass `is_of_kind`.
     pub fn new(path: &Path, kind: &str, is_of_kind: impl FnOnce(&Existing) -> bool) -> io::Result<Output> {
+        if is_windows_device(path) {
+            return Ok(Output { path: path.into() });
+        }
         let target = resolve(path)?;
         if let Some(owner) = FolderKind::owning(path).or_else(|| FolderKind::owning(&target)) {
             return Err(refusal(format!("that is a part of {owner}")));

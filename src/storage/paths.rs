@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 /// As many symbolic links in a row as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -24,6 +24,19 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Whether it names a device or a pipe of Windows, such as `NUL`. Those have no metadata to ask for.
+pub(super) fn is_windows_device(path: &Path) -> bool {
+    let Ok(path) = std::path::absolute(path) else { return false };
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    // `\\.\C:\games.txt` is a plain file.
+    matches!(prefix.kind(), Prefix::DeviceNS(device) if !device.as_encoded_bytes().ends_with(b":"))
+}
+
+/// Whether something other than a file is there, such as a pipe or a device.
+pub(super) fn is_stream(path: &Path) -> bool {
+    is_windows_device(path) || path.exists() && !path.is_file()
+}
+
 /// Whether the extension is this one, in either letter case.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
@@ -36,7 +49,11 @@ pub(super) fn is_same_file(first: &Path, second: &Path) -> bool {
     }
     let place = |path| {
         let path = resolve(path).ok()?;
-        Some(folder_of(&path).canonicalize().ok()?.join(path.file_name()?))
+        // The usual file systems of Windows and macOS ignore letter case.
+        let name = path.file_name()?;
+        let name =
+            if cfg!(any(windows, target_os = "macos")) { name.to_ascii_lowercase() } else { name.into() };
+        Some(folder_of(&path).canonicalize().ok()?.join(name))
     };
     !first.exists() && place(first).is_some_and(|first| Some(first) == place(second))
 }

@@ -4,24 +4,27 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+#[cfg(not(windows))]
+use atomic_write_file::AtomicWriteFile as Draft;
 
-use super::paths::{folder_of, resolve};
+#[cfg(windows)]
+use super::draft::Draft;
+use super::paths::{folder_of, is_stream, resolve};
 
 /// A file's next contents. Unless it is committed, the file stays as it was and no draft is left.
 pub(crate) enum Replacement {
-    Draft(AtomicWriteFile),
+    Draft(Draft),
     /// A pipe or a device, such as `/dev/null`, has no contents to replace and must not be renamed over.
     Stream(File),
 }
 
 impl Replacement {
-    /// The draft takes the owner and permissions of the file that `path` leads to.
+    /// On Unix the draft takes the owner and permissions of the file that `path` leads to.
     pub fn begin(path: &Path) -> io::Result<Replacement> {
-        if path.exists() && !path.is_file() {
+        if is_stream(path) {
             return File::options().write(true).open(path).map(Replacement::Stream);
         }
-        AtomicWriteFile::open(resolve(path)?).map(Replacement::Draft)
+        Draft::open(resolve(path)?).map(Replacement::Draft)
     }
 
     /// Gives the draft the permissions of `model`, if that exists. What is made from a private file is private.
@@ -63,22 +66,25 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Like [`replace`], for a secret. On Unix only its owner can read the file, or enter the folders that are made
 /// for it.
+#[cfg(unix)]
 pub fn replace_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = resolve(path)?;
-    let mut folders = fs::DirBuilder::new();
-    let mut options = AtomicWriteFile::options();
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+    use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 
-        use atomic_write_file::unix::OpenOptionsExt as _;
-        folders.mode(0o700);
-        options.preserve_mode(false).preserve_owner(false).mode(0o600);
-    }
-    folders.recursive(true).create(folder_of(&path))?;
-    let mut file = options.open(path)?;
+    use atomic_write_file::unix::OpenOptionsExt as _;
+
+    let path = resolve(path)?;
+    fs::DirBuilder::new().mode(0o700).recursive(true).create(folder_of(&path))?;
+    let mut file = Draft::options().preserve_mode(false).preserve_owner(false).mode(0o600).open(path)?;
     file.write_all(bytes)?;
     file.commit()
+}
+
+/// Like [`replace`], for a secret. On Windows the file has its folder's permissions, which in a user's profile keep
+/// other users out.
+#[cfg(not(unix))]
+pub fn replace_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(folder_of(&resolve(path)?))?;
+    replace(path, bytes)
 }
 
 /// Opens a file that its caller changes in place, such as a memory-mapped index.

@@ -125,6 +125,18 @@ fn writers_take_turns_and_readers_see_their_work() {
 }
 
 #[test]
+fn an_index_grows_while_a_reader_has_it_mapped_and_leaves_nothing_behind() {
+    let (folder, book) = small_book();
+    let reader = Book::<Position>::open(&folder).unwrap();
+    let [_, before] = files(&folder);
+    grow::<othello::Engine>(&book, Plan::new(&START, 200, depth(1)));
+    assert!(files(&folder)[1].len() > before.len());
+    assert_eq!(contents(&reader, &START), contents(&book, &START));
+    drop((book, reader));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[test]
 fn a_comment_that_is_too_long_is_refused_and_the_old_one_stays() {
     let (_folder, book) = new_book(&START);
     book.annotate(&START, |notes| notes.comment = "Short".into()).unwrap();

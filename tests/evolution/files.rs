@@ -131,6 +131,24 @@ fn a_version_1_run_resumes() {
 }
 
 #[test]
+fn a_run_in_use_can_be_read_but_not_deleted() {
+    let folder = copy_of_the_version_1_run();
+    let run = Run::resume(folder.path(), None).unwrap();
+    assert_eq!(Run::read(folder.path()).unwrap().1.len(), 3);
+    assert_eq!(Run::delete(folder.path()).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+    drop(run);
+    Run::delete(folder.path()).unwrap();
+    assert!(!folder.path().exists());
+}
+
+#[test]
+fn an_abandoned_run_leaves_no_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    Run::create(&folder.path().join("runs/first"), Settings::default()).unwrap().abandon();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
 fn a_checkpoint_that_does_not_fit_is_refused() {
     let folder = copy_of_the_version_1_run();
     let path = folder.path().join("checkpoint.bin");

@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::process::Command;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::*;
-use crate::program::{PROGRAM, Run, command, data, run, run_with_input};
+use crate::program::{Run, command, data, run, run_with_input};
 
 const WIPE_OUT: &str = "e6f4e3f6g5d6e7f5c5";
 
@@ -26,7 +25,9 @@ impl Place {
     }
 
     pub fn spell(&self, arguments: &str) -> String {
-        arguments.replace('@', &format!("{}/", self.0.path().display())) + " --json"
+        // A shell would drop the backslashes of a Windows path.
+        let folder = format!("{}/", self.0.path().display()).replace('\\', "/");
+        arguments.replace('@', &folder) + " --json"
     }
 
     pub fn run(&self, arguments: &str) -> Run {
@@ -416,6 +417,10 @@ fn openings_that_are_images_of_each_other_do_not_share_a_batch() {
 #[test]
 #[cfg(unix)]
 fn a_full_disk_is_an_error_and_loses_no_game() {
+    use std::process::Command;
+
+    use crate::program::PROGRAM;
+
     let place = Place::new();
     place.run("othello selfplay --library @games --games 50 --player random --seed 1").summary();
     // The limit on a file's size stands for the disk. The first stops the log, and the second the index.

@@ -157,6 +157,14 @@ fn a_command_that_fails_leaves_no_library_or_file() {
     }
 }
 
+#[test]
+fn an_output_may_be_the_null_device() {
+    let null = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    let place = Place::new();
+    place.run(&format!("puzzle bridge 1 2 5 --timeline {null}")).summary();
+    place.run(&format!("othello match random random --games 2 --out {null}")).summary();
+}
+
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};

@@ -61,6 +61,39 @@ fn a_second_writer_is_told_or_waits() {
 }
 
 #[test]
+fn writers_that_begin_at_once_in_an_empty_folder_lose_no_game() {
+    for _ in 0..20 {
+        let (folder, start) = (tempfile::tempdir().unwrap(), std::sync::Barrier::new(4));
+        std::thread::scope(|scope| {
+            for game in othello_games(0..4) {
+                scope.spawn(|| {
+                    start.wait();
+                    add(folder.path(), &Vec::from_iter(Some(game)));
+                });
+            }
+        });
+        assert_eq!(Library::<othello::Position>::open(&folder).unwrap().size().games, 4);
+    }
+}
+
+#[test]
+fn an_index_grows_while_readers_have_it_mapped_and_leaves_nothing_behind() {
+    let (games, folder) = (othello_games(0..340), tempfile::tempdir().unwrap());
+    let mut readers = Vec::new();
+    for added in [0..4, 4..20, 20..84, 84..340] {
+        add(folder.path(), &games[added]);
+        readers.push(Library::open(&folder).unwrap());
+    }
+    assert!(readers.windows(2).all(|pair| pair[0].size().index_bytes < pair[1].size().index_bytes));
+    for mut reader in readers {
+        assert!(knows(&reader, &games[0]));
+        reader.refresh().unwrap();
+        assert!(knows(&reader, &games[339]) && reader.repair().is_none());
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[test]
 fn readers_see_every_committed_game_while_the_index_changes_and_grows() {
     let (games, committed, folder) =
         (othello_games(0..400), AtomicUsize::new(0), tempfile::tempdir().unwrap());

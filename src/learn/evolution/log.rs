@@ -25,9 +25,10 @@ pub(super) fn csv_rows(rows: impl IntoIterator<Item = impl Serialize>) -> io::Re
 
 pub(super) fn claim_log(folder: &Path) -> Result<Appender, EvolveError> {
     let path = folder.join(LOG);
-    let log = Appender::open(&path).map_err(EvolveError::in_file(&path))?;
-    log.claim().map_err(|_| EvolveError::in_file(&path)("another run is using this folder"))?;
-    Ok(log)
+    Appender::claim(&path).map_err(|error| match error.kind() {
+        io::ErrorKind::WouldBlock => EvolveError::in_file(&path)("another run is using this folder"),
+        _ => EvolveError::in_file(&path)(error),
+    })
 }
 
 /// Cuts the log back to this many generations. What a killed run wrote after them is played and written again.

@@ -50,7 +50,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Run<G: Evolvable = Position> {
     folder: PathBuf,
     evolution: Evolution<G>,
-    /// Locked, so that no other run can use the folder.
+    /// Claimed, so that no other run can use the folder.
     log: Appender,
     /// The generations that are not in the log yet.
     unlogged: Vec<Generation>,
@@ -105,9 +105,7 @@ impl Run {
             let fault = format!("neither {SETTINGS} nor {CHECKPOINT} is that of a run");
             return Err(io::Error::new(io::ErrorKind::InvalidData, fault));
         }
-        let log = Appender::open(&folder.join(LOG))?;
-        log.claim()?;
-        FolderKind::Evolution.remove(folder, log)
+        FolderKind::Evolution.remove(folder, Appender::claim(&folder.join(LOG))?)
     }
 
     /// What came of this `generation` of the run in `folder`, if it is the last that a person has played.
@@ -211,7 +209,7 @@ impl<G: Evolvable> Run<G> {
     /// not in the way of the next try.
     pub fn abandon(self) {
         if let Some(vacancy) = &self.vacancy {
-            vacancy.restore(FolderKind::Evolution);
+            vacancy.restore(FolderKind::Evolution, self.log);
         }
     }
 

@@ -154,10 +154,15 @@ impl Words {
 
     /// Waits until every change is on the disk.
     pub fn flush(&mut self) -> io::Result<()> {
-        if let Access::WriteFile(_, writes) = &mut self.access {
+        self.memory.flush()?;
+        if let Access::WriteFile(file, writes) = &mut self.access {
             *writes = 0;
+            // On macOS that has only reached the drive's cache, which writes in any order.
+            if cfg!(target_vendor = "apple") {
+                file.sync_data()?;
+            }
         }
-        self.memory.flush()
+        Ok(())
     }
 
     /// Writes out the first `count` words, which must be private.
