@@ -83,7 +83,7 @@ impl FromStr for Spec {
         while let Some((head, pair)) = name.rsplit_once(',')
             && let Some((key, value)) = pair.split_once('=')
             && key.trim().chars().all(|c| c.is_ascii_alphabetic())
-            && !(name.contains(':') && value.trim().contains([' ', '"', '\'']))
+            && !(Program::of(name).is_some() && value.trim().contains([' ', '"', '\'']))
         {
             spec.set(&key.trim().to_ascii_lowercase(), value.trim()).map_err(|fault| spec.error(fault))?;
             name = head.trim_end();
@@ -251,11 +251,8 @@ impl Spec {
             !allowed.iter().chain(&["library", "match", "book", "margin"]).any(|known| known == key)
         }) {
             Some(key) => {
-                let hint = if self.name.contains(':') {
-                    "; to pass it on, quote that word of the command"
-                } else {
-                    ""
-                };
+                let hint =
+                    if self.is_program() { "; to pass it on, quote that word of the command" } else { "" };
                 Err(self.error(format!("this player does not take the key {key}{hint}")))
             }
             None => Ok(()),

@@ -31,6 +31,41 @@ fn a_program_is_called_what_it_calls_itself() {
     assert_eq!(name("engine,depth=2"), "engine,depth=2");
 }
 
+#[test]
+fn a_windows_path_names_a_program_or_a_library() {
+    let refused = r"gtp:C:\edax\edax.exe -gtp".parse::<Spec>().unwrap().othello().err().unwrap();
+    assert!(refused.to_string().contains(r"cannot start C:\edax\edax.exe:"), "{refused}");
+    let spec: Spec = r"C:\runs\best.toml,library=C:\My Games".parse().unwrap();
+    assert_eq!(spec.library(), Some(r"C:\My Games".as_ref()));
+}
+
+#[cfg(windows)]
+#[test]
+fn a_program_that_a_script_has_started_ends_with_its_player() {
+    use std::time::{Duration, Instant};
+
+    use dawnstone::library::Writer;
+
+    let folder = tempfile::tempdir().unwrap();
+    let [script, library] = ["engine.bat", "games"].map(|name| folder.path().join(name));
+    // This never reads its input, and holds its library's lock for as long as it runs.
+    let endless =
+        format!("othello selfplay --player engine,time=100,hash=1 --threads 1 --library {library:?}");
+    fs::write(&script, format!("@\"{PROGRAM}\" {}", endless.replace(r"\\", r"\"))).unwrap();
+    let is_running = || Writer::try_open(&library, &dawnstone::othello::Position::START).is_err();
+    let wait_until = |condition: &dyn Fn() -> bool| {
+        let started = Instant::now();
+        while !condition() {
+            assert!(started.elapsed() < Duration::from_secs(30));
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    };
+    let player = format!("gtp:'{}'", script.display()).parse::<Spec>().unwrap().othello().unwrap();
+    wait_until(&|| library.join("index").exists() && is_running());
+    drop(player);
+    wait_until(&|| !is_running());
+}
+
 #[cfg(unix)]
 #[test]
 fn a_program_that_gives_no_name_is_called_by_its_file() {

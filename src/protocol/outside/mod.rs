@@ -1,7 +1,9 @@
 //! Another program as a player: what the clients of all the protocols share.
 
+mod group;
 mod name;
 mod process;
+mod words;
 
 use std::time::Duration;
 
@@ -75,7 +77,7 @@ pub(crate) struct Outside<P> {
 impl<P: Protocol> Outside<P> {
     /// Starts the program at once, so that a wrong command is an error and not a string of forfeits.
     pub fn start(command: &str, terms: &Terms) -> Result<Self, PlayerError> {
-        let command = shell_words::split(command).map_err(|fault| failed(fault.to_string()))?;
+        let command = words::split(command).map_err(failed)?;
         let process = Process::start(&command, P::FAREWELL)?;
         let fresh = P::new(terms);
         Ok(Self { command, timeout: terms.timeout(), running: Some((process, fresh.clone())), fresh })

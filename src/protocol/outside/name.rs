@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use super::{Process, Protocol, Terms};
+use super::{Process, Protocol, Terms, words};
 use crate::protocol::{gomocup, gtp, nboard};
 use crate::search::Stop;
 
@@ -33,7 +33,7 @@ impl<'a> Program<'a> {
     /// The name that it gives, or else its file's. A copy is started just for this, so that a program that takes
     /// the question badly still plays.
     pub fn name(&self, terms: &Terms, stop: &Stop) -> String {
-        let words = shell_words::split(self.command).unwrap_or_default();
+        let words = words::split(self.command).unwrap_or_default();
         let given = (self.ask)(&words, terms, stop);
         let file = words.first().and_then(|path| Path::new(path).file_name()?.to_str());
         let mut names = given.as_deref().into_iter().chain(file).map(tidy);

@@ -1,11 +1,12 @@
 //! A child process that cannot block its parent, and does not outlive its handle.
 
 use std::io::{BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::group::Group;
 use super::{POLL, failed};
 use crate::game::PlayerError;
 use crate::search::Stop;
@@ -17,7 +18,7 @@ const PARTING: Duration = Duration::from_millis(100);
 const LAST_WORDS_BYTES: usize = 200;
 
 pub(super) struct Process {
-    child: Child,
+    _group: Group,
     farewell: Option<&'static str>,
     input: Option<mpsc::Sender<String>>,
     output: mpsc::Receiver<std::io::Result<String>>,
@@ -30,11 +31,9 @@ impl Process {
         let (program, arguments) = command.split_first().ok_or(failed("the command is empty"))?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // In a group of its own it is spared the terminal's Ctrl-C, and can be killed with its children.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child =
-            command.spawn().map_err(|error| failed(format!("cannot start {program}: {error}")))?;
+        let mut group =
+            Group::spawn(&mut command).map_err(|error| failed(format!("cannot start {program}: {error}")))?;
+        let child = &mut group.leader;
 
         let (input, to_write) = mpsc::channel::<String>();
         let (read, output) = mpsc::sync_channel(1024);
@@ -53,7 +52,7 @@ impl Process {
                 last.map(|line| said.send(line))
             });
         }
-        Ok(Process { child, farewell, input: Some(input), output, last_words })
+        Ok(Process { _group: group, farewell, input: Some(input), output, last_words })
     }
 
     /// An exchange that must be over within `timeout`, and ends early at `stop`.
@@ -73,14 +72,6 @@ impl Drop for Process {
         while closed.elapsed() < PARTING
             && !matches!(self.output.recv_timeout(POLL), Err(RecvTimeoutError::Disconnected))
         {}
-        // These fail only if the program has already gone.
-        #[cfg(unix)]
-        let _ = rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::KILL,
-        );
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }
 
