@@ -243,7 +243,8 @@ fn train_makes_a_player_for_one_rule_and_keeps_its_folder() {
     let held = fs::File::open(folder.path().join("lock")).unwrap();
     held.lock().unwrap();
     assert!(train("--resume").stderr.contains("in use by another run"));
-    held.unlock().unwrap();
+    // Wine unlocks the file and then reports an error. A lock that stayed would fail the next check.
+    _ = held.unlock();
     for other in ["--rule renju", "--rule freestyle", "--size 20"] {
         assert!(train(&format!("--resume {other}")).stderr.contains("the run is of standard"));
     }

@@ -1,5 +1,3 @@
-use std::io::{BufRead, BufReader};
-
 use dawnstone::game::Game;
 use dawnstone::othello::Position;
 use dawnstone::search::alpha_beta;
@@ -198,6 +196,8 @@ fn a_closed_pipe_ends_quietly() {
 #[cfg(unix)]
 #[test]
 fn a_hopeless_solve_shows_progress_and_stops_at_ctrl_c() {
+    use std::io::{BufRead, BufReader};
+
     use rustix::process::{Pid, Signal, kill_process};
 
     let mut child = command("othello solve --file - --json").spawn().unwrap();

@@ -134,6 +134,18 @@ impl Terminal {
     }
 }
 
+/// A path as it would be typed in the system's shell. Windows' `cmd` knows only double quotes.
+pub fn quoted(path: &str) -> String {
+    if !cfg!(windows) {
+        shell_words::quote(path).into()
+    } else if path.chars().all(|c| c.is_alphanumeric() || r"\/:._-".contains(c)) {
+        path.into()
+    } else {
+        // A backslash before the closing quote would escape it.
+        format!("\"{}\"", path.trim_end_matches('\\'))
+    }
+}
+
 /// Each item as text.
 pub fn strings(items: &[impl Display]) -> Vec<String> {
     items.iter().map(ToString::to_string).collect()

@@ -92,7 +92,7 @@ impl<G: Evolvable> Arguments<G> {
                 let seeds = self.seeds.map(|count| format!(" --seeds {count}{first}")).unwrap_or_default();
                 terminal.note(format_args!(
                     "To go on: dawnstone {game} evolve --resume{seeds} --out {}",
-                    shell_words::quote(&out)
+                    crate::terminal::quoted(&out)
                 ));
             }
             Ok(())
