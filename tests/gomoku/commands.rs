@@ -236,7 +236,8 @@ fn train_makes_a_player_for_one_rule_and_keeps_its_folder() {
     let folder = tempfile::tempdir().unwrap();
     let train = |flags: &str| run(&format!("gomoku train --out {:?} {flags} --json", folder.path()));
     let trained = train("--games 6 --nodes 100 --rule standard --from engine --seed 1");
-    let best = trained.summary()["best"].as_str().unwrap().to_owned();
+    // A shell would drop the backslashes of a Windows path.
+    let best = trained.summary()["best"].as_str().unwrap().replace('\\', "/");
     assert_eq!((&trained.json()[1]["games"], trained.json()[1]["move_loss"].is_f64()), (&json!(4), true));
     assert_eq!(train("--resume").json(), [trained.summary()]);
     assert!(train("--games 6").stderr.contains("already holds a run"));

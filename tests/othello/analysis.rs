@@ -250,7 +250,7 @@ fn a_file_of_games_is_reviewed_in_order_on_any_threads_with_a_graph_each() {
     let review = |threads| {
         let graph = folder.path().join("game.svg");
         run_with_input(
-            &format!("othello review - --level 6 --threads {threads} --graph {} --json", graph.display()),
+            &format!("othello review - --level 6 --threads {threads} --graph {graph:?} --json"),
             &games,
         )
     };

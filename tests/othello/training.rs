@@ -39,10 +39,11 @@ fn a_network_survives_being_taken_up_for_training() {
 fn train_makes_a_player_from_nothing_the_same_on_every_tier_and_keeps_its_folder() {
     let folder = tempfile::tempdir().unwrap();
     let train = |name: &str, flags: &str| {
-        command(&format!("othello train --out {} {flags} --json", folder.path().join(name).display()))
+        command(&format!("othello train --out '{}' {flags} --json", folder.path().join(name).display()))
     };
     let trained = Run::of(train("a", "--games 4000 --seed 1").spawn().unwrap());
-    let best = trained.summary()["best"].as_str().unwrap().to_owned();
+    // A shell would drop the backslashes of a Windows path.
+    let best = trained.summary()["best"].as_str().unwrap().replace('\\', "/");
     assert_eq!(trained.json()[1]["errors"].as_array().unwrap().len(), 6);
     let played = run(&format!("othello match {best},depth=1,hash=1 random --games 200 --seed 1 --json"));
     assert!(played.summary()["score"].as_f64() > Some(0.85));
