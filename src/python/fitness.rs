@@ -103,7 +103,7 @@ impl<G: Evolvable> GameTrial<G> {
         start: &G,
         encoding: &Encoding,
         opponents: &[Source],
-        openings: &[Board],
+        openings: &[&Board],
         rules: &Rules,
     ) -> PyResult<Self> {
         let opponent = |source: &Source| match source {
@@ -177,7 +177,7 @@ impl Trial {
     ) -> PyResult<Self> {
         let py = encoding.py();
         let encoding: Encoding = data::read(encoding)?;
-        let openings: Vec<Board> = openings.iter().map(|board| Board(board.0.clone())).collect();
+        let openings: Vec<&Board> = openings.iter().map(|board| &**board).collect();
         interruptibly(py, 1, |_| {
             Ok(Self(
                 crate::arena::map_either!(&start.0, start => GameTrial::new(start.position(), &encoding, &opponents, &openings, &rules)?),
