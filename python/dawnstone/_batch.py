@@ -60,6 +60,16 @@ class Layout:
             raise IndexError(f"there is no game {game}: the batch has {self.games}")
         return operator.index(game) % self.games
 
+    def indices(self, games: ArrayLike, count: int) -> NDArray[np.uintp]:
+        """`count` indices of games, in a new array. A negative one counts from the end."""
+        array = _arguments.numeric("indices", games)
+        if array.dtype.kind not in "iu":
+            raise TypeError(f"indices has dtype {array.dtype}: expected integers")
+        _arguments.shaped("indices", array, (count,))
+        self.index(int(array.min()))
+        self.index(int(array.max()))
+        return (array.astype(np.int64) % self.games).astype(np.uintp)
+
     def fill(self, write: Callable[..., None], out: Step | None, *arguments: object) -> Step:
         """The arrays that ``write(*arguments, arrays)`` has filled: new ones, or those of `out`."""
         if out is None:
@@ -103,7 +113,8 @@ class Batch:
     Each game begins with `random_moves` random moves. `seed` decides those and `random_actions`; each game
     has a random stream of its own, so the first games of a large batch are those of a small one.
 
-    ``batch[i]`` is a game's board, and can be assigned to. A batch serves one call at a time.
+    ``batch[i]`` is a game's board, and can be assigned to. `gather` and `scatter` copy many games at once
+    from and to another batch, as a tree search needs. A batch serves one call at a time.
     """
 
     def __init__(
@@ -144,6 +155,30 @@ class Batch:
         """A legal action for each game, each as likely as the others."""
         self._native.random_actions(actions := np.empty(self._layout.games, np.int64))
         return actions
+
+    def gather(self, source: Batch, indices: ArrayLike) -> None:
+        """Makes each game ``i`` a copy of ``source[indices[i]]``. An index may come more than once.
+
+        >>> source, copies = Batch("othello", 2), Batch("othello", 3)
+        >>> source[1] = "f5"
+        >>> copies.gather(source, [1, 0, 1])
+        >>> copies.observe().turns.tolist()
+        [1, 0, 1]
+
+        `source` must be of the same game, rule and size, and may be this batch. Only positions are copied.
+        Random streams stay where they are, so copies of one game play different random moves. A game that is
+        over can go only to a batch without `auto_reset`. After an error no game has changed.
+        """
+        indices = instance("source", source, Batch, "a Batch")._layout.indices(indices, len(self))
+        self._native.gather(source._native.copy() if source is self else source._native, indices)
+
+    def scatter(self, target: Batch, indices: ArrayLike) -> None:
+        """Copies each game ``i`` to ``target[indices[i]]``, as `gather` copies the other way.
+
+        Where an index comes more than once, the last copy stays.
+        """
+        indices = instance("target", target, Batch, "a Batch")._layout.indices(indices, len(self))
+        (self._native.copy() if target is self else self._native).scatter(target._native, indices)
 
     def __len__(self) -> int:
         return self._layout.games

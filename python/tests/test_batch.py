@@ -148,3 +148,60 @@ def test_single_games_can_be_set_and_reset():
 def test_a_batch_of_an_impossible_size_is_refused(games):
     with pytest.raises(ValueError, match="games is"):
         Batch("gomoku", games)
+
+
+@pytest.mark.parametrize("game", GAMES, ids=repr)
+def test_gathered_and_scattered_games_play_as_their_originals(game):
+    source = Batch(game, 20, seed=1, auto_reset=False)
+    while not source.step(source.random_actions()).terminated.any():
+        pass
+    indices = [*range(20), 3, 3, -1]
+    copies = Batch(game, len(indices), auto_reset=False)
+    copies.gather(source, indices)
+    assert list(copies) == [source[i] for i in indices]
+    actions = source.random_actions()
+    np.testing.assert_equal(copies.step(actions[indices]), [array[indices] for array in source.step(actions)])
+
+    target = Batch(game, 200, auto_reset=False)
+    start = target[0]
+    source.scatter(target, np.array([*range(19), 0], np.int8)[::-1] * 2)
+    assert (target[0], target[1], target[2], target[36]) == (source[19], start, source[18], source[1])
+
+
+def test_a_batch_gathers_and_scatters_within_itself():
+    batch = Batch("othello", 3, seed=1, random_moves=9)
+    a, b, c = batch
+    batch.gather(batch, [1, 2, 0])
+    assert list(batch) == [b, c, a]
+    batch.scatter(batch, [1, 2, 0])
+    assert list(batch) == [a, b, c]
+
+
+def test_copies_of_one_game_play_different_random_moves():
+    copies = Batch("othello", 50, seed=1)
+    copies.gather(Batch("othello", 1), [0] * 50)
+    assert len(set(copies.random_actions())) == 4
+
+
+def test_a_refused_copy_is_named_and_changes_nothing():
+    batch, ended = Batch("othello", 2), Batch(othello.Board("e6f4e3f6g5d6e7f5"), 2, auto_reset=False)
+    ended.step([ended[0].legal_actions[0], ended[0].action("c5")])
+    for source, indices, error, message in [
+        (ended, [0, 1], ValueError, "game 1 is over"),
+        (ended, [0, 2], IndexError, "no game 2"),
+        (ended, [0, -3], IndexError, "no game -3"),
+        (ended, np.array([0, 2**64 - 1], np.uint64), IndexError, "no game 18446744073709551615"),
+        (ended, [0], ValueError, r"shape \(1,\): expected \(2,\)"),
+        (ended, [True, False], TypeError, "dtype bool"),
+        (ended, [0.5, 0], TypeError, "dtype float64"),
+        (Batch("gomoku", 2), [0, 1], ValueError, "the other of Gomoku"),
+        (None, [0, 1], TypeError, "expected a Batch"),
+    ]:
+        with pytest.raises(error, match=message):
+            batch.gather(source, indices)
+        if source:
+            with pytest.raises(error, match=message):
+                source.scatter(batch, indices)
+    assert list(batch) == [othello.Board()] * 2
+    with pytest.raises(ValueError, match="expected freestyle"):
+        Batch("gomoku", 1).gather(Batch(gomoku.Board(size=9), 1), [0])

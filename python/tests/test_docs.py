@@ -5,6 +5,7 @@ import importlib
 import pkgutil
 import re
 import runpy
+from functools import partial
 from pathlib import Path
 
 import dawnstone
@@ -33,3 +34,12 @@ def test_docstrings_examples_hold(name):
 def test_the_cma_example_learns(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert runpy.run_path(ROOT / "examples/cma_fitness.py")["evolve"](generations=15) > 0.4
+
+
+def test_the_tree_search_example_beats_one_ply():
+    example = runpy.run_path(ROOT / "examples/batched_mcts.py")
+    searcher = partial(example["mcts"], evaluator=example["weighted_squares"], simulations=32)
+    one_ply = partial(example["one_ply"], evaluator=example["weighted_squares"])
+    score, error = example["match"](searcher, one_ply, pairs=32, seed=2)
+    assert score - error > 0.5
+    assert example["match"](one_ply, one_ply, pairs=32, seed=2) == (0.5, 0)

@@ -24,6 +24,9 @@ pub(crate) trait Boards<G>: Clone + Send + Sync {
 
     fn replace(&mut self, game: usize, position: &G);
 
+    /// Makes `game` a copy of the game `original` of `source`, which is of the same rule and size.
+    fn copy(&mut self, game: usize, source: &Self, original: usize);
+
     fn sides(&self) -> impl Iterator<Item = Color>;
 
     /// For each game the mover's cells, its opponent's, and the legal ones, with a bit for each.
@@ -123,6 +126,56 @@ impl<G: Batched> Environment<G> {
         EnvironmentError::check_kind(position, &self.start)?;
         *self.over.get_mut(game).ok_or(EnvironmentError::NoSuchGame(game))? = false;
         self.boards.replace(game, position);
+        Ok(())
+    }
+
+    /// Makes each game `i` a copy of game `indices[i]` of `source`, which must be of the same rule and size. An index
+    /// may come more than once.
+    ///
+    /// Only positions are copied. Random streams stay where they are, so copies of one game play different random
+    /// moves. A game that is over can go only to an environment without [auto-reset](Self::with_auto_reset).
+    ///
+    /// ```
+    /// use dawnstone::environment::Environment;
+    /// use dawnstone::othello::Position;
+    ///
+    /// let mut source = Environment::new(Position::START, 2)?;
+    /// source.set(1, &"f5".parse()?)?;
+    /// let mut copies = Environment::new(Position::START, 3)?;
+    /// copies.gather(&source, &[1, 0, 1])?;
+    /// assert_eq!(copies.get(2)?, source.get(1)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn gather(&mut self, source: &Self, indices: &[usize]) -> Result<(), EnvironmentError> {
+        EnvironmentError::check_length("indices", indices, self.games())?;
+        self.copy_games(source, indices.iter().copied().enumerate())
+    }
+
+    /// Copies each game `i` to game `indices[i]` of `target`, as [`gather`](Self::gather) copies the other way. Where
+    /// an index comes more than once, the last copy stays.
+    pub fn scatter(&self, target: &mut Self, indices: &[usize]) -> Result<(), EnvironmentError> {
+        EnvironmentError::check_length("indices", indices, self.games())?;
+        target.copy_games(self, indices.iter().copied().zip(0..))
+    }
+
+    /// Each of `pairs` is a game of this environment and its original in `source`. All are copied, or none.
+    fn copy_games(
+        &mut self,
+        source: &Self,
+        pairs: impl Iterator<Item = (usize, usize)> + Clone,
+    ) -> Result<(), EnvironmentError> {
+        EnvironmentError::check_kind(&source.start, &self.start)?;
+        for (game, original) in pairs.clone() {
+            self.over.get(game).ok_or(EnvironmentError::NoSuchGame(game))?;
+            let &is_over = source.over.get(original).ok_or(EnvironmentError::NoSuchGame(original))?;
+            if is_over && self.auto_reset {
+                return Err(EnvironmentError::CannotKeep(original));
+            }
+        }
+        for (game, original) in pairs {
+            self.over[game] = source.over[original];
+            self.boards.copy(game, &source.boards, original);
+        }
         Ok(())
     }
 

@@ -85,6 +85,13 @@ impl Boards<Position> for GomokuBoards {
         self.find_legal(game);
     }
 
+    fn copy(&mut self, game: usize, source: &Self, original: usize) {
+        self.positions[game].clone_from(&source.positions[original]);
+        self.turns[game] = source.turns[original];
+        let words = 3 * self.words;
+        self.sets[words * game..][..words].copy_from_slice(&source.sets[words * original..][..words]);
+    }
+
     #[inline(always)]
     fn sides(&self) -> impl Iterator<Item = Color> {
         self.turns.iter().copied()

@@ -25,6 +25,10 @@ impl Boards<Position> for Batch {
         _ = self.set(game, *position);
     }
 
+    fn copy(&mut self, game: usize, source: &Batch, original: usize) {
+        self.replace(game, &source.position(original));
+    }
+
     #[inline(always)]
     fn sides(&self) -> impl Iterator<Item = Color> {
         self.turns().iter().copied()

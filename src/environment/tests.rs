@@ -84,6 +84,59 @@ fn gomoku_steps_as_each_game_would_alone() {
     }
 }
 
+/// Gathers games from a batch in which some have ended, scatters them back, and steps the copies beside their originals.
+fn copies_play_as_their_originals<G: Batched>(start: &G) {
+    let new = || Environment::new(start.clone(), GAMES).unwrap().with_auto_reset(false);
+    let mut originals = new();
+    let mut expected = originals.buffers();
+    let mut actions = [0; GAMES];
+    while expected.terminated.iter().filter(|&&ended| ended).count() < 3 {
+        originals.random_actions(&mut actions).unwrap();
+        originals.step(&actions, expected.frame()).unwrap();
+    }
+    assert!(expected.terminated.contains(&false));
+
+    let shuffle: Vec<usize> = (0..GAMES).map(|game| (5 * game + 3) % GAMES).collect();
+    let mut shuffled = new();
+    shuffled.gather(&originals, &shuffle).unwrap();
+    assert!((0..GAMES).all(|game| shuffled.get(game) == originals.get(shuffle[game])));
+    let mut copies = new();
+    shuffled.scatter(&mut copies, &shuffle).unwrap();
+    while expected.terminated.contains(&false) {
+        let mut found = unwritten(start);
+        originals.random_actions(&mut actions).unwrap();
+        originals.step(&actions, expected.frame()).unwrap();
+        copies.step(&actions, found.frame()).unwrap();
+        assert!(found == expected, "from {start}");
+    }
+}
+
+#[test]
+fn gathered_and_scattered_games_play_as_their_originals() {
+    copies_play_as_their_originals(&othello::Position::START);
+    copies_play_as_their_originals(&gomoku::Position::new(Rule::Renju, 9).unwrap());
+}
+
+#[test]
+fn a_refused_copy_changes_nothing() {
+    let start = gomoku::Position::new(Rule::Freestyle, 15).unwrap();
+    let four = gomoku::Position::parse("a15 a1 b15 b1 c15 c1 d15 d1", Rule::Freestyle, 15).unwrap();
+    let mut source = Environment::new(four, 2).unwrap().with_auto_reset(false);
+    let mut buffers = source.buffers();
+    source.step(&[100, 4], buffers.frame()).unwrap();
+    let mut target = Environment::new(start.clone(), 2).unwrap();
+
+    assert_eq!(target.gather(&source, &[0, 1]), Err(EnvironmentError::CannotKeep(1)));
+    assert_eq!(target.gather(&source, &[0, 2]), Err(EnvironmentError::NoSuchGame(2)));
+    assert_eq!(source.scatter(&mut target, &[0, usize::MAX]), Err(EnvironmentError::NoSuchGame(usize::MAX)));
+    let short = Err(EnvironmentError::Length { name: "indices", found: 1, expected: 2 });
+    assert_eq!(target.gather(&source, &[0]), short);
+    assert_eq!(source.scatter(&mut target, &[0]), short);
+    let smaller = Environment::new(gomoku::Position::new(Rule::Freestyle, 9).unwrap(), 2).unwrap();
+    assert!(matches!(target.gather(&smaller, &[0, 1]), Err(EnvironmentError::OtherKind(..))));
+    assert!((0..2).all(|game| target.get(game).unwrap() == start));
+}
+
 #[test]
 fn a_refused_step_names_the_game_and_changes_nothing() {
     let start = gomoku::Position::parse("black:f8,g8,h9,h10 white:a1 turn:black", Rule::Renju, 15).unwrap();

@@ -1,5 +1,6 @@
 //! The environments, which write into arrays that the caller has made.
 
+use std::any::Any;
 use std::sync::Mutex;
 
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
@@ -11,7 +12,7 @@ use super::errors::invalid;
 use super::player::Source;
 use super::waiting::{Pending, inside, interruptibly};
 use crate::arena::{Either, Playable, either, map_either};
-use crate::environment::{self, Environment, EnvironmentError, Frame, VersusGame};
+use crate::environment::{self, Batched, Environment, EnvironmentError, Frame, VersusGame};
 use crate::game::{Color, Outcome, Record, Rng};
 use crate::search::Stop;
 use crate::{gomoku, othello};
@@ -44,6 +45,14 @@ impl Arrays<'_> {
 #[pyclass(module = "dawnstone._native")]
 pub struct Batch(Either<Environment<othello::Position>, Environment<gomoku::Position>>);
 
+impl Batch {
+    /// This batch, unless it is of the other game.
+    fn of<G: Batched>(&self) -> PyResult<&Environment<G>> {
+        let batch = either!(&self.0, batch => (batch as &dyn Any).downcast_ref());
+        batch.ok_or_else(|| invalid("one batch is of Othello, and the other of Gomoku"))
+    }
+}
+
 #[pymethods]
 impl Batch {
     #[new]
@@ -64,6 +73,16 @@ impl Batch {
 
     fn set(&mut self, game: usize, board: &Board) -> PyResult<()> {
         either!(&mut self.0, batch => Ok(batch.set(game, board.position()?)?))
+    }
+
+    fn gather(&mut self, py: Python, source: &Self, indices: PyReadonlyArray1<usize>) -> PyResult<()> {
+        let indices = indices.as_slice()?;
+        py.detach(|| either!(&mut self.0, batch => Ok(batch.gather(source.of()?, indices)?)))
+    }
+
+    fn scatter(&self, py: Python, target: &mut Self, indices: PyReadonlyArray1<usize>) -> PyResult<()> {
+        let indices = indices.as_slice()?;
+        py.detach(|| either!(&mut target.0, target => Ok(self.of()?.scatter(target, indices)?)))
     }
 
     fn reset(&mut self, py: Python, seed: Option<u64>, chosen: Vec<u8>, out: Arrays) -> PyResult<()> {
