@@ -117,7 +117,7 @@ impl<G: Scored> Analysis<G> {
 
     /// The score as a plain number: in Othello, of discs.
     pub fn score_f64(&self) -> f64 {
-        G::score_number(self.score, self.exact).as_f64().unwrap_or_default()
+        G::score_f64(self.score, self.exact)
     }
 
     /// This analysis as the `analyze` command gives it, with the text of its `position` and the name of its `opening` first.

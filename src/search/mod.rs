@@ -35,6 +35,8 @@ pub(crate) use resources::Resources;
 pub(crate) use resources::STACK_BYTES;
 pub use resources::{Settings, SettingsError};
 pub(crate) use review::review;
+#[cfg(any(feature = "python", feature = "capi"))]
+pub(crate) use review::watched_limits;
 pub use review::{Review, Reviewed};
 pub(crate) use score::distinct_by_symmetry;
 pub use score::{Scored, Thresholds};

@@ -165,6 +165,23 @@ impl<G: Scored> Serialize for Reviewed<G> {
     }
 }
 
+/// The limits of each position in a review of `record`: `limits`, or the position's [own](Scored::review_limits) if
+/// those set none. Before each position, `progress` is told how many are done and how many there are.
+#[cfg(any(feature = "python", feature = "capi"))]
+pub(crate) fn watched_limits<G: Scored>(
+    record: &Record<G>,
+    limits: Limits,
+    progress: impl Fn(usize, usize),
+) -> impl Fn(&G) -> Limits {
+    let positions = record.moves().len() + 1;
+    let done = std::cell::Cell::new(0);
+    move |position| {
+        // A review with a book goes through the game more than once.
+        progress(done.replace((done.get() + 1) % positions), positions);
+        if limits.is_bounded() { limits.clone() } else { position.review_limits().with_stop(&limits.stop) }
+    }
+}
+
 /// A search for the best of some legal moves of a position.
 type Search<'a, G> = dyn FnMut(&G, &[<G as Game>::Move], &Limits) -> Analysis<G> + 'a;
 

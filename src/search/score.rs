@@ -31,6 +31,11 @@ pub trait Scored: Game + Debug + Eq {
     /// A score or a loss as a number, which is whole where it cannot be anything else.
     fn score_number(score: Self::Score, exact: bool) -> Number;
 
+    /// The [`score_number`](Self::score_number) as a float: in Othello, of discs.
+    fn score_f64(score: Self::Score, exact: bool) -> f64 {
+        Self::score_number(score, exact).as_f64().unwrap_or_default()
+    }
+
     /// A score for people: `+2.50`, `+200 (73%)` or `win in 5`.
     fn score_text(score: Self::Score, exact: bool) -> String;
 
