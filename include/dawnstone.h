@@ -36,14 +36,29 @@
 // The result of a game that neither side won.
 #define DAWNSTONE_DRAW 3
 
+// What a search has found: its result, and the best moves with their principal variations.
+typedef struct DawnstoneAnalysis DawnstoneAnalysis;
+
+// A book of evaluated positions of one game, rule and size, open for reading.
+typedef struct DawnstoneBook DawnstoneBook;
+
 // An engine for both games. It keeps a transposition table for each that it has played, and searches
 // for one thread at a time.
 typedef struct DawnstoneEngine DawnstoneEngine;
+
+// A library of recorded games of one game, rule and size, open for reading.
+typedef struct DawnstoneLibrary DawnstoneLibrary;
+
+// An opponent for one game, rule and size. It has an engine of its own, if it needs one.
+typedef struct DawnstonePlayer DawnstonePlayer;
 
 // A position of either game, with the moves that led to it.
 //
 // A move is the number of its cell, counted from 0 at the top left along the rows, or `DAWNSTONE_PASS`.
 typedef struct DawnstonePosition DawnstonePosition;
+
+// What the engine makes of each move of a game.
+typedef struct DawnstoneReview DawnstoneReview;
 
 // A flag that ends every search that is given it. Once raised, it stays raised.
 typedef struct DawnstoneStop DawnstoneStop;
@@ -60,6 +75,13 @@ typedef struct DawnstoneLimits {
   const struct DawnstoneStop *stop;
 } DawnstoneLimits;
 
+// Is given the analysis so far, which lasts until it returns. An engine with one thread calls it on the caller's
+// thread, and an engine with more on any of them, one call at a time.
+//
+// It may raise a stop flag. It must return, and must not change or free the call's arguments.
+// A search that it begins fails.
+typedef void (*DawnstoneProgress)(const struct DawnstoneAnalysis *so_far, void *context);
+
 // What a search or a solve found, for the side to move.
 typedef struct DawnstoneResult {
   // The move to play, or `DAWNSTONE_NO_MOVE`.
@@ -75,12 +97,130 @@ typedef struct DawnstoneResult {
   uint64_t nodes;
 } DawnstoneResult;
 
+// One move of an analysis.
+typedef struct DawnstoneLine {
+  // The move.
+  int32_t action;
+  // Its score for the side that plays it, as in `DawnstoneResult`.
+  double score;
+  // Whether the score is proved.
+  bool exact;
+  // The principal variation: the expected line of play, from this move on. It lasts as long as the analysis.
+  const int32_t *pv;
+  // The number of moves in `pv`.
+  size_t pv_length;
+} DawnstoneLine;
+
+// A move that a book has a score for.
+typedef struct DawnstoneBookMove {
+  // The move.
+  int32_t action;
+  // Its score for the side that plays it, as in `DawnstoneResult`.
+  double score;
+  // Whether the score is proved.
+  bool exact;
+  // Whether the score is only the most that the move can be worth.
+  bool at_most;
+  // The depth of the shallowest search that the score rests on.
+  uint32_t depth;
+} DawnstoneBookMove;
+
+// A move that has been played, and how it has fared for its side. Moves that a symmetric position cannot tell apart
+// count as one.
+typedef struct DawnstoneReply {
+  // The move.
+  int32_t action;
+  // The games in which it was played, those with no known result included.
+  uint32_t games;
+  // Those that its side won.
+  uint32_t wins;
+  // Those that were drawn.
+  uint32_t draws;
+  // Those that its side lost.
+  uint32_t losses;
+} DawnstoneReply;
+
+// Is told, on the caller's thread, how many of a game's positions are done. It may do what a `DawnstoneProgress` may.
+typedef void (*DawnstoneReviewProgress)(size_t done, size_t total, void *context);
+
+// What the engine makes of one move that was played. What it points to lasts as long as the review.
+typedef struct DawnstoneReviewed {
+  // The side that played it: `DAWNSTONE_BLACK` or `DAWNSTONE_WHITE`.
+  int32_t side;
+  // The move.
+  int32_t played;
+  // The best move, which is the one that was played if nothing is better.
+  int32_t best;
+  // The best move's score for that side, as in `DawnstoneResult`.
+  double score;
+  // How much lower the move that was played scores. It is never negative.
+  double loss;
+  // Whether the score and the loss are proved.
+  bool exact;
+  // Whether this move decided the game.
+  bool turning_point;
+  // "?!", "?" or "??" as the loss grows, and otherwise "".
+  const char *mark;
+  // The better line, from the best move on.
+  const int32_t *line;
+  // The number of moves in `line`, which is 0 if nothing was lost.
+  size_t line_length;
+} DawnstoneReviewed;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
 // Why this thread's last failed call failed, or "". The text lasts until the thread's next failure.
 const char *dawnstone_last_error(void);
+
+// Like `dawnstone_search`, for the best `lines` moves, or all if there are fewer. Unless `progress` is NULL, it is
+// called with `context` as each depth is finished. Returns NULL on failure.
+struct DawnstoneAnalysis *dawnstone_analyze(const struct DawnstoneEngine *engine,
+                                            const struct DawnstonePosition *position,
+                                            const struct DawnstoneLimits *limits,
+                                            uint32_t lines,
+                                            DawnstoneProgress progress,
+                                            void *context);
+
+// Like `dawnstone_solve`, with the line that was proved: Othello's best play, or Gomoku's win by threats. If there
+// is no move, there is no line. Returns NULL on failure.
+struct DawnstoneAnalysis *dawnstone_prove(const struct DawnstoneEngine *engine,
+                                          const struct DawnstonePosition *position,
+                                          const struct DawnstoneLimits *limits);
+
+// Writes the best move with its score, the depth and the nodes, and returns 0.
+int32_t dawnstone_analysis_result(const struct DawnstoneAnalysis *analysis, struct DawnstoneResult *result);
+
+// The number of its lines, which is 0 once the game is over.
+int32_t dawnstone_analysis_length(const struct DawnstoneAnalysis *analysis);
+
+// Writes the line at `index`, where 0 is the best, and returns 0.
+int32_t dawnstone_analysis_line(const struct DawnstoneAnalysis *analysis,
+                                size_t index,
+                                struct DawnstoneLine *line);
+
+// Frees an analysis that `dawnstone_analyze` or `dawnstone_prove` has returned. NULL is ignored.
+void dawnstone_analysis_free(struct DawnstoneAnalysis *analysis);
+
+// Opens the book at `path`, which is in UTF-8. If nothing is there, "starter-othello" names the built-in one.
+// What other programs add to it is seen at once. Returns NULL on failure.
+struct DawnstoneBook *dawnstone_book_open(const char *path);
+
+// If the book has a score for the position, writes it with the best move and returns 1. Otherwise it returns 0.
+int32_t dawnstone_book_result(const struct DawnstoneBook *book,
+                              const struct DawnstonePosition *position,
+                              struct DawnstoneResult *result);
+
+// Writes the moves that the book has scores for, the best first, and returns their count. There may be some even
+// where the position has no score. Room for `DAWNSTONE_MAX_MOVES` is always enough.
+int32_t dawnstone_book_moves(const struct DawnstoneBook *book,
+                             const struct DawnstonePosition *position,
+                             struct DawnstoneBookMove *moves,
+                             size_t capacity);
+
+// Closes a book. NULL is ignored.
+void dawnstone_book_free(struct DawnstoneBook *book);
 
 // An engine with 1 to 1,024 threads and a transposition table of 1 to 65,536 MB. Returns NULL on failure.
 struct DawnstoneEngine *dawnstone_engine_new(uint32_t threads, uint32_t hash_megabytes);
@@ -160,6 +300,63 @@ int32_t dawnstone_move_text(const struct DawnstonePosition *position,
                             int32_t action,
                             char *buffer,
                             size_t capacity);
+
+// Opens the library at `path`, which is in UTF-8. If nothing is there, "starter-othello" and "starter-gomoku" name
+// the built-in ones. Open it again to be sure of seeing games that were added since. Returns NULL on failure.
+struct DawnstoneLibrary *dawnstone_library_open(const char *path);
+
+// The number of games that reached the position, by any order of moves and in any orientation.
+int64_t dawnstone_library_games(const struct DawnstoneLibrary *library,
+                                const struct DawnstonePosition *position);
+
+// Writes the moves that those games went on with, the best first, and returns their count.
+// Room for `DAWNSTONE_MAX_MOVES` is always enough.
+int32_t dawnstone_library_replies(const struct DawnstoneLibrary *library,
+                                  const struct DawnstonePosition *position,
+                                  struct DawnstoneReply *replies,
+                                  size_t capacity);
+
+// Closes a library. NULL is ignored.
+void dawnstone_library_free(struct DawnstoneLibrary *library);
+
+// The player that `spec` names, for the game, rule and size of `position`. "engine,level=3" is the engine at a level
+// from 1 to 10, and "engine,time=0.5,book=starter-othello" plays from a book while it can. Any spec of the `match`
+// command will do, except another program. Returns NULL on failure.
+struct DawnstonePlayer *dawnstone_player_new(const char *spec,
+                                             const struct DawnstonePosition *position);
+
+// The player's move, which is not played. `seed` decides its random choices, such as a low level's errors, so give
+// another for each move. Unless `stop` is NULL, raising it has the player move at once. It fails if the game is over.
+int32_t dawnstone_player_choose(struct DawnstonePlayer *player,
+                                const struct DawnstonePosition *position,
+                                uint64_t seed,
+                                const struct DawnstoneStop *stop);
+
+// Has the player forget its last game and set its clock back, and returns 0.
+int32_t dawnstone_player_new_game(struct DawnstonePlayer *player);
+
+// Frees a player. NULL is ignored.
+void dawnstone_player_free(struct DawnstonePlayer *player);
+
+// Compares each move that led to `position` with the best. The limits are for each search, and with none the
+// searches are those of the `review` command. Unless `progress` is NULL, it is called with `context` before each
+// position. Returns NULL on failure, and also if it is stopped.
+struct DawnstoneReview *dawnstone_review(const struct DawnstoneEngine *engine,
+                                         const struct DawnstonePosition *position,
+                                         const struct DawnstoneLimits *limits,
+                                         DawnstoneReviewProgress progress,
+                                         void *context);
+
+// The number of its moves, passes included.
+int32_t dawnstone_review_length(const struct DawnstoneReview *review);
+
+// Writes what it says of the move at `index`, where 0 is the game's first, and returns 0.
+int32_t dawnstone_review_move(const struct DawnstoneReview *review,
+                              size_t index,
+                              struct DawnstoneReviewed *reviewed);
+
+// Frees a review. NULL is ignored.
+void dawnstone_review_free(struct DawnstoneReview *review);
 
 #ifdef __cplusplus
 }  // extern "C"

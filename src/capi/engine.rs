@@ -4,22 +4,63 @@ use std::mem::MaybeUninit;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::game::DawnstonePosition;
-use super::{DAWNSTONE_NO_MOVE, Fallible, guard, required, status};
-use crate::arena::{Either, Playable};
-use crate::search::{Engine, Limits, Settings, Stop};
+use super::game::{DawnstonePosition, record};
+use super::{DAWNSTONE_NO_MOVE, Fallible, action, guard, progress, required, status};
+use crate::arena::{Either, Playable, either};
+use crate::game::Record;
+use crate::search::{Analysis, Engine, Limits, Settings, Stop};
 use crate::{gomoku, othello};
 
 /// An engine for both games. It keeps a transposition table for each that it has played, and searches
 /// for one thread at a time.
 pub struct DawnstoneEngine {
+    othello: Slot<othello::Position>,
+    gomoku: Slot<gomoku::Position>,
+}
+
+/// One game's engine, which is made at its first use.
+pub(super) struct Slot<G: Playable> {
     settings: Settings,
-    othello: Mutex<Option<othello::Engine>>,
-    gomoku: Mutex<Option<gomoku::Engine>>,
+    engine: Mutex<Option<G::Engine>>,
+}
+
+impl<G: Playable> Slot<G> {
+    fn new(settings: Settings) -> Self {
+        Slot { settings, engine: Mutex::default() }
+    }
+
+    /// Lends the engine to `work`, once no other thread has it.
+    pub fn lend<T>(&self, work: impl FnOnce(&mut G::Engine) -> T) -> Fallible<T> {
+        progress::check_not_inside()?;
+        let mut slot = self.engine.lock().map_err(|_| "the engine has panicked, and must be freed")?;
+        Ok(work(match &mut *slot {
+            Some(engine) => engine,
+            None => slot.insert(G::Engine::build(self.settings, None)?),
+        }))
+    }
+}
+
+type Paired<'a, G> = (&'a Slot<G>, &'a Record<G>);
+
+/// The game of `position`, and the part of `engine` that plays it.
+pub(super) fn pair<'a>(
+    engine: Option<&'a DawnstoneEngine>,
+    position: Option<&'a DawnstonePosition>,
+) -> Fallible<Either<Paired<'a, othello::Position>, Paired<'a, gomoku::Position>>> {
+    let engine = required("engine", engine)?;
+    Ok(match record(position)? {
+        Either::Othello(record) => Either::Othello((&engine.othello, record)),
+        Either::Gomoku(record) => Either::Gomoku((&engine.gomoku, record)),
+    })
 }
 
 /// A flag that ends every search that is given it. Once raised, it stays raised.
 pub struct DawnstoneStop(Stop);
+
+/// The flag, or for null one that is never raised.
+pub(super) fn flag(stop: Option<&DawnstoneStop>) -> Stop {
+    stop.map(|stop| stop.0.clone()).unwrap_or_default()
+}
 
 /// When a search must end: at whichever limit comes first. A field that is 0 or NULL sets none.
 #[repr(C)]
@@ -35,6 +76,7 @@ pub struct DawnstoneLimits<'a> {
 }
 
 /// What a search or a solve found, for the side to move.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct DawnstoneResult {
     /// The move to play, or `DAWNSTONE_NO_MOVE`.
@@ -51,72 +93,36 @@ pub struct DawnstoneResult {
 }
 
 impl DawnstoneLimits<'_> {
-    fn read(&self) -> Fallible<Limits> {
+    pub(super) fn read(&self) -> Fallible<Limits> {
         let time = Duration::try_from_secs_f64(self.seconds)
             .map_err(|_| format!("seconds is {}: expected a finite number from 0", self.seconds))?;
         Ok(Limits {
             depth: (self.depth > 0).then_some(self.depth),
             nodes: (self.nodes > 0).then_some(self.nodes),
             time: (self.seconds > 0.0).then_some(time),
-            stop: self.stop.map(|stop| stop.0.clone()).unwrap_or_default(),
+            stop: flag(self.stop),
             usual_time: None,
         })
     }
-}
 
-#[derive(Clone, Copy)]
-enum Question {
-    Search,
-    Solve,
-}
-
-/// Asks the engine in `slot`, which is made at its first use.
-fn ask<G: Playable>(
-    slot: &Mutex<Option<G::Engine>>,
-    settings: Settings,
-    position: &G,
-    question: Question,
-    limits: &Limits,
-) -> Fallible<DawnstoneResult> {
-    let mut slot = slot.lock().map_err(|_| "the engine has panicked, and must be freed")?;
-    let engine = match &mut *slot {
-        Some(engine) => engine,
-        None => slot.insert(G::Engine::build(settings, None)?),
-    };
-    let analysis = match question {
-        Question::Search => engine.analyze(position, limits),
-        Question::Solve => position.prove(engine, false, limits),
-    };
-    Ok(DawnstoneResult {
-        best: analysis.best.map_or(DAWNSTONE_NO_MOVE, |best| position.action_of(best) as i32),
-        score: analysis.score_f64(),
-        exact: analysis.exact,
-        depth: analysis.depth,
-        nodes: analysis.nodes,
-    })
-}
-
-fn answer(
-    question: Question,
-    engine: Option<&DawnstoneEngine>,
-    position: Option<&DawnstonePosition>,
-    limits: Option<&DawnstoneLimits>,
-    result: Option<&mut MaybeUninit<DawnstoneResult>>,
-) -> i32 {
-    status(|| {
-        let DawnstoneEngine { settings, othello, gomoku } = required("engine", engine)?;
-        let limits = required("limits", limits)?.read()?;
-        let result = required("result", result)?;
-        if let (Question::Solve, Some(depth)) = (question, limits.depth) {
-            return Err(format!("depth is {depth}: expected 0, since a solve goes to the end").into());
+    pub(super) fn read_for_solve(&self) -> Fallible<Limits> {
+        match self.depth {
+            0 => self.read(),
+            depth => Err(format!("depth is {depth}: expected 0, since a solve goes to the end").into()),
         }
-        let found = match &required("position", position)?.0 {
-            Either::Othello(record) => ask(othello, *settings, record.position(), question, &limits)?,
-            Either::Gomoku(record) => ask(gomoku, *settings, record.position(), question, &limits)?,
-        };
-        result.write(found);
-        Ok(0)
-    })
+    }
+}
+
+impl DawnstoneResult {
+    pub(super) fn of<G: Playable>(position: &G, analysis: &Analysis<G>) -> Self {
+        DawnstoneResult {
+            best: analysis.best.map_or(DAWNSTONE_NO_MOVE, |best| action(position, best)),
+            score: analysis.score_f64(),
+            exact: analysis.exact,
+            depth: analysis.depth,
+            nodes: analysis.nodes,
+        }
+    }
 }
 
 /// An engine with 1 to 1,024 threads and a transposition table of 1 to 65,536 MB. Returns NULL on failure.
@@ -126,7 +132,7 @@ pub extern "C" fn dawnstone_engine_new(threads: u32, hash_megabytes: u32) -> Opt
         let settings =
             Settings::default().with_threads(threads as usize).with_hash_megabytes(hash_megabytes as usize);
         settings.check()?;
-        Ok(Box::new(DawnstoneEngine { settings, othello: Mutex::default(), gomoku: Mutex::default() }))
+        Ok(Box::new(DawnstoneEngine { othello: Slot::new(settings), gomoku: Slot::new(settings) }))
     })
 }
 
@@ -148,7 +154,15 @@ pub extern "C" fn dawnstone_search(
     limits: Option<&DawnstoneLimits>,
     result: Option<&mut MaybeUninit<DawnstoneResult>>,
 ) -> i32 {
-    answer(Question::Search, engine, position, limits, result)
+    status(|| {
+        either!(pair(engine, position)?, (slot, record) => {
+            let limits = required("limits", limits)?.read()?;
+            let result = required("result", result)?;
+            let analysis = slot.lend(|engine| engine.analyze(record.position(), &limits))?;
+            result.write(DawnstoneResult::of(record.position(), &analysis));
+        });
+        Ok(0)
+    })
 }
 
 /// Proves Othello's final score, or whether Gomoku's side to move wins by threats, and returns 0.
@@ -160,7 +174,15 @@ pub extern "C" fn dawnstone_solve(
     limits: Option<&DawnstoneLimits>,
     result: Option<&mut MaybeUninit<DawnstoneResult>>,
 ) -> i32 {
-    answer(Question::Solve, engine, position, limits, result)
+    status(|| {
+        either!(pair(engine, position)?, (slot, record) => {
+            let limits = required("limits", limits)?.read_for_solve()?;
+            let result = required("result", result)?;
+            let analysis = slot.lend(|engine| record.position().prove(engine, false, &limits))?;
+            result.write(DawnstoneResult::of(record.position(), &analysis));
+        });
+        Ok(0)
+    })
 }
 
 /// A flag that is not raised yet.

@@ -6,6 +6,7 @@ use super::{Fallible, guard, read_text, required, status, write_all};
 use crate::arena::{AnyRecord, Either, Playable, either};
 use crate::game::{Color, Game, Outcome};
 use crate::gomoku::{self, Rule};
+use crate::library::{Kind, Recordable};
 
 /// An empty cell, or the result of a game that goes on.
 pub const DAWNSTONE_NONE: i32 = 0;
@@ -21,12 +22,18 @@ pub const DAWNSTONE_DRAW: i32 = 3;
 /// A move is the number of its cell, counted from 0 at the top left along the rows, or `DAWNSTONE_PASS`.
 pub struct DawnstonePosition(pub(super) AnyRecord);
 
-fn code(color: Color) -> usize {
+pub(super) fn code(color: Color) -> usize {
     (if color == Color::Black { DAWNSTONE_BLACK } else { DAWNSTONE_WHITE }) as usize
 }
 
-fn record(position: Option<&DawnstonePosition>) -> Fallible<&AnyRecord> {
+pub(super) fn record(position: Option<&DawnstonePosition>) -> Fallible<&AnyRecord> {
     Ok(&required("position", position)?.0)
+}
+
+/// The error for a position that is not of the `kind` that a book, a library or a player is for.
+pub(super) fn other_kind<T>(record: &AnyRecord, kind: Kind) -> Fallible<T> {
+    let found = either!(record, record => record.position().kind());
+    Err(format!("the position is of {found}: expected {kind}").into())
 }
 
 /// Writes `text` and a zero, and gives its length.

@@ -3,13 +3,21 @@
 //! A pointer is taken as an `Option` of a reference or a box, which has the same layout, so null is an error
 //! and only text and buffers need `unsafe`.
 
+mod analysis;
+mod book;
 mod engine;
 mod game;
+mod library;
+mod player;
+mod progress;
+mod review;
 
 use std::cell::RefCell;
 use std::error::Error;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::arena::Playable;
 
 /// What a function that returns a number gives when it fails. `dawnstone_last_error` then says why.
 pub const DAWNSTONE_ERROR: i32 = -1;
@@ -52,6 +60,20 @@ fn status(call: impl FnOnce() -> Fallible<usize>) -> i32 {
 
 fn required<T>(name: &str, pointer: Option<T>) -> Fallible<T> {
     Ok(pointer.ok_or_else(|| format!("{name} is NULL"))?)
+}
+
+/// The item at an `index` that the caller has given.
+fn item<T>(items: &[T], index: usize) -> Fallible<&T> {
+    Ok(items.get(index).ok_or_else(|| format!("index is {index}: expected less than {}", items.len()))?)
+}
+
+/// A move as C has it, on the board of `position`.
+fn action<G: Playable>(position: &G, mv: G::Move) -> i32 {
+    position.action_of(mv) as i32
+}
+
+fn actions<G: Playable>(position: &G, moves: &[G::Move]) -> Vec<i32> {
+    moves.iter().map(|&mv| action(position, mv)).collect()
 }
 
 /// The text at `pointer`, or `None` for null.
