@@ -18,7 +18,7 @@ from ._arena import MatchResult, SelfPlayResult, match, selfplay
 from ._batch import Batch, Step
 from ._board import Board
 from ._book import Book, BookMove, BookPosition
-from ._engine import Analysis, Line, Scores
+from ._engine import Analysis, Line, MoveScores, Reviewed, Scores
 from ._library import Examples, Found, Game, Library, Reply, Standing, read_games
 from ._player import Player
 from ._tree import Node, Tree, convert, read_trees, write_trees
@@ -41,9 +41,11 @@ __all__ = [
     "Library",
     "Line",
     "MatchResult",
+    "MoveScores",
     "Node",
     "Player",
     "Reply",
+    "Reviewed",
     "Scores",
     "SelfPlayResult",
     "Standing",

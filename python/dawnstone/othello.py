@@ -10,10 +10,11 @@ Scores are in discs, for the side to move. Empty squares go to the winner.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,15 +24,30 @@ from ._arguments import Limits, StrPath, limits
 from ._board import Board as AnyBoard
 from ._board import OthelloBoard as Board
 from ._book import Book, native_book
-from ._engine import Analysis, Line, Positions, Question, Scores
+from ._engine import Analysis, Line, MoveScores, Positions, Question, Reviewed, Scores
+from ._library import Game
 
 if TYPE_CHECKING:
     from distributed import Client
 
-__all__ = ["PASS", "Board", "Engine", "Solution", "analyze", "evaluate", "solve", "solve_many"]
+__all__ = [
+    "PASS",
+    "Board",
+    "Engine",
+    "Progress",
+    "Solution",
+    "analyze",
+    "evaluate",
+    "review",
+    "solve",
+    "solve_many",
+]
 
 PASS = 64
 """The action that passes."""
+
+_QUIET_SECONDS = 0.05
+"""A solve runs at least this long between two calls of its `progress`, so that a slow one cannot stall it."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +60,24 @@ class Solution:
     """The result of best play; with `wld`, only its sign."""
     lines: list[Line]
     """The best move's line, or with `all_moves` every move's, the best first."""
+    nodes: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a solve has come."""
+
+    lower: int
+    """The score is proved to be at least this."""
+    upper: int
+    """The score is proved to be at most this."""
+    best: str | None
+    """The move that seems best so far."""
+    estimate: float | None
+    """Its likely score, which may be wrong; with `wld`, only its sign."""
+    confidence: int
+    """How sure the last search to the end had to be to prune, in percent. It is 0 until there is one."""
     nodes: int
     seconds: float
 
@@ -66,16 +100,32 @@ class Engine(_engine.Engine):
         nodes: int | None = None,
         time: float | None = None,
         book: Book | StrPath | None = None,
+        progress: Callable[[Progress], object] | None = None,
     ) -> Solution:
         """Proves the result of best play, or with `wld` only whether it is a win, which is quicker.
 
         Twenty empty squares take a fraction of a second, and each one more about doubles that. If a limit
         comes first, TimeoutError says between which scores the result lies. With a `book`, the solve goes on
         from there when it is asked for again.
+
+        `progress` is called up to ten times a second, on your own thread. Its exception ends the solve.
         """
         board = self._board("board", board)
+        due = 0.0
+
+        def tell(progress: Callable[[Progress], object], so_far: dict[str, Any]) -> bool:
+            nonlocal due
+            if perf_counter() >= due:
+                progress(Progress(**so_far))
+                due = perf_counter() + _QUIET_SECONDS
+            return True
+
         found = self._native.get().solve_othello(
-            board._native, limits(None, nodes, time), bool(wld), bool(all_moves), native_book(book, board)
+            board._native,
+            limits(None, nodes, time),
+            (bool(wld), bool(all_moves)),
+            native_book(book, board),
+            _engine.watcher(progress, tell),
         )
         found["lines"] = _engine.lines_of(found)
         return Solution(**found)
@@ -90,9 +140,28 @@ def analyze(
     lines: int = 1,
     threads: int = 1,
     book: Book | StrPath | None = None,
+    progress: Callable[[Analysis], object] | None = None,
 ) -> Analysis:
     """`Engine.analyze`, on a new engine."""
-    return Engine(threads=threads).analyze(board, depth=depth, nodes=nodes, time=time, lines=lines, book=book)
+    engine = Engine(threads=threads)
+    return engine.analyze(
+        board, depth=depth, nodes=nodes, time=time, lines=lines, book=book, progress=progress
+    )
+
+
+def review(
+    game: Game | AnyBoard | str,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    time: float | None = None,
+    threads: int = 1,
+    book: Book | StrPath | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> list[Reviewed]:
+    """`Engine.review`, on a new engine."""
+    engine = Engine(threads=threads)
+    return engine.review(game, depth=depth, nodes=nodes, time=time, book=book, progress=progress)
 
 
 def solve(
@@ -104,6 +173,7 @@ def solve(
     time: float | None = None,
     threads: int = 1,
     book: Book | StrPath | None = None,
+    progress: Callable[[Progress], object] | None = None,
     client: Client | None = None,
 ) -> Solution:
     """`Engine.solve`, on a new engine.
@@ -113,8 +183,10 @@ def solve(
     """
     if client is None:
         engine = Engine(threads=threads)
-        return engine.solve(board, wld=wld, all_moves=all_moves, nodes=nodes, time=time, book=book)
-    if all_moves or (nodes, time, threads, book) != (None, None, 1, None):
+        return engine.solve(
+            board, wld=wld, all_moves=all_moves, nodes=nodes, time=time, book=book, progress=progress
+        )
+    if all_moves or (nodes, time, threads, book, progress) != (None, None, 1, None, None):
         raise ValueError("a solve on a cluster takes no option but wld")
     started = perf_counter()
     best, score, visited = _split.solve(client, Engine._board("board", board)._native, bool(wld))
@@ -135,24 +207,68 @@ def solve_many(
     `positions` are boards, the path of a file of them, or an array: observations of shape (n, 8, 8, 2), or
     signs of shape (n, 8, 8) with 1 for the side to move.
     """
-    examine = partial(_examine, "solve quickly" if wld else "solve", limits(None, nodes, None))
+    examine = partial(_examine, "solve quickly" if wld else "solve", limits(None, nodes, None), None)
     return _engine.examine(examine, _bitboards(positions), threads, client)
 
 
+@overload
 def evaluate(
     positions: Positions,
     *,
     depth: int | None = None,
     nodes: int | None = None,
+    weights: StrPath | None = None,
+    all_moves: Literal[False] = False,
     threads: int | None = None,
     client: Client | None = None,
-) -> Scores:
+) -> Scores: ...
+@overload
+def evaluate(
+    positions: Positions,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    weights: StrPath | None = None,
+    all_moves: Literal[True],
+    threads: int | None = None,
+    client: Client | None = None,
+) -> MoveScores: ...
+@overload
+def evaluate(
+    positions: Positions,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    weights: StrPath | None = None,
+    all_moves: bool,
+    threads: int | None = None,
+    client: Client | None = None,
+) -> Scores | MoveScores: ...
+def evaluate(
+    positions: Positions,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    weights: StrPath | None = None,
+    all_moves: bool = False,
+    threads: int | None = None,
+    client: Client | None = None,
+) -> Scores | MoveScores:
     """Searches each of `positions`, which are as for `solve_many`.
 
     With no limit, or a depth of 0, there is no search and no best move: each score is the network's own.
+    `weights` is the path of a trained network, in place of the built-in one.
+
+    With `all_moves`, the result's `moves` has a score for each legal action, and the depth is at least 1.
     """
+    network = _engine.network_of(weights)
     bounds = limits(depth or None, nodes, None)
-    examine = partial(_examine, "search", bounds) if any(bounds) else _evaluate
+    if all_moves:
+        search = partial(
+            _examine, "search all moves", bounds if any(bounds) else Limits(1, None, None), network
+        )
+        return _engine.examine_moves(search, _bitboards(positions), PASS + 1, threads, client)
+    examine = partial(_examine, "search", bounds, network) if any(bounds) else partial(_evaluate, network)
     return _engine.examine(examine, _bitboards(positions), threads, client)
 
 
@@ -170,10 +286,12 @@ def _bitboards(positions: Positions) -> NDArray[np.uint64]:
 
 
 def _examine(
-    question: Question, bounds: Limits, bitboards: NDArray[np.uint64], threads: int
+    question: Question, bounds: Limits, network: bytes | None, bitboards: NDArray[np.uint64], threads: int
 ) -> dict[str, Any]:
-    return _native.examine_bitboards(_arguments.plain(bitboards, np.uint64), question, bounds, threads)
+    return _native.examine_bitboards(
+        _arguments.plain(bitboards, np.uint64), question, bounds, network, threads
+    )
 
 
-def _evaluate(bitboards: NDArray[np.uint64], threads: int) -> dict[str, Any]:
-    return _native.evaluate_bitboards(_arguments.plain(bitboards, np.uint64), threads)
+def _evaluate(network: bytes | None, bitboards: NDArray[np.uint64], threads: int) -> dict[str, Any]:
+    return _native.evaluate_bitboards(_arguments.plain(bitboards, np.uint64), network, threads)

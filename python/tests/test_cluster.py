@@ -132,6 +132,8 @@ def test_positions_are_solved_the_same(client, endings):
     np.testing.assert_equal(othello.solve_many(endings, client=client), othello.solve_many(endings))
     boards = [gomoku.Board(moves, "renju") for moves in ("h8", "h8 i9", "h8 a1 i8 a2 j8 o1")]
     np.testing.assert_equal(gomoku.evaluate(boards, depth=3, client=client), gomoku.evaluate(boards, depth=3))
+    every_move = othello.evaluate(endings, all_moves=True)
+    np.testing.assert_equal(othello.evaluate(endings, all_moves=True, client=client), every_move)
 
 
 def test_what_a_worker_raises_is_raised(client, tmp_path):

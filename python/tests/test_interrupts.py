@@ -36,6 +36,11 @@ def ctrl_c_raises():
 CALLS = {
     "analysis": lambda: othello.analyze(depth=60, threads=2),
     "solve": lambda: othello.solve(""),
+    "review": lambda: othello.review("f5 d6", depth=60),
+    "a watched solve": lambda: othello.solve("", threads=2, progress=lambda so_far: None),
+    "a function that watches a search": lambda: gomoku.analyze(
+        threads=2, progress=lambda _: othello.solve("")
+    ),
     "many solves": lambda: othello.solve_many([""] * 100),
     "gomoku": lambda: gomoku.analyze("h8", depth=99),
     "player": lambda: Player(ENDLESS).choose(""),

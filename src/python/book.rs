@@ -9,7 +9,7 @@ use pyo3::types::PyBytes;
 use pythonize::pythonize;
 
 use super::board::Board;
-use super::engine::Bounds;
+use super::engine::{Bounds, GivenNetwork};
 use super::errors::invalid;
 use super::library::Library;
 use super::tree::Tree;
@@ -184,11 +184,9 @@ fn engine_maker<G: Playable>(
     start: &G,
     weights: Option<&[u8]>,
 ) -> PyResult<impl Fn() -> PyResult<G::Engine> + Sync + use<G>> {
-    let network = weights.map(G::Engine::read_network).transpose().map_err(invalid)?;
-    if let Some(network) = &network {
-        G::Engine::check_network(network, start).map_err(invalid)?;
-    }
-    Ok(move || Ok(G::Engine::build(Settings::default(), network.clone())?))
+    let network = GivenNetwork::read(weights)?;
+    network.check(start).map_err(invalid)?;
+    Ok(move || network.engine(Settings::default()))
 }
 
 /// How large, how deep and for which side a book is to grow.
@@ -214,7 +212,10 @@ fn growth<G: Playable>(
         plan.ply_cost = cost.to_string().parse().map_err(invalid)?;
     }
     plan.color = is_for_white.map(super::board::color);
-    plan.refresh = refresh.then_some(engine_maker(start, weights)?()?.network_checksum(start));
+    let make_engine = engine_maker(start, weights)?;
+    if refresh {
+        plan.refresh = Some(make_engine()?.network_checksum(start));
+    }
     Ok(book::Growth::new(plan))
 }
 

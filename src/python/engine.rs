@@ -1,4 +1,4 @@
-//! An engine of either game. An analysis and its lines are dicts, with the keys of the commands' JSON.
+//! An engine of either game. An analysis, its lines and the moves of a review are dicts, with the keys of the commands' JSON.
 
 use std::time::Duration;
 
@@ -9,13 +9,13 @@ use pythonize::pythonize;
 use super::board::{Board, names};
 use super::book::Book;
 use super::errors::invalid;
+use super::progress::watched;
 use super::split::{PlainJob, job_of};
 use super::waiting::interruptibly;
 use crate::arena::{Either, Playable, either, map_either};
-use crate::game::Game;
 use crate::gomoku::{self, Threats, Verdict};
-use crate::othello::{self, Goal};
-use crate::search::{self, Engine as _, Limits, Settings, Stop};
+use crate::othello::{self, Goal, Progress};
+use crate::search::{self, Analysis, Engine as _, Limits, Settings, Stop, watched_limits};
 
 /// The package's `Limits`.
 #[derive(Clone, Copy, FromPyObject)]
@@ -37,26 +37,99 @@ impl Bounds {
     }
 }
 
+/// The network that the caller has given in place of the built-in one, if any.
+pub struct GivenNetwork<G: Playable>(Option<<G::Engine as search::Engine>::Network>);
+
+impl<G: Playable> GivenNetwork<G> {
+    pub fn read(weights: Option<&[u8]>) -> PyResult<Self> {
+        Ok(Self(weights.map(G::Engine::read_network).transpose().map_err(invalid)?))
+    }
+
+    /// Checks that it was trained for the rule of `position`.
+    pub fn check(&self, position: &G) -> Result<(), <G::Engine as search::Engine>::NetworkError> {
+        self.0.iter().try_for_each(|network| G::Engine::check_network(network, position))
+    }
+
+    pub fn engine(&self, settings: Settings) -> PyResult<G::Engine> {
+        Ok(G::Engine::build(settings, self.0.clone())?)
+    }
+}
+
 struct Searcher<G: Playable> {
     engine: G::Engine,
-    /// The one that was given, if any.
-    network: Option<<G::Engine as search::Engine>::Network>,
+    network: GivenNetwork<G>,
 }
 
 impl<G: Playable> Searcher<G> {
     fn new(settings: Settings, weights: Option<&[u8]>) -> PyResult<Self> {
-        let network = weights.map(G::Engine::read_network).transpose().map_err(invalid)?;
-        Ok(Self { engine: G::Engine::build(settings, network.clone())?, network })
+        let network = GivenNetwork::read(weights)?;
+        Ok(Self { engine: network.engine(settings)?, network })
     }
 
     /// The position on `board`, if this engine can search it.
     fn position<'a>(&self, board: &'a Board) -> PyResult<&'a G> {
         let position = board.position()?;
-        if let Some(network) = &self.network {
-            G::Engine::check_network(network, position).map_err(invalid)?;
-        }
+        self.network.check(position).map_err(invalid)?;
         Ok(position)
     }
+
+    fn analyze<'py>(
+        &mut self,
+        py: Python<'py>,
+        board: &Board,
+        bounds: Bounds,
+        lines: usize,
+        book: Option<&Book>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let position = self.position(board)?;
+        let engine = &mut self.engine;
+        let analysis = watched(py, progress, |stop, watcher| {
+            let limits = bounds.limits(stop);
+            let moves = position.moves();
+            let report = &mut |so_far: &Analysis<G>| watcher.tell(so_far);
+            Ok(match book {
+                Some(book) => book.of()?.analyze_among(engine, position, &moves, &limits, lines, report)?,
+                None => engine.analyze_among(position, &moves, &limits, lines, report),
+            })
+        })?;
+        Ok(pythonize(py, &analysis)?)
+    }
+
+    fn review<'py>(
+        &mut self,
+        py: Python<'py>,
+        board: &Board,
+        bounds: Bounds,
+        book: Option<&Book>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        self.position(board)?;
+        let record = board.record::<G>()?;
+        let engine = &mut self.engine;
+        let review = watched(py, progress, |stop, watcher| {
+            let limits = watched_limits(record, bounds.limits(stop), |done, all| watcher.tell(&[done, all]));
+            let review = match book {
+                Some(book) => book.of()?.review(engine, record, limits)?,
+                None => engine.review_by(record, limits),
+            };
+            review.ok_or_else(|| PyTimeoutError::new_err("the review was stopped"))
+        })?;
+        Ok(pythonize(py, &review)?)
+    }
+}
+
+/// The fields of the package's `othello.Progress`.
+fn solve_progress(Progress { lower, upper, estimate, nodes, elapsed }: Progress) -> serde_json::Value {
+    serde_json::json!({
+        "lower": lower,
+        "upper": upper,
+        "best": estimate.map(|estimate| estimate.best.to_string()),
+        "estimate": estimate.map(|estimate| estimate.score.discs()),
+        "confidence": estimate.map_or(0, |estimate| estimate.confidence),
+        "nodes": nodes,
+        "seconds": elapsed.as_secs_f64(),
+    })
 }
 
 #[derive(IntoPyObject)]
@@ -105,19 +178,20 @@ impl Engine {
         bounds: Bounds,
         lines: usize,
         book: Option<&Book>,
+        progress: Option<Py<PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        either!(&mut self.0, searcher => {
-            let position = searcher.position(board)?;
-            let analysis = interruptibly(py, 1, |stop| {
-                let engine = &mut searcher.engine;
-                let limits = bounds.limits(stop);
-                Ok(match book {
-                    Some(book) => book.of()?.analyze_among(engine, position, &position.moves(), &limits, lines, &mut |_| {})?,
-                    None => engine.analyze_with(position, &limits, lines, |_| {}),
-                })
-            })?;
-            Ok(pythonize(py, &analysis)?)
-        })
+        either!(&mut self.0, searcher => searcher.analyze(py, board, bounds, lines, book, progress))
+    }
+
+    fn review<'py>(
+        &mut self,
+        py: Python<'py>,
+        board: &Board,
+        bounds: Bounds,
+        book: Option<&Book>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        either!(&mut self.0, searcher => searcher.review(py, board, bounds, book, progress))
     }
 
     fn solve_othello<'py>(
@@ -125,24 +199,26 @@ impl Engine {
         py: Python<'py>,
         board: &Board,
         bounds: Bounds,
-        wld: bool,
-        all_moves: bool,
+        goal: (bool, bool),
         book: Option<&Book>,
+        progress: Option<Py<PyAny>>,
     ) -> PyResult<OthelloSolution<'py>> {
         let Either::Othello(searcher) = &mut self.0 else { return Err(invalid("the engine is Gomoku's")) };
         let position = searcher.position(board)?;
+        let (wld, all_moves) = goal;
         let goal = Goal::default().with_outcome_only(wld).with_all_moves(all_moves);
-        let solution = interruptibly(py, 1, |stop| {
+        let solution = watched(py, progress, |stop, watcher| {
             let limits = bounds.limits(stop);
+            let report = |so_far| watcher.tell(&solve_progress(so_far));
             let solved = match book {
                 Some(book) => book.of::<othello::Position>()?.solve(
                     &mut searcher.engine,
                     position,
                     goal,
                     &limits,
-                    |_| {},
+                    report,
                 )?,
-                None => searcher.engine.solve(position, goal, &limits),
+                None => searcher.engine.solve_with(position, goal, &limits, report),
             };
             solved.map_err(|unsolved| PyTimeoutError::new_err(unsolved.to_string()))
         })?;

@@ -17,6 +17,7 @@ mod fitness;
 mod games;
 mod library;
 mod player;
+mod progress;
 mod semantic;
 mod split;
 mod statespace;
