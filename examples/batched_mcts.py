@@ -7,6 +7,7 @@ asked about a whole batch at a time. The positions of all the nodes are kept in 
 import copy
 from collections.abc import Callable
 from functools import partial
+from typing import Final
 
 import numpy as np
 from dawnstone import Batch, Step
@@ -18,7 +19,7 @@ Evaluator = Callable[[Step], tuple[Floats, Floats]]
 """Gives each game a prior for each action, and a value from −1 to 1 for the side to move."""
 Player = Callable[[Batch], Actions]
 
-GAME = "othello"
+GAME: Final = "othello"
 EXPLORATION = 1.5
 
 QUADRANT = np.array([[30, -6, 2, 1], [-6, -12, -1, -1], [2, -1, 0, 0], [1, -1, 0, 0]])
