@@ -26,7 +26,7 @@ from ._tree import Node, Tree, convert, read_trees, write_trees
 __version__ = _native.VERSION
 
 simd = _native.SIMD
-"""The vector instructions in use: ``"portable"``, ``"avx2"`` or ``"avx512"``."""
+"""The vector instructions in use: ``"portable"``, ``"avx2"``, ``"avx512"`` or ``"neon"``."""
 
 __all__ = [
     "Analysis",
