@@ -26,7 +26,7 @@ const REACHED: u64 = 0x7ff << (CENTER - 5);
 
 /// One bit for each point of the four lines, in each colour.
 #[derive(Clone, Copy)]
-pub(super) struct Bits<S: Backend>(S, S::Quad);
+pub(super) struct Bits<S: Backend>(S, S::UniformQuad);
 
 macro_rules! operators {
     ($($operator:ident::$method:ident($other:ident: $type:ty, $simd:pat) => $operand:expr,)*) => {$(
@@ -46,9 +46,9 @@ operators! {
     BitAnd::bitand(other: Self, _) => other.1,
     BitOr::bitor(other: Self, _) => other.1,
     BitXor::bitxor(other: Self, _) => other.1,
-    BitAnd::bitand(mask: u64, simd) => simd.quad_splat(mask),
-    Shl::shl(count: u64, simd) => simd.quad_splat(count),
-    Shr::shr(count: u64, simd) => simd.quad_splat(count),
+    BitAnd::bitand(mask: u64, simd) => simd.uniform_quad([mask; 4]),
+    Shl::shl(count: u64, simd) => simd.uniform_quad([count; 4]),
+    Shr::shr(count: u64, simd) => simd.uniform_quad([count; 4]),
 }
 
 impl<S: Backend> Bits<S> {
@@ -68,7 +68,7 @@ impl<S: Backend> Bits<S> {
     #[inline(always)]
     fn gather(self, color: Color) -> u64 {
         let near = self >> half(color) as u64 & REACHED;
-        (near.1 << self.0.quad([0, 16, 32, 48])).union()
+        (near.1 << self.0.uniform_quad([0, 16, 32, 48])).union()
     }
 }
 
@@ -177,9 +177,9 @@ impl<S: Backend> Lines<S> {
     #[inline(always)]
     pub fn through(simd: S, stones: &Stones, center: Point) -> Self {
         let [words, board, bits] = stones.through(center);
-        let words = Bits(simd, simd.quad(words)) << CENTER;
-        let board = Bits(simd, simd.quad(board)) << CENTER;
-        let bits = simd.quad(bits);
+        let words = Bits(simd, simd.uniform_quad(words)) << CENTER;
+        let board = Bits(simd, simd.uniform_quad(board)) << CENTER;
+        let bits = simd.uniform_quad(bits);
         Self {
             center,
             stones: Bits(simd, words.1 >> bits) & (SEEN * BOTH_HALVES),
@@ -192,7 +192,7 @@ impl<S: Backend> Lines<S> {
     #[inline(always)]
     pub fn with_stone(self, color: Color) -> Self {
         let simd = self.stones.0;
-        Self { stones: self.stones | Bits(simd, simd.quad_splat(1 << CENTER << half(color))), ..self }
+        Self { stones: self.stones | Bits(simd, simd.uniform_quad([1 << CENTER << half(color); 4])), ..self }
     }
 
     /// The points of `color` in `bits` that the centre can affect.

@@ -22,6 +22,7 @@ impl Simd for Avx2 {}
 
 impl Backend for Avx2 {
     type Quad = U64x4;
+    type UniformQuad = U64x4;
     type Wide = U64x4;
 
     const FEATURES: Features = Features::Avx2;
@@ -29,6 +30,11 @@ impl Backend for Avx2 {
     #[inline(always)]
     fn quad(self, lanes: [u64; 4]) -> U64x4 {
         U64x4(bytemuck::cast(lanes))
+    }
+
+    #[inline(always)]
+    fn uniform_quad(self, lanes: [u64; 4]) -> U64x4 {
+        self.quad(lanes)
     }
 
     #[inline(always)]

@@ -26,6 +26,7 @@ impl Simd for Avx512 {}
 
 impl Backend for Avx512 {
     type Quad = U64x4;
+    type UniformQuad = U64x4;
     type Wide = U64x8;
 
     const FEATURES: Features = Features::Avx512;
@@ -33,6 +34,11 @@ impl Backend for Avx512 {
     #[inline(always)]
     fn quad(self, lanes: [u64; 4]) -> U64x4 {
         self.0.quad(lanes)
+    }
+
+    #[inline(always)]
+    fn uniform_quad(self, lanes: [u64; 4]) -> U64x4 {
+        self.quad(lanes)
     }
 
     #[inline(always)]

@@ -11,6 +11,8 @@ pub(crate) enum Features {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 /// `dispatch!(tier, |simd| body)` compiles `body` for every tier, and runs it on `tier`.
@@ -22,6 +24,8 @@ macro_rules! dispatch {
             $crate::simd::Token::Avx2($simd) => $crate::simd::dispatch!(@inside $simd, $body),
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Token::Avx512($simd) => $crate::simd::dispatch!(@inside $simd, $body),
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::Token::Neon($simd) => $crate::simd::dispatch!(@inside $simd, $body),
         }
     };
     (@inside $simd:ident, $body:expr) => {
@@ -56,10 +60,14 @@ macro_rules! inline_in {
     };
 }
 
-/// Runs a kernel with a token's features. The first two arguments say how to inline the portable tier's function, and
-/// the others', which cannot be `inline(always)`.
+/// Runs a kernel with a token's features. The first two arguments say how to inline a function that enables no
+/// features, and one that does, which cannot be `inline(always)`.
 macro_rules! entrance {
     ($portable_inlining:meta, $inlining:meta, $simd:expr, $kernel:expr) => {{
+        // Clippy 1.94 crashes on comparing two arms of a `match` that both begin with the function below.
+        #[allow(dead_code)]
+        struct Distinct;
+
         #[$portable_inlining]
         fn portable<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()
@@ -79,6 +87,13 @@ macro_rules! entrance {
             kernel()
         }
 
+        // All code for this architecture may use NEON, so this function differs only by its name in a profile.
+        #[cfg(target_arch = "aarch64")]
+        #[$portable_inlining]
+        fn neon<R>(kernel: impl FnOnce() -> R) -> R {
+            kernel()
+        }
+
         // The conditions are constants, so only one branch is compiled for each `S`.
         #[inline(always)]
         fn with_features<S: $crate::simd::Backend, R>(_token: S, kernel: impl FnOnce() -> R) -> R {
@@ -89,6 +104,10 @@ macro_rules! entrance {
             } else if const { matches!(S::FEATURES, $crate::simd::Features::Avx512) } {
                 // SAFETY: the token exists only if the processor has these features.
                 return unsafe { avx512(kernel) };
+            }
+            #[cfg(target_arch = "aarch64")]
+            if const { matches!(S::FEATURES, $crate::simd::Features::Neon) } {
+                return neon(kernel);
             }
             portable(kernel)
         }

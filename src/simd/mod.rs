@@ -10,8 +10,12 @@ mod avx2;
 mod avx512;
 mod entrance;
 mod narrow;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 mod signed;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 #[cfg(test)]
 mod tests;
 mod tier;
@@ -20,7 +24,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
 
 pub(crate) use entrance::{Features, dispatch, enter, entrance, inline_in};
 pub(crate) use narrow::{Bank, Bytes, LongTable, LookUp, Narrow, Paged, Shorts, Slot};
-pub(crate) use signed::{I8Lanes, I16Lanes, I32Lanes, Signed, Signed512};
+pub(crate) use signed::{I8Lanes, I16Lanes, I32Lanes, MatrixProducts, Signed, Signed512};
 pub(crate) use tier::Token;
 pub use tier::{Tier, TierError};
 
@@ -35,16 +39,26 @@ pub trait Simd: Backend {}
 pub(crate) const MAX_LANES: usize = 8;
 
 /// What a tier provides: its lane types and their operations.
-pub(crate) trait Backend: Narrow + Signed + Signed512 + Copy + Send + Sync + 'static {
+pub(crate) trait Backend:
+    Narrow + Signed + Signed512 + MatrixProducts + Copy + Send + Sync + 'static
+{
     /// Four lanes, for the four axes of one board.
     type Quad: Lanes;
+    /// Four lanes that nearly always shift by the same count, which is all that some tiers' registers can do.
+    type UniformQuad: Lanes;
     /// The widest register, for many boards at once.
     type Wide: Lanes;
 
     /// The instructions that a value of this type proves the processor to have.
+    #[cfg_attr(
+        not(any(target_arch = "x86_64", target_arch = "aarch64")),
+        expect(dead_code, reason = "there is one tier")
+    )]
     const FEATURES: Features;
 
     fn quad(self, lanes: [u64; 4]) -> Self::Quad;
+
+    fn uniform_quad(self, lanes: [u64; 4]) -> Self::UniformQuad;
 
     /// The first [`Lanes::COUNT`] words of `words`.
     fn load(self, words: &[u64]) -> Self::Wide;
@@ -121,7 +135,13 @@ pub(crate) fn prefetch<T>(value: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every 64-bit ARM processor has this instruction, and a prefetch has no visible effect.
+    unsafe {
+        let address = std::ptr::from_ref(value);
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = value;
 }
 

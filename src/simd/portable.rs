@@ -2,23 +2,31 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
 
-use super::{Backend, Features, Lanes, Simd};
+use super::{Lanes, Simd};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Portable;
 
 impl Simd for Portable {}
 
-impl Backend for Portable {
+/// WebAssembly has its own, in `simd128`.
+#[cfg(not(target_feature = "simd128"))]
+impl super::Backend for Portable {
     type Quad = Words<4>;
+    type UniformQuad = Words<4>;
     /// Two lanes fill an SSE2 or NEON register.
     type Wide = Words<2>;
 
-    const FEATURES: Features = Features::Portable;
+    const FEATURES: super::Features = super::Features::Portable;
 
     #[inline(always)]
     fn quad(self, lanes: [u64; 4]) -> Words<4> {
         Words(lanes)
+    }
+
+    #[inline(always)]
+    fn uniform_quad(self, lanes: [u64; 4]) -> Words<4> {
+        self.quad(lanes)
     }
 
     #[inline(always)]
@@ -29,7 +37,7 @@ impl Backend for Portable {
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-pub(crate) struct Words<const N: usize>([u64; N]);
+pub(crate) struct Words<const N: usize>(pub(super) [u64; N]);
 
 impl<const N: usize> Words<N> {
     #[inline(always)]

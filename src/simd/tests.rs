@@ -38,6 +38,7 @@ fn lanes_act_like_single_words_on_every_tier() {
         dispatch!(tier, |simd| {
             check_lanes(|words| simd.load(words));
             check_lanes(|words| simd.quad([words[0], words[1], words[2], words[3]]));
+            check_lanes(|words| simd.uniform_quad([words[0], words[1], words[2], words[3]]));
         });
         println!("checked {tier}");
     }

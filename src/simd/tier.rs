@@ -4,14 +4,16 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon;
 use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 
 const VARIABLE: &str = "DAWNSTONE_SIMD";
-const NAMES: [&str; 3] = ["portable", "avx2", "avx512"];
+const NAMES: [&str; 4] = ["portable", "avx2", "avx512", "neon"];
 
-/// A set of vector instructions that this processor has: `portable`, `avx2` or `avx512`.
+/// A set of vector instructions that this processor has: `portable`, `avx2`, `avx512` or `neon`.
 ///
 /// Every tier gives the same results.
 ///
@@ -33,6 +35,8 @@ pub(crate) enum Token {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 /// Why a tier cannot be used.
@@ -40,7 +44,7 @@ pub(crate) enum Token {
 #[non_exhaustive]
 pub enum TierError {
     /// No tier has this name.
-    #[error("unknown SIMD tier {0:?}: expected portable, avx2 or avx512")]
+    #[error("unknown SIMD tier {0:?}: expected portable, avx2, avx512 or neon")]
     Unknown(String),
     /// The processor lacks this tier's instructions.
     #[error("this processor does not have the SIMD tier {0}")]
@@ -56,6 +60,8 @@ impl Tier {
             Avx2::detect().map(Token::Avx2),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Token::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(Token::Neon),
         ];
         tokens.into_iter().flatten().map(Tier)
     }
@@ -94,6 +100,8 @@ impl Tier {
             Token::Avx2(_) => NAMES[1],
             #[cfg(target_arch = "x86_64")]
             Token::Avx512(_) => NAMES[2],
+            #[cfg(target_arch = "aarch64")]
+            Token::Neon(_) => NAMES[3],
         }
     }
 }

@@ -132,13 +132,8 @@ fn layer<S: Backend, const N: usize>(
 ) -> [i32; HIDDEN] {
     // This keeps the inputs in memory. A pair is broadcast from there for nothing, but costs a shuffle from a register.
     let inputs = std::hint::black_box(inputs);
-    let mut low = simd.i32x16(&[0; 16]);
-    let mut high = low;
-    for (&pair, weights) in inputs.as_chunks::<2>().0.iter().zip(&dense.interleaved[first / 2..][..N / 2]) {
-        let pairs = simd.repeat_pair(pair);
-        low = low + pairs.dot_pairs(simd.i16x32(&weights[0]));
-        high = high + pairs.dot_pairs(simd.i16x32(&weights[1]));
-    }
+    let zero = simd.i32x16(&[0; 16]);
+    let [low, high] = simd.add_product_i16([zero; 2], inputs.as_chunks().0, &dense.interleaved[first / 2..]);
     let mut sums: [i32; HIDDEN] = cast([low.to_array(), high.to_array()]);
     for (sum, &bias) in sums.iter_mut().zip(&dense.rows[bias]) {
         *sum = (*sum >> UNIT.ilog2()) + i32::from(bias);

@@ -69,10 +69,8 @@ pub(super) fn pool_threats<S: Backend>(
             count += 1;
         }
         for mixed in &group[..count] {
-            let mut units = simd.i32x16(&dense.threat_bias);
-            for (&pair, weights) in mixed.iter().zip(&dense.threat_layer) {
-                units = units + simd.repeat_pair(pair).dot_pairs(simd.i16x32(weights));
-            }
+            let bias = simd.i32x16(&dense.threat_bias);
+            let [units] = simd.add_product_i16([bias], mixed, dense.threat_layer.as_chunks().0);
             let units = units.max(zero).shift_right(MIXED_UNIT.ilog2());
             sums = sums + units;
             maxima = maxima.max(units);

@@ -41,18 +41,13 @@ fn pool<S: Simd, const GROUPS: usize, const FEATURES: usize>(
     pooled
 }
 
-/// The hidden units' weighted sums, before their biases and ReLU. One step takes four inputs to eight units.
+/// The hidden units' weighted sums, before their biases and ReLU.
 #[inline(always)]
 fn hidden_layer<S: Simd>(simd: S, pooled: [S::I8x32; KINDS], weights: &Hidden) -> [i32; HIDDEN] {
     let inputs = [pooled[0].to_array(), pooled[1].to_array(), pooled[2].to_array()];
-    let mut sums = [simd.i32x8(&[0; 8]); HIDDEN / 8];
     let fours: [[i8; 4]; KINDS * WIDTH / 4] = bytemuck::cast(inputs);
-    for step in 0..fours.len() {
-        let four = simd.repeat_i8x4(fours[step]);
-        let [low, high]: &[[i8; 32]; 2] = bytemuck::cast_ref(&weights[step]);
-        sums = [sums[0] + four.dot_fours(simd.i8x32(low)), sums[1] + four.dot_fours(simd.i8x32(high))];
-    }
-    bytemuck::cast([sums[0].to_array(), sums[1].to_array()])
+    let [low, high] = simd.product_i8(&fours, bytemuck::cast_ref(weights));
+    bytemuck::cast([low.to_array(), high.to_array()])
 }
 
 /// The score reads the hidden units, and also the pooled accumulators through a skip connection.

@@ -9,6 +9,8 @@ mod avx2;
 mod avx512;
 mod bank;
 mod long_table;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;
@@ -78,7 +80,7 @@ pub(crate) trait Shorts:
 }
 
 /// `each!(Type, [0 1], |i| register)` is a `Type` made of that register for each index.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! each {
     ($lanes:ident, [$($index:literal)*], |$i:ident| $register:expr) => {
         $lanes([$({
@@ -90,7 +92,7 @@ macro_rules! each {
 }
 
 /// Implements binary operators on lanes, each as one intrinsic for each register.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! lane_operators {
     ($lanes:ident $indices:tt: $($operator:ident::$method:ident => $intrinsic:ident,)*) => {$(
         impl std::ops::$operator for $lanes {
@@ -104,5 +106,5 @@ macro_rules! lane_operators {
     )*};
 }
 
-#[cfg(target_arch = "x86_64")]
-use {each, lane_operators};
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use {each, lane_operators};

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::halves::InHalves;
-use super::{I8Lanes, I16Lanes, I32Lanes, Signed};
+use super::{I8Lanes, I16Lanes, I32Lanes, MatrixProducts, Signed};
 use crate::simd::avx2::Avx2;
 use crate::simd::avx512::Avx512;
 use crate::simd::operators;
@@ -27,6 +27,10 @@ operators! { I32x8: Add::add => _mm256_add_epi32, }
 trait HasAvx2: Copy {}
 
 impl InHalves for Avx2 {}
+
+impl MatrixProducts for Avx2 {}
+
+impl MatrixProducts for Avx512 {}
 
 impl HasAvx2 for Avx2 {}
 

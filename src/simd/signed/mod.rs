@@ -9,11 +9,16 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod halves;
+mod matrix;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;
 
 use std::ops::{Add, Sub};
+
+pub(crate) use matrix::MatrixProducts;
 
 /// A tier's signed lanes of 256 bits, and the ways to make them.
 pub(crate) trait Signed: Copy {

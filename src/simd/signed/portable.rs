@@ -4,10 +4,14 @@ use bytemuck::cast;
 use wide::{i8x16, i8x32, i16x16, i32x8};
 
 use super::halves::InHalves;
-use super::{I8Lanes, I16Lanes, I32Lanes, Signed};
+use super::{I8Lanes, I16Lanes, I32Lanes, MatrixProducts, Signed};
 use crate::simd::portable::Portable;
+#[cfg(target_feature = "simd128")]
+use crate::simd::simd128::settle;
 
 impl InHalves for Portable {}
+
+impl MatrixProducts for Portable {}
 
 impl Signed for Portable {
     type I8x32 = i8x32;
@@ -47,7 +51,7 @@ impl I8Lanes for i8x32 {
 
     #[inline]
     fn saturating_add(self, other: Self) -> Self {
-        i8x32::saturating_add(self, other)
+        settle(i8x32::saturating_add(self, other))
     }
 
     #[inline]
@@ -59,7 +63,7 @@ impl I8Lanes for i8x32 {
     fn dot_pairs(self, weights: Self) -> i16x16 {
         let [even, odd] = even_and_odd(self);
         let [even_weights, odd_weights] = even_and_odd(weights);
-        even * even_weights + odd * odd_weights
+        settle(even * even_weights + odd * odd_weights)
     }
 
     #[inline]
@@ -86,6 +90,13 @@ impl I8Lanes for i8x32 {
 fn even_and_odd(bytes: i8x32) -> [i16x16; 2] {
     let pairs: i16x16 = cast(bytes);
     [(pairs << 8_u32) >> 8_u32, pairs >> 8_u32]
+}
+
+/// Only WebAssembly's hosts need to be told when to work a value out.
+#[cfg(not(target_feature = "simd128"))]
+#[inline]
+fn settle<T>(lanes: T) -> T {
+    lanes
 }
 
 impl I16Lanes for i16x16 {

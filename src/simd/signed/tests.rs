@@ -51,13 +51,37 @@ fn check_i32_lanes<L: I32Lanes<Array = [i32; N]>, const N: usize>(
     assert_eq!(x.sum(), a.into_iter().fold(0, i32::wrapping_add));
 }
 
-fn check<S: Signed + Signed512>(simd: S, rng: &mut Xoshiro256PlusPlus) {
+fn check_products<S: MatrixProducts>(simd: S, rng: &mut Xoshiro256PlusPlus) {
+    let inputs: [[i8; 4]; 8] =
+        from_fn(|_| from_fn(|_| [127, rng.random_range(0..=127)][rng.random_range(0..2)]));
+    let matrix: [[[i8; 4]; 16]; 8] =
+        from_fn(|_| from_fn(|_| [[-128; 4], rng.random()][rng.random_range(0..2)]));
+    let expected: [i32; 16] = from_fn(|output| {
+        (0..32).map(|i| i32::from(inputs[i / 4][i % 4]) * i32::from(matrix[i / 4][output][i % 4])).sum()
+    });
+    let found = simd.product_i8::<8, 2>(&inputs, &bytemuck::cast(matrix));
+    assert_eq!(found.map(I32Lanes::to_array).as_flattened(), expected);
+
+    let inputs: [[i16; 2]; 5] = rng.random();
+    let matrix: [[[i16; 2]; 32]; 5] = rng.random();
+    let start: [[i32; 16]; 2] = rng.random();
+    let expected: [i32; 32] = from_fn(|output| {
+        let product = |i: usize| i32::from(inputs[i / 2][i % 2]) * i32::from(matrix[i / 2][output][i % 2]);
+        (0..10).map(product).fold(start.as_flattened()[output], i32::wrapping_add)
+    });
+    let found =
+        simd.add_product_i16(start.map(|sums| simd.i32x16(&sums)), &inputs, bytemuck::cast_slice(&matrix));
+    assert_eq!(found.map(I32Lanes::to_array).as_flattened(), expected);
+}
+
+fn check<S: MatrixProducts>(simd: S, rng: &mut Xoshiro256PlusPlus) {
     check_i8_lanes(|lanes| simd.i8x32(lanes), [i8::MAX; 32], [i8::MIN; 32]);
     check_i8_lanes(|lanes| simd.i8x64(lanes), [i8::MAX; 64], [i8::MIN; 64]);
     assert_eq!(simd.repeat_i8x4([1, -2, 3, -4]).to_array(), from_fn(|i| [1, -2, 3, -4][i % 4]));
     assert_eq!(simd.repeat_i16x2([-300, 7]).to_array(), from_fn(|i| [-300, 7][i % 2]));
     assert_eq!(simd.repeat_pair([-300, 7]).to_array(), from_fn(|i| [-300, 7][i % 2]));
     for _ in 0..200 {
+        check_products(simd, rng);
         check_i8_lanes(|lanes| simd.i8x32(lanes), rng.random(), rng.random());
         check_i8_lanes(|lanes| simd.i8x64(lanes), rng.random(), rng.random());
         check_i16_lanes(|lanes| simd.i16x16(lanes), rng.random(), rng.random());
