@@ -36,7 +36,7 @@
 //! |---|---|
 //! | `cli`, the default | The `dawnstone` program. Embed with `default-features = false`, and none of its dependencies is built. |
 //! | `server`, which `cli` turns on | The module `server`: the board in the browser, and its JSON API |
-//! | `python`, `capi` | The Python and C bindings |
+//! | `python`, `capi`, `wasm` | The Python, C and WebAssembly bindings |
 //! | `counters`, `tuning` | For work on the engine: where a search spends its time, and parameters that can be set as it runs |
 //!
 //! The searches need optimising to be usable. To have that in a development build, put `opt-level = 3` under
@@ -94,6 +94,8 @@ pub mod simd;
 pub mod statespace;
 #[cfg(not(test))]
 pub mod storage;
+#[cfg(all(feature = "wasm", target_family = "wasm", not(test)))]
+mod wasm;
 
 /// The manual's Rust is tested too.
 #[cfg(doctest)]

@@ -16,3 +16,12 @@ mod protocol;
 mod search;
 mod simd;
 mod storage;
+
+// A cross build checks the node signature here too, so that it need not compile the searches for a second program.
+#[cfg(not(any(target_arch = "x86_64", feature = "cli")))]
+extern crate self as dawnstone;
+#[cfg(not(any(target_arch = "x86_64", feature = "cli")))]
+mod benchmark;
+#[cfg(not(any(target_arch = "x86_64", feature = "cli")))]
+#[path = "../tests/signature.rs"]
+mod signature;

@@ -27,9 +27,10 @@ const ORDER: &[&str] = &[
     "server",
     "python",
     "capi",
+    "wasm",
 ];
 /// None of these imports another.
-const FRONTS: [&str; 3] = ["server", "python", "capi"];
+const FRONTS: [&str; 4] = ["server", "python", "capi", "wasm"];
 
 fn may_import(module: &str, other: &str) -> bool {
     let place = |name| ORDER.iter().position(|&known| known == name).expect("a module with a layer");
@@ -83,7 +84,8 @@ fn unsafe_code_and_intrinsics_stay_where_they_belong() {
     for (module, path, code) in sources().filter(|(module, ..)| module != "simd") {
         let path = Path::new(&path);
         let mapped = ["search/transposition.rs", "network/cache.rs", "index/words.rs"];
-        let may_be_unsafe = module == "capi" || mapped.iter().any(|name| path.ends_with(name));
+        let is_binding = matches!(module.as_str(), "capi" | "wasm") || path.ends_with("search/instant.rs");
+        let may_be_unsafe = is_binding || mapped.iter().any(|name| path.ends_with(name));
         assert!(may_be_unsafe || !code.contains("unsafe"), "{path:?}");
         assert!(!code.contains("::arch::"), "{path:?}");
     }

@@ -3,6 +3,8 @@
 //! A [`Spec`] names a player as the command line does. A [`Match`] plays two of them and gives a [`Tally`], and
 //! [`SelfPlay`] fills a library with the games of one.
 
+#[cfg(any(feature = "server", all(feature = "wasm", target_family = "wasm")))]
+mod description;
 #[cfg(any(feature = "python", feature = "capi"))]
 mod either;
 mod gomoku;
@@ -20,6 +22,8 @@ mod scorer;
 mod selfplay;
 mod spec;
 
+#[cfg(any(feature = "server", all(feature = "wasm", target_family = "wasm")))]
+pub(crate) use description::describe;
 #[cfg(feature = "python")]
 pub(crate) use either::map_either;
 #[cfg(any(feature = "python", feature = "capi"))]

@@ -26,6 +26,7 @@ pub(crate) mod opening;
 mod parameters;
 mod pattern;
 mod player;
+mod playout;
 mod point;
 mod position;
 mod renju;
@@ -55,6 +56,7 @@ pub use notation::{PositionError, parse_record};
 #[cfg(feature = "tuning")]
 pub(crate) use parameters::PARAMETERS;
 pub use player::EnginePlayer;
+pub use playout::{Playouts, playouts};
 pub use point::Point;
 pub use position::Position;
 pub use review::{Review, Reviewed};

@@ -1,7 +1,7 @@
 //! Evaluators and engines as players. Both break ties at random.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 use super::level::score_noise;
 use super::{Clock, Engine, Evaluator, Move, Network, Position, Score};
 use crate::game::{Game, Moves, Outcome, Player, PlayerError, Turn, stream};
-use crate::search::{Level, Limits};
+use crate::search::{Instant, Level, Limits};
 use crate::simd::{Tier, dispatch};
 
 fn shuffled_moves(turn: &Turn<Position>) -> Moves<Move> {

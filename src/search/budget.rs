@@ -5,10 +5,10 @@
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::ybwc::SplitPoint;
-use super::{Limits, counters};
+use super::{Instant, Limits, counters};
 
 /// The most nodes between two polls.
 const MAX_POLL_INTERVAL: u64 = 1024;

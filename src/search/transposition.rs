@@ -7,8 +7,8 @@ use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::MmapMut;
 
+use super::{Pages, zeroed_pages};
 use crate::simd::prefetch;
 
 /// A position's hash. If the two halves are independent, a probe mistakes another position for this
@@ -74,22 +74,9 @@ impl Slot {
 type Bucket = [Slot; 4];
 
 pub(crate) struct TranspositionTable {
-    memory: MmapMut,
+    memory: Pages,
     /// Counts searches, from 1 to 255 and round again. Zero while the table is empty.
     age: u8,
-}
-
-/// The memory of a hash table.
-pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<MmapMut> {
-    let mut memory = MmapMut::map_anon(bytes)?;
-    // Probes land anywhere, so with small pages most would miss the TLB. This is only a hint.
-    #[cfg(target_os = "linux")]
-    let _ = memory.advise(memmap2::Advice::HugePage);
-    // Touch every page now, so that no timed search has to wait for one.
-    for byte in memory.iter_mut().step_by(4096) {
-        *byte = 0;
-    }
-    Ok(memory)
 }
 
 impl TranspositionTable {
@@ -118,7 +105,7 @@ impl TranspositionTable {
     fn bucket(&self, key: Key) -> &Bucket {
         let buckets = self.memory.len() / size_of::<Bucket>();
         let index = ((u128::from(key.place) * buckets as u128) >> 64) as usize;
-        // SAFETY: `index < buckets`, the mapping is page-aligned and writable, and any bytes are valid
+        // SAFETY: `index < buckets`, the memory is aligned and writable, and any bytes are valid
         // atomics. While `self` is shared, the memory is only reached through these atomics.
         unsafe { &*self.memory.as_ptr().cast::<Bucket>().add(index) }
     }
@@ -188,6 +175,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "there are no threads")]
     fn racing_threads_never_read_another_positions_entry() {
         let table = one_bucket();
         std::thread::scope(|scope| {

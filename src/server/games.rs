@@ -4,10 +4,9 @@ use std::cell::Cell;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::time::Duration;
 
-use crate::arena::Playable;
+use crate::arena::{Playable, describe};
 use crate::book::{Unsaved, opening_name};
-use crate::game::{Color, Record};
-use crate::search::{Analysis, Engine, Limits, Stop, names};
+use crate::search::{Analysis, Engine, Limits, Stop};
 use anyhow::{Context, anyhow};
 use axum::extract::State;
 use axum::response::Response;
@@ -29,20 +28,7 @@ const REVIEW_TIME: Duration = Duration::from_millis(200);
 pub async fn position<G: Playable>(Chosen { start, .. }: Chosen<G>, Asked(game): Asked<Game>) -> Answer {
     quickly(move || {
         let (record, Nothing {}) = game.read(&start)?;
-        let position = record.position();
-        Ok(Json(json!({
-            "position": G::spell(&record),
-            "start": G::spell(&Record::new(record.start().clone())),
-            "opening": opening_name(&record),
-            "moves": names(record.moves()),
-            "black": names(&position.pieces(Color::Black)),
-            "white": names(&position.pieces(Color::White)),
-            "turn": position.turn().to_string(),
-            "legal": names(&position.moves()),
-            "forbidden": names(&position.forbidden()),
-            "five": names(&position.five()),
-            "result": position.outcome().map(|outcome| outcome.to_string()),
-        })))
+        Ok(Json(describe(&record)))
     })
     .await
 }

@@ -7,11 +7,10 @@ use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::cast;
-use memmap2::MmapMut;
 
 use super::Estimate;
 use super::shortlist::Shortlist;
-use crate::search::zeroed_pages;
+use crate::search::{Pages, zeroed_pages};
 use crate::simd::prefetch;
 
 /// The words of a cache line.
@@ -20,7 +19,7 @@ const LINE: usize = 8;
 /// The first quarter holds estimates, each in one word with half of its key. The rest holds shortlists, each in one
 /// line: seven words, and their XOR with the key. A line that two threads tore between them matches no key.
 pub struct NetworkCache {
-    memory: MmapMut,
+    memory: Pages,
 }
 
 impl NetworkCache {
@@ -35,7 +34,7 @@ impl NetworkCache {
 
     #[inline(always)]
     fn words(&self) -> &[AtomicU64] {
-        // SAFETY: the mapping is page-aligned and writable, and any bytes are valid atomics. While `self` is shared,
+        // SAFETY: the memory is aligned and writable, and any bytes are valid atomics. While `self` is shared,
         // the memory is only reached through these atomics.
         unsafe {
             std::slice::from_raw_parts(self.memory.as_ptr().cast(), self.memory.len() / size_of::<u64>())

@@ -188,6 +188,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "there are no files")]
     fn a_reader_sees_changes_made_through_the_file_and_the_mapping() {
         let file = tempfile::tempfile().unwrap();
         file.set_len(8 * 3 * WORDS_A_WRITE as u64).unwrap();

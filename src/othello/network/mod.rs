@@ -23,12 +23,12 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use bytemuck::{Pod, Zeroable};
 pub use file::NetworkError;
 use inputs::{FEATURES, Inputs, PLIES, TWINS};
-use memmap2::MmapMut;
 use patterns::Patterns;
 pub(crate) use sigmas::ProbCutSigmas;
 
 use super::eval::Incremental;
 use super::{Board, Evaluator, Score, Square};
+use crate::search::{Pages, lazy_pages};
 use crate::simd::Simd;
 
 /// The length of an embedding.
@@ -64,7 +64,7 @@ type Embeddings = [Embedding; FEATURES + (1 << 16)];
 #[repr(C, align(64))]
 struct Layers {
     hidden: Hidden,
-    embeddings: MmapMut,
+    embeddings: Pages,
     heads: [Head; PLIES],
     checksum: OnceLock<u32>,
 }
@@ -96,10 +96,7 @@ impl Network {
         hidden: Hidden,
         heads: [Head; PLIES],
     ) -> std::io::Result<Network> {
-        let mut memory = MmapMut::map_anon(size_of::<Embeddings>().next_multiple_of(1 << 21))?;
-        // Embeddings are read from all over this memory, so small pages would crowd the TLB. This is only a hint.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let mut memory = lazy_pages(size_of::<Embeddings>().next_multiple_of(1 << 21))?;
         let embeddings: &mut [Embedding] = bytemuck::cast_slice_mut(&mut memory);
         for (feature, &twin) in TWINS.iter().enumerate() {
             let twin = twin as usize;
