@@ -1,0 +1,3 @@
+export { Engine } from './engine.js';
+export { WorkerEngine } from './worker-engine.js';
+export * from './types.js';
