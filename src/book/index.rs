@@ -145,7 +145,7 @@ impl Index {
         let mut number = self.home(key);
         for _ in 0..self.slots {
             let place = HEADER_WORDS + number * SLOT_WORDS;
-            match self.words.read(place)? {
+            match self.words.read_lazily(place)? {
                 [_, 0, _, _] => return Ok((place, None)),
                 words if words[0] == key => return Ok((place, Some(Slot::of_words(words)))),
                 _ => number = if number + 1 == self.slots { 0 } else { number + 1 },

@@ -75,6 +75,23 @@ fn both_games_of_a_pair_start_from_the_same_opening() {
 }
 
 #[test]
+fn a_player_that_is_left_with_too_few_discs_loses_at_once() {
+    // `swh` beats `greedy` in the end, but is often far behind on the way.
+    let swh = [othello::Weights::Counter(othello::PieceCounter::swh())];
+    let mut trial = Trial::new(Vec::new(), 200);
+    (trial.epsilon, trial.random_moves) = (0.0, 8);
+    for opponent in ["greedy", "greedy,hash=1"] {
+        trial.opponents = vec![opponent.parse().unwrap()];
+        let mut play = |fewest_discs| {
+            trial.fewest_discs = fewest_discs;
+            trial.play(&swh, 1).unwrap().remove(0)
+        };
+        let (usual, strict) = (play(1), play(10));
+        assert!(strict.graded(64) < usual.graded(64) - 0.05, "{opponent}: {strict:?} beside {usual:?}");
+    }
+}
+
+#[test]
 fn search_makes_a_piece_counter_stronger_against_fast_and_slow_opponents() {
     let swh = [othello::Weights::Counter(othello::PieceCounter::swh())];
     for opponent in ["swh", "swh,hash=1"] {
@@ -95,6 +112,8 @@ fn settings_that_do_not_suit_the_game_or_the_player_are_refused() {
         ("encoding.lines = {}\nsize = 4", "size is 4: expected 5 to 22"),
         ("encoding.lines = {}\npoints.generations = 1", "are for Othello"),
         ("optimizer.cma.population = 7", "expected an even number"),
+        ("fitness.fewest_discs = 11", "fewest_discs is 11: expected 1 to 10"),
+        ("encoding.lines = {}\nfitness.fewest_discs = 2", "is for Othello"),
         ("test.games = 0", "test.games is 0"),
     ] {
         assert_names(text.parse::<Settings>(), fault);
@@ -136,7 +155,7 @@ fn a_run_keeps_its_tests_and_its_openings_through_a_break() {
 fn version_1_of_gomokus_weights_and_version_2_of_the_settings_open() {
     let weights: gomoku::Weights = include_str!("../fixtures/gomoku-weights-v1.toml").parse().unwrap();
     let four = gomoku::Position::parse("h8 g8 i8 a1 j8 a3 k8", gomoku::Rule::Renju, 15).unwrap();
-    assert_eq!(weights.best_points(&four), ["l8".parse().unwrap()]);
+    assert_eq!(weights.best_point(&four, 0), "l8".parse().ok());
     let settings = settings(include_str!("../fixtures/evolution-settings-v2.toml"));
     assert_eq!(
         (settings.kind().to_string(), settings.fitness.random_moves),

@@ -9,9 +9,8 @@ use super::encoding::{Layout, line_weights};
 use super::{Encoding, EvolveError, PointSet, heat_map};
 use crate::arena::{Playable, Spec};
 use crate::game::{Color, Game, Outcome, Player, PlayerError, Turn, stream};
-use crate::learn::fitness::othello::{Kernel, Minimax, wipe_outs};
+use crate::learn::fitness::othello::{Kernel, Minimax, is_routed};
 use crate::learn::fitness::{self, Conditions, Duel, Leads};
-use crate::simd::{Tier, dispatch};
 use crate::{gomoku, othello};
 
 /// A game whose players can be evolved: [`othello::Position`] or [`gomoku::Position`].
@@ -85,10 +84,10 @@ pub trait Evolvable: Playable {
     #[doc(hidden)]
     fn pick(weights: &Self::Weights, depth: u32, turn: &Turn<Self>) -> Result<Self::Move, PlayerError>;
 
-    /// A move that flips all of the opponent's discs.
+    /// Whether the mover has lost to the `last` move, by the rule of [`fewest_discs`](super::Trial::fewest_discs).
     #[doc(hidden)]
-    fn wipe_out(&self) -> Option<Self::Move> {
-        None
+    fn is_routed(&self, _last: Self::Move, _fewest_discs: u32) -> bool {
+        false
     }
 
     /// The lead of `color` in this finished game, from −64 to 64.
@@ -159,8 +158,8 @@ impl Evolvable for othello::Position {
         }
     }
 
-    fn wipe_out(&self) -> Option<othello::Move> {
-        dispatch!(Tier::active(), |simd| wipe_outs(simd, self.board())).iter().next().map(Into::into)
+    fn is_routed(&self, last: othello::Move, fewest_discs: u32) -> bool {
+        last != othello::Move::Pass && is_routed(self.board(), fewest_discs)
     }
 
     fn final_lead(&self, color: Color) -> i8 {

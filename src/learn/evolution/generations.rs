@@ -309,7 +309,7 @@ impl<G: Evolvable> Evolution<G> {
         trial.random_moves = fitness.random_moves;
         trial.depth = fitness.depth;
         trial.epsilon = fitness.epsilon;
-        trial.wipe_outs = fitness.wipe_outs;
+        trial.fewest_discs = fitness.fewest_discs;
         trial.stop = stop.clone();
         for _ in 0..fitness.sample {
             if fitness.includes(POPULATION) {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::optimizer::check_twins;
-use super::trial::{MAX_DEPTH, MAX_RANDOM_MOVES, share};
+use super::trial::{MAX_DEPTH, MAX_FEWEST_DISCS, MAX_RANDOM_MOVES, share};
 use super::{Encoding, Evolvable, EvolveError, Heats, Optimizer, Test, read_text};
 use crate::gomoku::{self, Rule};
 use crate::library::Kind;
@@ -100,9 +100,9 @@ pub struct Fitness {
     pub random_moves: u32,
     /// The plies that each individual looks ahead, from 1 to 6. Only piece counters and n-tuple networks can take more than 1.
     pub depth: u32,
-    /// Whether a player of Othello that can flip all of the other's discs does so. Players that evolve together never learn
-    /// to, since they keep their own discs few, and so they never learn to beware of it.
-    pub wipe_outs: bool,
+    /// From 1 to 10. A player of Othello that is left with fewer discs loses by 64, once the board has four times as many.
+    /// Players that evolve together all learn to keep their discs few, so none teaches the others to beware of a wipe-out.
+    pub fewest_discs: u32,
     /// The lead in discs at which a game [counts in full](super::Results::graded).
     pub margin: u8,
     /// How many opponents `population` and `hall-of-fame` each stand for, drawn anew in each generation.
@@ -141,7 +141,7 @@ impl Default for Fitness {
             openings: None,
             random_moves: 0,
             depth: 1,
-            wipe_outs: false,
+            fewest_discs: 1,
             margin: 1,
             sample: 4,
             hall_interval: 10,
@@ -235,6 +235,7 @@ impl Settings {
             ));
         }
         EvolveError::check("fitness.random_moves", fitness.random_moves, 0..=MAX_RANDOM_MOVES)?;
+        EvolveError::check("fewest_discs", fitness.fewest_discs, 1..=MAX_FEWEST_DISCS)?;
         EvolveError::check("fitness.depth", fitness.depth, 1..=MAX_DEPTH)?;
         if fitness.includes(TWIN) {
             check_twins(self.optimizer.population())?;
@@ -260,8 +261,10 @@ impl Settings {
         let has_person = fitness.includes(PERSON);
         let rates_moves = matches!(self.encoding, Encoding::Local { .. } | Encoding::Lines {});
         let is_genetic = matches!(self.optimizer, Optimizer::Genetic(_));
-        let varies_games =
-            fitness.depth > 1 || fitness.random_moves > 0 || fitness.openings.is_some() || fitness.wipe_outs;
+        let varies_games = fitness.depth > 1
+            || fitness.random_moves > 0
+            || fitness.openings.is_some()
+            || fitness.fewest_discs > 1;
         let fault = match () {
             () if !is_gomoku && (self.rule.is_some() || self.size.is_some()) => {
                 "rule and size are Gomoku's: expected [encoding.lines] with them"
@@ -271,12 +274,12 @@ impl Settings {
             }
             () if is_gomoku && has_person => "\"person\" is an opponent for Othello only",
             () if is_gomoku && fitness.margin > 1 => "a game of Gomoku has no margin: expected 1",
-            () if is_gomoku && fitness.wipe_outs => "wipe_outs is for Othello: expected false",
+            () if is_gomoku && fitness.fewest_discs > 1 => "fewest_discs is for Othello: expected 1",
             () if rates_moves && fitness.depth > 1 => {
                 "this encoding rates moves and not boards, so it cannot search: expected a fitness.depth of 1"
             }
             () if has_person && varies_games => {
-                "a person plays one-ply players from the start: expected no depth, openings, random_moves or wipe_outs"
+                "a person plays one-ply players from the start: expected no depth, openings, random_moves or fewest_discs"
             }
             () if is_genetic && fitness.includes(TWIN) => {
                 "a genetic algorithm has no twins: expected \"population\", or the optimizer strategy or cma"

@@ -16,6 +16,7 @@ use crate::simd::Tier;
 
 pub(super) const MAX_DEPTH: u32 = 6;
 pub(super) const MAX_RANDOM_MOVES: u32 = 40;
+pub(super) const MAX_FEWEST_DISCS: u32 = 10;
 
 /// The duels that are set up at a time for each thread, which bounds a trial's memory and how long it takes
 /// to stop.
@@ -60,9 +61,8 @@ pub struct Trial<G: Evolvable = Position> {
     /// The plies that the players look ahead by minimax, from 1 to 6. Only Othello's piece counters and n-tuple networks
     /// can take more than 1.
     pub depth: u32,
-    /// Whether a player of Othello that can flip all of the other's discs does so, whatever it would have chosen. A random
-    /// move stays random.
-    pub wipe_outs: bool,
+    /// From 1 to 10. A player of Othello that is left with fewer discs loses by 64, once the board has four times as many.
+    pub fewest_discs: u32,
     /// The vector instructions to use. They change only the speed.
     pub tier: Tier,
     /// Ends the trial with an error.
@@ -104,7 +104,7 @@ impl<G: Evolvable> Trial<G> {
             openings,
             random_moves: 0,
             depth: 1,
-            wipe_outs: false,
+            fewest_discs: 1,
             tier,
             stop,
         }
@@ -150,7 +150,7 @@ impl<G: Evolvable> Trial<G> {
         let conditions = Conditions {
             tier: self.tier,
             epsilon: self.epsilon,
-            wipe_outs: self.wipe_outs,
+            fewest_discs: self.fewest_discs,
             seed,
             stop: &self.stop,
         };
@@ -221,6 +221,7 @@ impl<G: Evolvable> Trial<G> {
         };
         EvolveError::check("epsilon", self.epsilon, 0.0..=1.0)?;
         EvolveError::check("random_moves", self.random_moves, 0..=MAX_RANDOM_MOVES)?;
+        EvolveError::check("fewest_discs", self.fewest_discs, 1..=MAX_FEWEST_DISCS)?;
         players.iter().try_for_each(|player| check_depth(player, self.depth))?;
         let Some(first) = self.openings.first() else { return invalid("there is no opening") };
         let is_unfit = |opening: &Record<G>| {
@@ -296,18 +297,21 @@ impl<G: Evolvable> Trial<G> {
         opponent.new_game();
         while record.position().outcome().is_none() {
             let turn = Turn::new(&record, rng.random(), &self.stop);
-            let wipe_out = self.wipe_outs.then(|| record.position().wipe_out()).flatten();
-            let choice = match wipe_out {
-                _ if rng.random::<f64>() < self.epsilon => RandomPlayer.choose(&turn),
-                Some(mv) => Ok(mv),
-                None if record.position().turn() == color => G::pick(player, self.depth, &turn),
-                None => opponent.choose(&turn),
+            let mover = record.position().turn();
+            let choice = match () {
+                () if rng.random::<f64>() < self.epsilon => RandomPlayer.choose(&turn),
+                () if mover == color => G::pick(player, self.depth, &turn),
+                () => opponent.choose(&turn),
             };
-            match choice {
+            let mv = match choice {
                 _ if self.stop.is_raised() => return Err(STOPPED.into()),
                 Err(PlayerError::Resigned) => return Ok(64),
                 Err(failure) => return Err(failure.to_string()),
-                Ok(mv) => record.try_play(mv).map_err(|illegal| illegal.to_string())?,
+                Ok(mv) => mv,
+            };
+            record.try_play(mv).map_err(|illegal| illegal.to_string())?;
+            if record.position().is_routed(mv, self.fewest_discs) {
+                return Ok(if record.position().turn() == color { -64 } else { 64 });
             }
         }
         Ok(record.position().final_lead(color))

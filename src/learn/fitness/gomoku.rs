@@ -109,7 +109,7 @@ mod tests {
             let mut conditions = Conditions {
                 tier: Tier::active(),
                 epsilon: 0.1,
-                wipe_outs: false,
+                fewest_discs: 1,
                 seed: 3,
                 stop: &Stop::default(),
             };

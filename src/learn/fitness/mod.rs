@@ -36,8 +36,8 @@ pub struct Conditions<'a> {
     pub tier: Tier,
     /// The chance that a move is random.
     pub epsilon: f64,
-    /// Whether a player of Othello that can flip all of the other's discs does so, unless its move is random.
-    pub wipe_outs: bool,
+    /// A player of Othello that is left with fewer discs [loses](othello::is_routed).
+    pub fewest_discs: u32,
     pub seed: u64,
     /// Once it is raised, the leads mean nothing.
     pub stop: &'a Stop,

@@ -4,9 +4,9 @@
 //! this seal, which shows both a write that is half done and damage on the disk.
 
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 use std::time::Duration;
 
 use memmap2::{MmapMut, MmapOptions, MmapRaw};
@@ -22,6 +22,10 @@ const PAUSE: Duration = Duration::from_micros(200);
 /// Where Linux caches a file in huge pages, a store into the mapping sends a whole page of 2 MB to the disk, and a write
 /// to the file only a block. So the first changes after a flush, one for this many words of the file, are writes.
 const WORDS_A_WRITE: usize = 1 << 15;
+
+/// The first touch of a mapped page costs several times as much as a read from the file. This many reads are enough for one
+/// question about a position and its moves.
+const FILE_READS: usize = 64;
 
 const FACTORS: [u64; 8] = {
     let mut factors = [0; 8];
@@ -52,7 +56,8 @@ pub struct Words {
 
 enum Access {
     Private,
-    ReadFile,
+    /// With the number of groups that have been read without the mapping.
+    ReadFile(File, AtomicUsize),
     /// With the number of writes since the last flush.
     WriteFile(File, usize),
 }
@@ -69,7 +74,9 @@ impl Words {
         Ok(match writable {
             true => Words::new(options.map_raw(file)?, Access::WriteFile(file.try_clone()?, 0)),
             false if usize::BITS < u64::BITS => return Err(io::Error::other("this needs a 64-bit system")),
-            false => Words::new(options.map_raw_read_only(file)?, Access::ReadFile),
+            false => {
+                Words::new(options.map_raw_read_only(file)?, Access::ReadFile(file.try_clone()?, 0.into()))
+            }
         })
     }
 
@@ -116,7 +123,7 @@ impl Words {
 
     #[inline(always)]
     pub fn store<const N: usize>(&mut self, place: usize, words: [u64; N]) {
-        assert!(!matches!(self.access, Access::ReadFile), "only a writer changes the index");
+        assert!(!matches!(self.access, Access::ReadFile(..)), "only a writer changes the index");
         assert!(place + N <= self.len(), "the words are within the index");
         fence(Release);
         let most_writes = self.len() / WORDS_A_WRITE;
@@ -144,6 +151,22 @@ impl Words {
             }
             pause(&mut retries)?;
         }
+    }
+
+    /// [`read`](Self::read), for a program that may have only one question. On Linux, where a file and its mapping
+    /// always agree, its first groups come from the file.
+    #[inline(always)]
+    pub fn read_lazily<const N: usize>(&self, place: usize) -> Result<[u64; N], Trouble> {
+        if let Access::ReadFile(file, reads) = &self.access
+            && cfg!(target_os = "linux")
+            && reads.load(Relaxed) < FILE_READS
+        {
+            reads.fetch_add(1, Relaxed);
+            if let Some(group) = read_sealed_at(file, place) {
+                return Ok(group);
+            }
+        }
+        self.read(place)
     }
 
     /// The high half of the last word is the seal's.
@@ -188,6 +211,15 @@ fn pause(retries: &mut usize) -> Result<(), Trouble> {
     if *retries < RETRIES { Ok(()) } else { Err(Trouble::Damaged) }
 }
 
+/// Another thread may move the file's cursor meanwhile, but then the seal is wrong.
+#[cold]
+fn read_sealed_at<const N: usize>(mut file: &File, place: usize) -> Option<[u64; N]> {
+    let mut bytes = [[0; 8]; N];
+    file.seek(SeekFrom::Start(8 * place as u64)).ok()?;
+    file.read_exact(bytes.as_flattened_mut()).ok()?;
+    Some(bytes.map(u64::from_le_bytes)).filter(|&group| sealed(place, group) == group)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -203,6 +235,9 @@ mod tests {
                 writer.write(place, [u64::MAX - place as u64, round]);
                 let [first, last] = reader.read(place).ok().unwrap();
                 assert_eq!([first, last & LOW], [u64::MAX - place as u64, round]);
+                for _ in 0..FILE_READS / 8 {
+                    assert_eq!(reader.read_lazily(place).ok(), Some([first, last]));
+                }
             }
             writer.flush().unwrap();
         }

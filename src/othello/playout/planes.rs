@@ -155,6 +155,15 @@ impl<S: Simd> Planes<S> {
         }
     }
 
+    /// Takes all the mover's discs off the board in these `games`.
+    #[inline(always)]
+    pub fn remove_movers(&mut self, games: S::Wide) {
+        for (mover, empty) in self.mover.iter_mut().zip(&mut self.empty) {
+            *empty = *empty | *mover & games;
+            *mover = mover.and_not(games);
+        }
+    }
+
     /// Marks each square that follows a run of the opponent's discs with one of the mover's behind it.
     #[inline(always)]
     fn mark_landings<const N: usize>(&self, line: [usize; N], landings: &mut Sliced<S>) {

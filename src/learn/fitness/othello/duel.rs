@@ -8,10 +8,9 @@ use rand::Rng as _;
 
 use super::Kernel;
 use super::group::{Scratch, keep_best};
-use super::wipe_out::keep_wipe_outs;
 use crate::game::{Color, Game, Rng, stream};
 use crate::learn::fitness::{self, CHANCE_BITS, Conditions, Leads};
-use crate::othello::playout::{GROUP, Planes};
+use crate::othello::playout::{GROUP, Planes, Sliced};
 use crate::othello::{Board, Position};
 use crate::search::map_jobs;
 use crate::simd::{Lanes, MAX_LANES, Simd, dispatch, enter};
@@ -49,7 +48,7 @@ fn play<S: Simd>(simd: S, duels: &[Duel], conditions: &Conditions, scores: &mut 
         simd,
         duels,
         chance: conditions.chance(),
-        takes_wipe_outs: conditions.wipe_outs,
+        fewest_discs: conditions.fewest_discs,
         planes: Planes::new(simd, &movers, &opponents),
         streams: std::array::from_fn(|lane| stream(seed, duels.get(lane).map_or(0, |duel| duel.stream))),
         scratch: Scratch::new(simd),
@@ -70,7 +69,7 @@ struct Games<'a, S: Simd> {
     simd: S,
     duels: &'a [Duel<'a, 'a>],
     chance: u32,
-    takes_wipe_outs: bool,
+    fewest_discs: u32,
     planes: Planes<S>,
     streams: [Rng; MAX_LANES],
     scratch: Scratch<S>,
@@ -92,17 +91,45 @@ impl<S: Simd> Games<'_, S> {
             for square in 0..64 {
                 choices[square] = legal[square] & chosen_games;
             }
-            if self.takes_wipe_outs {
-                keep_wipe_outs(simd, &self.planes, &mut choices);
-            }
             let players = self.duels.iter().map(|duel| duel.players[player]);
             keep_best(simd, &self.planes, &mut choices, players, &mut self.scratch);
             for square in 0..64 {
                 choices[square] = choices[square] | legal[square] & random_games;
             }
-            self.planes.play_any(&mut choices, &mut self.streams[..S::Wide::COUNT])
+            let has_moved = self.planes.play_any(&mut choices, &mut self.streams[..S::Wide::COUNT]);
+            if self.fewest_discs > 1 {
+                self.end_routs(&legal, games);
+            }
+            has_moved
         })
     }
+
+    /// Takes the last discs of each mover that is [routed](is_routed), which ends its game as a wipe-out. It looks
+    /// only at those of the `games` that had a `legal` move to play.
+    fn end_routs(&mut self, legal: &Sliced<S>, games: S::Wide) {
+        enter!(self.simd, {
+            let [movers, opponents] = self.planes.rows();
+            let mut routed = self.simd.splat(0);
+            for game in 0..GROUP {
+                let boards = movers[game].words().iter().zip(opponents[game].words());
+                for (routed, (&mover, &opponent)) in routed.words_mut().iter_mut().zip(boards) {
+                    *routed |= u64::from(is_routed(Board { mover, opponent }, self.fewest_discs)) << game;
+                }
+            }
+            let mut played = self.simd.splat(0);
+            for &games in legal {
+                played = played | games;
+            }
+            self.planes.remove_movers(routed & played & games);
+        })
+    }
+}
+
+/// Whether the mover has fewer than `fewest` discs, on a board that has at least four times as many.
+#[inline(always)]
+pub(in crate::learn) fn is_routed(board: Board, fewest: u32) -> bool {
+    let own = board.mover().len();
+    (own < fewest) & (own + board.opponent().len() >= 4 * fewest)
 }
 
 /// A set of games, each in it with a chance of `chance` in 2¹⁶: those whose random number, drawn from

@@ -16,16 +16,14 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod tuples;
-mod wipe_out;
 
-pub(in crate::learn) use duel::play_duels;
+pub(in crate::learn) use duel::{is_routed, play_duels};
 use group::{Group, Scratch};
 use local::Windows;
 pub(in crate::learn) use minimax::Minimax;
 use pairs::Pairs;
 pub(in crate::learn) use quiz::Quiz;
 pub(in crate::learn) use tuples::TupleSums;
-pub(in crate::learn) use wipe_out::wipe_outs;
 
 use crate::othello::{Bitboard, Board, PieceCounter, Weights};
 use crate::simd::{Simd, enter};

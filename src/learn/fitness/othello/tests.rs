@@ -3,7 +3,7 @@
 use rand::{Rng as _, RngExt};
 
 use super::group::{Scratch, keep_best};
-use super::{Kernel, Method, Quiz, play_duels, wipe_outs};
+use super::{Kernel, Method, Quiz, play_duels};
 use crate::game::{Color, Game, Record, Rng, stream};
 use crate::learn::evolution::Encoding;
 use crate::learn::fitness::{CHANCE_BITS, Conditions, Duel};
@@ -172,34 +172,12 @@ fn every_kernel_picks_the_squares_of_the_plain_loop_ties_included() {
     }
 }
 
-fn plain_wipe_outs(board: Board) -> Bitboard {
-    board.legal_moves().iter().filter(|&square| board.flips(square) == board.opponent()).collect()
-}
-
-#[test]
-fn wipe_outs_are_the_moves_that_flip_every_disc() {
-    let mut rng = stream(5, 0);
-    let mut found = 0;
-    for _ in 0..2000 {
-        // Only the discs that one move flips are left, and sometimes one more.
-        let full = scattered(&mut rng);
-        let Some(square) = full.legal_moves().iter().last() else { continue };
-        let stray = full.opponent & 1 << rng.random_range(0..64);
-        let board = Board { opponent: full.flips(square).0 | stray, ..full };
-        found += plain_wipe_outs(board).len();
-        for tier in Tier::available() {
-            assert_eq!(dispatch!(tier, |simd| wipe_outs(simd, board)), plain_wipe_outs(board), "{tier}");
-        }
-    }
-    assert!(found > 500);
-}
-
 /// One game of a duel, with the same random numbers: its own bit of each word.
 fn plain_game(
     players: [&Plain; 2],
     start: &Position,
     game: usize,
-    (epsilon, wipe_outs): (f64, bool),
+    (epsilon, fewest_discs): (f64, u32),
     mut rng: Rng,
 ) -> i8 {
     let mut fraction =
@@ -212,11 +190,14 @@ fn plain_game(
         let squares = match () {
             () if ply == 0 && !is_its_turn => Bitboard(0),
             () if luck < epsilon => board.legal_moves(),
-            () if wipe_outs && !plain_wipe_outs(board).is_empty() => plain_wipe_outs(board),
             () => plain_best(players[ply % 2], board),
         };
         let square = squares.iter().nth((pick * f64::from(squares.len())) as usize);
         board = square.map_or(board.pass(), |square| board.try_play(square).unwrap());
+        let [own, all] = [board.mover(), !board.empties()].map(Bitboard::len);
+        if square.is_some() && own < fewest_discs && all >= 4 * fewest_discs {
+            return if ply % 2 == 0 { 64 } else { -64 };
+        }
         ply += 1;
     }
     board.final_score() as i8
@@ -247,21 +228,21 @@ fn duels_end_as_games_played_one_by_one() {
         stream: a as u64,
     };
     let duels: Vec<_> = pairs.iter().map(duel).collect();
-    for (epsilon, wipe_outs) in [(0.0, false), (0.09375, false), (0.09375, true), (1.0, true)] {
+    for (epsilon, fewest_discs) in [(0.0, 1), (0.09375, 1), (0.09375, 4), (1.0, 10)] {
         let expected = pairs.map(|(a, b, games)| {
             let score = |game: usize| {
                 plain_game(
                     [&players[a].1, &players[b].1],
                     openings[game / 2 % 4].position(),
                     game,
-                    (epsilon, wipe_outs),
+                    (epsilon, fewest_discs),
                     stream(3, a as u64),
                 )
             };
             std::array::from_fn(|game| if game < games { score(game) } else { 0 })
         });
         for tier in Tier::available() {
-            let conditions = Conditions { tier, epsilon, wipe_outs, seed: 3, stop: &Stop::default() };
+            let conditions = Conditions { tier, epsilon, fewest_discs, seed: 3, stop: &Stop::default() };
             assert_eq!(play_duels(&duels, &conditions), expected, "{tier}, epsilon {epsilon}");
         }
     }
