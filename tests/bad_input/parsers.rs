@@ -287,7 +287,7 @@ fn table(bytes: &[u8]) -> bool {
 fn gomoku_weights(bytes: &[u8]) -> bool {
     let Ok(weights) = text(bytes).parse::<gomoku::Weights>() else { return false };
     assert_eq!(weights.to_string().parse().as_ref(), Ok(&weights));
-    !weights.best_points(&gomoku::Position::parse("h8 i9 j8", gomoku::Rule::Renju, 15).unwrap()).is_empty()
+    weights.best_point(&gomoku::Position::parse("h8 i9 j8", gomoku::Rule::Renju, 15).unwrap(), 0).is_some()
 }
 
 fn weights(bytes: &[u8]) -> bool {
