@@ -117,20 +117,22 @@ impl<G: Scored> Analysis<G> {
 
     /// The score as a plain number: in Othello, of discs.
     pub fn score_f64(&self) -> f64 {
-        G::score_number(self.score, self.exact).as_f64().unwrap_or_default()
+        G::score_f64(self.score, self.exact)
     }
 
     /// This analysis as the `analyze` command gives it, with the text of its `position` and the name of its `opening` first.
     pub fn report<'a>(&'a self, position: &'a str, opening: Option<&'a str>) -> impl Serialize + 'a {
-        #[derive(serde::Serialize)]
-        struct Report<'a, A> {
-            position: &'a str,
-            opening: Option<&'a str>,
-            #[serde(flatten)]
-            analysis: A,
-        }
-        Report { position, opening, analysis: self }
+        Report { position, opening, answer: self }
     }
+}
+
+/// An answer about a position, for JSON.
+#[derive(serde::Serialize)]
+pub(crate) struct Report<'a, A> {
+    pub position: &'a str,
+    pub opening: Option<&'a str>,
+    #[serde(flatten)]
+    pub answer: A,
 }
 
 impl<G: Scored> Serialize for Analysis<G> {

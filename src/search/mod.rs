@@ -19,8 +19,8 @@ mod transposition;
 mod ybwc;
 
 pub use crate::game::limits::{Limits, Stop};
-pub(crate) use analysis::names;
 pub use analysis::{Analysis, Line};
+pub(crate) use analysis::{Report, names};
 pub(crate) use budget::{Budget, Halted, Meter};
 #[cfg(feature = "counters")]
 pub use counters::{Counters, Routine, with_counters, with_critical_path};
@@ -39,6 +39,8 @@ pub(crate) use resources::Resources;
 pub(crate) use resources::STACK_BYTES;
 pub use resources::{Settings, SettingsError};
 pub(crate) use review::review;
+#[cfg(any(feature = "python", feature = "capi"))]
+pub(crate) use review::watched_limits;
 pub use review::{Review, Reviewed};
 pub(crate) use score::distinct_by_symmetry;
 pub use score::{Scored, Thresholds};
