@@ -58,6 +58,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "there are no files")]
     fn a_draft_takes_its_targets_place_or_leaves_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let [file, obstacle] = ["file", "obstacle"].map(|name| folder.path().join(name));
@@ -77,6 +78,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "there are no files")]
     fn a_file_is_replaced_though_a_reader_has_it_open_for_a_moment() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("file");

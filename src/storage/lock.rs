@@ -110,6 +110,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "there are no files")]
     fn readers_keep_a_mapped_file_that_is_replaced_and_nothing_is_left_of_it() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("index");

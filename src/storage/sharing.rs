@@ -95,6 +95,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "there is no clock to wait by")]
     fn only_a_refusal_that_may_pass_is_tried_again_and_not_for_ever() {
         let after = |refusals: u32, kind: ErrorKind, patience| {
             let mut attempts = 0;
@@ -110,6 +111,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "there are no files")]
     fn a_claimed_file_can_be_read_but_not_claimed() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("log");
