@@ -1,7 +1,7 @@
 """Counts the instructions of the NEON and portable tiers under QEMU, for each unit of a benchmark's work.
 
-An emulator cannot time anything, but it counts exactly. Each benchmark runs twice, the second time with more jobs, and
-the difference leaves out the program's start.
+An emulator cannot time anything, but it counts exactly. Each benchmark runs twice, the second time with more
+jobs, and the difference leaves out the program's start.
 """
 
 import argparse
@@ -61,5 +61,5 @@ with tempfile.TemporaryDirectory() as folder:
             costs[tier] = functions.total() / work
             for function, instructions in functions.most_common(arguments.functions):
                 print(f"    {tier:8} {instructions / work:9.1f}  {function}")
-        ratio = costs["neon"] / costs["portable"]
-        print(f"{name}: {costs['neon']:.0f} instructions, beside {costs['portable']:.0f} portably: {ratio:.2f}×")
+        neon, portable = costs["neon"], costs["portable"]
+        print(f"{name}: {neon:.0f} instructions, beside {portable:.0f} portably: {neon / portable:.2f}×")
