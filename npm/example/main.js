@@ -28,7 +28,7 @@ function chosenGame() {
 }
 
 function drawBoard() {
-  const { game, size, black, white, legal } = position;
+  const { game, size, black, white, legal, forbidden } = position;
   const cells = [];
   for (let row = 0; row < size; row++) {
     for (let column = 0; column < size; column++) {
@@ -38,6 +38,7 @@ function drawBoard() {
       cell.className = black.includes(name) ? 'black' : white.includes(name) ? 'white' : '';
       cell.name = name;
       cell.title = cell.ariaLabel = `${name} ${cell.className}`.trim();
+      cell.classList.toggle('forbidden', forbidden.includes(name));
       cell.disabled = !legal.includes(name);
       cell.onclick = () => show(() => rules.play(position, name));
       cells.push(cell);
@@ -78,12 +79,13 @@ async function show(next) {
     if (position.legal[0] === 'pass') position = rules.play(position, 'pass');
     search.abort();
     const own = (search = new AbortController());
-    const { opening, turn, result, moves } = position;
+    const { game, opening, turn, result, moves, black, white } = position;
     drawBoard();
     for (const id of ['error', 'lines', 'effort']) byId(id).replaceChildren();
     byId('position').value = position.position;
-    byId('turn').textContent = (opening ? `${opening}: ` : '') + (result ?? `${turn} to move`);
-    byId('undo').disabled = moves.length === 0;
+    const discs = game === 'othello' ? `, ${black.length} to ${white.length}` : '';
+    byId('turn').textContent = result ? result + discs : `${opening ? `${opening}: ` : ''}${turn} to move`;
+    byId('undo').disabled = moves.every((move) => move === 'pass');
     byId('stop').disabled = result !== null;
     if (result) return;
 

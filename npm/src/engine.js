@@ -1,6 +1,6 @@
 import { instantiate } from './instance.js';
 import { compile } from './module.js';
-import { USUAL_HASH_MEGABYTES, request } from './request.js';
+import { USUAL_HASH_MEGABYTES, checked, request } from './request.js';
 
 /** @import * as T from './types.js' */
 
@@ -63,20 +63,22 @@ export class Engine {
   /**
    * Finds the best moves. If it is stopped, it gives what it has found.
    * @param {T.Game} game
-   * @param {T.AnalysisOptions & Stopping} [options]
+   * @param {T.AnalysisOptions & Stopping} [given]
    * @returns {T.Analysis}
    */
-  analyze(game, { onProgress, shouldStop, ...options } = {}) {
+  analyze(game, given = {}) {
+    const { onProgress, shouldStop, ...options } = checked(given);
     return this.#call(request('analyze', game, options), { onProgress, shouldStop });
   }
 
   /**
    * Proves Othello's final score, or whether Gomoku's side to move wins by threats (VCT).
    * @param {T.Game} game
-   * @param {T.SolveOptions & Stopping} [options]
+   * @param {T.SolveOptions & Stopping} [given]
    * @returns {T.Solution}
    */
-  solve(game, { shouldStop, ...options } = {}) {
+  solve(game, given = {}) {
+    const { shouldStop, ...options } = checked(given);
     return this.#call(request('solve', game, options), { shouldStop });
   }
 

@@ -18,7 +18,9 @@ export async function compile(source) {
     return packaged;
   }
   if (source instanceof WebAssembly.Module) return source;
-  if (typeof source !== 'string' && !(source instanceof URL)) return WebAssembly.compile(source);
+  if (typeof source !== 'string' && !(source instanceof URL)) {
+    return WebAssembly.compile(/** @type {BufferSource} */ (source));
+  }
 
   // Node's modules are not imported, since a bundler would then look for them.
   const files = globalThis.process?.getBuiltinModule?.('node:fs/promises');

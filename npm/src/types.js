@@ -31,7 +31,8 @@
 /**
  * @typedef {object} EngineOptions
  * @property {number} [hash] The size of each game's transposition table, from 1 to 1,024 MB. The default is 16.
- * @property {string | URL | BufferSource | WebAssembly.Module} [wasm] `dawnstone.wasm`, if it is not beside the code.
+ * @property {string | URL | ArrayBuffer | ArrayBufferView | object} [wasm] The address, bytes or compiled module of
+ *   `dawnstone.wasm`, if it is not beside the code.
  */
 
 /**

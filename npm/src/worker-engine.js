@@ -1,5 +1,5 @@
 import { compile } from './module.js';
-import { USUAL_HASH_MEGABYTES, request } from './request.js';
+import { USUAL_HASH_MEGABYTES, checked, request } from './request.js';
 import { Thread } from './thread.js';
 
 /** @import * as T from './types.js' */
@@ -71,20 +71,22 @@ export class WorkerEngine {
   /**
    * Finds the best moves. If it is stopped, it gives what it has found.
    * @param {T.Game} game
-   * @param {T.AnalysisOptions & Abortable} [options]
+   * @param {T.AnalysisOptions & Abortable} [given]
    * @returns {Promise<T.Analysis>}
    */
-  async analyze(game, { onProgress, signal, ...options } = {}) {
+  async analyze(game, given = {}) {
+    const { onProgress, signal, ...options } = checked(given);
     return this.#call(request('analyze', game, options), signal, onProgress);
   }
 
   /**
    * Proves Othello's final score, or whether Gomoku's side to move wins by threats (VCT).
    * @param {T.Game} game
-   * @param {T.SolveOptions & Abortable} [options]
+   * @param {T.SolveOptions & Abortable} [given]
    * @returns {Promise<T.Solution>}
    */
-  async solve(game, { signal, ...options } = {}) {
+  async solve(game, given = {}) {
+    const { signal, ...options } = checked(given);
     return this.#call(request('solve', game, options), signal);
   }
 

@@ -35,4 +35,6 @@ test("the manual's examples run, and agree with the types", () => {
   writeFileSync(join(project, 'misuse.mts'), misuse);
   const flags = '--noEmit --strict --checkJs --module nodenext --target es2023'.split(' ');
   run(process.execPath, join(home, 'node_modules/typescript/bin/tsc'), ...flags, ...files, 'misuse.mts');
+  const nodeOnly = ['--lib', 'es2023', '--types', 'node', '--typeRoots', join(home, 'node_modules/@types')];
+  run(process.execPath, join(home, 'node_modules/typescript/bin/tsc'), ...flags, ...nodeOnly, 'misuse.mts');
 });

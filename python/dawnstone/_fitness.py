@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from . import _arguments, _native, _pickling
 from ._arguments import StrPath, complaint, one_of, plain, real, whole
 from ._board import Board, Start, like, start_of
 from ._forking import PerProcess
+from ._library import Game, board_of
 from ._player import Player, source
 from ._weights import Weights
 
@@ -47,7 +48,8 @@ class Fitness:
     The opponent ``"population"`` stands for every genome of the call, each one itself included.
 
     Each pair of games starts from one of the `openings`, and then has so many `random_moves`. Counters and
-    tuples look `depth` plies ahead.
+    tuples look `depth` plies ahead. In Othello, a player that is left with fewer than `fewest_discs` loses at
+    once, when the board has four times as many.
     """
 
     def __init__(
@@ -61,9 +63,10 @@ class Fitness:
         games: int = 64,
         epsilon: float = 0.1,
         margin: int = 1,
-        openings: Sequence[Board | str] = (),
+        openings: Iterable[Game | Board | str] = (),
         random_moves: int = 0,
         depth: int = 1,
+        fewest_discs: int = 1,
         start: Start | None = None,
     ) -> None:
         if one_of("encoding", encoding, "counter", "local", "tuples", "lines") == "tuples" and shapes is None:
@@ -73,7 +76,7 @@ class Fitness:
             opponents = "evolved-generalist" if encoding == "lines" else "swh"
         if isinstance(openings, str):
             raise TypeError(complaint("openings", openings, "a list of boards"))
-        boards = [like(f"opening {number}", opening, board) for number, opening in enumerate(openings)]
+        boards = [like(f"opening {number}", board_of(game), board) for number, game in enumerate(openings)]
         players = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
         # Each opponent is met with both colours.
         self._games = whole("games", games, max(1, 2 * len(players) - 1), 1_000_000)
@@ -86,6 +89,7 @@ class Fitness:
             "epsilon": real("epsilon", epsilon, 0, 1),
             "random_moves": whole("random_moves", random_moves, 0, 40),
             "depth": whole("depth", depth, 1, 1 if encoding in ("local", "lines") else 6),
+            "fewest_discs": whole("fewest_discs", fewest_discs, 1, 1 if encoding == "lines" else 10),
         }
         others = [_opponent(player) for player in players if not _is_population(player)]
         self._others = len(others)

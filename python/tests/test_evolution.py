@@ -122,3 +122,15 @@ def test_gomoku_evolves_and_its_weights_play_only_gomoku(tmp_path):
     assert fitness(np.zeros(fitness.genes), seed=1) < 0.1
     with pytest.raises(ValueError, match="play only Gomoku"):
         Fitness(opponents=best)(np.zeros(64))
+
+
+def test_fitness_takes_games_as_openings_and_can_count_a_rout_as_a_loss(tmp_path):
+    (tmp_path / "openings.txt").write_text("f5d6\nf5f6e6\n")
+
+    def score(openings, **options):
+        fitness = Fitness(opponents="greedy", games=256, margin=64, openings=openings, **options)
+        return fitness(-np.ones(fitness.genes), seed=1)
+
+    usual = score(["f5d6", "f5f6e6"])
+    assert score(dawnstone.read_games(tmp_path / "openings.txt")) == usual
+    assert score(["f5d6", "f5f6e6"], fewest_discs=10) < usual

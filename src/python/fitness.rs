@@ -88,6 +88,7 @@ struct Rules {
     epsilon: f64,
     random_moves: u32,
     depth: u32,
+    fewest_discs: u32,
     /// Whether the genomes of a call are opponents too, after the others.
     population: bool,
 }
@@ -114,6 +115,7 @@ impl<G: Evolvable> GameTrial<G> {
         let opponents = opponents.iter().map(opponent).collect::<PyResult<_>>()?;
         let mut trial = evolution::Trial::starting_at(start.clone(), opponents, rules.games);
         (trial.epsilon, trial.random_moves, trial.depth) = (rules.epsilon, rules.random_moves, rules.depth);
+        trial.fewest_discs = rules.fewest_discs;
         if !openings.is_empty() {
             let openings: Vec<Record<G>> =
                 openings.iter().filter_map(|board| G::from_any(&board.0)).cloned().collect();

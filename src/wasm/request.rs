@@ -45,9 +45,8 @@ enum Method {
     Playouts,
 }
 
-/// Other keys are let through, so that the answer to `position` can be sent back as it is.
 #[derive(Deserialize)]
-#[serde(expecting = "a game, such as {game: 'othello'}")]
+#[serde(deny_unknown_fields, expecting = "a game, such as {game: 'othello'}")]
 struct Game {
     game: Name,
     rule: Option<Rule>,
@@ -203,7 +202,7 @@ fn solve<G: Hosted>(record: &Record<G>, Solving { nodes, time, quick }: Solving)
 fn limits(nodes: Option<u64>, seconds: Option<f64>) -> Fallible<Limits> {
     let time = |seconds| {
         Duration::try_from_secs_f64(seconds)
-            .map_err(|_| format!("time is {seconds}: expected seconds, from 0"))
+            .map_err(|_| format!("time is {seconds:?}: expected seconds, from 0"))
     };
     Ok(Limits { nodes, time: seconds.map(time).transpose()?, ..Limits::default() })
 }

@@ -64,8 +64,9 @@ impl Chart<'_> {
         }
         for ((name, points), color) in self.lines.iter().zip(COLORS.iter().cycle()) {
             let style = color.stroke_width(2);
+            let dot = if points.len() == 1 { 4 } else { 0 };
             chart
-                .draw_series(LineSeries::new(points.iter().copied(), style))?
+                .draw_series(LineSeries::new(points.iter().copied(), style.filled()).point_size(dot))?
                 .label(*name)
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
         }

@@ -59,14 +59,11 @@ pub(super) fn line_heat_map(weights: &gomoku::Weights) -> String {
         let tiles = table.as_flattened().iter().map(|&weight| vec![Some(weight.into())]).collect();
         Grid { title, columns: gomoku::Weights::SHAPES, rows: gomoku::Weights::SHAPES, tiles }
     };
-    let titles = [
-        "Making two shapes",
-        "Blocking two shapes",
-        "Leaving them for itself",
-        "Leaving them for the opponent",
-    ];
-    let grids: Vec<_> =
-        titles.into_iter().zip(&weights.tables).map(|(title, table)| grid(title, table)).collect();
+    let grids: Vec<_> = gomoku::Weights::TABLES
+        .into_iter()
+        .zip(&weights.tables)
+        .map(|(title, table)| grid(title, table))
+        .collect();
     picture(&grids, 2 * MARGIN)
 }
 

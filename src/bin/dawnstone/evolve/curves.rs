@@ -11,13 +11,12 @@ pub fn by_opponent(tests: &[TestScore]) -> Vec<(String, Vec<&TestScore>)> {
     first_test.iter().map(|test| (format!("test against {}", test.opponent), of(&test.opponent))).collect()
 }
 
-/// `curve.svg` for the games and `points.svg` for the stage before them.
-pub fn draw<G: Evolvable>(run: &Run<G>) -> anyhow::Result<()> {
+/// `curve.svg` for the games and their `tests`, and `points.svg` for the stage before them.
+pub fn draw<G: Evolvable>(run: &Run<G>, tests: &[TestScore]) -> anyhow::Result<()> {
     let (points, games): (Vec<_>, Vec<_>) =
         run.history()?.into_iter().partition(|row| row.stage == Stage::Points);
     let fitness = &run.evolution().settings().fitness;
-    let mut tests = by_opponent(run.tests());
-    tests.retain(|(_, tests)| tests.len() > 1);
+    let tests = by_opponent(tests);
     let mut lines = Vec::new();
     if tests.is_empty() || !fitness.is_relative() {
         lines.push(("highest fitness", curve(&games, |row| (row.games as f64, row.highest))));

@@ -64,7 +64,7 @@ pub type Sitting<'a, G> = dyn FnMut(&mut Run<G>) -> anyhow::Result<bool> + 'a;
 
 /// How a run stands when its command has done with it.
 struct Ending {
-    /// The tests along the way.
+    /// The tests along the way, and the last.
     history: Vec<TestScore>,
     /// The test of its last player. `None` if it is unfinished.
     last_test: Option<Vec<TestScore>>,
@@ -155,7 +155,7 @@ fn carry_out<G: Evolvable>(
     let started = Instant::now();
     let ended = evolve(&mut run, terminal, stop, sitting);
     // Whatever ended the run, what it has finished is kept.
-    let saved = run.save().map_err(anyhow::Error::from).and_then(|()| curves::draw(&run));
+    let saved = run.save().map_err(anyhow::Error::from).and_then(|()| curves::draw(&run, run.tests()));
     if let Err(error) = saved.and(ended) {
         run.abandon();
         return Err(error);
@@ -167,6 +167,11 @@ fn carry_out<G: Evolvable>(
         tested => tested.transpose()?,
     };
     let (games, generations) = (evolution.games(), evolution.generations());
+    let mut history = run.tests().to_vec();
+    if history.last().is_none_or(|last| last.games < games) {
+        history.extend(last_test.iter().flatten().cloned());
+        curves::draw(&run, &history)?;
+    }
     if evolution.stage().is_none() && games == 0 {
         let needed = evolution.generation_games();
         terminal.note(format_args!("warning: no game was played, since a generation takes {needed}"));
@@ -183,7 +188,7 @@ fn carry_out<G: Evolvable>(
     let seed = evolution.settings().seed;
     let json = json!({ "games": games, "best": best, "generations": generations, "seed": seed, "seconds": seconds, "tests": tests });
     terminal.print(json, text)?;
-    Ok(Ending { history: run.tests().into(), last_test })
+    Ok(Ending { history, last_test })
 }
 
 fn evolve<G: Evolvable>(

@@ -132,19 +132,7 @@ impl<G: Evolvable> Arguments<G> {
 
 /// The runs have the same settings, so they were tested after the same games.
 fn mean_curve(endings: &[Ending]) -> anyhow::Result<String> {
-    let mut all: Vec<_> = endings
-        .iter()
-        .flat_map(|ending| {
-            ending.history.iter().chain(
-                ending
-                    .last_test
-                    .iter()
-                    .flatten()
-                    .filter(|test| ending.history.last().is_none_or(|last| last.games < test.games)),
-            )
-        })
-        .cloned()
-        .collect();
+    let mut all: Vec<_> = endings.iter().flat_map(|ending| &ending.history).cloned().collect();
     all.sort_by_key(|test| test.generation);
     let mut opponents = by_opponent(&all);
     opponents.truncate(endings[0].last_test.iter().flatten().count());
