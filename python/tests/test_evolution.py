@@ -2,7 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
-from dawnstone import match
+from dawnstone import match, read_games
 from dawnstone.evolution import Evolution, Fitness, Weights
 
 
@@ -132,5 +132,5 @@ def test_fitness_takes_games_as_openings_and_can_count_a_rout_as_a_loss(tmp_path
         return fitness(-np.ones(fitness.genes), seed=1)
 
     usual = score(["f5d6", "f5f6e6"])
-    assert score(dawnstone.read_games(tmp_path / "openings.txt")) == usual
+    assert score(read_games(tmp_path / "openings.txt")) == usual
     assert score(["f5d6", "f5f6e6"], fewest_discs=10) < usual

@@ -76,18 +76,17 @@ fn both_games_of_a_pair_start_from_the_same_opening() {
 
 #[test]
 fn a_player_that_is_left_with_too_few_discs_loses_at_once() {
-    // `swh` beats `greedy` in the end, but is often far behind on the way.
-    let swh = [othello::Weights::Counter(othello::PieceCounter::swh())];
+    let frugal = [othello::Weights::Counter(othello::PieceCounter::new(&[-1.0; 64]).unwrap())];
     let mut trial = Trial::new(Vec::new(), 200);
     (trial.epsilon, trial.random_moves) = (0.0, 8);
     for opponent in ["greedy", "greedy,hash=1"] {
         trial.opponents = vec![opponent.parse().unwrap()];
         let mut play = |fewest_discs| {
             trial.fewest_discs = fewest_discs;
-            trial.play(&swh, 1).unwrap().remove(0)
+            trial.play(&frugal, 1).unwrap()[0].score()
         };
         let (usual, strict) = (play(1), play(10));
-        assert!(strict.graded(64) < usual.graded(64) - 0.05, "{opponent}: {strict:?} beside {usual:?}");
+        assert!(strict < usual / 2.0, "{opponent}: {strict} beside {usual}");
     }
 }
 
