@@ -95,16 +95,17 @@ fn for_each_near(
     mut each: impl FnMut(usize, &mut [usize; 2], [usize; 2]),
 ) {
     for (direction, step) in STEPS.into_iter().enumerate() {
-        for near in NEIGHBOURS.map(|distance| point.wrapping_add_signed(distance * step)) {
+        for distance in NEIGHBOURS {
+            let near = point.wrapping_add_signed(distance * step);
             if cells[near] != EMPTY {
                 continue;
             }
             let seen = |distance: isize| usize::from(cells[near.wrapping_add_signed(distance * step)]);
             let index = NEIGHBOURS.into_iter().fold(0, |index, distance| index << 2 | seen(distance));
-            let new = [0, 1].map(|color| {
-                patterns[near][color] & !(7 << (3 * direction))
-                    | usize::from(shapes[index][color]) << (3 * direction)
-            });
+            let mut new = patterns[near];
+            for (pattern, shape) in new.iter_mut().zip(shapes[index]) {
+                *pattern = *pattern & !(7 << (3 * direction)) | usize::from(shape) << (3 * direction);
+            }
             each(near, &mut patterns[near], new);
         }
     }

@@ -240,25 +240,7 @@ impl<S: Backend> Lines<S> {
     pub fn changes(self, color: Color) -> [Changes; 2] {
         let old = self.windows().shapes();
         let new = self.with_stone(color).windows().shapes();
-        self.changes_between(old, new, REACHED)
-    }
-
-    /// The same for the [fine shapes](Windows::fine_shapes), and without the centre itself.
-    #[inline(always)]
-    pub fn fine_changes(self, color: Color) -> [Changes; 2] {
-        let old = self.windows().fine_shapes();
-        let new = self.with_stone(color).windows().fine_shapes();
-        self.changes_between(old, new, REACHED ^ 1 << CENTER)
-    }
-
-    #[inline(always)]
-    fn changes_between(
-        self,
-        old: [Bits<S>; Shape::BITS],
-        new: [Bits<S>; Shape::BITS],
-        near: u64,
-    ) -> [Changes; 2] {
-        let near = near * BOTH_HALVES;
+        let near = REACHED * BOTH_HALVES;
         let flipped = [(old[0] ^ new[0]) & near, (old[1] ^ new[1]) & near, (old[2] ^ new[2]) & near];
         let any = flipped[0] | flipped[1] | flipped[2];
         // Each colour's three planes are packed into one word, 16 bits apart.

@@ -91,13 +91,17 @@ fn fill(table: &mut [u32; PATTERNS], first: &PairWeights, second: &PairWeights) 
 }
 
 #[repr(C, align(64))]
-pub(crate) struct ScoredBoard<'a, S> {
+pub(crate) struct ScoredBoard<'a, S: Backend> {
     /// For each point, black's pattern and, 16 bits up, white's. A point that is not free has none.
     patterns: [u32; INDICES + 2 * MARGIN],
     /// What those add to its word.
     gains: [u32; INDICES + 2 * MARGIN],
+    /// What they add to the value of the board, for both players.
+    point_values: [u32; INDICES + 2 * MARGIN],
     /// The rest of its word.
     bases: [u32; INDICES],
+    /// Room for each point's key, which would take too long to clear at each move.
+    keys: [S::I32x16; MOST_CHUNKS],
     simd: S,
     tables: &'a WorthTables,
     by_color: [&'a [u32; PATTERNS]; 2],
@@ -121,7 +125,9 @@ impl<'a, S: Backend> ScoredBoard<'a, S> {
             stones: Stones::new(position.rule(), position.size()),
             patterns: [0; _],
             gains: [tables.no_shapes; _],
+            point_values: [tables.values[0][0] + tables.values[1][0]; _],
             bases: tables.empty_board,
+            keys: [simd.i32x16(&[0; CHUNK]); _],
         };
         position.stones.for_each(
             #[inline(always)]
@@ -133,9 +139,32 @@ impl<'a, S: Backend> ScoredBoard<'a, S> {
     /// Puts a stone on an empty point.
     #[inline(always)]
     pub fn place(&mut self, color: Color, point: Point) {
+        let shapes = self.shapes_after(color, point);
+        self.stones.toggle(color, point);
+        let index = point.index();
+        self.bases[index] = self.tables.not_free;
+        self.set_patterns(index + MARGIN, 0);
+        for_each_near(
+            point,
+            &shapes,
+            self.stones.exact != 0,
+            #[inline(always)]
+            |index, kept, new| self.set_patterns(index, self.patterns[index] & kept | new),
+        );
+    }
+
+    #[inline(always)]
+    fn set_patterns(&mut self, index: usize, patterns: u32) {
+        self.patterns[index] = patterns;
+        self.gains[index] = look_up(self.by_color, patterns);
+        self.point_values[index] = look_up(self.values, patterns);
+    }
+
+    /// The shapes of the [`Star`] around a new stone: black's, and white's in the high byte.
+    #[inline(always)]
+    fn shapes_after(&self, color: Color, point: Point) -> [u16; 64] {
         let simd = self.simd;
         let lines = Lines::through(simd, &self.stones, point).with_stone(color);
-        self.stones.toggle(color, point);
         let planes = lines.windows().fine_shapes();
         let mut shapes = [simd.bytes(0); 2];
         for (shapes, color) in shapes.iter_mut().zip([Color::Black, Color::White]) {
@@ -144,35 +173,7 @@ impl<'a, S: Backend> ScoredBoard<'a, S> {
                     *shapes ^ (simd.byte_mask(lines.star(color, plane).bits()) & simd.bytes(1 << digit));
             }
         }
-        let shapes = shapes[0].pair(shapes[1]).to_array();
-
-        let index = point.index();
-        (self.patterns[index + MARGIN], self.gains[index + MARGIN], self.bases[index]) =
-            (0, self.tables.no_shapes, self.tables.not_free);
-        self.update::<1>(index, &shapes);
-        self.update::<2>(index, &shapes);
-        self.update::<3>(index, &shapes);
-        self.update::<4>(index, &shapes);
-        // The fifth point can only be spoilt for an exact five.
-        if self.stones.exact != 0 {
-            self.update::<5>(index, &shapes);
-        }
-    }
-
-    /// Gives the eight points at this `DISTANCE` from `center` their new `shapes`: black's, and white's in the high byte.
-    #[inline(always)]
-    fn update<const DISTANCE: isize>(&mut self, center: usize, shapes: &[u16; 64]) {
-        for line in 0..2 * DIRECTIONS {
-            let (direction, steps) = (line / 2, if line % 2 == 0 { DISTANCE } else { -DISTANCE });
-            let index = (center + MARGIN).wrapping_add_signed(steps * STEPS[direction]);
-            let both = u32::from(shapes[Star::bit(direction, steps)]);
-            let field = 0x7_0007 << (3 * direction);
-            // The product has white's shape a byte further up.
-            let patterns = self.patterns[index] & !field | (both * (0x101 << (3 * direction))) & field;
-            self.patterns[index] = patterns;
-            let [black, white] = [patterns as usize % PATTERNS, (patterns >> 16) as usize % PATTERNS];
-            self.gains[index] = self.by_color[0][black].wrapping_add(self.by_color[1][white]);
-        }
+        shapes[0].pair(shapes[1]).to_array()
     }
 
     /// What brings the worths of `color` to the lower half of a word.
@@ -203,59 +204,73 @@ impl<'a, S: Backend> ScoredBoard<'a, S> {
     /// The move of `color`, among the points that the rule and `is_offered` allow. Of points with equal worths, the first
     /// is that whose index is highest after an XOR with `luck`.
     #[inline(always)]
-    pub fn best_point(&self, color: Color, luck: u16, is_offered: impl Fn(Point) -> bool) -> Option<Point> {
+    pub fn best_point(
+        &mut self,
+        color: Color,
+        luck: u16,
+        is_offered: impl Fn(Point) -> bool,
+    ) -> Option<Point> {
         let luck = usize::from(luck) % INDICES;
-        let mut keys = [self.simd.i32x16(&[0; CHUNK]); MOST_CHUNKS];
-        let keys = self.write_keys(color, luck, &mut keys);
-        let mut best = None;
-        let mut tried = 0;
+        let chunks = self.write_keys(color, luck);
+        let keys = &self.keys[..chunks];
+        let point_of = |key: i32| Point::from_index(key as usize ^ luck);
+        let mut shortlist = [0; Weights::SHORTLIST];
+        let mut listed = 0;
         let mut key = KEY_CEILING;
-        while tried < Weights::SHORTLIST {
+        while listed < Weights::SHORTLIST {
             key = highest_below(self.simd, keys, key);
-            let worth = key >> INDICES.ilog2();
-            if worth == i32::from(NOT_FREE) {
+            if key >> INDICES.ilog2() == i32::from(NOT_FREE) {
                 break;
             }
-            let point = Point::from_index(key as usize ^ luck);
+            let point = point_of(key);
             if !is_offered(point) || self.stones.forbids(self.simd, color, point) {
                 continue;
             }
-            if tried == 0 && (self.makes_five(color, point) || self.makes_five(!color, point)) {
+            if listed == 0 && (self.makes_five(color, point) || self.makes_five(!color, point)) {
                 return Some(point);
             }
-            tried += 1;
-            // Of equal scores, the earlier has the higher key.
-            best = best.max(Some((worth + self.value_gained(color, point), key)));
+            shortlist[listed] = key;
+            listed += 1;
         }
-        best.map(|(_, key)| Point::from_index(key as usize ^ luck))
+
+        // Each point's shapes take long to come, so all of them are begun before any is needed.
+        let mut shapes = [[0; 64]; Weights::SHORTLIST];
+        for (shapes, &key) in shapes.iter_mut().zip(&shortlist[..listed]) {
+            *shapes = self.shapes_after(color, point_of(key));
+        }
+        let mut best = i64::MIN;
+        for (shapes, &key) in shapes.iter().zip(&shortlist[..listed]) {
+            let score = (key >> INDICES.ilog2()) + self.value_gained(color, point_of(key), shapes);
+            // Of equal scores, the earlier has the higher key.
+            best = best.max((i64::from(score) << 32) + i64::from(key));
+        }
+        (listed > 0).then(|| point_of(best as i32))
     }
 
     /// How a stone of `color` on `point` changes the value of the board for that colour's player, apart from a constant.
     #[inline(always)]
-    fn value_gained(&self, color: Color, point: Point) -> i32 {
+    fn value_gained(&self, color: Color, point: Point, shapes: &[u16; 64]) -> i32 {
         let shift = self.shift(color);
-        let changes = Lines::through(self.simd, &self.stones, point).fine_changes(color);
-        let mut gain = 0;
-        for (side, changes) in changes.into_iter().enumerate() {
-            let value =
-                |pattern: u32| i32::from((self.values[side][pattern as usize % PATTERNS] >> shift) as u16);
-            let pattern = |point: Point| self.patterns[point.index() + MARGIN] >> (16 * side);
-            gain -= value(pattern(point));
-            for (near, change) in changes {
-                gain += value(pattern(near) ^ u32::from(change)) - value(pattern(near));
-            }
-        }
-        gain
+        let half = |word: u32| u64::from(word & 0xffff << shift);
+        // Adding a complement subtracts, apart from a constant.
+        let mut gain = half(!self.point_values[point.index() + MARGIN]);
+        for_each_near(
+            point,
+            shapes,
+            self.stones.exact != 0,
+            #[inline(always)]
+            |index, kept, new| {
+                let value = look_up(self.values, self.patterns[index] & kept | new);
+                // It never saturates, but the compiler would turn a plain sum into gathers, which are slower.
+                gain = gain.saturating_add(half(value) + half(!self.point_values[index]));
+            },
+        );
+        (gain >> shift) as i32
     }
 
-    /// A point's key is its worth, and then its rank among equals. So no two are the same.
+    /// A point's key is its worth, and then its rank among equals. So no two are the same. Gives the number of chunks.
     #[inline(always)]
-    fn write_keys<'k>(
-        &self,
-        color: Color,
-        luck: usize,
-        keys: &'k mut [S::I32x16; MOST_CHUNKS],
-    ) -> &'k [S::I32x16] {
+    fn write_keys(&mut self, color: Color, luck: usize) -> usize {
         let simd = self.simd;
         let size = usize::from(self.stones.size);
         let scale = simd.repeat_pair(cast((INDICES as u32) << self.shift(color)));
@@ -268,14 +283,14 @@ impl<'a, S: Backend> ScoredBoard<'a, S> {
         let (gains, _) = self.gains[MARGIN..].as_chunks::<CHUNK>();
         // At least one point is off the board, so the keys end with one that is not free.
         let step = if size < CHUNK { STRIDE / CHUNK } else { 1 };
-        let keys = &mut keys[..size * STRIDE / CHUNK / step];
+        let keys = &mut self.keys[..size * STRIDE / CHUNK / step];
         for (place, keys) in keys.iter_mut().enumerate() {
             let number = place * step % bases.len();
             let worths = simd.i16x32(cast_ref(&bases[number])) + simd.i16x32(cast_ref(&gains[number]));
             let rank = simd.i32x16(&[((number ^ (luck / CHUNK)) * CHUNK) as i32; CHUNK]);
             *keys = worths.dot_pairs(scale) + rank + columns;
         }
-        keys
+        keys.len()
     }
 }
 
@@ -290,4 +305,39 @@ fn highest_below<S: Backend>(simd: S, keys: &[S::I32x16], ceiling: i32) -> i32 {
         highest = highest.max(keys + shifts);
     }
     highest.to_array().into_iter().fold(i32::MIN, i32::max).wrapping_sub(shift)
+}
+
+/// The sum of what black's table and white's have for a point's `patterns`.
+#[inline(always)]
+fn look_up([black, white]: [&[u32; PATTERNS]; 2], patterns: u32) -> u32 {
+    black[patterns as usize % PATTERNS].wrapping_add(white[(patterns >> 16) as usize % PATTERNS])
+}
+
+/// Gives `each` the place of every point whose shapes a stone on `center` can change, the bits of its patterns that stay,
+/// and the new ones. The fifth point can only be spoilt if a five must be exact.
+#[inline(always)]
+fn for_each_near(center: Point, shapes: &[u16; 64], is_exact: bool, mut each: impl FnMut(usize, u32, u32)) {
+    for_each_at::<1>(center, shapes, &mut each);
+    for_each_at::<2>(center, shapes, &mut each);
+    for_each_at::<3>(center, shapes, &mut each);
+    for_each_at::<4>(center, shapes, &mut each);
+    if is_exact {
+        for_each_at::<5>(center, shapes, &mut each);
+    }
+}
+
+#[inline(always)]
+fn for_each_at<const DISTANCE: isize>(
+    center: Point,
+    shapes: &[u16; 64],
+    each: &mut impl FnMut(usize, u32, u32),
+) {
+    for line in 0..2 * DIRECTIONS {
+        let (direction, steps) = (line / 2, if line % 2 == 0 { DISTANCE } else { -DISTANCE });
+        let index = (center.index() + MARGIN).wrapping_add_signed(steps * STEPS[direction]);
+        let both = u32::from(shapes[Star::bit(direction, steps)]);
+        let field = 0x7_0007 << (3 * direction);
+        // The product has white's shape a byte further up.
+        each(index, !field, (both * (0x101 << (3 * direction))) & field);
+    }
 }
