@@ -1,14 +1,11 @@
 //! Books of up to 10 million positions of random Othello games: importing them, opening them, and lookups.
-//!
-//! ```text
-//! cargo bench -p dawnstone-benches --bench book
-//! ```
 
 #[path = "library/random_games.rs"]
 #[expect(dead_code, reason = "no library is filled here")]
 mod random_games;
 #[path = "library/reads.rs"]
 mod reads;
+mod samples;
 
 use std::collections::HashSet;
 use std::error::Error;
@@ -25,9 +22,11 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 use reads::{LOOKUPS, chain, compare, memory_chain};
+use samples::report;
 
 const SIZES: [usize; 4] = [1000, 100_000, 1_000_000, 10_000_000];
-const IMPORTS: usize = 3;
+/// The largest book takes over a minute, and is imported once.
+const IMPORTS: [usize; 4] = [1, 5, 3, 1];
 const OPENINGS: usize = 1001;
 
 /// The first positions of random games, each once. So each follows from an earlier one.
@@ -56,11 +55,6 @@ fn edax_file(positions: &[Position]) -> Vec<u8> {
     file
 }
 
-fn median(mut seconds: Vec<f64>) -> f64 {
-    seconds.sort_by(f64::total_cmp);
-    seconds[seconds.len() / 2]
-}
-
 fn seconds_to_import(path: &Path, file: &[u8]) -> Result<f64, Box<dyn Error>> {
     if path.exists() {
         std::fs::remove_dir_all(path)?;
@@ -82,10 +76,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [smallest, .., largest] = &paths;
     let mut positions = distinct_positions(SIZES[SIZES.len() - 1]);
 
-    for (size, path) in SIZES.into_iter().zip(&paths) {
+    for ((size, path), imports) in SIZES.into_iter().zip(&paths).zip(IMPORTS) {
         let file = edax_file(&positions[..size]);
-        let times = (0..IMPORTS).map(|_| seconds_to_import(path, &file)).collect::<Result<_, _>>()?;
-        println!("importing and backing up {size:8} positions: {:.3} s", median(times));
+        let times: Vec<f64> =
+            (0..imports).map(|_| seconds_to_import(path, &file)).collect::<Result<_, _>>()?;
+        report(&format!("import {size}"), &times);
     }
 
     let (mut small, mut large) = (Vec::new(), Vec::new());
@@ -93,11 +88,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         small.push(seconds_to_open_and_answer(smallest, position)?);
         large.push(seconds_to_open_and_answer(largest, position)?);
     }
-    println!(
-        "opening and answering: {:.0} µs, and {:.0} µs in the largest",
-        1e6 * median(small),
-        1e6 * median(large)
-    );
+    report("open smallest", &small);
+    report("open largest", &large);
 
     positions.shuffle(&mut Rng::seed_from_u64(0));
     for (position, symmetry) in positions.iter_mut().zip(Symmetry::ALL.into_iter().cycle()) {
@@ -106,7 +98,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let book = Book::<Position>::open(largest)?;
     let (memory, mut place) = (memory_chain(), 0);
     compare(vec![
-        ("a memory read", Box::new(|| place = black_box((0..LOOKUPS).fold(place, |at, _| memory[at])))),
+        ("memory read", Box::new(|| place = black_box((0..LOOKUPS).fold(place, |at, _| memory[at])))),
         chain("Book::value", &positions, |position| {
             let score = book.value(position).unwrap().and_then(|found| found.score);
             score.map_or(0, |score| score.hundredths().unsigned_abs() as usize / 100)

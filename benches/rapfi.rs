@@ -1,10 +1,9 @@
 //! Wins proved in a second beside Rapfi, in turn, on one thread each.
 //!
-//! ```text
-//! cargo bench -p dawnstone-benches --bench rapfi -- PATH/TO/pbrain-rapfi PATH/TO/psq
-//! ```
-//!
+//! Its arguments are the paths of `pbrain-rapfi` and of a folder of PSQ games.
 //! The games lie anywhere under folders that are named for their rule and size, such as `renju-15`.
+
+mod samples;
 
 use std::error::Error;
 use std::fs::{File, canonicalize};
@@ -18,7 +17,6 @@ use dawnstone::formats::read_gomoku;
 use dawnstone::game::{Game, Outcome, Record};
 use dawnstone::gomoku::{Engine, Position, Rule, Threats, Verdict};
 use dawnstone::search::{Limits, Settings, Stop};
-use dawnstone::simd::Tier;
 use walkdir::WalkDir;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
@@ -35,20 +33,14 @@ fn main() -> Fallible<()> {
         return Ok(());
     };
     let games = won_games(folder)?;
-    let (count, mut proved) = (POSITIONS.min(games.len()), [0; 4]);
+    let (count, mut proved) = (POSITIONS.min(games.len()), [0; 3]);
     let mut engine = Engine::new(Settings::default().with_hash_megabytes(MEGABYTES))?;
     for game in (0..count).map(|number| &games[number * games.len() / count]) {
-        let wins = [
-            solves(&mut engine, game, Threats::Vct),
-            solves(&mut engine, game, Threats::AnyMove),
-            analyzes(&mut engine, game),
-            rapfi_proves(rapfi, game)?,
-        ];
+        let wins = [solves(&mut engine, game), analyzes(&mut engine, game), rapfi_proves(rapfi, game)?];
         proved.iter_mut().zip(wins).for_each(|(count, win)| *count += u32::from(win));
     }
-    println!("tier {}: wins proved in {count} of {} won games", Tier::active(), games.len());
-    for (name, count) in ["solve", "solve --any-move", "analyze", "Rapfi"].into_iter().zip(proved) {
-        println!("{name:16} {count:4} {:5.0}%", 100.0 * f64::from(count) / f64::from(proved[3]));
+    for (name, count) in ["solve", "analyze", "Rapfi"].into_iter().zip(proved) {
+        samples::report(name, &[count.into()]);
     }
     Ok(())
 }
@@ -75,9 +67,9 @@ fn won_games(folder: &Path) -> Fallible<Vec<Record<Position>>> {
     Ok(won)
 }
 
-fn solves(engine: &mut Engine, game: &Record<Position>, threats: Threats) -> bool {
+fn solves(engine: &mut Engine, game: &Record<Position>) -> bool {
     engine.clear();
-    let solution = engine.solve(game.position(), threats, &Limits::default().with_time(TIME));
+    let solution = engine.solve(game.position(), Threats::Vct, &Limits::default().with_time(TIME));
     matches!(solution.verdict, Verdict::Win(_))
 }
 

@@ -7,6 +7,7 @@ use dawnstone::othello::Position;
 use rand::{RngExt, SeedableRng};
 
 use crate::random_games::advance;
+use crate::samples::report;
 
 const ROUNDS: usize = 9;
 pub const LOOKUPS: usize = 500_000;
@@ -31,26 +32,18 @@ pub fn memory_chain() -> Vec<usize> {
     next
 }
 
-/// Prints each one's median time, and the median, least and greatest of its ratios to the first.
+/// Reports each one's time for a lookup, in every round.
 pub fn compare(mut contenders: Vec<Contender>) {
-    let mut time = |(_, run): &mut Contender| {
-        let started = Instant::now();
-        run();
-        started.elapsed().as_secs_f64() * 1e9 / LOOKUPS as f64
-    };
-    let mut rounds: Vec<Vec<f64>> =
-        (0..=ROUNDS).map(|_| contenders.iter_mut().map(&mut time).collect()).collect();
-    // The first round warms them.
-    rounds.remove(0);
-    for (number, (name, _)) in contenders.iter().enumerate() {
-        let sorted = |figure: &dyn Fn(&Vec<f64>) -> f64| {
-            let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
-            figures.sort_by(f64::total_cmp);
-            figures
-        };
-        let (times, ratios) = (sorted(&|round| round[number]), sorted(&|round| round[number] / round[0]));
-        let (time, ratio, least, most) =
-            (times[ROUNDS / 2], ratios[ROUNDS / 2], ratios[0], ratios[ROUNDS - 1]);
-        println!("{name:22} {time:7.0} ns  {ratio:6.2} reads ({least:.2} to {most:.2})");
+    let mut times = vec![Vec::new(); contenders.len()];
+    for _ in 0..=ROUNDS {
+        for ((_, run), times) in contenders.iter_mut().zip(&mut times) {
+            let started = Instant::now();
+            run();
+            times.push(started.elapsed().as_secs_f64() / LOOKUPS as f64);
+        }
+    }
+    for ((name, _), times) in contenders.iter().zip(times) {
+        // The first round only warms them.
+        report(name, &times[1..]);
     }
 }

@@ -1,7 +1,6 @@
 """Two Dask workers beside two local threads, and the costs that decide where a cluster stops scaling."""
 
 import pickle
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from collections.abc import Callable
 import dawnstone
 from dawnstone.evolution import Evolution
 from distributed import Client, LocalCluster
+from samples import report
 
 ROUNDS = 5
 
@@ -21,8 +21,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 def compare(name: str, work: Callable[..., object], units: int, client: Client) -> None:
     times = [(seconds(lambda: work(threads=2)), seconds(lambda: work(client=client))) for _ in range(ROUNDS)]
-    here, there = (1000 * statistics.median(column) / units for column in zip(*times, strict=True))
-    print(f"{name:42} threads {here:8.2f} ms, Dask {there:8.2f} ms, {here / there:4.0%}")
+    for where, column in zip(["threads", "Dask"], zip(*times, strict=True), strict=True):
+        report(f"{name}: {where}", [total / units for total in column])
 
 
 def evolution(client: Client) -> None:
@@ -39,22 +39,20 @@ def evolution(client: Client) -> None:
         ) -> None:
             Evolution(preset, **settings).run(count, **where)
 
-        compare(f"a generation of {preset}, {games} games each", work, generations, client)
+        compare(f"A generation of `{preset}`, {games:,} games each", work, generations, client)
 
 
 def costs(client: Client) -> None:
     tasks = 2000
     each = seconds(lambda: client.gather(client.map(abs, range(tasks), pure=False))) / tasks
-    print(f"an empty task among many: {1e6 * each:.0f} µs")
+    report("An empty task among many", [each])
     games: list[dawnstone.Game] = []
     dawnstone.match("random", "random", 20_000, seed=1, each=games.append)
     sent = pickle.dumps([game.board for game in games])
     with tempfile.TemporaryDirectory() as folder:
         library = dawnstone.Library.create(folder)
         each = seconds(lambda: library.add(pickle.loads(sent))) / len(games)
-    print(
-        f"an Othello game: {len(sent) / len(games):.0f} bytes, and {1e6 * each:.0f} µs to take in and store"
-    )
+    report(f"Reading and storing an Othello game of {len(sent) / len(games):.0f} bytes", [each])
 
 
 if __name__ == "__main__":
@@ -68,7 +66,7 @@ if __name__ == "__main__":
         evolution(client)
         players = "engine,depth=4", "situation,depth=3"
         compare(
-            "a match of 600 games at depth 4",
+            "A match of 600 games at depth 4",
             lambda **where: dawnstone.match(*players, 600, epsilon=0.1, seed=1, **where),
             1,
             client,

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dawnstone import othello
 from distributed import Client, LocalCluster
+from samples import report
 
 STOPS = 3
 HASH_MEGABYTES = 64
@@ -41,10 +42,8 @@ def dask(boards: list[othello.Board]) -> None:
             here = othello.Engine(threads=2, hash=2 * HASH_MEGABYTES).solve(board)
             there = othello.solve(board, client=client)
             assert there.score == here.score
-            print(
-                f"threads {here.seconds:5.1f} s, {here.nodes:12} nodes; "
-                f"Dask {there.seconds:5.1f} s, {there.nodes:12} nodes: {here.seconds / there.seconds:4.0%}"
-            )
+            report(f"{board}: threads", [here.seconds])
+            report(f"{board}: Dask", [there.seconds])
 
 
 if __name__ == "__main__":

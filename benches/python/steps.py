@@ -1,7 +1,6 @@
 """Steps a second from Python, on one core: 1,024 games, with masks and observations filled at every step.
 
-Run it under `taskset -c 0`, after `pip install open_spiel pgx`. Each engine replays random games, so choosing
-moves is not timed.
+Each engine replays random games, so choosing moves is not timed.
 """
 
 import time
@@ -15,6 +14,7 @@ from dawnstone import Batch
 from numpy.typing import NDArray
 from open_spiel.python.observation import make_observation
 from pgx.experimental import auto_reset
+from samples import report
 
 GAMES, STEPS, ROUNDS = 1024, 128, 5
 
@@ -30,13 +30,13 @@ def script(game: str) -> Script:
     return np.array(actions)
 
 
-def ours(game: str, actions: Script, reuse: bool = False, choose: bool = False) -> Run:
+def ours(game: str, actions: Script, choose: bool = False) -> Run:
     batch, rows = Batch(game, GAMES, seed=1), list(actions)
 
     def run() -> None:
-        step = batch.reset()
+        batch.reset()
         for row in rows:
-            step = batch.step(batch.random_actions() if choose else row, out=step if reuse else None)
+            batch.step(batch.random_actions() if choose else row)
 
     return run
 
@@ -98,15 +98,10 @@ def steps_per_second(run: Run) -> float:
 def compare(game: str) -> None:
     actions = script(game)
     peers = {"OpenSpiel": openspiel(game, actions)} | ({"pgx": with_pgx()} if game == "othello" else {})
-    runs = peers | {
-        "Dawnstone": ours(game, actions),
-        "Dawnstone, with out": ours(game, actions, reuse=True),
-        "Dawnstone, with random_actions": ours(game, actions, choose=True),
-    }
+    runs = peers | {"Dawnstone": ours(game, actions), "Dawnstone, choosing": ours(game, actions, choose=True)}
     rounds = [list(map(steps_per_second, runs.values())) for _ in range(ROUNDS)]
-    rates = dict(zip(runs, np.median(rounds, axis=0), strict=True))
-    for name, rate in rates.items():
-        print(f"{game:8} {name:31} {rate:13,.0f} steps/s {rate / max(map(rates.get, peers)):7.1f}×")
+    for name, rates in zip(runs, zip(*rounds, strict=True), strict=True):
+        report(f"{game.title()}: {name}", rates)
 
 
 if __name__ == "__main__":

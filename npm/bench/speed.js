@@ -3,7 +3,8 @@
 //     node bench/speed.js ../target/release/dawnstone
 //
 // The two take turns at the same positions and must visit the same nodes. Each is charged the processor time of its
-// searching process, which Linux shows, so that other work on the machine matters less.
+// searching process, which Linux shows, so that other work on the machine matters less. It prints each one's nodes per
+// second as a line of JSON, for `benches/speed`.
 
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
@@ -40,6 +41,8 @@ const BENCHMARKS = [
     (engine, position) => (engine.clear(), engine.analyze(position, { nodes: 500_000 })),
   ],
 ];
+
+const TITLES = { search: "Othello's search", solve: "Othello's solver", 'gomoku-search': "Gomoku's search" };
 
 function processorSeconds(pid) {
   const threads = readdirSync(`/proc/${pid}/task`);
@@ -78,8 +81,8 @@ for (const [name, count, nextPosition, search] of BENCHMARKS) {
     total.wasm += (user + system) / 1e6;
   }
   native.stdin.end();
-  const speed = (seconds) => `${(total.nodes / seconds / 1e6).toFixed(2)} M`;
-  const ratio = (total.native / total.wasm).toFixed(2);
-  console.log(`${name}: ${speed(total.wasm)} nodes a second, beside ${speed(total.native)} natively: ${ratio}×`);
+  for (const side of ['wasm', 'native']) {
+    console.log(JSON.stringify({ name: `${TITLES[name]}: ${side}`, samples: [total.nodes / total[side]] }));
+  }
 }
 rmSync(folder, { recursive: true });

@@ -6,6 +6,7 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launch, serve } from '../tests/program.js';
 
+const TITLES = { othello: 'Othello', gomoku: 'Gomoku' };
 const CLICKS = 30;
 const TREE_MOVES = 30_000;
 const [CLIENTS, CROWD_SECONDS] = [20, 60];
@@ -21,10 +22,9 @@ function memory(key = 'VmRSS') {
   return Math.round(new RegExp(`${key}:\\s*(\\d+)`).exec(status)[1] / 1024);
 }
 
-function report(name, times) {
-  times.sort((a, b) => a - b);
-  const [median, worst] = [times[times.length >> 1], times.at(-1)].map((time) => time.toFixed(0));
-  console.log(`${name}: median ${median} ms, worst ${worst} ms, of ${times.length}`);
+/** Prints a line of JSON for `benches/speed`, with the times in seconds. */
+function report(name, milliseconds) {
+  console.log(JSON.stringify({ name, samples: milliseconds.map((time) => time / 1000) }));
 }
 
 /** In the page: the times from the next click to the painting of its stone, and of the first scores. */
@@ -77,8 +77,8 @@ async function analysing(page, game) {
       await sleep(300);
     }
   }
-  report(`${game}, analysing, click to stone`, stones);
-  report(`${game}, analysing, click to first scores`, scores);
+  report(`${TITLES[game]}, analysing: from a click to the stone`, stones);
+  report(`${TITLES[game]}, analysing: from a click to the first scores`, scores);
 }
 
 /** Each click sets the strongest level thinking, and is then taken back. */
@@ -90,7 +90,7 @@ async function playing(page, game, point) {
     stones.push(await click(page, page.locator(`#play-board [data-point=${point}]`)));
     await page.getByRole('button', { name: 'Undo' }).click();
   }
-  report(`${game}, playing, click to stone`, stones);
+  report(`${TITLES[game]}, against level 10: from a click to the stone`, stones);
 }
 
 /** A tree in which three replies follow each move, as far as `TREE_MOVES` go, and every tenth has a comment. */
@@ -134,16 +134,16 @@ async function tree(page) {
   await page.goto(`${server.link}#analyse?game=gomoku&position=h8`);
   await page.getByRole('switch').uncheck();
   const open = () => page.getByLabel('Open file').setInputFiles({ name: 'tree.sgf', mimeType: 'text/plain', buffer });
-  report('tree, file to moves', await timed(5, 'change', open));
+  report('A large tree: from opening its file to its moves', await timed(5, 'change', open));
   await page.keyboard.press('Home');
   const step = (done) => page.keyboard.press(done % 10 < 5 ? 'ArrowRight' : 'ArrowLeft');
-  report('tree, key to moves', await timed(CLICKS, 'keydown', step));
+  report('A large tree: from a key to the next move', await timed(CLICKS, 'keydown', step));
   await page.keyboard.press('ArrowRight');
   await page.getByLabel('Comment', { exact: true }).focus();
-  report('tree, a letter of a comment', await timed(10, 'keydown', () => page.keyboard.press('x')));
+  report('A large tree: typing a letter of a comment', await timed(10, 'keydown', () => page.keyboard.press('x')));
   await page.reload();
   await page.locator('#study-moves button').first().waitFor();
-  report('tree, reload', [await page.evaluate(() => performance.now())]);
+  report('A large tree: reloading the page', [await page.evaluate(() => performance.now())]);
 }
 
 /** Each client asks for a minute's analysis, and leaves within a second of its first scores. */
@@ -202,9 +202,9 @@ async function stalls() {
     uploads.push(await time('read?format=sgf', file));
   }
   for (const client of clients) client.destroy();
-  report(`${STALLED_CLIENTS} stalled uploads, a position`, positions);
-  report(`${STALLED_CLIENTS} stalled uploads, a whole one`, uploads);
-  console.log(`memory at its peak: ${memory('VmHWM')} MB`);
+  report(`${STALLED_CLIENTS} stalled uploads: answering a position`, positions);
+  report(`${STALLED_CLIENTS} stalled uploads: reading a whole one`, uploads);
+  console.log(JSON.stringify({ name: 'peak memory', samples: [memory('VmHWM') * 2 ** 20] }));
 }
 
 try {

@@ -6,6 +6,8 @@ mod plain;
 mod random_games;
 #[path = "../../library/reads.rs"]
 mod reads;
+#[path = "../../samples.rs"]
+mod samples;
 
 use std::error::Error;
 use std::hint::black_box;
@@ -18,6 +20,7 @@ use heed::types::{U32, U64};
 use plain::{Table, plain_key};
 use random_games::{fill, positions};
 use reads::{LOOKUPS, chain, compare, memory_chain};
+use samples::report;
 
 const GAMES: u64 = 192_000;
 
@@ -32,11 +35,7 @@ fn first_square(found: Found<Position>) -> usize {
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let size = fill(&folder.path().join("library"), &Position::START, GAMES);
-    println!(
-        "{} positions, {:.1} bytes each",
-        size.positions,
-        size.index_bytes as f64 / size.positions as f64
-    );
+    report("library, bytes per position", &[size.index_bytes as f64 / size.positions as f64]);
     let library = Library::<Position>::open(folder.path().join("library"))?;
     let positions =
         positions(&Position::START, GAMES, 1, |position, i| position.transform(Symmetry::ALL[i % 8]));
@@ -74,13 +73,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let expanded = Table::of("expanded", 8 * keys.len(), images);
 
     let (memory, mut place, mut batches) = (memory_chain(), 0, positions.chunks_exact(LOOKUPS).cycle());
-    let mut scattered = memory.chunks_exact(LOOKUPS).cycle();
     compare(vec![
-        ("a memory read", Box::new(|| place = black_box((0..LOOKUPS).fold(place, |at, _| memory[at])))),
-        (
-            "reads that overlap",
-            Box::new(|| _ = black_box(scattered.next().unwrap().iter().map(|&at| memory[at]).sum::<usize>())),
-        ),
+        ("memory read", Box::new(|| place = black_box((0..LOOKUPS).fold(place, |at, _| memory[at])))),
         chain("library", &positions, |position| first_square(library.lookup(position).unwrap())),
         (
             "library, in batches",
@@ -96,8 +90,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         chain("SQLite", &positions, |position| {
             select.query_row([signed(canonical_key(position))], |row| row.get::<_, u32>(0)).unwrap() as usize
         }),
-        chain("plain table, folded", &positions, |position| folded.get(canonical_key(position))),
-        chain("plain table, expanded", &positions, |position| expanded.get(plain_key(position))),
+        chain("folded", &positions, |position| folded.get(canonical_key(position))),
+        chain("expanded", &positions, |position| expanded.get(plain_key(position))),
     ]);
     Ok(())
 }

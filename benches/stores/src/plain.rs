@@ -4,6 +4,8 @@ use std::time::Instant;
 
 use dawnstone::othello::Position;
 
+use crate::samples::report;
+
 /// A hash of one image.
 pub fn plain_key(position: &Position) -> u64 {
     let spread = |word: u64| {
@@ -17,15 +19,15 @@ pub fn plain_key(position: &Position) -> u64 {
 pub struct Table(Vec<u64>);
 
 impl Table {
-    /// Prints its size, and how long it took to fill.
+    /// Reports its size, and how long it took to fill.
     pub fn of(name: &str, count: usize, keys: impl Iterator<Item = u64>) -> Table {
         let (mut table, started) = (Table(vec![0; count * 3 / 2]), Instant::now());
         for key in keys {
             let place = table.place(key);
             table.0[place] = key;
         }
-        let (megabytes, seconds) = (table.0.len() * 8 / 1_000_000, started.elapsed().as_secs_f64());
-        println!("plain table, {name}: {megabytes} MB, filled in {seconds:.1} s");
+        report(&format!("{name}, filling"), &[started.elapsed().as_secs_f64()]);
+        report(&format!("{name}, bytes"), &[size_of_val(&table.0[..]) as f64]);
         table
     }
 
