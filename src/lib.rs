@@ -108,6 +108,8 @@ mod manual {
     struct Environments;
     #[doc = include_str!("../book/src/gomoku.md")]
     struct Gomoku;
+    #[doc = include_str!("../book/src/guide-embed.md")]
+    struct EmbeddingGuide;
     #[doc = include_str!("../book/src/library.md")]
     struct Library;
     #[doc = include_str!("../book/src/networks.md")]

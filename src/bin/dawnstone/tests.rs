@@ -12,7 +12,8 @@ use crate::input::shield_position;
 fn check_commands(text: &str) -> usize {
     let text = text.replace("\\\n", " ");
     let is_command = |line: &&str| line.starts_with("dawnstone ") && !line.starts_with("dawnstone =");
-    let lines: Vec<_> = text.lines().map(str::trim).filter(is_command).collect();
+    let lines: Vec<_> =
+        text.lines().map(|line| line.trim().trim_start_matches("$ ")).filter(is_command).collect();
     for line in &lines {
         let words = shell_words::split(line).unwrap().into_iter().take_while(|word| word != ">");
         if let Err(fault) = Arguments::try_parse_from(words.map(|word| shield_position(word.into()))) {
