@@ -138,6 +138,7 @@ pub const PARSERS: &[Parser] = &[
     parser("words", words, || "1 2.5 10.25".into()),
     parser("points", points, || fixture!("evolution-v1/points.obf").into()),
     parser("evolution-settings", evolution_settings, || fixture!("evolution-v1/run/settings.toml").into()),
+    parser("evolution-settings-2", evolution_settings, || fixture!("evolution-settings-v2.toml").into()),
     parser("evolution-checkpoint", evolution_checkpoint, || {
         fixture!("evolution-v1/run/checkpoint.bin").split_last_chunk::<4>().unwrap().0.into()
     }),
@@ -156,6 +157,10 @@ pub const PARSERS: &[Parser] = &[
     parser("gomocup", gomocup_session, || {
         "START 15\nINFO rule 4\nINFO timeout_turn 9\nBEGIN\nTURN 1,1\nTAKEBACK 1,1\nBOARD\n2,2,1\n3,3,2\nDONE\n\
          YXBOARD\n4,4,1\nDONE\nYXNBEST 2\nYXSHOWFORBID\nRESTART\nSWAP2BOARD\n7,7\n8,8\n9,7\nDONE\nPLAY 5,5\nABOUT".into()
+    }),
+    parser("yixin", gomocup_session, || {
+        let openings = b"yxswap2step1\nyxsoosorvstep1\nyxblock\n1,1\ndone\nyxbalanceone 0\nyxbalancetwo 0\n";
+        [fixture!("cases/yixin-level.txt"), openings].concat()
     }),
     parser(
         "othello-library",
@@ -183,8 +188,11 @@ pub const PARSERS: &[Parser] = &[
         train::othello::Training::from_bytes(bytes).is_ok_and(|training| training.network().is_ok())
     }),
     sealed!("gomoku-network", "gomoku-network-v1.zlib", gomoku_network),
-    sealed!("gomoku-checkpoint", "gomoku-checkpoint-v1.zlib", |bytes| {
-        train::gomoku::Training::from_bytes(bytes).is_ok_and(|training| !training.to_bytes().is_empty())
+    sealed!("gomoku-network-2", "gomoku-network-v2.zlib", gomoku_network),
+    sealed!("gomoku-checkpoint", "gomoku-checkpoint-v1.zlib", gomoku_checkpoint),
+    sealed!("gomoku-checkpoint-2", "gomoku-checkpoint-v2.zlib", gomoku_checkpoint),
+    parser("gomoku-shard", gomoku_shard, || {
+        fixture!("gomoku-v1.shard").split_last_chunk::<4>().unwrap().0.into()
     }),
 ];
 
@@ -470,4 +478,16 @@ fn gomoku_network(bytes: &[u8]) -> bool {
     let position = gomoku::Position::parse("h8i9j8", network.rule(), 15).unwrap();
     let mut engine = gomoku::Engine::new(small()).unwrap().with_network(network);
     engine.analyze(&position, &Limits::default().with_nodes(500)).best.is_some()
+}
+
+fn gomoku_checkpoint(bytes: &[u8]) -> bool {
+    train::gomoku::Training::from_bytes(bytes).is_ok_and(|training| !training.to_bytes().is_empty())
+}
+
+/// `bytes` is the file without its checksum.
+fn gomoku_shard(bytes: &[u8]) -> bool {
+    let file = [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat();
+    let Ok(shard) = train::gomoku::Shard::from_bytes(&file) else { return false };
+    assert_eq!(train::gomoku::Shard::from_bytes(&shard.to_bytes()).unwrap().positions(), shard.positions());
+    true
 }
