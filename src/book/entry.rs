@@ -69,7 +69,7 @@ impl Bounds {
     }
 }
 
-/// What a solver has left, besides its bounds. An entry has at most one of each [kind](Self::is_like).
+/// A solver's saved progress, apart from its bounds. An entry has at most one of each [kind](Self::is_like).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SolverState {
     /// Othello's [`Subtree`](crate::othello::Subtree).
@@ -165,14 +165,19 @@ impl Entry {
         Some((G::unpack(kind, &entry.position)?, entry))
     }
 
-    /// The contents of its frame, or the limit that it passes.
+    /// The position in a frame's `bytes`, without decoding the rest of the entry.
+    pub fn decode_position<G: Bookable>(kind: Kind, bytes: &[u8]) -> Option<G> {
+        G::unpack(kind, postcard::from_bytes(bytes).ok()?)
+    }
+
+    /// The contents of its frame. The error names the size limit that it exceeds.
     pub fn encode(&self, kind: Kind) -> Result<Vec<u8>, &'static str> {
         if self.notes.bytes() > MAX_NOTE_BYTES {
-            return Err("a comment and labels of more than the limit of 32 KiB");
+            return Err("a comment and labels longer than the limit of 32 KiB");
         }
         let bytes = postcard::to_extend(self, vec![kind.to_byte()]).ok();
         let fits = |bytes: &Vec<u8>| bytes.len() <= u16::MAX.into();
-        bytes.filter(fits).ok_or("an entry of more than the limit of 64 KiB")
+        bytes.filter(fits).ok_or("an entry larger than the limit of 64 KiB")
     }
 
     /// The network of the latest estimate.
@@ -191,7 +196,7 @@ impl Entry {
         networks
     }
 
-    /// Adds a finding, and drops any that no longer says the most of some move.
+    /// Adds a finding, and drops each older one that is no longer the best source for any move.
     pub fn add_finding<G: Bookable>(&mut self, position: &G, mut new: Finding) {
         if new.lines.is_empty() || self.findings.contains(&new) {
             return;

@@ -8,11 +8,11 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use super::batch::Batch;
 use super::games::Bookable;
 use super::store::{self, Store};
-use super::{Error, Fault};
+use super::{Error, Fault, starter};
 use crate::library::Kind;
 use crate::storage::Lock;
 
-/// What the book at `path` holds.
+/// The game, rule and size of the book at `path`.
 pub fn kind_of(path: impl AsRef<Path>) -> Result<Kind, Error> {
     let path = path.as_ref();
     store::open_log(path).map(|log| log.kind).map_err(|fault| Error::new(path, fault))
@@ -41,7 +41,7 @@ impl<G: Bookable> Book<G> {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let store = Store::open(path).map_err(|fault| Error::new(path, fault))?.into();
-        Ok(Book { path: path.into(), is_built_in: store::built_in(path).is_some(), store, on_wait: None })
+        Ok(Book { path: path.into(), is_built_in: starter::log(path).is_some(), store, on_wait: None })
     }
 
     /// Opens the book at `path`, or makes one there for the game, rule and size of `start`.
@@ -65,7 +65,7 @@ impl<G: Bookable> Book<G> {
         self.store().log.kind
     }
 
-    /// How many positions it holds. The eight images of one count once.
+    /// How many positions it holds. The rotations and reflections of a position count as one.
     pub fn positions(&self) -> u64 {
         self.store().index.published().positions
     }
@@ -75,20 +75,20 @@ impl<G: Bookable> Book<G> {
         self.is_built_in
     }
 
-    /// Makes sure that what other writers have added is seen. Every method but [`value`](Self::value) and
-    /// [`positions`](Self::positions) begins with this.
+    /// Picks up whatever other writers have added. Every method except [`value`](Self::value) and
+    /// [`positions`](Self::positions) does this first.
     pub fn refresh(&self) -> Result<(), Error> {
         let is_stale = self.store().is_stale().map_err(|error| self.error(error))?;
         if is_stale { self.replace_store(Store::open(&self.path)) } else { Ok(()) }
     }
 
-    /// Puts a `question` to the book as it is now.
+    /// Refreshes the book, and then runs `question` on it.
     pub(super) fn read<T>(&self, question: impl FnMut(&Store<G>) -> Result<T, Fault>) -> Result<T, Error> {
         self.refresh()?;
         self.ask(question)
     }
 
-    /// Puts a `question` to the index and, if that proves to be damaged, to a new one.
+    /// Runs `question`. If it finds the index damaged, the index is rebuilt and `question` runs again.
     #[inline]
     pub(super) fn ask<T>(&self, mut question: impl FnMut(&Store<G>) -> Result<T, Fault>) -> Result<T, Error> {
         let mut answer = question(&self.store());
@@ -123,7 +123,7 @@ impl<G: Bookable> Book<G> {
         outcome.and_then(|outcome| committed.map(|()| outcome))
     }
 
-    /// [`change`](Self::change), for what a search has found. The built-in book does without.
+    /// Saves a search's result, like [`change`](Self::change). For the read-only built-in book it does nothing.
     pub(super) fn keep(&self, work: impl FnOnce(&mut Batch<G>) -> Result<(), Fault>) -> Result<(), Error> {
         if self.is_built_in { Ok(()) } else { self.change(work) }
     }

@@ -38,7 +38,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    fn to_words(self, key: u64) -> [u64; SLOT_WORDS] {
+    pub fn to_words(self, key: u64) -> [u64; SLOT_WORDS] {
         let Value { score, bounds, reach, network, is_settled } = self.value;
         let [score, lower, upper] =
             [score, bounds.lower, bounds.upper].map(|score| u64::from(score.unwrap_or(UNKNOWN) as u16));
@@ -48,7 +48,7 @@ impl Slot {
     }
 
     #[inline]
-    fn of_words([_, offset, packed, network]: [u64; SLOT_WORDS]) -> Slot {
+    pub fn of_words([_, offset, packed, network]: [u64; SLOT_WORDS]) -> Slot {
         let [score, lower, upper] =
             [0, 16, 32].map(|shift| Some((packed >> shift) as i16).filter(|&score| score != UNKNOWN));
         let reach = Reach { depth: (packed >> 48) as u8, confidence: (packed >> 56) as u8 & 127 };

@@ -38,6 +38,7 @@ mod negamax;
 mod openings;
 mod player;
 mod solving;
+mod starter;
 mod store;
 #[cfg(test)]
 mod tests;

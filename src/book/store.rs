@@ -5,27 +5,21 @@ use std::io::{self, ErrorKind};
 use std::marker::PhantomData;
 use std::path::Path;
 
-use super::Fault;
 use super::back_up::{Listing, build_index, read_entry, update_index};
 use super::entry::{BookLog, Entry, VERSION};
 use super::finding::NetworkId;
 use super::games::Bookable;
 use super::index::Index;
 use super::negamax::{Evaluation, evaluate};
+use super::{Fault, starter};
 use crate::library::log::{Format, Log};
-use crate::library::{Kind, starter};
+use crate::library::{self, Kind};
 use crate::storage::{self, FolderKind, Lock};
 
 pub const LOG: &str = "book.log";
 const INDEX: &str = "index";
-/// Finding the positions before a changed one costs about as much as indexing this many afresh.
+/// Updating one position's predecessors costs about as much as indexing this many positions from scratch.
 const UPDATE_COST: u64 = 16;
-
-/// The log of the built-in book that `path` names, unless a file has that name.
-pub fn built_in(path: &Path) -> Option<&'static [u8]> {
-    (path == "starter-othello" && !path.exists())
-        .then_some(include_bytes!("../../assets/starter-othello.book"))
-}
 
 pub fn open_log(folder: &Path) -> Result<Log<BookLog>, Fault> {
     match File::open(folder.join(LOG)) {
@@ -36,16 +30,16 @@ pub fn open_log(folder: &Path) -> Result<Log<BookLog>, Fault> {
         Err(_) if folder.is_dir() && folder.read_dir()?.next().is_some() => {
             Err(Fault::Foreign("the folder has no book.log"))
         }
-        Err(_) => Ok(Log::of_bytes(built_in(folder).ok_or(Fault::Missing)?)?),
+        Err(_) => Ok(Log::of_bytes(starter::log(folder).ok_or(Fault::Missing)?)?),
     }
 }
 
 /// Makes an empty book, if there is nothing at the path but an empty folder. It appears whole or not at all.
 pub fn create(folder: &Path, kind: Kind) -> Result<(), Fault> {
-    if built_in(folder).is_some() || folder.join(LOG).exists() {
+    if starter::log(folder).is_some() || folder.join(LOG).exists() {
         return Ok(());
     }
-    if starter::log(folder).is_some() && !folder.exists() {
+    if library::starter::log(folder).is_some() && !folder.exists() {
         return Err(Fault::Foreign("it is a built-in library of games"));
     }
     match FolderKind::Book.create(folder, &[(LOG, &BookLog::header(kind, VERSION))]) {
@@ -67,8 +61,8 @@ impl<G: Bookable> Store<G> {
     /// otherwise in memory.
     pub fn open(folder: &Path) -> Result<Self, Fault> {
         let log = Self::checked_log(folder)?;
-        if built_in(folder).is_some() {
-            return Ok(Self::new(build_index::<G>(&log)?, log));
+        if starter::log(folder).is_some() {
+            return Ok(Self::new(starter::index::<G>(&log)?, log));
         }
         let index = match open_index(folder, &log, false)? {
             Some(index) if !index.state.is_unfinished && index.state.covered() == log.len()? => {
@@ -123,7 +117,8 @@ impl<G: Bookable> Store<G> {
         Self::rebuilt(lock, log)
     }
 
-    /// Replaces the index, unless the log is damaged. The index tells what the log holds, so it gets its permissions.
+    /// Rebuilds the index, unless the log is damaged. The index reveals the log's contents, so it gets the same
+    /// permissions.
     pub fn rebuilt(lock: &Lock, log: Log<BookLog>) -> Result<Self, Fault> {
         let mut index = build_index::<G>(&log)?;
         lock.replace(INDEX, LOG, |file| index.save(file))?;
@@ -140,7 +135,7 @@ impl<G: Bookable> Store<G> {
         if log.header_damaged { Err(Fault::Damaged(0)) } else { Ok(log) }
     }
 
-    /// Whether the log has gained what this index lacks.
+    /// Whether the log has entries that are not in this index.
     pub fn is_stale(&self) -> io::Result<bool> {
         Ok(self.log.len()? != self.index.published().covered())
     }
@@ -159,12 +154,13 @@ impl<G: Bookable> Store<G> {
         Ok(Some(read_entry::<G>(&self.log, slot.offset)?.1))
     }
 
-    /// What `entry` and the positions after it make of `position`, for a user of `network`.
+    /// Evaluates `position` from its `entry` and its successors' values, preferring estimates made by `network`.
     pub fn evaluate(&self, position: &G, entry: &Entry, network: NetworkId) -> Result<Evaluation<G>, Fault> {
         evaluate(position, entry, network, |keys| self.index.values(keys))
     }
 
-    /// The evaluation of `position` that the index rests on. If it is not in the book, that is by its links alone.
+    /// The evaluation of `position` that the index was built from. A position that is not in the book is evaluated from
+    /// its successors alone.
     pub fn evaluation(&self, position: &G) -> Result<Evaluation<G>, Fault> {
         let entry = self.entry(position)?.unwrap_or_default();
         self.evaluate(position, &entry, entry.network())
