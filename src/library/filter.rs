@@ -1,5 +1,7 @@
 //! Picking a library's games by player, colour, event and years.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::entry::Entry;
 use crate::game::Color;
 
@@ -16,10 +18,10 @@ use crate::game::Color;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Filter {
-    /// A player's whole name, and perhaps the colour that they had. Letter case, punctuation and the order of the words
-    /// do not matter. [`Library::whole_name`](super::Library::whole_name) finds a name from a part of it.
+    /// A player's whole name, and perhaps the colour that they had. Letter case, accents, punctuation and the order of
+    /// the words do not matter. [`Library::whole_name`](super::Library::whole_name) finds a name from a part of it.
     pub player: Option<(String, Option<Color>)>,
-    /// Text that the event's name holds, in either letter case.
+    /// Text that the event's name contains. Letter case and accents do not matter.
     pub event: Option<String>,
     /// The first year. A game with no date is left out by this, and by the last year.
     pub from: Option<u32>,
@@ -27,9 +29,35 @@ pub struct Filter {
     pub to: Option<u32>,
 }
 
-/// What the spellings of one name share: its words in lower case and in order.
+/// `text` in lower case and without accents.
+fn plain_letters(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    // Decomposing separates a letter from its accent, but Unicode does not count a stroke as one.
+    let plain = |letter| match letter {
+        '\u{300}'..='\u{36f}' => None,
+        'ø' => Some('o'),
+        'ł' => Some('l'),
+        'đ' => Some('d'),
+        _ => Some(letter),
+    };
+    text.to_lowercase().nfd().filter_map(plain).collect()
+}
+
+/// Whether `name` contains each word of `part`, ignoring letter case, accents and the order of the words.
+///
+/// ```
+/// assert!(dawnstone::library::name_matches("Zoë Møller", "moller, zoe"));
+/// ```
+pub fn name_matches(name: &str, part: &str) -> bool {
+    let name = plain_letters(name);
+    name_key(part).iter().all(|word| name.contains(word))
+}
+
+/// What the spellings of one name share: its words in plain letters, sorted.
 pub(super) fn name_key(name: &str) -> Vec<String> {
-    let name = name.to_lowercase();
+    let name = plain_letters(name);
     let words = name.split(|c: char| c.is_whitespace() || ",.".contains(c)).filter(|word| !word.is_empty());
     let mut words: Vec<String> = words.map(String::from).collect();
     words.sort_unstable();
@@ -40,7 +68,7 @@ impl Filter {
     /// A test of whether a game passes.
     pub(super) fn test(&self) -> impl Fn(&Entry) -> bool {
         let player = self.player.as_ref().map(|(name, color)| (name_key(name), *color));
-        let event = self.event.as_ref().map(|event| event.trim().to_lowercase());
+        let event = self.event.as_ref().map(|event| plain_letters(event.trim()));
         let years = self.from.or(self.to).map(|_| self.from.unwrap_or(0)..=self.to.unwrap_or(u32::MAX));
         move |entry| {
             let has_played = |(name, color): &(Vec<String>, Option<Color>)| {
@@ -50,7 +78,7 @@ impl Filter {
                     .any(|side| name_key(&entry.player(side)) == *name)
             };
             player.as_ref().is_none_or(has_played)
-                && event.as_ref().is_none_or(|event| entry.event().to_lowercase().contains(event))
+                && event.as_ref().is_none_or(|event| plain_letters(&entry.event()).contains(event))
                 && years
                     .as_ref()
                     .is_none_or(|years| entry.date().year().is_some_and(|year| years.contains(&year)))

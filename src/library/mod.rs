@@ -44,7 +44,7 @@ mod verify;
 mod writer;
 
 pub use error::{Damage, Error, Fault};
-pub use filter::Filter;
+pub use filter::{Filter, name_matches};
 pub use folder::NewLibrary;
 pub use found::{Found, Reply};
 pub(crate) use games::Rules;

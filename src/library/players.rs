@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::entry::OUTCOMES;
-use super::filter::name_key;
+use super::filter::{name_key, name_matches};
 use super::log::Frame;
 use super::{Error, Fault, Library, Recordable};
 use crate::game::{Color, Outcome};
@@ -17,7 +17,7 @@ use crate::game::{Color, Outcome};
 pub struct Standing {
     /// The name, as the first of their games spells it.
     pub name: String,
-    /// Their games, with those that have no known result or are against themselves.
+    /// How many games they played, including those with no known result and those against themselves.
     pub games: u64,
     /// Those that they won.
     pub wins: u64,
@@ -83,21 +83,19 @@ impl<G: Recordable> Library<G> {
         Ok(standings)
     }
 
-    /// The player who has this name, or else those whose names hold each of its words.
+    /// The player with exactly this name, or else every player whose name contains each of its words.
     fn players_named(&self, name: &str) -> Result<Vec<Standing>, Error> {
         let words = name_key(name);
         let mut players = self.players()?;
         match players.iter().position(|player| name_key(&player.name) == words) {
             Some(index) => players = vec![players.swap_remove(index)],
-            None => {
-                players.retain(|player| words.iter().all(|word| player.name.to_lowercase().contains(word)))
-            }
+            None => players.retain(|player| name_matches(&player.name, name)),
         }
         Ok(players)
     }
 
-    /// The whole name that a part of one stands for, unless nobody has it. The error lists the players if
-    /// there are several.
+    /// The full name of the player that `name` matches, or `None` if nobody does. If several players match, the error
+    /// lists them.
     pub fn whole_name(&self, name: &str) -> Result<Option<String>, Error> {
         const MOST_LISTED: usize = 5;
         match &self.players_named(name)?[..] {

@@ -56,6 +56,16 @@ fn a_filter_counts_and_lists_the_same_games_with_the_newest_by_date_first() {
 }
 
 #[test]
+fn a_name_is_found_with_or_without_its_accents() {
+    let mut game = Transcript::new("f5d6".parse::<Record<Position>>().unwrap());
+    [game.black, game.white] = ["Zoë Møller", "Andre"].map(|name| Some(name.into()));
+    let (_folder, library) = library_of(&[game]);
+    for (typed, whole) in [("moller zoe", "Zoë Møller"), ("ZOE", "Zoë Møller"), ("André", "Andre")] {
+        assert_eq!(library.whole_name(typed).unwrap().as_deref(), Some(whole));
+    }
+}
+
+#[test]
 fn players_are_listed_once_and_found_by_a_part_of_their_name() {
     let (_folder, library) = club();
     let players: Vec<_> = library
