@@ -18,8 +18,9 @@ and output. Add it as an engine in Piskvork, Yixin-Board or c-gomoku-cli, or typ
   BEGIN
 
 Options:
-  --book FOLDER    Play from this book [default: dawnstone-book beside the program, if that is there]
-  --margin POINTS  Choose among the book's moves within so many points of win rate of the best [default: 0]";
+  --book FOLDER    Play opening moves from this book [default: dawnstone-book next to the program, if it exists]
+  --margin POINTS  Choose at random among the book moves whose win rate is within this many percentage points
+                   of the best [default: 0]";
 
 /// Most managers cannot pass arguments, so a book with this name is looked for beside the program.
 const USUAL_BOOK: &str = "dawnstone-book";

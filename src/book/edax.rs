@@ -78,9 +78,9 @@ fn read_array<const N: usize>(file: &mut impl Read) -> Result<[u8; N], String> {
 fn read_header(file: &mut impl Read) -> Result<u32, String> {
     let header: [u8; HEADER_BYTES] = read_array(file)?;
     match header {
-        _ if !header.starts_with(MAGIC) => Err("this is not a book of Edax's".into()),
+        _ if !header.starts_with(MAGIC) => Err("this is not an Edax book".into()),
         [_, _, _, _, _, _, _, _, VERSION, .., a, b, c, d] => Ok(u32::from_le_bytes([a, b, c, d])),
-        _ => Err(format!("the book is of Edax {}: expected Edax {VERSION}", header[MAGIC.len()])),
+        _ => Err(format!("the book was written by Edax {}: expected Edax {VERSION}", header[MAGIC.len()])),
     }
 }
 
@@ -229,5 +229,5 @@ pub fn export(book: &Book<Position>) -> Result<(Vec<u8>, u64), Error> {
 
 /// An output for [`export`], which replaces no file but another book of Edax's.
 pub fn output(path: &Path) -> io::Result<Output> {
-    Output::new(path, "a book of Edax's", |file| file.head().starts_with(MAGIC))
+    Output::new(path, "an Edax book", |file| file.head().starts_with(MAGIC))
 }

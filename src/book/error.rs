@@ -47,11 +47,13 @@ pub enum Fault {
     #[error("it holds {0}, and was opened for the other game")]
     OtherGame(Kind),
     /// The log is damaged from this byte on. [`Book::merge`](super::Book::merge) can still copy the sound entries.
-    #[error("book.log is damaged at byte {0}: restore it, or merge what is sound into a new book")]
+    #[error(
+        "book.log is damaged at byte {0}: restore it from a backup, or use `book merge` to copy the undamaged entries into a new book"
+    )]
     Damaged(u64),
     /// The log has lost entries from its end. The index counted this many positions.
     #[error(
-        "book.log has been cut short since it held {0} positions: restore it, or delete the file index to accept what is left"
+        "book.log has been cut short since it held {0} positions: restore it from a backup, or delete the file named `index` to use what is left"
     )]
     CutShort(u64),
     /// The index was damaged, even after it was made again.

@@ -78,8 +78,8 @@ pub struct BookMove<G: Bookable> {
     pub valuation: Valuation<G>,
     /// Whether the position after it is in the book.
     pub is_link: bool,
-    /// Whether the score is only the most that it can be worth. A deeper search found the move no better than that, and
-    /// its own search, which found it better, was too shallow to say how much worse it is.
+    /// Whether the score is only an upper bound. A deep search showed that the move is worth at most this, and the only
+    /// search that scored the move itself was shallower and gave a higher score.
     pub at_most: bool,
 }
 
@@ -109,14 +109,14 @@ impl<G: Bookable> Default for Found<G> {
 }
 
 impl<G: Bookable> Found<G> {
-    /// The best move that is not yet in the book, as far as that is known.
+    /// The best move whose resulting position is not in the book yet, if one is known.
     pub fn leaf(&self) -> Option<&BookMove<G>> {
         self.moves.iter().find(|book_move| !book_move.is_link)
     }
 
-    /// The moves to play from the book: those that give away no more than `margin`. There are none unless every move has
-    /// been searched, and none that throws away a proved win. Of those that are [`at_most`](BookMove::at_most) their
-    /// score, only the best move is played.
+    /// The moves to play from the book: those that score within `margin` of the best. There are none unless every move
+    /// has been searched, and none of them throws away a proved win. A move whose score is only an [upper
+    /// bound](BookMove::at_most) is included only if it is the best.
     pub fn playable(&self, margin: Margin) -> Vec<&BookMove<G>> {
         let Valuation { score: Some(best), lower, .. } = self.valuation else { return Vec::new() };
         let level = G::Score::default();

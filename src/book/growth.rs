@@ -23,10 +23,11 @@ use crate::library::fold::Code;
 use crate::library::{Kind, Library};
 use crate::search::{Engine, Limits};
 
-/// By default a ply costs this part of the least loss that a review marks: in Othello, a quarter of a disc.
+/// By default a ply costs the smallest loss that a review marks, divided by this: in Othello, a quarter of a disc.
 const PLIES_A_DOUBT: i32 = 8;
-/// Each round adds this part of the book, or at least so many positions. Larger rounds would keep more machines busy,
-/// and choose by staler scores. A round lengthens a line by only one ply, so cheaper plies make smaller rounds.
+/// Each round grows the book by its size divided by `ROUND_SHARE`, and by at least `LEAST_ROUND` positions. Larger
+/// rounds would keep more machines busy, but would choose leaves by older scores. A round extends a line by only one
+/// ply, so a lower ply cost makes the rounds smaller.
 const ROUND_SHARE: u64 = 16;
 const LEAST_ROUND: u64 = 8;
 /// The most moves that are kept of a job's line, since the book soon has a better one.
@@ -36,11 +37,11 @@ const KEPT_PLIES: usize = 4;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Plan<G: Bookable> {
-    /// The size that it is to have.
+    /// The number of positions to grow the book to.
     pub positions: u64,
     /// The depth or the nodes of each search. A position that was searched less is searched again.
     pub limits: Limits,
-    /// It gains these lines, and grows from their ends.
+    /// These lines are added to the book, which then grows from their final positions.
     pub lines: Vec<Record<G>>,
     /// What each ply adds to the cost of a line. The less it is, the deeper and narrower the book. By default it is a
     /// quarter of a disc, or 1.25 points of win rate.

@@ -17,7 +17,7 @@ pub struct Value {
     /// There is none until every move has a score or a ceiling.
     pub score: Option<i16>,
     pub bounds: Bounds,
-    /// That of the shallowest search that the score rests on.
+    /// The depth and confidence of the shallowest search that the score depends on.
     pub reach: Reach,
     pub network: NetworkId,
     /// False if a move that has only a ceiling could be clearly better than the score. That happens once the best move
@@ -47,7 +47,7 @@ struct Sourced<'a> {
 /// The most trusted of an entry's own claims about one move.
 pub struct Claims<'a> {
     score: Option<Sourced<'a>>,
-    /// Only one that is more trusted than the score.
+    /// An upper bound on the score, kept only if it is more trusted than the score itself.
     ceiling: Option<Sourced<'a>>,
 }
 
@@ -88,7 +88,7 @@ impl<'a> Claims<'a> {
         claims
     }
 
-    /// The places of the findings that they are from.
+    /// The indices of the findings that these claims come from.
     pub fn sources(&self) -> impl Iterator<Item = usize> + use<> {
         [self.score, self.ceiling].map(|claim| claim.map(|claim| claim.source)).into_iter().flatten()
     }
@@ -112,7 +112,7 @@ pub struct MoveValue<M> {
     pub is_link: bool,
     pub bounds: Bounds,
     pub estimate: Option<Estimate>,
-    /// Only one that is more trusted than the estimate.
+    /// An upper bound on the score, kept only if it is more trusted than the estimate.
     pub ceiling: Option<Estimate>,
     /// The line that a search of the move found, if the estimate is that search's.
     pub line: Vec<Code>,
@@ -280,8 +280,8 @@ fn value_of<G: Bookable>(position: &G, entry: &Entry, moves: &[MoveValue<G::Move
 }
 
 impl<G: Bookable> Evaluation<G> {
-    /// Those of the moves that `is_candidate` picks which must be searched to know the best `lines` of them, if only
-    /// estimates whose effort `is_enough` count. Mirror images are given once.
+    /// The moves that must still be searched to know the best `lines` moves among those that pass `is_candidate`. An
+    /// estimate counts only if its effort `is_enough`. Of symmetric moves, only one is returned.
     pub fn unknown_moves(
         &self,
         is_candidate: impl Fn(&MoveValue<G::Move>) -> bool,

@@ -19,7 +19,9 @@ pub struct Margin {
 
 /// Text that is no [`Margin`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected discs, or points of win rate, from 0 to 128, such as 1.5")]
+#[error(
+    "expected a number from 0 to 128, such as 1.5: discs in Othello, or percentage points of win rate in Gomoku"
+)]
 #[non_exhaustive]
 pub struct MarginError;
 

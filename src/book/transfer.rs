@@ -13,7 +13,7 @@ use crate::search::Stop;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Census {
-    /// Its positions. The eight images of one count once.
+    /// Its positions. The rotations and reflections of a position count as one.
     pub positions: u64,
     /// Those that have a score.
     pub scored: u64,

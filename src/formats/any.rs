@@ -21,6 +21,7 @@ pub type Games<'a, G> = Box<dyn Iterator<Item = Result<(usize, Transcript<G>), R
 
 /// How far to look for a file's first game. renju.net's database has all its players before that.
 const MOST_PEEKED_BYTES: u64 = 32 << 20;
+const NOT_TEXT: &str = "this is not a text file";
 
 /// A file whose format is known, and whose games are yet to be read.
 ///
@@ -102,17 +103,17 @@ impl<'a> Source<'a> {
         Source { wthor_names: Some(names), ..self }
     }
 
-    /// Whether the file at `path`, which was found in a folder, is to be taken for games. Its extension tells, except
-    /// that JSON is looked into.
+    /// Whether the file at `path`, found while walking a folder, should be read as games. The extension decides, except
+    /// that a JSON file must also look like Othello Quest's.
     pub fn is_likely(path: &Path) -> bool {
         if !has_extension(path, "json") {
             return is_named_as_games(path);
         }
-        let source = File::open(path).and_then(|file| Source::new(path, file));
+        let source = File::open(path).and_then(Source::pasted);
         source.map_or(true, |source| source.format == Format::Quest)
     }
 
-    /// Whether each line stands for itself, so that the file may be a list of positions.
+    /// Whether each line is a separate entry, so that the file may be a list of positions.
     pub fn is_list(&self) -> bool {
         let is_plain = |sheet: Result<(_, sheets::Sheet), _>| !sheet.is_ok_and(|(_, sheet)| sheet.is_sure());
         match self.format {
@@ -136,6 +137,21 @@ impl<'a> Source<'a> {
         matches!(self.format, Format::Sgf | Format::RenLib)
     }
 
+    /// A function that turns each numbered game of this file into an opening. A finished game is an error, except in
+    /// a file of trees, where lines that run to the end of the game are normal and give `None`.
+    pub fn opening_picker<G: Game>(
+        &self,
+    ) -> impl Fn(usize, Transcript<G>) -> Result<Option<Record<G>>, ReadError> + use<G> {
+        let (holds_trees, unit) = (self.holds_trees(), self.unit());
+        move |number, game| match game.record.position().outcome() {
+            None => Ok(Some(game.record)),
+            Some(_) if holds_trees => Ok(None),
+            Some(_) => Err(ReadError::File(format!(
+                "{unit} {number}: the game is over, so it cannot be used as an opening"
+            ))),
+        }
+    }
+
     /// The game, rule and size that the file states, or its first game does. This reads ahead as far as that.
     pub fn stated(&mut self) -> Stated {
         let file = std::mem::replace(&mut self.file, Box::new(io::empty()));
@@ -143,10 +159,12 @@ impl<'a> Source<'a> {
         let ahead = recorder.by_ref().take(MOST_PEEKED_BYTES);
         let stated = match self.format {
             Format::Wthor | Format::Ggf | Format::Quest | Format::Obf => Stated::Othello,
-            Format::Sgf => sgf::stated(ahead),
+            // If the first tree cannot be read, its game is still known, so that reading it reports the real fault.
+            Format::Sgf => sgf::stated(ahead).unwrap_or_else(|| sgf::game_in(&self.head)),
             Format::Psq => psq::stated(ahead),
             Format::Rif => rif::stated(ahead),
             Format::RenLib => renlib::STATED,
+            Format::Shared if self.head.contains("Reversatile") => Stated::Othello,
             Format::Shared => move_list::stated(shared::read(ahead)),
             Format::List if grid::is_grid(&self.head, gomoku::Position::MAX_SIZE) => grid::stated(&self.head),
             Format::List => move_list::stated(sheets::read(ahead)),
@@ -154,6 +172,17 @@ impl<'a> Source<'a> {
         };
         self.file = Box::new(recorder.rewind());
         stated
+    }
+
+    /// Checks that the file could hold games at all: it is not empty, and it is text or a known binary format.
+    pub fn check_readable(&self) -> Result<(), ReadError> {
+        match self.format {
+            Format::Binary => Err(ReadError::File(NOT_TEXT.into())),
+            _ if self.is_short && self.head.trim().is_empty() => {
+                Err(ReadError::File("the file is empty".into()))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Its games of Othello.
@@ -246,7 +275,7 @@ impl<'a> Source<'a> {
         parse: impl Fn(&str) -> Result<Record<G>, E> + 'a,
     ) -> Games<'a, G> {
         match self.format {
-            Format::Binary => fail(ReadError::File("this is not a text file".into())),
+            Format::Binary => fail(ReadError::File(NOT_TEXT.into())),
             Format::Shared => Box::new(move_list::games(shared::read(self.file), parse, self.intake)),
             _ if self.is_short => {
                 let games =

@@ -51,7 +51,10 @@ pub(super) fn can_be_replaced(file: &Existing, extension: &str) -> bool {
         return file.head().starts_with(renlib::MAGIC);
     }
     let Some(mut source) = open(file, extension) else { return false };
-    let stated = source.stated();
+    // An SGF file that cannot be read is kept, whatever game it names.
+    let is_unreadable =
+        source.format == Format::Sgf && File::open(file.path()).ok().and_then(super::sgf::stated).is_none();
+    let stated = if is_unreadable { Stated::Nothing } else { source.stated() };
     let names_another_game = stated == Stated::Nothing
         && file.text().is_some_and(|text| text.contains("(;") && text.contains("GM["));
     if TELLING_EXTENSIONS.contains(&extension) && file.is_text_named(extension) && !names_another_game {

@@ -84,7 +84,7 @@ pub fn to_tree<G: Game, E: Display>(
                 children[parent].push(index);
                 continue;
             }
-            _ if index == 0 => "expected the root, with no parent and no move",
+            _ if index == 0 => "expected the first node to be the root, with no parent and no move",
             _ => "expected a move, and a parent that comes before it",
         };
         return Err(NodeError { index, fault: fault.into() });

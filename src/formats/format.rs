@@ -61,6 +61,7 @@ impl Format {
             () if text.contains('\0') => Format::Binary,
             () if bare.starts_with("piskvorky") => Format::Psq,
             () if bare.starts_with('<') => Format::Rif,
+            () if has_extension(path, "json") && bare.contains('{') => Format::Quest,
             () if bare.starts_with(['{', '[']) && squeezed.contains("\"position\":{") => Format::Quest,
             () if bare.contains("gm[othello]") || bare.contains("gm[reversi]") => Format::Ggf,
             () if bare.contains("(;") && !has_tags => Format::Sgf,

@@ -118,7 +118,9 @@ fn parse_into(text: &str, intake: &Intake) -> Result<Transcript<Position>, Strin
             "GM" if !["othello", "reversi"].contains(&value.to_ascii_lowercase().as_str()) => {
                 return Err(format!("the game is {value:?}: expected Othello"));
             }
-            "TY" if value.contains(['a', 'A']) => return Err(format!("type {value:?} is anti-Othello")),
+            "TY" if value.contains(['a', 'A']) => {
+                return Err(format!("type {value:?} is anti-Othello, which is not supported"));
+            }
             "PB" => game.black = escape::known(value).map(Into::into),
             "PW" => game.white = escape::known(value).map(Into::into),
             "PC" => game.event = escape::known(value).map(Into::into),
@@ -131,7 +133,7 @@ fn parse_into(text: &str, intake: &Intake) -> Result<Transcript<Position>, Strin
                 ("8", board) if number == 0 && !board.is_empty() => {
                     game.record = board.parse().map_err(|fault| format!("BO: {fault}"))?
                 }
-                ("8", _) if number > 0 => return Err("BO comes after the first move".into()),
+                ("8", _) if number > 0 => return Err("the board (BO) must come before the first move".into()),
                 ("8" | "", _) => return Err("BO: expected 8, the board and the side to move".into()),
                 (size, _) => return Err(format!("the board's size is {size:.12}: expected 8")),
             },

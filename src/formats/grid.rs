@@ -90,14 +90,14 @@ fn parse(rows: &[(usize, String)], start: &Position) -> Result<Transcript<Positi
     if rows.len() < size.into() {
         return Err(ReadError::entry(
             rows[0].0,
-            format!("the grid has {} rows: expected {size}; a row with no stone needs its zeros", rows.len()),
+            format!("the grid has {} rows: expected {size}; write an empty row as zeros", rows.len()),
         ));
     }
     stones.sort_unstable();
     let mut record = Record::new(start.clone());
     for (expected, (number, point, line)) in (1..).zip(stones) {
         let played = match number.cmp(&expected) {
-            std::cmp::Ordering::Less => Err(format!("move {number} is there twice")),
+            std::cmp::Ordering::Less => Err(format!("move {number} appears twice")),
             std::cmp::Ordering::Greater => Err(format!("move {expected} is missing before move {number}")),
             std::cmp::Ordering::Equal => {
                 record.try_play(point).map_err(|fault| format!("move {number}: {fault}"))

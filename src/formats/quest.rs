@@ -112,7 +112,7 @@ fn transcript(played: Played, intake: &Intake) -> Result<Transcript<Position>, S
     let mut names = played.players.into_iter().map(|player| known(&player.name).or(known(&player.id)));
     game.black = names.next().flatten();
     game.white = names.next().flatten();
-    game.date = played.created.and_then(|time| time.split('T').next().map(Into::into));
+    game.date = played.created.and_then(|time| time.split(['T', ' ']).next().map(Into::into));
     intake.settle(&mut game, declared);
     Ok(game)
 }

@@ -134,7 +134,7 @@ impl<R: BufRead> Database<R> {
             }
             match event? {
                 Event::Start(_) if self.depth == DEEPEST => {
-                    return Err(format!("tags nest past the limit of {DEEPEST}").into());
+                    return Err(format!("tags are nested deeper than the limit of {DEEPEST}").into());
                 }
                 Event::Start(tag) => {
                     self.depth += 1;

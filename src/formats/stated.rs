@@ -135,7 +135,7 @@ pub(super) fn board_size(text: &str) -> Result<u8, String> {
     let (width, height) = text.split_once(['x', 'X', '×', ':']).unwrap_or((text, text));
     match width.trim().parse() {
         Ok(size) if (least..=most).contains(&size) && height.trim().parse() == Ok(size) => Ok(size),
-        _ => Err(format!("the board's size is {text:.12}: expected a square one from {least} to {most}")),
+        _ => Err(format!("the board's size is {text:.12}: expected a square board from {least} to {most}")),
     }
 }
 

@@ -71,7 +71,9 @@ impl Tags {
         for (name, value) in tags {
             let Some(place) = place(name) else { continue };
             if value.contains(char::REPLACEMENT_CHARACTER) {
-                self.fault = Some(format!("the tag {name} is not UTF-8: save the file as that"));
+                self.fault = Some(format!(
+                    "the tag {name} is not UTF-8, in the game on this line: save the file as UTF-8"
+                ));
             }
             self.values[place] = Some(value.clone());
         }

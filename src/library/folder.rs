@@ -31,7 +31,7 @@ pub fn open_log(folder: &Path) -> Result<Log, Fault> {
 pub fn create(folder: &Path, kind: Kind) -> Result<(), Fault> {
     if starter::log(folder).is_some() && !folder.exists() {
         return Err(Fault::Refused(
-            "a starter library cannot be changed: merge it into a library of your own",
+            "a built-in starter library cannot be changed: merge it into a library of your own",
         ));
     }
     if folder.join(LOG).exists() {

@@ -26,7 +26,7 @@ const DELAY: Range = Range(1e-9, MAX_SECONDS, "seconds above 0, from 1e-9 to 4e9
 const NOT_NEGATIVE: Range = Range(0.0, LARGEST, "a number from 0 to 1e12");
 const POSITIVE: Range = Range(f64::MIN_POSITIVE, LARGEST, "a number above 0, up to 1e12");
 const REWARD: Range = Range(-1.0, 1.0, "a number from -1 to 1");
-const CHANCE: Range = Range(0.0, 1.0, "a chance from 0 to 1");
+const CHANCE: Range = Range(0.0, 1.0, "a probability from 0 to 1");
 
 impl Range {
     pub fn contains(&self, number: f64) -> bool {
@@ -117,7 +117,7 @@ fn world(nodes: &Nodes, world: &World) -> Checked {
     some("actions", &world.actions)?;
     each("actions", world.actions.iter().enumerate(), |_, name| match world.senses.contains_key(name) {
         true => {
-            Err(NetworkError::new(format!("{name:?} is a sense too: expected another node for the action")))
+            Err(NetworkError::new(format!("{name:?} is also a sense: an action needs a node of its own")))
         }
         false => Ok(()),
     })?;

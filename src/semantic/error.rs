@@ -71,16 +71,16 @@ pub enum RunError {
     #[error("the node is not in this network")]
     UnknownNode,
     /// A stimulus has this size.
-    #[error("a size is {0}: expected a number from -1e12 to 1e12")]
+    #[error("the size is {0}: expected a number from -1e12 to 1e12")]
     Size(f64),
     /// This time is in the past, or is too far off, or is NaN.
-    #[error("a time is {0}: expected seconds, not in the past and at most 4e9")]
+    #[error("the time is {0}: expected seconds, from the current time up to 4e9")]
     Time(f64),
     /// One call or episode went past this many events.
     #[error("stopped at the limit of {0} events: does the network excite itself for ever?")]
     TooManyEvents(u64),
     /// More than this many firings or stimuli are still on their way.
-    #[error("stopped at the limit of {0} firings and stimuli on their way")]
+    #[error("stopped at the limit of {0} pending firings and stimuli")]
     TooManyPending(usize),
     /// A [`Trainer`](super::Trainer) was given a network with no world.
     #[error("there is nothing to learn from: the network has no [world]")]

@@ -213,7 +213,7 @@ impl Reader {
         check::each("nodes", &blueprint.nodes, |name, node| {
             let Some(Holding { file, input, output }) = node.holds.as_deref() else { return Ok(()) };
             let folder = folder
-                .ok_or_else(|| NetworkError::new("only a network read from a file can hold another file"));
+                .ok_or_else(|| NetworkError::new("only a network read from a file can include another file"));
             let inner = folder.and_then(|folder| self.load(&folder.join(file)));
             let output = inner
                 .and_then(|inner| blueprint.adopt(name, inner.blueprint(), [input, output], &mut additions));

@@ -91,7 +91,9 @@ impl Wiring {
 fn blank_links(blueprint: &Blueprint) -> Result<Vec<Link>, NetworkError> {
     let Some(world) = &blueprint.world else { return Ok(Vec::new()) };
     if world.senses.len().saturating_mul(world.actions.len()) > MAX_WORLD_LINKS {
-        let fault = format!("senses times actions is above the limit of {MAX_WORLD_LINKS}");
+        let fault = format!(
+            "the number of senses times the number of actions is above the limit of {MAX_WORLD_LINKS}"
+        );
         return Err(NetworkError::new(fault).under("world"));
     }
     let mut linked: HashSet<_> = blueprint.links.iter().map(|link| (&link.from, &link.to)).collect();

@@ -41,7 +41,10 @@ pub fn listen(address: SocketAddr) -> anyhow::Result<TcpListener> {
     };
     match bind() {
         Err(error) if error.kind() == ErrorKind::AddrInUse => {
-            bail!("port {} is in use: stop what has it, or choose another with --port", address.port())
+            bail!(
+                "port {} is in use: stop the program that is using it, or choose another with --port",
+                address.port()
+            )
         }
         listener => listener.with_context(|| format!("cannot listen on {address}")),
     }

@@ -51,7 +51,7 @@ impl Written {
             Some(nodes) => {
                 ensure!(
                     record.moves().is_empty(),
-                    "with nodes, the position is the first board: expected no moves"
+                    "when nodes is given, position must be the starting board: expected no moves"
                 );
                 ensure!(nodes.len() <= MAX_TREE_MOVES + 1, TreeError::TooLarge(MAX_TREE_MOVES));
                 flat::to_tree(record.start().clone(), nodes, |text| start.parse_move(text))?

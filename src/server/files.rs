@@ -65,7 +65,7 @@ pub async fn read<G: Playable>(
         if found.games.is_empty() {
             Err(anyhow!(
                 "{}",
-                found.faults.first().map_or("there is no position or game in it", String::as_str)
+                found.faults.first().map_or("the file holds no position or game", String::as_str)
             ))?;
         }
         Ok(Json(found))
@@ -76,8 +76,9 @@ pub async fn read<G: Playable>(
 /// The file of games, and the names in WTHOR's two files after it.
 fn split_names(body: &[u8], [players, events]: [usize; 2]) -> anyhow::Result<(&[u8], wthor::Names)> {
     let games = body.len().checked_sub(players.saturating_add(events));
-    let (games, names) =
-        body.split_at(games.context("players_bytes and events_bytes are more than the body has")?);
+    let (games, names) = body.split_at(
+        games.context("players_bytes and events_bytes add up to more than the length of the body")?,
+    );
     let (players, events) = names.split_at(players);
     Ok((games, wthor::Names::read(players, events)?))
 }

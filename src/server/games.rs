@@ -85,8 +85,9 @@ pub async fn analyze<G: Playable>(
         let analysis = analysis
             .unwrap_or_else(|| engine.analyze_among(record.position(), &moves, &limits, lines, &mut send));
         send(&analysis);
-        failure
-            .map_or(Ok(()), |error| Err(Refusal::internal(format_args!("the analysis is not kept: {error}"))))
+        failure.map_or(Ok(()), |error| {
+            Err(Refusal::internal(format_args!("the analysis is not saved: {error}")))
+        })
     });
     search.await
 }

@@ -47,7 +47,9 @@ impl Hosts {
             |name| request.headers().get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
         let host = header("host").unwrap_or_default();
         if !self.include(&host) {
-            return Err(format!("the host {host:?} is not this server: use localhost, or see --allow-host"));
+            return Err(format!(
+                "the host {host:?} is not this server: use localhost, or start the server with --allow-host"
+            ));
         }
         let is_own =
             |origin: &str| origin.split_once("://").is_some_and(|(_, from)| from.eq_ignore_ascii_case(&host));

@@ -63,7 +63,7 @@ impl Libraries {
         ensure!(!folder.is_file(), "{name} is a file: --library takes a folder");
         ensure!(
             folder.exists() || kind.is_none(),
-            "{name} is always offered: --library takes a folder for your own games"
+            "{name} is built in and always available: --library takes a folder for your own games"
         );
         Ok(Libraries { folder: folder.into(), kind, starters: Mutex::default() })
     }
@@ -150,7 +150,7 @@ impl Question {
     fn filter<G: Playable>(&self, library: &Library<G>) -> anyhow::Result<Filter> {
         let color = match self.color.as_deref() {
             None => None,
-            Some(_) if self.player.is_none() => bail!("color needs a player"),
+            Some(_) if self.player.is_none() => bail!("color needs a player: give player as well"),
             Some("black") => Some(Color::Black),
             Some("white") => Some(Color::White),
             Some(other) => bail!("color is {other:?}: expected black or white"),
@@ -205,7 +205,7 @@ pub async fn add<G: Playable>(
     quickly(move || {
         let (record, names): (_, Names) = game.read(&start)?;
         let game: Transcript<_> = names.of(record);
-        game.outcome.ok_or(anyhow!("the game is not over: only a finished one is kept"))?;
+        game.outcome.ok_or(anyhow!("the game is not over: only a finished game can be saved"))?;
         let new = NewLibrary::at(server.libraries.path(start.kind()));
         let answer = server.libraries.add(&start, &game);
         if let (Some(new), Err(_)) = (new, &answer) {

@@ -99,11 +99,12 @@ impl Account {
 
     async fn read(&self, body: Body, most: usize) -> Answer<Bytes> {
         let too_large = || {
-            let cause = format!("this is larger than the limit of {} MiB", most >> 20);
+            let cause = format!("the request is larger than the limit of {} MiB", most >> 20);
             Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, cause)
         };
         let stalled = |_| {
-            let cause = format!("nothing more of the body came for {} seconds", MAX_SILENCE.as_secs());
+            let cause =
+                format!("the request timed out: no data arrived for {} seconds", MAX_SILENCE.as_secs());
             Refusal::new(StatusCode::REQUEST_TIMEOUT, cause)
         };
         // A body in chunks does not say how long it is.

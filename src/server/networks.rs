@@ -49,12 +49,12 @@ pub async fn examples() -> Json<Value> {
 fn parse(text: &str) -> anyhow::Result<Network> {
     ensure!(
         text.matches(['{', '[', '.']).count() <= MAX_OPENERS,
-        "this network is too large for the page: use dawnstone network"
+        "this network is too large for the page: use the command `dawnstone network`"
     );
     let network: Network = text.parse().map_err(|fault: NetworkError| match fault.to_string() {
         cause if cause.ends_with("another file") => {
             anyhow!(
-                "{cause}, and the server opens none: `network run F --until 0 --save G` joins them in one"
+                "{cause}, and the server does not open files. To combine them, run `dawnstone network run FILE --until 0 --save COMBINED`"
             )
         }
         cause => anyhow!(cause),
@@ -98,7 +98,10 @@ fn run_for(network: &mut Network, seconds: f64) -> anyhow::Result<Vec<Event>> {
         if events.len() > MAX_EVENTS {
             bail!(RunError::TooManyEvents(MAX_EVENTS as u64));
         }
-        ensure!(began.elapsed() < RUN_TIME, "the network is too busy to follow here: use dawnstone network");
+        ensure!(
+            began.elapsed() < RUN_TIME,
+            "the network is too busy to show on the page: use the command `dawnstone network`"
+        );
     }
     Ok(events)
 }

@@ -155,7 +155,10 @@ impl<S: Send + Sync, G: Playable> FromRequestParts<S> for Chosen<G> {
 
 fn start_for<G: Playable>(rule: Option<Rule>, size: Option<u8>) -> anyhow::Result<G> {
     if let Some(start) = G::start_of(Kind::Othello) {
-        ensure!(rule.is_none() && size.is_none_or(|size| size == 8), "Othello has one rule and one size");
+        ensure!(
+            rule.is_none() && size.is_none_or(|size| size == 8),
+            "Othello has one rule and one size: rule and size are for Gomoku"
+        );
         return Ok(start);
     }
     let (rule, size) = Stated::Gomoku { rule, size }.rule_and_size();

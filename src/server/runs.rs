@@ -173,7 +173,8 @@ impl Runs {
         }
     }
 
-    /// The highest number of any run, be it there, deleted, or deleted by hand while it is `held`.
+    /// The highest number that any run has had, including deleted runs, and `held` runs whose folders were removed by
+    /// hand.
     fn last_number(&self, held: &HashMap<String, Open>) -> Answer<u64> {
         let path = self.folder.join(LAST_NUMBER);
         let bytes = storage::read_bytes(&path, MAX_LAST_NUMBER_BYTES).unwrap_or_default();
@@ -328,7 +329,7 @@ pub async fn answer(State(server): Shared, Path(name): Path<String>, Asked(game)
                 return Err(Refusal::new(StatusCode::CONFLICT, "the run is not waiting for this game"));
             };
             if !record.moves().starts_with(challenge.record.moves()) {
-                let cause = "this game does not go on from the one that the run has kept";
+                let cause = "this game does not continue the one that the run has saved";
                 return Err(Refusal::new(StatusCode::CONFLICT, cause));
             }
             match open.run.answer(&record) {

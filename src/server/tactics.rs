@@ -51,7 +51,7 @@ pub async fn balance(
         let limits = time_limit(time, &stop)?;
         let balance = if two { Engine::balance_two } else { Engine::balance };
         let found = balance(&mut Engine::new(settings)?, record.position(), &limits);
-        Ok(Json(json!(found.context("the game is over, or has no room for the stones")?)))
+        Ok(Json(json!(found.context("the game is over, or the board has too few empty points")?)))
     });
     search.await
 }

@@ -144,7 +144,8 @@ impl Envelope {
                 return TextError::Malformed(message.into());
             };
             let index = before.matches('\n').count();
-            let line = text.lines().nth(index).unwrap_or_default().trim();
+            // A lone carriage return would make a terminal overwrite the message.
+            let line = text.lines().nth(index).unwrap_or_default().trim().replace(char::is_control, " ");
             TextError::Malformed(format!("line {}: {message}, in `{line:.40}`", index + 1))
         };
         let mut table = DeTable::parse(text).map_err(malformed)?;
@@ -170,6 +171,12 @@ mod tests {
             let text = written.toml_header() + "a = 1";
             assert_eq!(release(2).read_toml::<toml::Table>(&text).unwrap().to_string(), "a = 1\n");
         }
+    }
+
+    #[test]
+    fn a_quoted_line_has_no_control_character() {
+        let fault = release(1).read_toml::<toml::Table>("a = 1\rb = 2\r").unwrap_err().to_string();
+        assert!(fault.starts_with("line 1") && !fault.contains('\r'), "{fault:?}");
     }
 
     #[test]

@@ -32,8 +32,8 @@ impl fmt::Display for FolderKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             FolderKind::Library => "a library",
-            FolderKind::Evolution => "a run of evolution",
-            FolderKind::Training => "a run of training",
+            FolderKind::Evolution => "an evolution run",
+            FolderKind::Training => "a training run",
             FolderKind::Book => "a book",
         })
     }
@@ -137,7 +137,7 @@ impl FolderKind {
 
     fn obstacle(self, folder: &Path) -> io::Result<Option<String>> {
         if let Some(kind) = FolderKind::ALL.into_iter().find(|kind| kind.describes(folder)) {
-            let advice = if kind == self { "resume it, or choose another" } else { "choose another" };
+            let advice = if kind == self { "resume it, or choose another folder" } else { "choose another" };
             return Ok(Some(format!("the folder already holds {kind}: {advice}")));
         }
         let is_turn = |entry: io::Result<fs::DirEntry>| entry.is_ok_and(|entry| entry.file_name() == TURN);
@@ -146,7 +146,9 @@ impl FolderKind {
         }
         let is_there = |name: &&&str| **name != LOCK && folder.join(name).symlink_metadata().is_ok();
         let taken = self.parts().iter().find(is_there);
-        Ok(taken.map(|name| format!("the folder already holds {name}, which {self} writes: choose another")))
+        Ok(taken.map(|name| {
+            format!("the folder already holds {name}, which {self} would overwrite: choose another folder")
+        }))
     }
 }
 

@@ -61,7 +61,7 @@ impl Output {
         }
         let target = resolve(path)?;
         if let Some(owner) = FolderKind::owning(path).or_else(|| FolderKind::owning(&target)) {
-            return Err(refusal(format!("that is a part of {owner}")));
+            return Err(refusal(format!("that file is a part of {owner}")));
         }
         match path.metadata() {
             Ok(found) if found.is_dir() => return Err(refusal("that is a folder".into())),
@@ -72,7 +72,7 @@ impl Output {
             Ok(found) if found.len() == 0 => {}
             Ok(_) => {
                 if !is_of_kind(&Existing { head: head(File::open(&target)?)?, path: target }) {
-                    return Err(refusal(format!("the file that is there is not {kind}, so it is kept")));
+                    return Err(refusal(format!("the existing file is not {kind}, so it is kept")));
                 }
             }
             // A missing or read-only folder is found now, and not after hours of work.

@@ -70,7 +70,7 @@ fn a_command_that_is_refused_makes_no_book_and_harms_no_file() {
         ("othello analyze f5f5 --book new", "f5 is illegal"),
         ("book build new", "give --game"),
         ("book build new --game othello --from a1", "a1 is illegal"),
-        ("book import new notes.dat", "notes.dat: this is not a book of Edax's"),
+        ("book import new notes.dat", "notes.dat: this is not an Edax book"),
         ("book query new", "new: there is no such book"),
         ("book export starter-othello --out notes.dat", "so it is kept"),
         ("book export starter-othello --out out.txt", "expected .dat, .sgf or .pgn"),

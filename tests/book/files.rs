@@ -30,7 +30,7 @@ fn a_book_comes_back_from_edaxs_format_to_the_nearest_disc() {
 
     let error = import(&bytes[..bytes.len() - 3], &new_book(&START).1).unwrap_err();
     assert_eq!(error.to_string(), "position 40 of 40: the file is cut short");
-    assert_eq!(import(&[b'x'; 99], &copy).unwrap_err().to_string(), "this is not a book of Edax's");
+    assert_eq!(import(&[b'x'; 99], &copy).unwrap_err().to_string(), "this is not an Edax book");
 }
 
 fn renju_trees(sgf: &str) -> Vec<Tree<gomoku::Position>> {

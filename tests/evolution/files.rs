@@ -287,5 +287,5 @@ fn weights_are_saved_only_over_other_weights() {
     assert_eq!(fs::read_to_string(&path).unwrap().parse(), Ok(weights.clone()));
     fs::write(&path, fixture("run/settings.toml")).unwrap();
     assert_names(weights.save(&path), "is not a dawnstone-weights file");
-    assert_names(weights.save(folder.path().join("best.toml")), "a part of a run");
+    assert_names(weights.save(folder.path().join("best.toml")), "a part of an evolution run");
 }

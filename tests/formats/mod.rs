@@ -424,7 +424,7 @@ fn deep_nesting_and_huge_counts_are_refused() {
     let header = [0, 0, 0, 0, 255, 255, 255, 255, 0, 0, 0, 0, 8, 0, 0, 0];
     assert_eq!(
         as_othello("a.wtb", header).1,
-        ["the file ends in game 1 of the 4294967295 that its header counts"]
+        ["the file ends in game 1 of the 4294967295 that its header announces"]
     );
 }
 

@@ -85,7 +85,7 @@ fn two_brains_play_legal_games_under_every_rule() {
 #[test]
 fn a_bad_command_is_refused_and_changes_nothing() {
     let mut brain = Brain::launch();
-    assert_eq!(brain.ask("TURN 1,1"), "ERROR there is no board until START");
+    assert_eq!(brain.ask("TURN 1,1"), "ERROR there is no board yet: send START first");
     assert_eq!(brain.ask("\u{feff}start 15\nINFO max_node 3000"), "OK");
     brain.tell("yxboard\n3,3,2\n2,3,1\n4,3,2\n9,9,1\n5,3,2\n12,1,1\ndone");
     for (command, answer) in [
@@ -93,8 +93,8 @@ fn a_bad_command_is_refused_and_changes_nothing() {
         ("TURN 3,3", "ERROR move 7: 3,3 is taken"),
         ("TURN 15,0", "ERROR move 7: 15,0 is off the board"),
         ("TURN -1,99999999999999999999", "ERROR expected x,y"),
-        ("START 4", "ERROR a board cannot be 4 wide"),
-        ("START 279", "ERROR a board cannot be 279 wide"),
+        ("START 4", "ERROR the board's size cannot be 4"),
+        ("START 279", "ERROR the board's size cannot be 279"),
         ("RECTSTART 20,15", "ERROR rectangular"),
         ("BEGIN", "ERROR"),
         ("TAKEBACK 0,0", "ERROR 0,0 is empty"),

@@ -140,6 +140,7 @@ fn fit_learns_from_what_datagen_played_and_names_a_damaged_shard() {
     let fit = |flags: &str| {
         run(&format!("gomoku fit {data:?} --out {network:?} --from engine --epochs 1 {flags} --json"))
     };
+    assert!(fit("--size 9").stderr.contains("--size does not apply"));
     assert_eq!(fit("").summary()["best"], network.to_str().unwrap());
     run(&format!("gomoku analyze h8 --depth 2 --rule standard --network {network:?} --json")).summary();
 
@@ -247,7 +248,7 @@ fn train_makes_a_player_for_one_rule_and_keeps_its_folder() {
     // Wine unlocks the file and then reports an error. A lock that stayed would fail the next check.
     _ = held.unlock();
     for other in ["--rule renju", "--rule freestyle", "--size 20"] {
-        assert!(train(&format!("--resume {other}")).stderr.contains("the run is of standard"));
+        assert!(train(&format!("--resume {other}")).stderr.contains("the run is for standard"));
     }
 
     let uses =

@@ -74,7 +74,7 @@ fn converting_destroys_no_file() {
     for (arguments, cause) in [
         ("a.sgf ./a.sgf", "in use by this command"),
         ("a.sgf code.lib", "is not a .lib file of games"),
-        ("a.sgf b.ggf", "the extension names the format"),
+        ("a.sgf b.ggf", "the extension selects the format"),
         ("a.sgf b.sgf --size 19", "the board's size is 15: expected 19"),
         ("bare.txt a.sgf", "give --game othello or --game gomoku"),
     ] {
@@ -83,6 +83,19 @@ fn converting_destroys_no_file() {
     }
     assert_eq!([read(&folder, "a.sgf"), read(&folder, "code.lib")], [STUDY, "!<arch>"]);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[test]
+fn an_unreadable_file_is_refused_for_its_real_fault() {
+    for (name, text, cause) in [
+        ("empty.txt", "\n", "empty.txt: the file is empty"),
+        ("binary.txt", "f5\0", "not a text file"),
+        ("cut.sgf", "(;GM[4]C[cut short", "has no end"),
+        ("other.json", "{\"moves\": 1}", "expected Othello Quest's JSON"),
+    ] {
+        let run = convert(&folder_with(name, text), &format!("{name} out.sgf"));
+        assert!(run.code == Some(1) && run.stderr.contains(cause), "{name}: {}", run.stderr);
+    }
 }
 
 #[test]

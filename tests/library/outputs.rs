@@ -60,9 +60,9 @@ fn an_output_that_would_destroy_another_file_is_refused_before_any_work() {
         ("network run @dog.toml --save @L/index", "a part of a library"),
         ("library export @L --out @L/lost.txt", "a part of a library"),
         ("othello match random random --out @L/lock", "a part of a library"),
-        ("network learn @dog.toml --out @run/best.toml", "a part of a run"),
-        ("othello match random random --out @run/log.csv", "a part of a run"),
-        ("puzzle bridge 1 2 5 --timeline @run/curve.svg", "a part of a run"),
+        ("network learn @dog.toml --out @run/best.toml", "a part of an evolution run"),
+        ("othello match random random --out @run/log.csv", "a part of an evolution run"),
+        ("puzzle bridge 1 2 5 --timeline @run/curve.svg", "a part of an evolution run"),
         ("network learn @dog.toml --out @dog.toml", "is not a network as Dawnstone saved it"),
         ("network run @lock.toml --save @twice.toml", "is not a network as Dawnstone saved it"),
         ("network run @dog.toml --save @t.toml", "is not a network as Dawnstone saved it"),
@@ -92,7 +92,7 @@ fn an_output_that_would_destroy_another_file_is_refused_before_any_work() {
         ("othello review f5d6 --graph @t.svg", "so it is kept"),
         ("othello train --games 1 --out @L", "already holds a library"),
         ("othello evolve --out @L", "already holds a library"),
-        ("gomoku train --games 1 --out @run", "already holds a run of evolution"),
+        ("gomoku train --games 1 --out @run", "already holds an evolution run"),
     ] {
         let refused = place.run(command);
         assert!(refused.code == Some(1) && refused.stderr.contains(cause), "{command}: {}", refused.stderr);

@@ -72,7 +72,7 @@ fn a_party_that_cannot_cross_is_told_why() {
         ("1 nan", "not a plain number", None),
         ("18446744073709551616", "above the limit", None),
         ("1 2 --capacity 1", "must bring the torch back", Some("none")),
-        ("1 --capacity 0", "bears nobody", Some("none")),
+        ("1 --capacity 0", "nobody can cross", Some("none")),
         ("10 5 2 1 --method bound --bound 16", "within the bound of 16", Some("none")),
         ("10 5 2 1 --nodes 2", "gave up: the limit of nodes", Some("unknown")),
         ("10 5 2 1 --states 3", "--states 3", Some("unknown")),
@@ -180,7 +180,7 @@ fn flags_that_cannot_be_meant_are_bad_usage() {
         ("network run n.toml --graph n.toml", "ends in .svg"),
         ("network learn n.toml --curve curve.png", "ends in .svg"),
         ("othello review games.ggf --graph games.ggf", "ends in .svg"),
-        ("puzzle bridge 1 2 --bound 3", "--bound is for --method bound"),
+        ("puzzle bridge 1 2 --bound 3", "--bound needs --method bound"),
     ];
     for (arguments, fault) in slips {
         let run = run(arguments);

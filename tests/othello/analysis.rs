@@ -75,7 +75,8 @@ fn the_good_lines_of_a_file_are_answered_and_the_bad_ones_named() {
     let run = run_with_input("othello solve --file - --json", file);
     let summary = run.json().pop().unwrap();
     assert_eq!((run.code, &summary["positions"], &summary["wrong"]), (Some(1), &json!(2), &json!(1)));
-    for fault in ["line 2: move 2: a1 is illegal", "line 3: the board has 62 squares", "line 4: this differs"]
+    for fault in
+        ["line 2: move 2: a1 is illegal", "line 3: the board has 62 squares", "line 4: this result differs"]
     {
         assert!(run.stderr.contains(fault), "{}", run.stderr);
     }
@@ -159,6 +160,29 @@ fn the_environment_forces_a_tier() {
 }
 
 #[test]
+fn a_review_picks_games_lists_their_mistakes_and_saves_them_annotated() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("reviewed.sgf");
+    let review = |flags: &str| {
+        run_with_input(&format!("othello review - --depth 4 --json {flags}"), format!("f5d6\n{WIPE_OUT}\n"))
+    };
+    let mut rows = review(&format!("--only 2 --mistakes --out {out:?}")).json();
+    assert_eq!(rows.pop().unwrap()["games"], 1);
+    assert!(rows.len() < 9 && rows.iter().all(|row| row["game"] == 2));
+    let blunder = rows.iter().find(|row| row["ply"] == 8).unwrap();
+    assert_eq!(blunder["position"], WIPE_OUT[..14]);
+
+    let source = dawnstone::formats::Source::new(&out, std::fs::File::open(&out).unwrap()).unwrap();
+    let (_, tree) = source.othello_trees().next().unwrap().unwrap();
+    assert_eq!((tree.main_line().moves().len(), tree.lines().count()), (9, 1 + rows.len()));
+    let (_, node) = tree.walk().nth(8).unwrap();
+    assert!(node.notes().mark.is_some() && node.notes().comment.contains("Best was"));
+
+    assert!(review("--player Alice").stderr.contains("no game matches"));
+    assert!(review("--out reviewed.txt").stderr.contains("can hold annotations"));
+}
+
+#[test]
 fn review_covers_passes_and_finds_the_blunder() {
     let lines = run(&format!("othello review {MUST_PASS}e3 --depth 4 --json")).json();
     assert_eq!((lines.len(), &lines[8]["move"], &lines[8]["loss"]), (10, &json!("pass"), &json!(0.0)));
@@ -234,7 +258,7 @@ fn a_file_is_solved_in_order_and_checked_on_any_threads() {
     std::fs::write(&path, lines.join("\n")).unwrap();
     let solve = |threads| {
         let run = run(&format!("othello solve --file '{}' --threads {threads} --json", path.display()));
-        assert!(run.code == Some(1) && run.stderr.contains("line 21: this differs"), "{}", run.stderr);
+        assert!(run.code == Some(1) && run.stderr.contains("line 21: this result differs"), "{}", run.stderr);
         let keys = ["position", "score", "positions", "wrong"];
         run.json().iter().map(|line| keys.map(|key| line[key].clone())).collect::<Vec<_>>()
     };

@@ -136,7 +136,7 @@ fn a_program_that_hangs_dies_or_cheats_forfeits_and_is_cleaned_up() {
     let (script, children) = (folder.path().join("engine.sh"), folder.path().join("children"));
     for (on_genmove, fault) in [
         (format!("sleep 600 & echo $! >> {children:?}; wait"), "no answer in"),
-        ("echo out of luck >&2; exit 3".into(), "ended without an answer, after saying \"out of luck"),
+        ("echo out of luck >&2; exit 3".into(), "ended without an answer; its last output was \"out of luck"),
         ("echo = a1".into(), "a1 is illegal"),
         ("echo = banana".into(), "which is not a move"),
         ("yes".into(), "no answer in"),

@@ -238,7 +238,7 @@ fn a_bad_request_is_refused_with_its_cause() {
         ("othello/library/query", json!({ "games": 201 }), "at most 200"),
         ("othello/write?format=psq", json!({}), "expected .txt"),
         ("runs", json!({ "preset": "best", "games": 100_000_001 }), "at most 100000000"),
-        ("networks/run", json!({ "network": nested, "seconds": 1 }), "the server opens none"),
+        ("networks/run", json!({ "network": nested, "seconds": 1 }), "the server does not open files"),
         ("networks/run", json!({ "network": restless, "seconds": 1 }), "10000 events"),
         ("networks/learn", json!({ "network": restless, "episodes": 1 }), "10000 events"),
         ("networks/learn", json!({ "network": "[nodes.A]", "episodes": 1001 }), "at most 1000"),

@@ -78,7 +78,7 @@ fn a_game_that_does_not_go_on_from_the_kept_one_is_refused() {
         assert_eq!(answer(kept).json()["challenge"]["position"], kept);
     }
     for stale in ["", "f5d6", "f5d6c5f4e3", WIPEOUT] {
-        answer(stale).assert_refused(409, "does not go on from");
+        answer(stale).assert_refused(409, "does not continue");
     }
     assert_eq!(server.send("GET /api/runs/people-1", "").json()["challenge"]["position"], "f5d6c3d3");
 }

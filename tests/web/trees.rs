@@ -66,7 +66,7 @@ fn wthors_names_may_follow_its_games() {
     let route = format!("{route}&players_bytes={}&events_bytes={}", files.players.len(), files.events.len());
     let found = server.send(&route, [files.games, files.players, files.events].concat()).json();
     assert_eq!([&found["games"][0]["black"], &found["games"][0]["event"]], ["Ann", "Open"]);
-    server.send(&route, "short").assert_refused(400, "more than the body has");
+    server.send(&route, "short").assert_refused(400, "more than the length of the body");
 }
 
 #[test]

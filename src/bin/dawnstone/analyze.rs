@@ -21,13 +21,13 @@ pub struct AnalyzeFlags {
     pub positions: PositionFlags,
     #[command(flatten)]
     pub limits: LimitFlags,
-    /// Score this many of the best moves [default: 1, or all of --moves]
+    /// Show this many of the best moves, each with its score and line (multi-PV) [default: 1, or all of --moves]
     #[arg(long, value_name = "N")]
     lines: Option<NonZeroUsize>,
-    /// Judge only these moves
+    /// Search only these moves
     #[arg(long, value_name = "MOVE,...", num_args = 1..)]
     moves: Vec<String>,
-    /// List moves that are mirror images of each other once
+    /// In a symmetric position, list only one of each set of equivalent moves
     #[arg(long)]
     distinct: bool,
     #[command(flatten)]

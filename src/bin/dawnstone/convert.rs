@@ -14,19 +14,19 @@ use crate::kind::{KindFlags, with_start};
 use crate::output::cannot_write;
 use crate::terminal::Terminal;
 
-/// Write a file's games or trees in another format, and say what that cannot hold
+/// Convert a file of games or game trees to another format, and report anything that is lost
 #[derive(Args)]
 #[command(
-    after_help = "SGF, RenLib and PGN keep variations and comments. In the other formats a game with a result \
-                        gives its main line, and a study gives each of its lines.\n\n\
+    after_help = "SGF, RenLib and PGN keep variations and comments. The other formats hold only single games: \
+                        a tree with a result is written as its main line, and any other tree as one game for each line.\n\n\
                         Example:\n  dawnstone convert openings.lib openings.sgf --rule renju"
 )]
 pub struct Arguments {
-    /// The file to read, in any format that `library import` takes (- is stdin)
+    /// The file to read, in any format that `library import` accepts (- is stdin)
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The file to write or replace. Othello: .sgf .pgn .txt .ggf .wtb; Gomoku: .sgf .lib .pgn .txt .psq .xml .rif
-    /// .csv .grid
+    /// The file to write or replace. Its extension selects the format. Othello: .sgf .pgn .txt .ggf .wtb; Gomoku: .sgf
+    /// .lib .pgn .txt .psq .xml .rif .csv .grid
     #[arg(value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
@@ -39,6 +39,7 @@ impl Arguments {
         let mut source = open_source(&self.input)?;
         let Some(kind) = self.kind.kind(wanted.or(source.stated())) else {
             let name = file_name(&self.input);
+            source.check_readable().with_context(|| name.clone())?;
             bail!("{name} does not state its game, so give --game othello or --game gomoku")
         };
         with_start!(kind, start => self.convert(start, source, terminal))

@@ -1,4 +1,4 @@
-//! A file of games that a command writes, with a word on all that it could not hold.
+//! Writing a file of games, and reporting whatever its format cannot hold.
 
 use std::path::Path;
 
@@ -13,6 +13,10 @@ use crate::terminal::{Terminal, counted};
 
 /// The most games that are named as left out, and the most names that are listed as changed.
 const MOST_LISTED: usize = 20;
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
 
 pub struct Exporting<'a, G: Game> {
     export: Export<G>,

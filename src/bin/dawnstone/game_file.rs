@@ -33,8 +33,8 @@ impl<G: Playable> GameFile<G> {
                 path.display()
             )
         })?;
-        ensure!(path != "-", "stdout is for the result: give --out a file");
-        let kind = "a list of games like these (the same game, rule, size and format, and not UTF-16)";
+        ensure!(path != "-", "--out must be a file, since the result is printed on stdout");
+        let kind = "a list of games that these can be appended to (same game, rule, size and format, and not UTF-16)";
         let wanted = Stated::of(start);
         let output = Output::new(path, kind, |file| can_be_extended(file, &extension, wanted));
         let output = output.and_then(|output| output.apart_from(openings));

@@ -20,17 +20,17 @@ pub type Entries<T> = Box<dyn Iterator<Item = Result<(usize, T), ReadError>>>;
 
 #[derive(Args)]
 pub struct PositionFlags {
-    /// The moves so far, a board, or an opening's name [default: the start]
+    /// The position: the moves played so far, a board, or an opening's name [default: the starting position]
     #[arg(value_name = "POSITION")]
     pub words: Vec<String>,
-    /// Take one position from each line of this file, or the last of each of its games (- is stdin)
+    /// Read the positions from this file: one per line, or the final position of each game (- is stdin)
     #[arg(long, value_name = "FILE", conflicts_with = "words")]
     pub file: Option<PathBuf>,
 }
 
 impl PositionFlags {
-    /// The file, if it holds games and is no list of positions. A pipe is not looked into, so that each of its lines
-    /// is answered at once.
+    /// The file, if it holds games rather than a list of positions. A pipe is always read as a list, since reading
+    /// ahead to detect its format would delay the answer to its first line.
     pub fn file_of_games(&self) -> Option<(&Path, Source<'static>)> {
         let path = self.file.as_deref()?;
         Some((path, look_into(path).filter(|source| !source.is_list())?))
@@ -75,8 +75,8 @@ impl PositionFlags {
     }
 }
 
-/// Calls `each` with the game that `words` spell, or with every game of the files that they name. `start` gives
-/// the start for what a file states. Of a study in SGF or PGN, the game is its main line.
+/// Calls `each` with the game whose moves are `words`, or with every game in the files that they name. `start` gives
+/// the starting position for the rule and size that a file states. Of an SGF or PGN tree, only the main line is read.
 pub fn for_each_game<G: Playable>(
     start: impl Fn(Stated) -> anyhow::Result<G>,
     terminal: &Terminal,
@@ -91,7 +91,7 @@ pub fn for_each_game<G: Playable>(
             Path::new(&text).extension().is_some_and(|end| !end.to_string_lossy().contains(char::is_numeric));
         return match start(Stated::Nothing)?.parse_record(&move_list::tidy(&text)) {
             Err(error) if like_a_file => {
-                Err(error).context(format!("there is no file {text}, and it is not a game"))
+                Err(error).context(format!("there is no file {text}, and it is not a list of moves either"))
             }
             record => each(1, Transcript::new(record?)),
         };
@@ -128,7 +128,11 @@ pub fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
         return Ok(Box::new(io::stdin()));
     }
     if path.is_dir() {
-        let hint = if Kind::of(path).is_ok() { "; `library export` writes its games to one" } else { "" };
+        let hint = if Kind::of(path).is_ok() {
+            "; use `library export` to write this library's games to a file"
+        } else {
+            ""
+        };
         bail!("{} is a folder: expected a file{hint}", path.display());
     }
     Ok(Box::new(File::open(path).with_context(|| format!("cannot open {}", path.display()))?))
@@ -164,7 +168,7 @@ pub fn for_each_read<G: Game>(
     Ok(())
 }
 
-/// What an answer begins with, if its position is from this `line` of a file.
+/// The prefix of an answer whose position came from this `line` of a file.
 pub fn place(line: Option<usize>) -> String {
     line.map(|line| format!("line {line}: ")).unwrap_or_default()
 }

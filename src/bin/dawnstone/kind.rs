@@ -27,13 +27,13 @@ pub(crate) use with_start;
 
 #[derive(Args)]
 pub struct KindFlags {
-    /// The game [default: the file's]
+    /// The game [default: as the file states]
     #[arg(long, value_enum, ignore_case = true)]
     game: Option<GameName>,
-    /// Gomoku's rule [default: the file's, or freestyle]
+    /// The Gomoku rule [default: as the file states, or freestyle]
     #[arg(long, value_parser = rule_parser(), ignore_case = true)]
     rule: Option<Rule>,
-    /// Gomoku's board's width [default: the file's, or 15]
+    /// The size of the Gomoku board [default: as the file states, or 15]
     #[arg(long, value_name = "N", value_parser = size_parser())]
     size: Option<u8>,
 }

@@ -10,8 +10,8 @@ use dawnstone::library::{Error, Recordable, Writer};
 use crate::library::try_open_writer;
 use crate::terminal::Terminal;
 
-/// Makes the players with `seat`, and then opens the `library` that their games go to, so that a player that is
-/// refused leaves none behind. If a player may read that library, the players are tried without it first.
+/// Makes the players with `seat`, and only then opens the `library` for their games, so that an invalid player does not
+/// leave an empty library behind. A player that reads that same library is first checked without it.
 pub fn seat_then_open<const N: usize, Players, Opened>(
     specs: [&Spec; N],
     library: Option<&Path>,
@@ -33,7 +33,7 @@ pub fn seat_then_open<const N: usize, Players, Opened>(
 /// The library is held only while a game is added, so several programs can share it.
 #[derive(Args)]
 pub struct LibraryFlag {
-    /// Add each finished game to this library, which is made if it is missing
+    /// Add each finished game to this library. It is created if it does not exist
     #[arg(long, value_name = "FOLDER")]
     library: Option<PathBuf>,
 }

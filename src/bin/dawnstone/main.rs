@@ -46,7 +46,7 @@ use terminal::Terminal;
 struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// Print results as JSON, one object a line
+    /// Print results as JSON, one object per line
     #[arg(long, global = true, display_order = 900)]
     json: bool,
 }
@@ -59,27 +59,27 @@ enum Command {
     /// Analyse, solve and play Gomoku and Renju
     #[command(after_help = "Example:\n  dawnstone gomoku analyze h8i9j8 --rule renju")]
     Gomoku(gomoku::Arguments),
-    /// Keep recorded games, and look positions up in them
+    /// Store recorded games in a library, and look up which moves were played in a position
     #[command(subcommand, after_help = "Example:\n  dawnstone library query starter-othello f5d6")]
     Library(library::Command),
-    /// Build and look into books, which keep what the engine finds
+    /// Build and query books, which store the engine's analysis of positions
     #[command(subcommand, after_help = "Example:\n  dawnstone book query starter-othello f5d6")]
     Book(book::Command),
     Convert(convert::Arguments),
     /// Solve puzzles by state-space search
     #[command(subcommand, after_help = "Example:\n  dawnstone puzzle bridge 10 5 2 1")]
     Puzzle(puzzle::Command),
-    /// Run and teach timed semantic networks
+    /// Run and train timed semantic networks
     #[command(subcommand, after_help = "Example:\n  dawnstone network run guard.toml --until 10")]
     Network(network::Command),
     Serve(serve::Arguments),
     Bench(bench::Arguments),
-    /// Print the script that completes these commands in a shell
+    /// Print a shell's tab-completion script for these commands
     #[command(
         after_help = "Example:\n  dawnstone completions fish > ~/.config/fish/completions/dawnstone.fish"
     )]
     Completions {
-        /// The shell that is to read it
+        /// The shell to print the script for
         #[arg(ignore_case = true)]
         shell: Shell,
     },

@@ -1,9 +1,10 @@
 //! `match`, for either game.
 
+use std::fmt::Display;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, ensure};
 use clap::Args;
 use dawnstone::arena::{Match, Playable, Played, Recording, Spec, Sprt, Tally};
 use dawnstone::game::{Outcome, Record};
@@ -19,26 +20,27 @@ use crate::terminal::{Terminal, counted};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The player whose score is reported: NAME[,key=value...]
+    /// The first player, as NAME[,key=value...]. Results are reported from its side
     a: String,
-    /// Its opponent
+    /// The second player, in the same form
     b: String,
     /// How many games to play [default: 100, or with --sprt up to 100000]
     #[arg(long, value_name = "N")]
     games: Option<NonZeroU64>,
-    /// Start each pair of games from the next opening in this file
+    /// Start from the openings in this file. Each is played twice, with colours swapped
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
-    /// The chance that a move is replaced by a random one
+    /// The probability, from 0 to 1, that each move is replaced by a random one
     #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = chance)]
     epsilon: f64,
-    /// Stop once it is clear whether A leads by nearer ELO0 or ELO1 [default: 0,10]
+    /// Run a sequential probability ratio test: stop as soon as it is clear whether A's Elo lead is nearer ELO0
+    /// (failed) or ELO1 (passed) [default: 0,10]
     #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, default_missing_value = "0,10", value_parser = sprt)]
     sprt: Option<Sprt>,
-    /// Add the games to the end of this file
+    /// Append the games to this file: .txt for move lists, .sgf, or for Othello .ggf
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Add the games to this library, which is made if it is missing
+    /// Add the games to this library. It is created if it does not exist
     #[arg(long, value_name = "FOLDER")]
     library: Option<PathBuf>,
     /// Set by a game that has this opening rule.
@@ -58,7 +60,7 @@ fn sprt(text: &str) -> Result<Sprt, &'static str> {
     let test = text
         .split_once([',', ':'])
         .and_then(|(low, high)| Sprt::new(low.trim().parse().ok()?, high.trim().parse().ok()?));
-    test.ok_or("expected two Elo leads, the lower first, such as 0,10")
+    test.ok_or("expected two Elo differences, the lower first, such as 0,10")
 }
 
 impl Arguments {
@@ -118,7 +120,7 @@ impl Arguments {
             None => (plan.play(pairings, report), None),
         };
         if let Some(warning) = tally.warning() {
-            terminal.note(format_args!("warning: {warning}: use --openings or --epsilon"));
+            warn_of_repeats(&warning, self.epsilon, terminal);
         }
         Ok(self.print(terminal, names, &tally, added, plan.seed)?)
     }
@@ -155,6 +157,11 @@ impl Arguments {
     }
 }
 
+pub fn warn_of_repeats(warning: &impl Display, epsilon: f64, terminal: &Terminal) {
+    let larger = if epsilon > 0.0 { "a larger " } else { "" };
+    terminal.note(format_args!("warning: {warning}: use --openings or {larger}--epsilon"));
+}
+
 fn standing(tally: &Tally) -> String {
     let (wins, draws, losses) = (tally.wins(), tally.draws(), tally.losses());
     let (percent, elo, error) = (100.0 * tally.score(), tally.elo(), tally.elo_error());
@@ -170,23 +177,24 @@ pub fn read_openings<G: Playable>(
     path: &Path,
 ) -> anyhow::Result<Vec<Record<G>>> {
     let source = open_source(path)?;
-    let is_study = source.holds_trees();
+    let pick = source.opening_picker();
     let mut openings = Vec::new();
     let mut finished = 0;
     for_each_read(terminal, stop, path, start.read(source), |line, game| {
-        match game.record.position().outcome() {
-            None => openings.push(game.record),
-            Some(_) if is_study => finished += 1,
-            Some(_) => {
-                bail!("{}: the game at line or number {line} is over, so it is no opening", path.display())
-            }
+        match pick(line, game).with_context(|| path.display().to_string())? {
+            Some(opening) => openings.push(opening),
+            None => finished += 1,
         }
         Ok(())
     })?;
     if finished > 0 {
-        ensure!(!openings.is_empty(), "{}: each game is over, so it is no opening", path.display());
+        ensure!(
+            !openings.is_empty(),
+            "{}: every game in the file is over, so none can be used as an opening",
+            path.display()
+        );
         terminal.note(format_args!("{}: left out the lines that end the game: {finished}", path.display()));
     }
-    ensure!(!terminal.has_failed(), "no game was played");
+    ensure!(!terminal.has_failed(), "no game was played, because the file of openings has errors");
     Ok(openings)
 }

@@ -12,13 +12,13 @@ use dawnstone::search::{Limits, Settings, Stop};
 
 #[derive(Args)]
 pub struct LimitFlags {
-    /// Look this many plies ahead
+    /// Search to this depth. A ply is one move by one side
     #[arg(long, value_name = "PLIES")]
     depth: Option<NonZeroU32>,
-    /// Think for this long
+    /// Search for at most this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
-    /// Visit this many positions
+    /// Search at most this many nodes (positions)
     #[arg(long, value_name = "N")]
     nodes: Option<NonZeroU64>,
 }
@@ -31,7 +31,7 @@ impl LimitFlags {
         limits
     }
 
-    /// The limits given, or else a second.
+    /// The limits that were given, or one second if none was.
     pub fn limits_or_a_second(&self, stop: &Stop) -> Limits {
         let limits = self.limits(stop);
         if limits.is_bounded() { limits } else { limits.with_time(Duration::from_secs(1)) }
@@ -71,7 +71,7 @@ impl ThreadFlag {
 pub struct EngineFlags {
     #[command(flatten)]
     threads: ThreadFlag,
-    /// The transposition table's size
+    /// The size of the transposition table (hash table), in megabytes
     #[arg(long, value_name = "MB", default_value_t = 64, value_parser = up_to(Settings::MAX_HASH_MEGABYTES))]
     hash: usize,
 }
@@ -84,7 +84,7 @@ impl EngineFlags {
 
 #[derive(Args)]
 pub struct SeedFlag {
-    /// Repeat the random choices of another run [default: a new seed]
+    /// The random seed. Give the seed of an earlier run to repeat it [default: a new seed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }

@@ -52,7 +52,7 @@ impl Picture {
         let output = Output::unnamed(&usual, svg.as_bytes());
         if output.path() != usual {
             let (usual, instead) = (usual.display(), output.path().display());
-            terminal.note(format_args!("{usual} exists, so game {number} is drawn in {instead}"));
+            terminal.note(format_args!("{usual} exists, so picture {number} is drawn in {instead}"));
         }
         Picture(Some(output)).draw(|| Ok(svg))
     }

@@ -15,22 +15,22 @@ use crate::terminal::Terminal;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Add the games to this library, which is made if it is missing
+    /// Add the games to this library. It is created if it does not exist
     #[arg(long, value_name = "FOLDER")]
     library: PathBuf,
     /// How many games to play
     #[arg(long, value_name = "N", default_value = "100")]
     games: NonZeroU64,
-    /// Who plays both sides: NAME[,key=value...]
+    /// The player that plays both sides, as NAME[,key=value...]
     #[arg(long, default_value = "engine,nodes=20000")]
     player: String,
     /// Start each game from the next opening in this file
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
-    /// Open with this many random moves [default: 10 in Othello, 5 in Gomoku, none after --openings]
+    /// Start each game with this many random moves [default: 10 in Othello, 5 in Gomoku, 0 with --openings]
     #[arg(long, value_name = "N")]
     random_moves: Option<u32>,
-    /// The chance that a later move is replaced by a random one
+    /// The probability, from 0 to 1, that each later move is replaced by a random one
     #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = chance)]
     epsilon: f64,
     #[command(flatten)]

@@ -10,20 +10,22 @@ use serde_json::json;
 use crate::options::ThreadFlag;
 use crate::terminal::Terminal;
 
-/// Play, analyse and explore on a board in the browser
+/// Start a local web server, to play, analyse and explore games in the browser
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone serve --library games")]
 pub struct Arguments {
-    /// The port to listen on; 0 takes any that is free
+    /// The port to listen on. With 0, any free port is used
     #[arg(long, default_value_t = 8064)]
     port: u16,
-    /// The address to listen on. Beyond loopback, every request needs the token
+    /// The IP address to listen on. Unless it is a loopback address, every request needs the token from the printed
+    /// link
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     listen: IpAddr,
-    /// Also answer to this host name. May be repeated
+    /// Also accept requests that are addressed to this host name. May be repeated
     #[arg(long, value_name = "NAME")]
     allow_host: Vec<String>,
-    /// Keep a library for each game, rule and size in this folder, and the evolution runs
+    /// The folder in which the server keeps its game libraries (one for each game, rule and size) and its evolution
+    /// runs
     #[arg(long, value_name = "DIR", default_value = "dawnstone-library")]
     library: PathBuf,
     #[command(flatten)]
@@ -43,10 +45,10 @@ impl Arguments {
         terminal.print(json!({ "url": url, "link": link, "token": token, "token_file": file }), &link)?;
         let folder = self.library.display();
         terminal.note(format_args!("Open this link in a browser. Games are kept in {folder}. Ctrl-C stops."));
-        terminal.note("Whoever has the link can read and add to your games and runs, and delete runs.");
+        terminal.note("Anyone who has the link can read your games and runs, add to them, and delete runs.");
         if let Err(fault) = server.token_file() {
             terminal.note(format_args!(
-                "The link will change at the next start, as its token cannot be kept: {fault}"
+                "The link will change at the next start, because its token cannot be saved: {fault}"
             ));
         }
 

@@ -9,7 +9,7 @@ use dawnstone::arena::{Match, Playable, Played, RoundRobin, Spec, Tally};
 use dawnstone::game::Outcome;
 use serde_json::json;
 
-use crate::matches::{chance, read_openings};
+use crate::matches::{chance, read_openings, warn_of_repeats};
 use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
 
@@ -17,16 +17,17 @@ const MAX_PLAYERS: usize = 200;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Two or more players: NAME[,key=value...]
+    /// Two or more players, each as NAME[,key=value...]. The help of `match` lists the names and keys
     #[arg(value_name = "PLAYER", required = true, num_args = 2..=MAX_PLAYERS)]
     players: Vec<String>,
-    /// How many games each two players play. An odd number is rounded up, so that colours are fair
+    /// How many games each pair of players plays. An odd number is rounded up, so that both get each colour equally
+    /// often
     #[arg(long, value_name = "N", default_value = "100")]
     games: NonZeroU64,
-    /// Start each pair of games from the next opening in this file
+    /// Start from the openings in this file. Each is played twice, with colours swapped
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
-    /// The chance that a move is replaced by a random one
+    /// The probability, from 0 to 1, that each move is replaced by a random one
     #[arg(long, value_name = "P", default_value_t = 0.0, value_parser = chance)]
     epsilon: f64,
     #[command(flatten)]
@@ -78,7 +79,7 @@ impl Arguments {
             table.record([a, b], tally);
         }
         if let Some(warning) = warning {
-            terminal.note(format_args!("warning: {warning}: use --openings or --epsilon"));
+            warn_of_repeats(&warning, self.epsilon, terminal);
         }
         if plan.stop.is_raised() {
             terminal.note("the tournament is unfinished, so the ratings rest on only some of its games");

@@ -18,10 +18,10 @@ const CHECKPOINT: &str = "checkpoint";
 
 #[derive(Args)]
 pub struct RunFlags {
-    /// The folder for the network and the checkpoint
+    /// The folder to write the network and the checkpoint to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Go on with the run in that folder, by its own settings
+    /// Continue the interrupted run in the --out folder, with the settings that it started with
     #[arg(long, conflicts_with_all = ["games", "from", "seed"])]
     resume: bool,
 }
@@ -86,7 +86,7 @@ impl Folder {
         terminal: &Terminal,
     ) -> anyhow::Result<()> {
         let best = self.network.display().to_string();
-        let rest = if stop.is_raised() { "; --resume goes on" } else { "" };
+        let rest = if stop.is_raised() { "; continue with --resume" } else { "" };
         let text = format!("{games} of {planned} games: {best}{rest}");
         Ok(terminal.print(json!({ "games": games, "best": best }), text)?)
     }

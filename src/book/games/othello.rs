@@ -7,9 +7,6 @@ use crate::library::fold::Fold;
 use crate::library::{Kind, Rules};
 use crate::othello::{Bitboard, Board, Move, Position, Score, Square};
 
-/// A step in each direction, along the row and along the column.
-const DIRECTIONS: [(i8, i8); 8] = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
-
 impl Bookable for Position {}
 
 impl BookRules for Position {
@@ -79,7 +76,8 @@ pub(in crate::book) fn with_likely_turn(board: Board) -> Position {
 /// Each set of discs that a move on `square` could have flipped, if its player now has the discs `own`.
 fn possible_flips(own: Bitboard, square: Square) -> impl Iterator<Item = Bitboard> {
     let mut sets = vec![Bitboard(0)];
-    for (right, down) in DIRECTIONS {
+    let directions = (-1..=1).flat_map(|down| (-1..=1).map(move |right| (right, down)));
+    for (right, down) in directions.filter(|&step| step != (0, 0)) {
         let neighbour = |square: &Square| {
             let column = square.column().checked_add_signed(right).filter(|&column| column < 8)?;
             Square::new(usize::from(8 * square.row().checked_add_signed(down)? + column))

@@ -23,7 +23,7 @@ use crate::{gomoku, othello};
 #[non_exhaustive]
 pub enum ExportError {
     /// The extension is none of these.
-    #[error("the extension names the format: expected {0}")]
+    #[error("the extension selects the format: expected {0}")]
     Extension(&'static str),
     /// The format cannot hold a game. Others can still be added.
     #[error(transparent)]

@@ -41,7 +41,7 @@ fn read_back<G: Game>(
     let source = Source::new(&Path::new("tree").with_extension(extension), bytes)
         .map_err(|fault| fault.to_string())?;
     read(source, written.start())
-        .map_err(|fault| format!("as .{extension} it could not be read again: {fault}"))
+        .map_err(|fault| format!("it would not be readable as a .{extension} file: {fault}"))
 }
 
 /// A format in which trees simply follow each other.

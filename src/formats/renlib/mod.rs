@@ -117,7 +117,7 @@ impl<R: Read> LineWalk<R> {
             }
         }
         if fresh {
-            let fault = "this is a set-up position or is cut short: its line has no end";
+            let fault = "this line has no last move: it is a set-up position, or the file is cut short";
             return Err(ReadError::Game(number, fault.into()));
         }
         Ok(None)

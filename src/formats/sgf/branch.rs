@@ -57,7 +57,7 @@ impl Branch {
         let names = self.properties.iter().map(|(name, _)| name.as_str());
         if names.skip_while(|name| !["B", "W"].contains(name)).any(|name| ["AB", "AW", "AE"].contains(&name))
         {
-            return Err("the board is edited after the first move".into());
+            return Err("the board is edited after the first move, which is not supported".into());
         }
         let mut edits = Vec::new();
         for (name, value) in &self.properties {

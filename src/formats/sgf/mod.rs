@@ -71,10 +71,19 @@ fn branches(file: impl Read, intake: Intake) -> Branches<impl Read> {
     Branches::new(decoded(file), intake)
 }
 
-/// What the first tree states.
-pub(super) fn stated(file: impl Read) -> Stated {
-    let first = branches(file, Intake::default()).next();
-    first.and_then(|branch| branch.ok()?.stated().ok()).unwrap_or_default()
+/// What the first tree states. `None` if it cannot be read.
+pub(super) fn stated(file: impl Read) -> Option<Stated> {
+    let first = branches(file, Intake::default()).next()?.ok()?;
+    Some(first.stated().unwrap_or_default())
+}
+
+/// The game that the `GM` property in the first bytes of a file names.
+pub(super) fn game_in(head: &str) -> Stated {
+    match head.split_once("GM[").and_then(|(_, rest)| rest.get(..2)) {
+        Some("2]") => Stated::Othello,
+        Some("4]") => Stated::Gomoku { rule: None, size: None },
+        _ => Stated::Nothing,
+    }
 }
 
 /// A column and a row from 0 at the top left, as `fe` or as `f5`.

@@ -122,7 +122,7 @@ impl<R: Read> Tokens<R> {
             match self.take_byte()?.ok_or_else(|| unclosed(self.tree_line))? {
                 // A game has at most one variation within another for each move.
                 b'(' if self.depth == MAX_TREE_DEPTH => {
-                    let fault = format!("variations nest past the limit of {MAX_TREE_DEPTH}");
+                    let fault = format!("variations are nested deeper than the limit of {MAX_TREE_DEPTH}");
                     return Err(ReadError::Entry(self.line, fault));
                 }
                 b'(' => {

@@ -172,7 +172,10 @@ impl FileTree {
             let mut place = node.parent.map_or(Some(NodeId::ROOT), |parent| places[parent]);
             let has_other_board = node.sets_up() || node.parent.is_some_and(|parent| parent < last_set_up);
             if index >= head.len() && has_other_board && place.take().is_some() {
-                growing.note_fault("the board is edited after the first move, or in a variation".into());
+                growing.note_fault(
+                    "the board is edited after the first move or in a variation, which is not supported"
+                        .into(),
+                );
             }
             if let Some((color, value)) = node.mv() {
                 place = growing

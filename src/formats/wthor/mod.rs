@@ -87,7 +87,7 @@ pub fn read(
                 cut_short = true;
                 Err(ReadError::at_end(
                     error,
-                    format!("the file ends in game {number} of the {count} that its header counts"),
+                    format!("the file ends in game {number} of the {count} that its header announces"),
                 ))
             }
         })

@@ -78,7 +78,9 @@ pub(in crate::formats) fn name_outputs(path: &Path) -> io::Result<[Output; 2]> {
     let would_read_them = |other: &&&PathBuf| is_shared_stem || other.file_stem() == Some(stem);
     if let Some(other) = other_games.iter().find(would_read_them) {
         let other = other.file_name().unwrap_or_default().display();
-        let fault = format!("its files of names would be taken for those of {other}: choose another name");
+        let fault = format!(
+            "its player and tournament files would be mistaken for those of {other}: choose another name"
+        );
         return Err(io::Error::new(ErrorKind::AlreadyExists, fault));
     }
     // A shared pair that an earlier export to this very path wrote is replaced with it.

@@ -76,19 +76,11 @@ impl fmt::Display for Inputs {
 pub(super) fn read_openings<G: Evolvable>(start: &G, path: &Path) -> Result<Vec<Record<G>>, EvolveError> {
     let bytes = storage::read_bytes(path, MAX_BYTES).map_err(EvolveError::in_file(path))?;
     let source = Source::new(path, &bytes[..]).map_err(EvolveError::in_file(path))?;
-    let is_study = source.holds_trees();
+    let pick = source.opening_picker();
     let mut openings = Vec::new();
     for game in start.read(source) {
         let (line, game) = game.map_err(EvolveError::in_file(path))?;
-        match game.record.position().outcome() {
-            None => openings.push(game.record),
-            Some(_) if is_study => {}
-            Some(_) => {
-                return Err(EvolveError::in_file(path)(format!(
-                    "the game at line or number {line} is over, so it is no opening"
-                )));
-            }
-        }
+        openings.extend(pick(line, game).map_err(EvolveError::in_file(path))?);
         EvolveError::check("the number of openings", openings.len(), 0..=MAX_OPENINGS)
             .map_err(EvolveError::in_file(path))?;
     }

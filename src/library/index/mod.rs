@@ -54,7 +54,7 @@ pub enum Repair {
     #[error("the index was left unfinished")]
     Unfinished,
     /// It lacked the log's newest games.
-    #[error("the index was behind the log")]
+    #[error("the index was out of date")]
     Behind,
     /// It counted this many games in this many bytes, and the log no longer has the last of them.
     #[error("the index counted {0} games in {1} bytes, but the log has since been cut short or changed")]
@@ -68,7 +68,7 @@ pub enum Trouble {
     Damaged,
     #[error("the index's table is full")]
     TableFull,
-    #[error("the index has reached its greatest size")]
+    #[error("the index has reached its maximum size")]
     HeapFull,
     #[error(transparent)]
     Io(#[from] io::Error),

@@ -15,7 +15,7 @@ use crate::gomoku::{Analysis, Engine, Levelling, Point, Position};
 use crate::library::Recordable;
 use crate::search::{Limits, Settings, Stop};
 
-const NOT_STARTED: &str = "there is no board until START";
+const NOT_STARTED: &str = "there is no board yet: send START first";
 const GAME_OVER: &str = "the game is over";
 
 /// What is written for a command, if anything; or why it is an `ERROR`.
@@ -172,7 +172,7 @@ impl<W: Write + Send> Brain<W> {
         let (least, most) = (Position::MIN_SIZE, Position::MAX_SIZE);
         let size = u8::try_from(width).ok().filter(|size| (least..=most).contains(size));
         let size =
-            size.ok_or_else(|| format!("a board cannot be {width} wide: expected {least} to {most}"))?;
+            size.ok_or_else(|| format!("the board's size cannot be {width}: expected {least} to {most}"))?;
         // The pattern tables and a large transposition table are better made off the clock.
         let settings = self.options.settings_between_games(held(&self.engine));
         engine_with(&mut self.engine, settings)?.clear();
@@ -188,7 +188,7 @@ impl<W: Write + Send> Brain<W> {
                 1 => Owner::Brain,
                 2 => Owner::Opponent,
                 3 => return Err(format!("move {number}: the continuous game is not supported")),
-                _ => return Err(format!("move {number}: the owner is 1 or 2, not {owner}")),
+                _ => return Err(format!("move {number}: the owner must be 1 or 2, not {owner}")),
             };
             layout.add([x, y], owner)?;
         }
@@ -257,7 +257,7 @@ impl<W: Write + Send> Brain<W> {
         let target = target.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
         let levelling = Levelling { with_reply, target, blocked: &self.blocked_points(&layout) };
         let (engine, limits) = self.prepare()?;
-        let balance = engine.level(&position, &levelling, &limits).ok_or("there is no reply to lay")?;
+        let balance = engine.level(&position, &levelling, &limits).ok_or("there is no reply to play")?;
         let mut names = Vec::new();
         for point in balance.moves {
             names.push(layout.name(point));

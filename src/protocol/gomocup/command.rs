@@ -138,7 +138,7 @@ impl<R: BufRead> Commands<R> {
                 },
             }
         }
-        Ok(Err("the stones end without DONE".into()))
+        Ok(Err("the list of stones ends without DONE".into()))
     }
 
     fn command(&mut self, line: &str) -> io::Result<Result<Command, String>> {
@@ -219,14 +219,16 @@ impl<R: BufRead> Commands<R> {
             "yxsetdatabase" | "yxdbtopos" | "yxdbtotxt" | "yxdbtotxtall" | "yxtxttodb" | "yxlibtodb"
             | "yxdbtolib" | "yxdbmerge" | "yxdbsplit" => self.after_path(rest, NO_DATABASE)?,
             "yxhashdump" | "yxhashload" => {
-                self.after_path(rest, Command::Declined("Dawnstone keeps no hash table in a file"))?
+                self.after_path(rest, Command::Declined("Dawnstone cannot save or load its hash table"))?
             }
             "yxblockpath" | "yxblockpathundo" => {
                 self.after_points(Command::Declined("Dawnstone can block points, but not paths"))?
             }
-            "yxforbid" => Ok(Command::Declined("Dawnstone forbids only what the rule does")),
-            "yxshowhashusage" | "yxprintfeature" => Ok(Command::Declined("Dawnstone has no such report")),
-            "yxdraw" => Ok(Command::Declined("Dawnstone plays on")),
+            "yxforbid" => Ok(Command::Declined("Dawnstone cannot forbid extra points")),
+            "yxshowhashusage" | "yxprintfeature" => {
+                Ok(Command::Declined("Dawnstone does not provide this report"))
+            }
+            "yxdraw" => Ok(Command::Declined("Dawnstone declines, and plays on")),
             _ => Ok(Command::Unknown(quote(name))),
         })
     }

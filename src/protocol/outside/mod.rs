@@ -62,7 +62,7 @@ pub(crate) trait Protocol: Clone + Send {
         _program: &Conversation,
         _turn: &Turn<Self::Game>,
     ) -> Result<Swap2<<Self::Game as Game>::Move>, PlayerError> {
-        Err(failed("its protocol has no Swap2"))
+        Err(failed("its protocol does not support Swap2"))
     }
 }
 

@@ -102,7 +102,7 @@ impl Conversation<'_> {
                 Ok(Err(error)) => return Err(failed(format!("its output could not be read: {error}"))),
                 Err(RecvTimeoutError::Disconnected) => {
                     let words = self.process.last_words.recv_timeout(PARTING);
-                    let words = words.map(|line| format!(", after saying {line:?}"));
+                    let words = words.map(|line| format!("; its last output was {line:?}"));
                     return Err(failed(format!("it ended without an answer{}", words.unwrap_or_default())));
                 }
                 Err(RecvTimeoutError::Timeout) => {}

@@ -10,7 +10,10 @@ use crate::terminal::{Terminal, count};
 pub fn print(arguments: &Arguments, terminal: &Terminal) -> anyhow::Result<()> {
     let stop = terminal.catch_interrupt()?;
     for benchmark in arguments.name.iter().take_while(|_| !stop.is_raised()) {
-        ensure!(benchmark.is_search(), "--counters is for search, solve and gomoku-search");
+        ensure!(
+            benchmark.is_search(),
+            "--counters applies only to the benchmarks search, solve and gomoku-search"
+        );
         let mut job = benchmark.prepare(1, arguments.file.as_deref(), terminal, &stop)?;
         let (_, rows) = with_counters(|| arguments.repeat(&mut job, &stop));
         let all_seconds: f64 = rows.iter().map(|row| row.seconds).sum();

@@ -17,19 +17,19 @@ use crate::terminal::Terminal;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Benchmark {
-    /// Whole random games of Othello
+    /// Random Othello games per second
     Playouts,
-    /// Whole games between two 64×25 players, with one move in ten random
+    /// Evolution's fitness games per second, between two players of 64×25 weights with one move in ten random
     Fitness,
-    /// Leaves of Othello's perft
+    /// Leaves per second of Othello's perft
     Perft,
-    /// Nodes of Othello's middle-game search
+    /// Nodes per second of Othello's midgame search
     Search,
-    /// Nodes of Othello's exact solver
+    /// Nodes per second of Othello's endgame solver
     Solve,
-    /// Nodes of Gomoku's search
+    /// Nodes per second of Gomoku's search
     GomokuSearch,
-    /// Lookups among 10 million positions of a library, each depending on the last
+    /// Lookups per second in a library of 10 million positions, each waiting for the one before
     Lookup,
 }
 
@@ -64,7 +64,10 @@ impl Benchmark {
         terminal: &Terminal,
         stop: &Stop,
     ) -> anyhow::Result<Job> {
-        ensure!(file.is_none() || self.is_search(), "--file is for search, solve and gomoku-search");
+        ensure!(
+            file.is_none() || self.is_search(),
+            "--file applies only to the benchmarks search, solve and gomoku-search"
+        );
         let no_limits = Limits::default().with_stop(stop);
         let settings = Settings::default().with_threads(threads);
         let othello_positions = |empties, check: Check<Position>| match file {
@@ -146,17 +149,19 @@ fn positions_of<G: Playable>(
     check: Check<G>,
 ) -> anyhow::Result<Positions<G>> {
     let mut positions = Vec::new();
-    for_each_read(terminal, &Stop::default(), path, start.read(open_source(path)?), |line, game| {
+    let source = open_source(path)?;
+    let unit = source.unit();
+    for_each_read(terminal, &Stop::default(), path, start.read(source), |line, game| {
         let position = game.record.position();
-        let place = || format!("{}: the position at line or number {line}", path.display());
-        ensure!(position.outcome().is_none(), "{} is the end of a game, and has nothing to search", place());
+        let place = || format!("{}: {unit} {line}", path.display());
+        ensure!(position.outcome().is_none(), "{}: the game is over, so there is nothing to search", place());
         check(position).with_context(place)?;
         positions.push(position.clone());
         Ok(())
     })?;
     ensure!(
         !positions.is_empty() && !terminal.has_failed(),
-        "{}: expected only good positions",
+        "{}: no benchmark was run, because the file has errors or no positions",
         path.display()
     );
     Ok(Box::new(move |seed| positions[(seed % positions.len() as u64) as usize].clone()))

@@ -21,39 +21,40 @@ use crate::options::{ThreadFlag, seconds};
 use crate::terminal::{Terminal, count};
 use jobs::{Benchmark, Job};
 
-/// Measure the speed of this machine
+/// Measure how fast Dawnstone runs on this machine
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone bench playouts --threads 1")]
 pub struct Arguments {
-    /// What to measure [default: everything]
+    /// The benchmarks to run [default: all]
     #[arg(value_enum, ignore_case = true)]
     name: Vec<Benchmark>,
-    /// How long to run each
+    /// How many seconds to run each benchmark for
     #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
     time: Duration,
-    /// The source of the random games
+    /// The seed of the random games and positions
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Search or solve the positions of this file, in turn
+    /// Search or solve the positions in this file instead of random ones
     #[arg(long, requires = "name")]
     file: Option<PathBuf>,
     #[command(flatten)]
     threads: ThreadFlag,
-    /// Print the node counts of fixed searches, which change whenever a search or an evaluator does
+    /// Print the node counts of a fixed set of searches. They change only when a search or an evaluator changes
     #[arg(long, conflicts_with_all = ["name", "time", "seed", "threads"])]
     signature: bool,
-    /// Do one short job for each seed that stdin gives, and print its work and time
+    /// For each seed read from stdin, run one short job and print its work and time. Tools that compare two builds use
+    /// this
     #[arg(long, requires = "name", conflicts_with_all = ["time", "seed"])]
     jobs: bool,
     /// Show where the searches spend their nodes and time, on one thread
     #[cfg(feature = "counters")]
     #[arg(long, requires = "name", conflicts_with_all = ["threads", "jobs"])]
     counters: bool,
-    /// Estimate what 2, 8 and 32 threads gain, from their extra nodes and the critical path
+    /// Estimate the speed-up on 2, 8 and 32 threads, from the extra nodes searched and the critical path
     #[cfg(feature = "counters")]
     #[arg(long, requires = "name", conflicts_with_all = ["threads", "jobs", "counters"])]
     scaling: bool,
-    /// List the tunable parameters, which DAWNSTONE_PARAMETERS sets
+    /// List the search parameters that the environment variable DAWNSTONE_PARAMETERS can set
     #[cfg(feature = "tuning")]
     #[arg(long, conflicts_with_all = ["name", "time", "seed", "threads", "signature"])]
     parameters: bool,
@@ -116,7 +117,7 @@ impl Arguments {
 
     /// Lets another program take turns between two builds, far more often than it could start them.
     fn do_jobs(&self, terminal: &Terminal) -> anyhow::Result<()> {
-        let [benchmark] = self.name[..] else { bail!("--jobs takes one benchmark") };
+        let [benchmark] = self.name[..] else { bail!("--jobs needs exactly one benchmark") };
         let pool = self.threads.pool()?;
         let mut job =
             benchmark.prepare(self.threads.count(), self.file.as_deref(), terminal, &Stop::default())?;

@@ -16,7 +16,7 @@ pub fn print(arguments: &Arguments, terminal: &Terminal) -> anyhow::Result<()> {
     for benchmark in &arguments.name {
         ensure!(
             matches!(benchmark, Benchmark::Search | Benchmark::Solve),
-            "--scaling is for search and solve"
+            "--scaling applies only to the benchmarks search and solve"
         );
         let prepare = |threads| benchmark.prepare(threads, arguments.file.as_deref(), terminal, &stop);
 

@@ -23,45 +23,48 @@ use crate::terminal::Terminal;
 const DEFAULT_DEPTH: u32 = 12;
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
-/// Grow a book along the best lines, by drop-out expansion. Run it again to resume, or to grow it further
+/// Build an opening book by searching the most promising lines (drop-out expansion). Run it again to continue or to
+/// grow the book further
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone book build openings --game othello --positions 200 --depth 10")]
-#[command(mut_arg("game", |game| game.help("The game [default: the book's, the library's or the file's]")))]
-#[command(mut_arg("rule", |rule| rule.help("Gomoku's rule [default: the book's, or freestyle]")))]
-#[command(mut_arg("size", |size| size.help("Gomoku's board's width [default: the book's, or 15]")))]
+#[command(mut_arg("game", |game| game.help("The game [default: that of the book, library or file]")))]
+#[command(mut_arg("rule", |rule| rule.help("The Gomoku rule [default: the book's, or freestyle]")))]
+#[command(mut_arg("size", |size| size.help("The size of the Gomoku board [default: the book's, or 15]")))]
 pub struct Arguments {
-    /// The book's folder, which is made if it is missing
+    /// The book's folder. It is created if it does not exist
     book: PathBuf,
     #[command(flatten)]
     kind: KindFlags,
-    /// Grow until the book has this many positions
+    /// Stop when the book has this many positions
     #[arg(long, value_name = "N", default_value_t = 1000)]
     positions: u64,
-    /// Search each position this deep, and again if it was searched less [default: 12, unless --nodes is given]
+    /// Search each position to this depth, including any that were searched less deeply before [default: 12, unless
+    /// --nodes is given]
     #[arg(long, value_name = "PLIES")]
     depth: Option<NonZeroU32>,
-    /// Search each position for this many nodes
+    /// Search this many nodes in each position
     #[arg(long, value_name = "N")]
     nodes: Option<NonZeroU64>,
-    /// What each ply adds to a line's cost, in discs or points of win rate. Less makes the book deeper and narrower [default: 0.25, or 1.25]
+    /// The penalty for each ply of a line, in discs or in percentage points of win rate. A lower cost makes the book
+    /// deeper and narrower [default: 0.25 in Othello, 1.25 in Gomoku]
     #[arg(long, value_name = "COST")]
     ply_cost: Option<Margin>,
-    /// Grow a repertoire for black or white, which plays only its best move [default: every line]
+    /// Build a repertoire for one side: follow only that side's best move, and every good reply [default: both sides]
     #[arg(long, alias = "colour", value_parser = color_parser(), ignore_case = true)]
     color: Option<Color>,
-    /// Grow from the end of this line, or of several [default: the start]
+    /// Grow the book from this position. May be repeated [default: the starting position]
     #[arg(long, value_name = "POSITION")]
     from: Vec<String>,
-    /// Grow from the end of each line or game of this file
+    /// Grow the book from the final position of each line or game in this file
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
-    /// First add the positions that most of this library's games reach
+    /// First add the positions that occur most often in this library's games
     #[arg(long, value_name = "FOLDER")]
     library: Option<PathBuf>,
-    /// Use this network
+    /// Evaluate positions with this network file instead of the built-in network
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
-    /// Search again wherever another network, or another program, made the estimate
+    /// Search again every position whose score came from another network or another program
     #[arg(long)]
     refresh: bool,
     #[command(flatten)]
@@ -87,7 +90,7 @@ impl Arguments {
         }
         let library = self.library.as_ref().map(Library::<G>::open).transpose()?;
         if let Some(held) = library.as_ref().map(Library::kind) {
-            ensure!(held == start.kind(), "the library holds {held}, and the book {}", start.kind());
+            ensure!(held == start.kind(), "the library holds {held}, but the book holds {}", start.kind());
         }
         let network = self
             .network
@@ -114,7 +117,7 @@ impl Arguments {
             self.run_jobs(&book, &mut team, &jobs, &limits, terminal)?;
         }
         if stop.is_raised() {
-            terminal.note("the build is unfinished; run it again, and it goes on");
+            terminal.note("the build is unfinished; run the same command to continue it");
         } else if book.positions() < self.positions {
             terminal.note("every line has been proved, so the book grows no further");
         }
@@ -138,7 +141,7 @@ impl Arguments {
                 Ok(())
             })?;
         }
-        ensure!(!lines.is_empty(), "there is no line to grow from");
+        ensure!(!lines.is_empty(), "--file holds no position to grow the book from");
         Ok(lines)
     }
 

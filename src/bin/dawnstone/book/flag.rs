@@ -11,7 +11,7 @@ use crate::terminal::Terminal;
 
 #[derive(Args)]
 pub struct BookFlag {
-    /// Answer from this book where it can, and keep there what is found. It is made if it is missing
+    /// Reuse the results that this book holds, and save new ones in it. It is created if it does not exist
     #[arg(long, value_name = "FOLDER")]
     book: Option<PathBuf>,
 }

@@ -27,17 +27,17 @@ use crate::terminal::{Terminal, counted};
 pub enum Command {
     Build(build::Arguments),
     Query(query::Arguments),
-    /// Say what a book holds, and check all of it
+    /// Count a book's positions, and check every entry for damage
     #[command(after_help = "Example:\n  dawnstone book info starter-othello")]
     Info {
-        /// The book's folder, or starter-othello
+        /// The book's folder, or starter-othello for the built-in book
         book: PathBuf,
     },
     Note(note::Arguments),
     Import(transfer::Import),
     Export(transfer::Export),
     Merge(transfer::Merge),
-    /// List the openings that have names. A name can be given wherever a position is typed
+    /// List the named openings. Any command that takes a position also accepts these names
     #[command(after_help = "Example:\n  dawnstone book openings --game gomoku")]
     #[command(mut_arg("game", |game| game.help("The game [default: othello]")))]
     Openings(KindFlags),
@@ -51,9 +51,7 @@ impl Command {
             Command::Info { book } => with_start!(kind_of(&book)?, start => info(start, &book, terminal)),
             Command::Note(note) => with_start!(kind_of(&note.book)?, start => note.run(start, terminal)),
             Command::Import(import) => with_start!(import.kind()?, start => import.run(start, terminal)),
-            Command::Export(export) => {
-                with_start!(kind_of(&export.book)?, start => export.run(start, terminal))
-            }
+            Command::Export(export) => export.run(terminal),
             Command::Merge(merge) => with_start!(merge.kind()?, start => merge.run(start, terminal)),
             Command::Openings(flags) => {
                 let kind = flags.kind(flags.stated()?).unwrap_or(Kind::Othello);
@@ -102,7 +100,7 @@ pub fn stated(kind: Kind) -> Stated {
     }
 }
 
-/// What `flags` say and, where they are silent, what the book at `path` holds, or else what the command's `inputs` state.
+/// The game, rule and size: from `flags`, or else from the book at `path`, or else from the command's `inputs`.
 fn kind_for(path: &Path, flags: &KindFlags, inputs: impl FnOnce() -> Stated) -> anyhow::Result<Kind> {
     let held = match kind_of(path) {
         Err(error) if matches!(error.fault(), Fault::Missing) => inputs(),
@@ -114,8 +112,19 @@ fn kind_for(path: &Path, flags: &KindFlags, inputs: impl FnOnce() -> Stated) -> 
 
 /// Prints how far `book` has grown from the size that it had `before`.
 fn print_growth<G: Bookable>(book: &Book<G>, before: u64, terminal: &Terminal) -> anyhow::Result<()> {
+    let describe =
+        |positions, added| format!("{} added; the book has {positions}", counted(added, "position"));
+    print_size(book, before, terminal, describe)
+}
+
+/// Prints the number of positions in `book`, and how many were added since `before`, as JSON or as `describe` words it.
+fn print_size<G: Bookable>(
+    book: &Book<G>,
+    before: u64,
+    terminal: &Terminal,
+    describe: impl FnOnce(u64, u64) -> String,
+) -> anyhow::Result<()> {
     let positions = book.positions();
     let added = positions.saturating_sub(before);
-    let text = format!("{} added; the book has {positions}", counted(added, "position"));
-    Ok(terminal.print(json!({ "positions": positions, "added": added }), text)?)
+    Ok(terminal.print(json!({ "positions": positions, "added": added }), describe(positions, added))?)
 }

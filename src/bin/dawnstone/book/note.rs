@@ -6,27 +6,26 @@ use anyhow::Context;
 use clap::{ArgGroup, Args};
 use dawnstone::arena::Playable;
 use dawnstone::formats::move_list;
-use serde_json::json;
 
-use super::open_or_create;
+use super::{open_or_create, print_size};
 use crate::terminal::{Terminal, counted};
 
-/// Write a comment or labels on a position of a book
+/// Add a comment or labels to a position in a book
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  dawnstone book note openings tiger --comment \"Ann plays this\" --label f4=main"
+    after_help = "Example:\n  dawnstone book note openings tiger --comment \"Alice plays this\" --label f4=main"
 )]
 #[command(group(ArgGroup::new("notes").required(true).multiple(true)))]
 pub struct Arguments {
     /// The book's folder
     pub book: PathBuf,
-    /// The moves so far, a board, or an opening's name [default: the start]
+    /// The position: the moves played so far, a board, or an opening's name [default: the starting position]
     #[arg(value_name = "POSITION")]
     words: Vec<String>,
-    /// The comment, in place of any other. An empty one takes it off
+    /// Set the position's comment, replacing any earlier one. An empty text removes it
     #[arg(long, value_name = "TEXT", group = "notes")]
     comment: Option<String>,
-    /// A label for a point. An empty one takes it off
+    /// Put a label on a point of the board. An empty text removes it. May be repeated
     #[arg(long, value_name = "POINT=TEXT", group = "notes")]
     label: Vec<String>,
 }
@@ -50,9 +49,7 @@ impl Arguments {
                 notes.set_label(point, text);
             }
         })?;
-        let positions = book.positions();
-        let text = format!("saved; the book has {}", counted(positions, "position"));
-        Ok(terminal
-            .print(json!({ "positions": positions, "added": positions.saturating_sub(before) }), text)?)
+        let describe = |positions, _| format!("saved; the book has {}", counted(positions, "position"));
+        print_size(&book, before, terminal, describe)
     }
 }

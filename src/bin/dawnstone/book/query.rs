@@ -11,11 +11,11 @@ use serde_json::json;
 use crate::input::PositionFlags;
 use crate::terminal::Terminal;
 
-/// Show a position's score in a book, and those of its moves
+/// Show the scores that a book holds for a position and its moves
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone book query starter-othello tiger")]
 pub struct Arguments {
-    /// The book's folder, or starter-othello
+    /// The book's folder, or starter-othello for the built-in book
     pub book: PathBuf,
     #[command(flatten)]
     positions: PositionFlags,
@@ -63,7 +63,7 @@ fn table<G: Bookable>(found: &Found<G>, turn: Color) -> String {
     text
 }
 
-/// What a score rests on.
+/// The depth, confidence and proved bounds of a score.
 fn basis<G: Bookable>(valuation: &Valuation<G>) -> String {
     let estimate = valuation.score.map(|_| match valuation.confidence {
         0 | 100 => format!("depth {}", valuation.depth),

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::Args;
 use dawnstone::arena::Playable;
 use dawnstone::book::edax::{self, ImportError};
@@ -17,18 +17,15 @@ use dawnstone::search::Stop;
 use serde_json::json;
 
 use super::{kind_for, open_or_create, print_growth};
+use crate::exporting::has_extension;
 use crate::input::{file_name, for_each_entry, open, open_source, stated_by};
-use crate::kind::KindFlags;
+use crate::kind::{KindFlags, with_start};
 use crate::output::cannot_write;
 use crate::terminal::{Terminal, counted};
 
 /// Trees are added together once they have this many moves.
 const BATCH_MOVES: usize = 200_000;
-const UNFINISHED: &str = "the work is unfinished; run it again, and it adds only what is missing";
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-}
+const UNFINISHED: &str = "the work is unfinished; run the same command again to add what is missing";
 
 /// Whether the file is meant for a book of Edax's, by its name or by what it begins with.
 fn is_edax(path: &Path) -> bool {
@@ -42,24 +39,24 @@ fn note_clashes(clashes: u64, source: &Path, terminal: &Terminal) {
     if clashes > 0 {
         let name = file_name(source);
         terminal.note(format_args!(
-            "{name}: left out {clashes} of its labels and marks: the book has others there"
+            "{name}: left out {clashes} of its labels and marks: the book already has different ones in those places"
         ));
     }
 }
 
-/// Add Edax's book.dat, or trees with their comments and labels, to a book, which is made if it is missing
+/// Import Edax's book.dat, or game trees with their comments and labels, into a book
 #[derive(Args)]
 #[command(
-    after_help = "Trees are read from SGF, RenLib and PGN, and games from any format that `library import` takes.\n\n\
+    after_help = "Trees are read from SGF, RenLib and PGN, and games from any format that `library import` accepts.\n\n\
                         Example:\n  dawnstone book import openings book.dat"
 )]
-#[command(mut_arg("game", |game| game.help("The game [default: the book's, or the files']")))]
-#[command(mut_arg("rule", |rule| rule.help("Gomoku's rule [default: the book's, the files', or freestyle]")))]
-#[command(mut_arg("size", |size| size.help("Gomoku's board's width [default: the book's, the files', or 15]")))]
+#[command(mut_arg("game", |game| game.help("The game [default: that of the book or the files]")))]
+#[command(mut_arg("rule", |rule| rule.help("The Gomoku rule [default: that of the book or the files, or freestyle]")))]
+#[command(mut_arg("size", |size| size.help("The size of the Gomoku board [default: that of the book or the files, or 15]")))]
 pub struct Import {
-    /// The book's folder
+    /// The book's folder. It is created if it does not exist
     book: PathBuf,
-    /// The files to read (- is stdin, for trees)
+    /// The files to import (- reads trees from stdin)
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -107,7 +104,7 @@ impl Import {
 
     fn import_edax(&self, kind: Kind, path: &Path, stop: &Stop) -> anyhow::Result<()> {
         let name = path.display();
-        ensure!(kind == Kind::Othello, "{name}: Edax's books are of Othello, and this book holds {kind}");
+        ensure!(kind == Kind::Othello, "{name}: an Edax book is for Othello, but this book holds {kind}");
         let file = edax::Reader::new(open(path)?).with_context(|| name.to_string())?;
         match file.import(&open_or_create(&self.book, &othello::Position::START)?, stop) {
             Err(ImportError::Book(error)) => Err(error.into()),
@@ -161,49 +158,55 @@ impl Import {
     }
 }
 
-/// Write a book as Edax's book.dat, or as trees with their comments and labels
+/// Export a book as Edax's book.dat, or as game trees with their comments and labels
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone book export starter-othello --out book.dat")]
 pub struct Export {
-    /// The book's folder, or starter-othello
-    pub book: PathBuf,
-    /// The file to write or replace. Othello: .dat .sgf .pgn; Gomoku: .sgf .lib .pgn
+    /// The book's folder, or starter-othello for the built-in book
+    book: PathBuf,
+    /// The file to write or replace. Its extension selects the format. Othello: .dat .sgf .pgn; Gomoku: .sgf .lib .pgn
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
 
 impl Export {
-    pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
-        let book = Book::<G>::open(&self.book)?;
+    pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
+        let kind = kind_of(&self.book)?;
+        if kind == Kind::Othello && has_extension(&self.out, &["dat"]) {
+            let book = Book::open(&self.book)?;
+            return self.report(self.export_edax(&book)?, book.positions(), " with no score", terminal);
+        }
+        let holds_trees = has_extension(&self.out, &["sgf", "pgn"])
+            || kind != Kind::Othello && has_extension(&self.out, &["lib"]);
+        ensure!(
+            holds_trees,
+            "{}: the extension selects the format: expected .{}, .sgf or .pgn",
+            self.out.display(),
+            if kind == Kind::Othello { "dat" } else { "lib" }
+        );
+        with_start!(kind, start => self.export_trees(start, terminal))
+    }
+
+    /// Prints how many of the book's `positions` were `written`, and the `reason` that the rest were not.
+    fn report(&self, written: u64, positions: u64, reason: &str, terminal: &Terminal) -> anyhow::Result<()> {
         let name = self.out.display();
-        let is_othello = start.kind() == Kind::Othello;
-        let written = match () {
-            () if is_othello && has_extension(&self.out, &["dat"]) => self.export_edax()?,
-            () if has_extension(&self.out, &["sgf", "pgn", if is_othello { "sgf" } else { "lib" }]) => {
-                self.export_trees(&book, terminal)?
-            }
-            () => bail!(
-                "{name}: the extension names the format: expected .{}, .sgf or .pgn",
-                if is_othello { "dat" } else { "lib" }
-            ),
-        };
-        let left_out = book.positions().saturating_sub(written);
+        let left_out = positions.saturating_sub(written);
         if left_out > 0 {
-            let reason = if has_extension(&self.out, &["dat"]) { " with no score" } else { "" };
             terminal.note(format_args!("{name}: left out {}{reason}", counted(left_out, "position")));
         }
         let text = format!("{} written to {name}", counted(written, "position"));
         Ok(terminal.print(json!({ "positions": written, "left_out": left_out }), text)?)
     }
 
-    fn export_edax(&self) -> anyhow::Result<u64> {
+    fn export_edax(&self, book: &Book<othello::Position>) -> anyhow::Result<u64> {
         let output = edax::output(&self.out).with_context(|| cannot_write(&self.out))?;
-        let (bytes, positions) = edax::export(&Book::open(&self.book)?)?;
+        let (bytes, positions) = edax::export(book)?;
         output.write(&bytes).with_context(|| cannot_write(&self.out))?;
         Ok(positions)
     }
 
-    fn export_trees<G: Playable>(&self, book: &Book<G>, terminal: &Terminal) -> anyhow::Result<u64> {
+    fn export_trees<G: Playable>(&self, _: &G, terminal: &Terminal) -> anyhow::Result<()> {
+        let book = Book::<G>::open(&self.book)?;
         let context = || cannot_write(&self.out);
         let mut export = G::export(&self.out).with_context(context)?;
         let mut written = 0;
@@ -216,9 +219,11 @@ impl Export {
             }
         }
         if let Some(reason) = refusal.as_ref().map(WriteError::reason) {
+            const ADVICE: &str =
+                "SGF holds any position. To link a position to the start, run `book build --from MOVES`";
             let name = self.out.display();
-            ensure!(written > 0, "{name} is not written: {reason}. SGF holds any position");
-            terminal.fail(format_args!("{name}: {reason}. SGF holds any position"));
+            ensure!(written > 0, "{name} is not written: {reason}. {ADVICE}");
+            terminal.fail(format_args!("{name}: {reason}. {ADVICE}"));
         }
         let mut losses = export.losses();
         // A format with no place for scores is no surprise.
@@ -227,30 +232,30 @@ impl Export {
         for loss in losses.describe(0) {
             terminal.note(format_args!("{}: {loss}", self.out.display()));
         }
-        Ok(written)
+        self.report(written, book.positions(), "", terminal)
     }
 }
 
-/// Add all that other books know to one, which is made if it is missing
+/// Merge other books into one book
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone book merge openings starter-othello")]
 pub struct Merge {
-    /// The folder of the book that gains
+    /// The book to merge into. It is created if it does not exist
     book: PathBuf,
-    /// The books to take from. Of one that is damaged, the sound entries are taken
+    /// The books to copy from. If one is damaged, its undamaged entries are still copied
     #[arg(value_name = "OTHER", required = true)]
     others: Vec<PathBuf>,
 }
 
 impl Merge {
-    /// What all the others hold.
+    /// The game, rule and size of the other books, which must agree.
     pub fn kind(&self) -> anyhow::Result<Kind> {
         let kind = kind_of(&self.others[0])?;
         for other in &self.others {
             let held = kind_of(other)?;
             ensure!(
                 held == kind,
-                "{} holds {held}, and {} holds {kind}",
+                "{} holds {held}, but {} holds {kind}",
                 other.display(),
                 self.others[0].display()
             );

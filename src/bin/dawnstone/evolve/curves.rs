@@ -44,7 +44,7 @@ pub fn draw<G: Evolvable>(run: &Run<G>, tests: &[TestScore]) -> anyhow::Result<(
             ("highest", curve(&points, |row| (row.generation as f64, row.highest))),
             ("mean", curve(&points, |row| (row.generation as f64, row.mean))),
         ];
-        let y_label = "Share picked rightly";
+        let y_label = "Share of correct picks";
         let chart =
             Chart { title: "Strategic points", x_label: "Generations", y_label, lines, ..Chart::default() };
         run.write("points.svg", chart.svg()?)?;

@@ -21,31 +21,31 @@ use serde_json::{Map, json};
 use crate::options::ThreadFlag;
 use crate::terminal::{Terminal, count};
 
-/// People are shown a generation each time that this much more of the budget is spent.
+/// The table has about this many rows, evenly spaced over the budget.
 const ROWS: u64 = 20;
 const BAR_WIDTH: usize = 30;
 
 #[derive(Args)]
 pub struct Arguments<G: Evolvable> {
-    /// Built-in settings [default: the first]
+    /// Use these built-in settings [default: the first one listed]
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Settings::presets_for::<G>()), ignore_case = true)]
     preset: Option<String>,
-    /// Take the settings from this TOML file, such as a changed copy of a run's settings.toml
+    /// Read the settings from this TOML file, such as an edited copy of a run's settings.toml
     #[arg(long, value_name = "FILE", conflicts_with = "preset")]
     settings: Option<PathBuf>,
-    /// The most fitness games to play in the whole run [default: the settings']
+    /// The budget: the most games to play in the whole run to measure fitness [default: as in the settings]
     #[arg(long, value_name = "BUDGET")]
     games: Option<u64>,
-    /// The run's folder
+    /// The folder for the run's settings, checkpoints, charts and best player
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Go on with the run in that folder
+    /// Continue the run in the --out folder
     #[arg(long)]
     resume: bool,
-    /// The source of every random choice [default: the settings']
+    /// The random seed. The same seed and settings give the same run [default: as in the settings]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Make so many runs, from that seed on, each in a folder inside DIR, and plot their mean
+    /// Repeat the run with this many consecutive seeds, each in a subfolder of DIR, and plot the mean score
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(2..=1000))]
     seeds: Option<u64>,
     #[command(flatten)]
@@ -62,7 +62,7 @@ pub struct Arguments<G: Evolvable> {
 /// Has a person play the games that a run is waiting for, if any. Says whether they stayed to the end.
 pub type Sitting<'a, G> = dyn FnMut(&mut Run<G>) -> anyhow::Result<bool> + 'a;
 
-/// How a run stands when its command has done with it.
+/// The test scores of a run that has finished or been interrupted.
 struct Ending {
     /// The tests along the way, and the last.
     history: Vec<TestScore>,
@@ -80,10 +80,10 @@ impl<G: Evolvable> Arguments<G> {
         let stop = terminal.catch_interrupt()?;
         self.threads.pool()?.install(|| {
             let mut sitting = seat(terminal, stop.clone());
-            let mut carry_out = |run| carry_out(run, terminal, &stop, &mut sitting);
+            let mut complete = |run| run_and_report(run, terminal, &stop, &mut sitting);
             let is_finished = match self.seeds {
-                Some(count) => self.run_seeds(count, terminal, &mut carry_out)?,
-                None => carry_out(self.open()?)?.last_test.is_some(),
+                Some(count) => self.run_seeds(count, terminal, &mut complete)?,
+                None => complete(self.open()?)?.last_test.is_some(),
             };
             if !is_finished {
                 let out = self.out.to_string_lossy();
@@ -91,7 +91,7 @@ impl<G: Evolvable> Arguments<G> {
                 let first = self.seed.map(|seed| format!(" --seed {seed}")).unwrap_or_default();
                 let seeds = self.seeds.map(|count| format!(" --seeds {count}{first}")).unwrap_or_default();
                 terminal.note(format_args!(
-                    "To go on: dawnstone {game} evolve --resume{seeds} --out {}",
+                    "To continue: dawnstone {game} evolve --resume{seeds} --out {}",
                     crate::terminal::quoted(&out)
                 ));
             }
@@ -99,7 +99,7 @@ impl<G: Evolvable> Arguments<G> {
         })
     }
 
-    /// What the flags ask for, and where they are silent, what is `stored`.
+    /// The settings that the flags ask for. Anything that they leave open comes from the `stored` settings.
     fn settings(&self, stored: Option<&Settings>) -> anyhow::Result<Settings> {
         let preset = self.preset.as_deref().or(Settings::presets_for::<G>().next()).unwrap_or_default();
         let mut settings = match (&self.settings, &self.preset, stored) {
@@ -124,7 +124,7 @@ impl<G: Evolvable> Arguments<G> {
             && let Ok(runs @ 1..) = self.stored_runs().map(|runs| runs.len())
         {
             anyhow::bail!(
-                "{}: it holds the runs of several seeds: give --seeds {}",
+                "{}: this folder holds the runs of several seeds: give --seeds {}",
                 folder.display(),
                 runs.max(2)
             );
@@ -138,15 +138,15 @@ impl<G: Evolvable> Arguments<G> {
         }
         ensure!(
             stored == settings,
-            "{}: the run has another seed or other settings: to resume it, leave those out",
+            "{}: the run was started with another seed or other settings: to resume it, leave out --seed, --preset and --settings",
             folder.display()
         );
         Ok(Run::take_up(folder, (settings.games != planned).then_some(settings.games))?)
     }
 }
 
-/// Takes `run` as far as it goes, and says how it has done.
-fn carry_out<G: Evolvable>(
+/// Evolves `run` until it finishes or is interrupted, then saves, tests and reports it.
+fn run_and_report<G: Evolvable>(
     mut run: Run<G>,
     terminal: &Terminal,
     stop: &Stop,
@@ -155,8 +155,7 @@ fn carry_out<G: Evolvable>(
     let started = Instant::now();
     let ended = evolve(&mut run, terminal, stop, sitting);
     // Whatever ended the run, what it has finished is kept.
-    let saved = run.save().map_err(anyhow::Error::from).and_then(|()| curves::draw(&run, run.tests()));
-    if let Err(error) = saved.and(ended) {
+    if let Err(error) = run.save().map_err(anyhow::Error::from).and(ended) {
         run.abandon();
         return Err(error);
     }
@@ -170,11 +169,13 @@ fn carry_out<G: Evolvable>(
     let mut history = run.tests().to_vec();
     if history.last().is_none_or(|last| last.games < games) {
         history.extend(last_test.iter().flatten().cloned());
-        curves::draw(&run, &history)?;
     }
+    curves::draw(&run, &history)?;
     if evolution.stage().is_none() && games == 0 {
         let needed = evolution.generation_games();
-        terminal.note(format_args!("warning: no game was played, since a generation takes {needed}"));
+        terminal.note(format_args!(
+            "warning: no game was played, since a generation takes {needed} games: raise --games"
+        ));
     }
     let best = run.best_path().display().to_string();
     let seconds = started.elapsed().as_secs_f64();

@@ -67,7 +67,7 @@ impl<G: Evolvable> Arguments<G> {
             (run.seed, run.games) = (settings.seed, settings.games);
             ensure!(
                 run == settings,
-                "{}: the run has other settings: to resume it, leave those out",
+                "{}: the run was started with other settings: to resume it, leave out --preset and --settings",
                 folder.display()
             );
         }
@@ -79,13 +79,13 @@ impl<G: Evolvable> Arguments<G> {
         &self,
         count: u64,
         terminal: &Terminal,
-        carry_out: &mut dyn FnMut(Run<G>) -> anyhow::Result<Ending>,
+        complete: &mut dyn FnMut(Run<G>) -> anyhow::Result<Ending>,
     ) -> anyhow::Result<bool> {
         let settings = self.shared_settings()?;
         let last = settings
             .seed
             .checked_add(count - 1)
-            .context("the last seed would pass 64 bits: give a lower --seed")?;
+            .context("the last seed would not fit in 64 bits: give a lower --seed")?;
         let seeds: Vec<u64> = (settings.seed..=last).collect();
         let mut endings = Vec::new();
         for &seed in &seeds {
@@ -98,7 +98,7 @@ impl<G: Evolvable> Arguments<G> {
                     Run::start(&folder, own)?
                 }
             };
-            let ending = carry_out(run)?;
+            let ending = complete(run)?;
             if ending.last_test.is_none() {
                 return Ok(false);
             }

@@ -7,7 +7,7 @@ use super::network::NetworkFlag;
 use crate::analyze::AnalyzeFlags;
 use crate::terminal::Terminal;
 
-/// Find the best move, its score and its win rate, in one second unless a limit is given
+/// Find the best move, with its score and win rate. Searches for one second unless you give a limit
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku analyze h8i9j8 --rule renju --lines 3")]
 pub struct Arguments {

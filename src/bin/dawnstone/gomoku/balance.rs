@@ -12,13 +12,14 @@ use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, LimitFlags};
 use crate::terminal::{Terminal, effort, strings};
 
-/// Find the move after which neither side is better, for swap rules, in one second unless a limit is given
+/// Find the move that leaves the position most even, as swap rules require. Searches for one second unless you give a
+/// limit
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku balance h8h9 --rule standard")]
 pub struct Arguments {
     #[command(flatten)]
     pub positions: PositionFlags,
-    /// Find two moves, one for each side
+    /// Find a pair of moves, one for each side
     #[arg(long)]
     two: bool,
     #[command(flatten)]
@@ -44,8 +45,10 @@ impl Arguments {
             let place = place(number);
             let Some(balance) = balance else {
                 let json = with_position(&record, &json!({ "moves": [], "score": null, "win_rate": null }));
-                return Ok(terminal
-                    .print(json, format_args!("{place}the game is over, or has no room for the stones"))?);
+                return Ok(terminal.print(
+                    json,
+                    format_args!("{place}the game is over, or the board has too few empty points"),
+                )?);
             };
             let text = format!(
                 "{place}{} leaves {} for {} ({})",

@@ -16,17 +16,17 @@ use crate::options::{SeedFlag, ThreadFlag};
 use crate::output::cannot_write;
 use crate::terminal::{Terminal, counted};
 
-/// Play games of self-play, and keep every search for gomoku fit to learn from
+/// Generate training data for `gomoku fit` by self-play
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku datagen --out data --rule renju --games 20000")]
 pub struct Arguments {
-    /// The folder that the shards are added to, which is made if it is missing
+    /// The folder to add the data files (shards) to. It is created if it does not exist
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// How many games to play
     #[arg(long, value_name = "N", default_value = "50000")]
     games: NonZeroU64,
-    /// The nodes of the search that plays and labels each move
+    /// How many nodes to search for each move. The search chooses the move and gives its training label
     #[arg(long, value_name = "N", default_value = "1000")]
     nodes: NonZeroU64,
     #[command(flatten)]
@@ -71,7 +71,7 @@ impl Arguments {
         }
         let seed = plan.seed;
         let rest = if stop.is_raised() {
-            format!("; the same command with --seed {seed} goes on")
+            format!("; to continue, run the same command with --seed {seed}")
         } else {
             String::new()
         };
@@ -85,7 +85,7 @@ impl Arguments {
     }
 }
 
-/// How the names of a run's shards begin. It tells apart all that decides their games.
+/// The prefix of a run's shard names. It holds every setting that affects the games.
 fn stem(Plan { rule, size, nodes, seed, .. }: Plan, network: &Network) -> String {
     // A network's file ends in its own checksum.
     let checksum = network.to_bytes().last_chunk().map_or(0, |&checksum| u32::from_le_bytes(checksum));

@@ -13,7 +13,7 @@ use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
 
-/// Show the opponent's threat, and the moves that are not proved to lose
+/// Show the win that the opponent threatens, and the moves that may defend against it
 #[derive(Args)]
 #[command(
     after_help = "Example:\n  dawnstone gomoku defend \"black:f8,g8,h9,h10 white:e8,a1,a15 turn:white\""
@@ -21,7 +21,7 @@ use crate::terminal::{Terminal, effort, strings};
 pub struct Arguments {
     #[command(flatten)]
     pub positions: PositionFlags,
-    /// Search each position for at most this long
+    /// Search each position for at most this many seconds
     #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds)]
     time: Duration,
     #[command(flatten)]

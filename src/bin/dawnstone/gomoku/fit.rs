@@ -18,27 +18,30 @@ use crate::output::cannot_write;
 use crate::terminal::Terminal;
 
 pub const SHARD_EXTENSION: &str = "shard";
-/// Some times more than a shard of the longest games takes.
+/// Several times the size of a shard of the longest games.
 const MAX_SHARD_BYTES: u64 = 16 << 20;
 const MAX_RATE: f32 = 10.0;
 
-/// Fit a network to the games that gomoku datagen has played
+/// Train a network on the data that `gomoku datagen` has generated
 #[derive(Args)]
-#[command(after_help = "Example:\n  dawnstone gomoku fit data --out renju.network --from engine --rate 0.3")]
+#[command(
+    after_help = "With --rule, only the data of that rule is used. --size does not apply.\n\nExample:\n  dawnstone gomoku fit data --out renju.network --from engine --rate 0.3"
+)]
 pub struct Arguments {
-    /// The folders of shards
+    /// The folders that `gomoku datagen` wrote its data files (shards) to
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
-    /// The network's file, which is written after each epoch
+    /// The file to write the network to after each epoch
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Begin with this network's file, of any rule, or with the built-in one: engine [default: random weights]
+    /// Start from this network file, which may be for any rule, or from the built-in network with `--from engine`
+    /// [default: random weights]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// How many times to train on each position
+    /// How many passes to make over the data
     #[arg(long, value_name = "N", default_value = "2")]
     epochs: NonZeroU32,
-    /// The factor on the learning rates. Lower it to keep more of what --from has learned
+    /// Multiply the learning rates by this. A lower value keeps more of what the --from network has learned
     #[arg(long, value_name = "X", default_value = "1", value_parser = rate)]
     rate: f32,
     #[command(flatten)]
@@ -59,18 +62,22 @@ pub fn read_shard(path: &Path) -> anyhow::Result<Shard> {
 
 impl Arguments {
     pub(super) fn run(self, game: GameFlags, terminal: &Terminal) -> anyhow::Result<()> {
+        ensure!(
+            game.size.is_none(),
+            "--size does not apply to `gomoku fit`, since a network plays on every size: give it to `gomoku datagen`"
+        );
         let stop = terminal.catch_interrupt()?;
         let pool = self.threads.pool()?;
         let out =
             Output::new(&self.out, "a Gomoku network", |existing| existing.head().starts_with(b"DAWNFIVE"))
                 .with_context(|| cannot_write(&self.out))?;
-        let (rule, shards) = self.sound_shards(game.rule, terminal)?;
+        let (rule, shards) = self.usable_shards(game.rule, terminal)?;
         let mut plan = FitPlan::new(rule, shards.len(), self.seed.get());
         plan.epochs = self.epochs.get();
         plan.rate = self.rate;
         let mut fit = Fit::new(plan, starting_network(self.from.as_deref(), rule)?.as_ref());
 
-        terminal.heading("epoch  positions  value loss  move loss  the same, held out")?;
+        terminal.heading("epoch  positions  value loss  policy loss  both on validation set")?;
         let mut epochs = 0;
         loop {
             let mut count = 0;
@@ -93,8 +100,12 @@ impl Arguments {
         Ok(terminal.print(json!({ "epochs": epochs, "best": best }), text)?)
     }
 
-    /// The shards to fit to, and their rule. Those that cannot be read are named.
-    fn sound_shards(&self, asked: Option<Rule>, terminal: &Terminal) -> anyhow::Result<(Rule, Vec<PathBuf>)> {
+    /// The shards to train on, and their rule. Unreadable ones are reported.
+    fn usable_shards(
+        &self,
+        asked: Option<Rule>,
+        terminal: &Terminal,
+    ) -> anyhow::Result<(Rule, Vec<PathBuf>)> {
         let mut rule = asked;
         let mut shards = Vec::new();
         for (index, folder) in self.folders.iter().enumerate() {
@@ -110,14 +121,20 @@ impl Arguments {
                     Ok(found) if found == *rule.get_or_insert(found) => shards.push(path),
                     Ok(_) if asked.is_some() => {}
                     Ok(found) => {
-                        bail!("{} is of {found}, and those before it are not: give --rule", path.display())
+                        bail!(
+                            "{} holds {found} games, but earlier shards do not: give --rule to choose one rule",
+                            path.display()
+                        )
                     }
                 }
             }
         }
         let wanted = asked.map_or(String::new(), |rule| format!(" of {rule}"));
         let rule = rule.filter(|_| !shards.is_empty());
-        Ok((rule.with_context(|| format!("there are no shards{wanted}: gomoku datagen makes them"))?, shards))
+        Ok((
+            rule.with_context(|| format!("there are no shards{wanted} here: `gomoku datagen` makes them"))?,
+            shards,
+        ))
     }
 }
 
@@ -143,8 +160,8 @@ fn print_epoch(epoch: &Epoch, terminal: &Terminal) -> std::io::Result<()> {
         "validation_move_loss": validation_losses.map(|[_, moves]| moves),
     });
     let columns = |losses: Option<[f64; 2]>| {
-        losses.map_or(String::new(), |[value, moves]| format!("{value:12.4}{moves:11.3}"))
+        losses.map_or(String::new(), |[value, moves]| format!("{value:12.4}{moves:13.3}"))
     };
-    let row = format!("{number:5}{positions:11}{:23}{}", columns(losses), columns(validation_losses));
+    let row = format!("{number:5}{positions:11}{:25}{}", columns(losses), columns(validation_losses));
     terminal.print(json, row.trim_end())
 }

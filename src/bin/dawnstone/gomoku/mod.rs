@@ -38,16 +38,17 @@ pub struct Arguments {
 
 #[derive(Args, Clone, Copy)]
 struct GameFlags {
-    /// Freestyle wins with five or more, and standard with exactly five [default: the book's or the file's, or freestyle]
+    /// The rule. In freestyle five or more in a row win, in standard exactly five, and renju also forbids some moves to
+    /// black [default: freestyle, unless the command's input states a rule]
     #[arg(long, global = true, value_parser = rule_parser(), ignore_case = true, display_order = 800)]
     rule: Option<Rule>,
-    /// The board's width, from 5 to 22 [default: the book's or the file's, or 15]
+    /// The size of the board, from 5 to 22 [default: 15, unless the command's input states a size]
     #[arg(long, global = true, value_name = "N", value_parser = size_parser(), display_order = 800)]
     size: Option<u8>,
 }
 
 impl GameFlags {
-    /// The empty board that the flags ask for, with what they leave open as a file has `stated`.
+    /// The empty board. Its rule and size come from the flags, or else from what a file has `stated`.
     fn start(self, stated: Stated) -> Result<Position, PositionError> {
         let (rule, size) = stated.rule_and_size();
         Position::new(self.rule.unwrap_or(rule), self.size.unwrap_or(size))
@@ -61,7 +62,7 @@ enum Command {
     Solve(solve::Arguments),
     Defend(defend::Arguments),
     Balance(balance::Arguments),
-    /// List the points that Renju forbids black, whichever rule is given
+    /// List the points where Renju forbids black to play (double three, double four, overline). --rule is ignored
     #[command(
         after_help = "Example:\n  dawnstone gomoku forbidden \"black:f8,g8,h9,h10 white:a1 turn:black\""
     )]
@@ -72,34 +73,34 @@ enum Command {
     Play {
         #[command(flatten)]
         arguments: play::Arguments,
-        /// Open by Swap2. You lay the first three stones, unless you give --color white
+        /// Start with the Swap2 opening rule. You place the first three stones, unless you give --color white
         #[arg(long = "swap2", conflicts_with = "words")]
         by_swap2: bool,
     },
-    /// Play two players against each other, and rate the first
+    /// Play a match between two players, and estimate their Elo difference
     #[command(after_help = "Players: random, engine, evolved-generalist, a weights file, pbrain:COMMAND\n\
-                            Keys: level, depth, time, nodes, threads, hash, timeout, library, match, book, margin\n\n\
+                            Keys, as in engine,depth=6: level, depth, time, nodes, threads, hash, timeout, library, match, book, margin\n\n\
                             Example:\n  dawnstone gomoku match engine,depth=6 engine,depth=2 --openings openings.txt")]
     Match {
         #[command(flatten)]
         arguments: matches::Arguments,
-        /// Let the players open by Swap2. They take turns to lay the first three stones
+        /// Start each game with the Swap2 opening rule. The players take turns to place the first three stones
         #[arg(long = "swap2", conflicts_with = "openings")]
         by_swap2: bool,
     },
-    /// Play a round robin, and rate its players
+    /// Play a round-robin tournament, and estimate each player's Elo rating
     #[command(
         after_help = "Example:\n  dawnstone gomoku tournament evolved-generalist engine,level=2 engine,level=4"
     )]
     Tournament(tournament::Arguments),
-    /// Fill a library with a player's games against itself
+    /// Let a player play itself, and add the games to a library
     #[command(after_help = "Example:\n  dawnstone gomoku selfplay --library games --games 1000")]
     Selfplay(selfplay::Arguments),
     Openings(openings::Arguments),
     Datagen(datagen::Arguments),
     Fit(fit::Arguments),
     Train(train::Arguments),
-    /// Evolve a player
+    /// Evolve a player's weights with an evolutionary algorithm
     #[command(after_help = "Example:\n  dawnstone gomoku evolve --games 1000000 --out run\n  \
                             dawnstone gomoku match run/best.toml engine,level=2")]
     Evolve(evolve::Arguments<Position>),

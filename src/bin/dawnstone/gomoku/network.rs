@@ -1,4 +1,4 @@
-//! The flags that name a network of Gomoku's.
+//! The flags that select a Gomoku network.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::input::read_network_file;
 
 #[derive(Args)]
 pub struct NetworkFlag {
-    /// Use this network, which gomoku fit or train has made for the same rule
+    /// Evaluate positions with this network file, made for the same rule by `gomoku fit` or `gomoku train`
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
 }

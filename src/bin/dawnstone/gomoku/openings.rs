@@ -19,17 +19,17 @@ const USUAL_STONES: [u8; 4] = [4, 5, 6, 7];
 /// A small board has few openings. The command gives up after so many repeats in a row.
 const MOST_REPEATS: u32 = 50;
 
-/// Make different openings in which neither side is better, one a line, for match --openings
+/// Generate distinct balanced openings, one per line, for use with `gomoku match --openings`
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku openings --rule renju --count 20")]
 pub struct Arguments {
-    /// How many to make
+    /// How many openings to generate
     #[arg(long, value_name = "N", default_value = "100")]
     count: NonZeroU32,
-    /// The stones in each, up to 8 [default: from 4 to 7]
+    /// How many stones each opening has, up to 8 [default: from 4 to 7]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=Engine::MAX_OPENING as i64))]
     stones: Option<u8>,
-    /// Visit this many positions for each
+    /// How many nodes to search to balance each opening
     #[arg(long, value_name = "N", default_value = "1000000")]
     nodes: NonZeroU64,
     #[command(flatten)]
@@ -67,7 +67,7 @@ impl Arguments {
             }
             anyhow::ensure!(
                 repeats < MOST_REPEATS,
-                "only {} different openings were found: lay more stones",
+                "only {} different openings were found: raise --stones or lower --count",
                 made.len()
             );
             if made.len() == self.count.get() as usize {

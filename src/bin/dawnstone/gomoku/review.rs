@@ -8,9 +8,10 @@ use crate::review::{ReviewFlags, Reviewer};
 use crate::terminal::Terminal;
 
 const GAMES_HELP: &str = "A game's moves, or files of games: move lists, PSQ, SGF, RIF, RenLib or step grids \
-                          (- is stdin). A file's own rule and size are taken, where it states them";
+                          (- is stdin). If a file states its rule and size, those are used";
 
-/// Show what each move of a game lost, and the turning point, in 0.2 seconds a search unless a limit is given
+/// Review a game: show how much win rate each move lost, and the turning point. Each search takes 0.2 seconds unless
+/// you give a limit
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku review h8g8i8a1j8a2k8a3l8 --graph game.svg")]
 #[command(mut_arg("words", |words| words.help(GAMES_HELP)))]

@@ -14,19 +14,19 @@ use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
 
-/// Find out whether the side to move wins by threats (VCT): by fours, and moves that threaten to win by fours
+/// Find out whether the side to move has a forced win by continuous threats (VCT)
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku solve \"black:f8,g8,h9,h10 white:a1 turn:black\"")]
 pub struct Arguments {
     #[command(flatten)]
     pub positions: PositionFlags,
-    /// Use fours alone
+    /// Look only for a win by continuous fours (VCF)
     #[arg(long)]
     vcf: bool,
-    /// Use quiet moves as well. Unless that proves a win or a loss, the result is unknown
+    /// Also try moves that make no threat. The result is unknown unless a win or a loss is proved
     #[arg(long, conflicts_with = "vcf")]
     any_move: bool,
-    /// Give up on a position after this long
+    /// Give up on a position after this many seconds
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     time: Duration,
     #[command(flatten)]

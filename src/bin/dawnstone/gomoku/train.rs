@@ -16,19 +16,20 @@ use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
 use crate::training::RunFlags;
 
-/// Train the engine's network for a rule by self-play, from scratch or from an earlier one
+/// Train the engine's network for one rule by self-play, from scratch or from an existing network
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku train --out run --rule renju --games 20000")]
 pub struct Arguments {
     #[command(flatten)]
     run: RunFlags,
-    /// How many games to learn from. They come in pairs
+    /// How many games to train on. An odd number is rounded up
     #[arg(long, value_name = "N", default_value = "50000")]
     games: NonZeroU64,
-    /// The nodes of the search that plays and labels each move
+    /// How many nodes to search for each move. The search chooses the move and gives its training label
     #[arg(long, value_name = "N", default_value = "1000", conflicts_with = "resume")]
     nodes: NonZeroU64,
-    /// Begin with this network's file, of any rule, or with the built-in one: engine [default: random weights]
+    /// Start from this network file, which may be for any rule, or from the built-in network with `--from engine`
+    /// [default: random weights]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     #[command(flatten)]
@@ -46,10 +47,10 @@ impl Arguments {
             })?;
         let Plan { rule, size, games: planned, .. } = training.plan();
         let agrees = game.rule.unwrap_or(rule) == rule && game.size.unwrap_or(size) == size;
-        ensure!(agrees, "the run is of {rule} on {size}x{size}: --resume cannot change that");
+        ensure!(agrees, "the run is for {rule} on {size}x{size}: --resume cannot change that");
 
         folder.save(&training.to_bytes(), &training.best().to_bytes())?;
-        terminal.heading("    games  latest v best  value loss  move loss")?;
+        terminal.heading("    games  latest v best  value loss  policy loss")?;
         while let Some(round) = pool.install(|| training.round(&stop))? {
             folder.save(&training.to_bytes(), &training.best().to_bytes())?;
             let Round { games, score, score_error, promoted, losses, .. } = round;
@@ -57,12 +58,12 @@ impl Arguments {
                 "games": games, "score": score, "score_error": score_error, "promoted": promoted,
                 "value_loss": losses.map(|[value, _]| value), "move_loss": losses.map(|[_, moves]| moves),
             });
-            let losses = losses.map_or(String::new(), |[value, moves]| format!("{value:12.4}{moves:11.3}"));
+            let losses = losses.map_or(String::new(), |[value, moves]| format!("{value:12.4}{moves:13.3}"));
             let (score, error, mark) =
                 (100.0 * score, 100.0 * score_error, if promoted { "promoted" } else { "" });
             terminal.print(
                 json,
-                format!("{games:9}  {score:5.1}% ± {error:4.1}{losses:23}  {mark}").trim_end(),
+                format!("{games:9}  {score:5.1}% ± {error:4.1}{losses:25}  {mark}").trim_end(),
             )?;
         }
         terminal.note(format_args!("the best network has learned from\n{}", training.best().origin()));

@@ -24,23 +24,23 @@ use crate::terminal::{Terminal, counted};
 /// How many files are asked for the rule and size of a new library.
 const MOST_ASKED: usize = 100;
 
-const UNFINISHED: &str = "the import is unfinished; run it again, and it adds only what is missing";
+const UNFINISHED: &str = "the import is unfinished; run the same command again to add what is missing";
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Add the games of files and folders to a library, which is made if it is missing
+/// Import games from files and folders into a library
 #[derive(Args)]
 #[command(
     after_help = "Formats: move lists, PGN, games shared by apps, WTHOR, GGF, Othello Quest's JSON, SGF, PSQ, RIF, \
                         RenLib, step grids\n\n\
                         Example:\n  dawnstone library import games wthor/"
 )]
-#[command(mut_arg("game", |game| game.help("The game [default: the library's, or the files']")))]
-#[command(mut_arg("rule", |rule| rule.help("Gomoku's rule [default: the library's, the files', or freestyle]")))]
-#[command(mut_arg("size", |size| size.help("Gomoku's board's width [default: the library's, the files', or 15]")))]
+#[command(mut_arg("game", |game| game.help("The game [default: that of the library or the files]")))]
+#[command(mut_arg("rule", |rule| rule.help("The Gomoku rule [default: that of the library or the files, or freestyle]")))]
+#[command(mut_arg("size", |size| size.help("The size of the Gomoku board [default: that of the library or the files, or 15]")))]
 pub struct Arguments {
-    /// The library's folder
+    /// The library's folder. It is created if it does not exist
     library: PathBuf,
-    /// Files of games, or folders of them (- is stdin)
+    /// The files of games to import, or folders that contain them (- is stdin)
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -51,11 +51,11 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// What the flags say and, where they are silent, what the library holds or else what the files state.
+    /// The game, rule and size: from the flags, or else from the library, or else from the files.
     pub fn kind(&self) -> anyhow::Result<Kind> {
         ensure!(
             self.files.iter().any(|path| path == "-" || path.exists()),
-            "there is no file {}; to type or paste moves, give - for the file",
+            "there is no file {}; to type or paste moves, give - as the file name",
             self.files[0].display()
         );
         let wanted = self.kind.stated()?;
@@ -67,12 +67,17 @@ impl Arguments {
             Ok(_) => wanted.or(Stated::Othello),
             Err(_) => self.complete_from_files(wanted),
         };
-        match self.kind.kind(stated) {
-            Some(kind) => Ok(kind),
-            None => held.map_err(|error| {
-                anyhow!("{error}; the files state no game that can be read, so give --game othello or --game gomoku")
-            }),
+        if let Some(kind) = self.kind.kind(stated) {
+            return Ok(kind);
         }
+        if let [path] = &self.files[..]
+            && let Ok(source) = self.source(path)
+        {
+            source.check_readable().with_context(|| file_name(path))?;
+        }
+        held.map_err(|error| {
+            anyhow!("{error}; the files do not state their game, so give --game othello or --game gomoku")
+        })
     }
 
     /// `wanted`, with what it leaves open taken from the first files that agree with it. Faults wait for the import.
@@ -146,7 +151,7 @@ impl Arguments {
         let Some(mut writer) = writer.into_inner().unwrap_or_else(PoisonError::into_inner) else {
             let kind = start.kind();
             omissions(&walk, &counts.left_out).for_each(|line| terminal.note(line));
-            bail!("no library is made, since no game of {kind} was read: see --game, --rule and --size");
+            bail!("no library is made, since no game of {kind} was read: check --game, --rule and --size");
         };
         writer.save().context(UNFINISHED)?;
         terminal.progress(|| format!("indexing {} games", counts.added));

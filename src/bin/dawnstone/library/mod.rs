@@ -19,19 +19,19 @@ use crate::terminal::{Terminal, counted};
 pub enum Command {
     Import(import::Arguments),
     Query(query::Arguments),
-    /// List the players, those with the most games first
+    /// List a library's players, with their numbers of games and their scores
     #[command(after_help = "Example:\n  dawnstone library players starter-othello")]
     Players {
-        /// The library's folder, or starter-othello or starter-gomoku
+        /// The library's folder, or a built-in library: starter-othello or starter-gomoku
         library: PathBuf,
     },
-    /// Say what a library holds
+    /// Show a library's game, and how many games and positions it holds
     #[command(after_help = "Example:\n  dawnstone library info starter-othello")]
     Info {
-        /// The library's folder, or starter-othello or starter-gomoku
+        /// The library's folder, or a built-in library: starter-othello or starter-gomoku
         library: PathBuf,
     },
-    /// Check every game and the whole index, and mend the index
+    /// Check every game and the index for damage, and rebuild the index if necessary
     #[command(after_help = "Example:\n  dawnstone library verify games")]
     Verify {
         /// The library's folder
@@ -82,7 +82,7 @@ fn info<G: Recordable>(_: &G, path: &Path, terminal: &Terminal) -> anyhow::Resul
 fn verify(path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
     let (kind, verified, name) = (Kind::of(path)?, library::verify(path)?, path.display());
     if let Some(repair) = verified.repair {
-        terminal.note(format_args!("{name}: {repair}, so the games were indexed afresh"));
+        terminal.note(format_args!("{name}: {repair}, so it was rebuilt"));
     }
     if verified.torn_bytes > 0 {
         terminal.note(format_args!(
@@ -92,14 +92,16 @@ fn verify(path: &Path, terminal: &Terminal) -> anyhow::Result<()> {
     }
     verified.damage.iter().for_each(|damage| terminal.fail(format_args!("{name}: {damage}")));
     if verified.cut_short {
-        terminal.fail(format_args!("{name}: games have been cut from the end of games.log; restore it, or delete lost.txt to accept that"));
+        terminal.fail(format_args!("{name}: games have been cut from the end of games.log; restore it from a backup, or delete lost.txt to accept the loss"));
     }
     let ((mut json, text), faults) =
         (describe(kind, verified.size), verified.damage.len() + usize::from(verified.cut_short));
     json["damaged"] = faults.into();
     let verdict = match faults {
         0 => "sound",
-        _ => "damaged: these games are sound, and merge or export will copy them",
+        _ => {
+            "damaged: the games counted above are intact, and `library merge` or `library export` will copy them"
+        }
     };
     Ok(terminal.print(json, format_args!("{text}\n{verdict}"))?)
 }
@@ -126,7 +128,7 @@ fn describe_duplicates(duplicates: u64, completed: u64) -> String {
 fn open<G: Recordable>(path: &Path, terminal: &Terminal) -> anyhow::Result<Library<G>> {
     let library = Library::open(path)?;
     if let Some(repair) = library.repair() {
-        terminal.note(format_args!("{}: {repair}, so the games were indexed afresh", path.display()));
+        terminal.note(format_args!("{}: {repair}, so it was rebuilt", path.display()));
     }
     Ok(library)
 }

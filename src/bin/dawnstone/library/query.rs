@@ -16,35 +16,37 @@ use crate::input::PositionFlags;
 use crate::options::color_parser;
 use crate::terminal::{Terminal, counted};
 
-/// Show the moves that have been played in a position, and how they fared
+/// Show which moves were played in a position, and how those games ended
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone library query starter-othello f5d6")]
 pub struct Arguments {
-    /// The library's folder, or starter-othello or starter-gomoku
+    /// The library's folder, or a built-in library: starter-othello or starter-gomoku
     pub library: PathBuf,
     #[command(flatten)]
     positions: PositionFlags,
-    /// position (the same stones, by any route) or order (the same moves in the same order)
+    /// Which games count: `position` takes those that reach the position in any move order, and `order` only those that
+    /// play the same moves in the same order
     #[arg(long = "match", value_name = "HOW", default_value = "position", ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(["position", "order"]).try_map(|name| name.parse::<Matching>()))]
     matching: Matching,
-    /// List this many of the games, the newest first [default: 5, or 0 with --file]
+    /// List this many of the matching games, newest first [default: 5, or 0 with --file]
     #[arg(long, value_name = "N")]
     games: Option<usize>,
-    /// Count only this player's games. A part of the name will do, if no other player has it
+    /// Count only this player's games. Part of the name is enough if it matches only one player. Case and accents are
+    /// ignored
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Count only those in which the player had this colour
+    /// Count only the games in which that player had this colour
     #[arg(long, alias = "colour", requires = "player", ignore_case = true)]
     #[arg(value_parser = color_parser())]
     color: Option<Color>,
-    /// Count only the games whose event holds this text
+    /// Count only the games whose event name contains this text
     #[arg(long, value_name = "TEXT")]
     event: Option<String>,
-    /// Count only the games of this year and later
+    /// Count only the games played in this year or later
     #[arg(long, value_name = "YEAR", value_parser = year)]
     from: Option<u32>,
-    /// Count only the games of this year and earlier
+    /// Count only the games played in this year or earlier
     #[arg(long, value_name = "YEAR", value_parser = year)]
     to: Option<u32>,
 }

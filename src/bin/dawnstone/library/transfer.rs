@@ -19,13 +19,13 @@ use crate::terminal::{Terminal, counted};
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone library export starter-othello --out games.ggf")]
 pub struct Export {
-    /// The library's folder, or starter-othello or starter-gomoku
+    /// The library's folder, or a built-in library: starter-othello or starter-gomoku
     pub library: PathBuf,
-    /// The file to write or replace. Othello: .txt .pgn .ggf .sgf .wtb; Gomoku: .txt .pgn .sgf .lib .psq .xml .rif
-    /// .csv .grid
+    /// The file to write or replace. Its extension selects the format. Othello: .txt .pgn .ggf .sgf .wtb; Gomoku: .txt
+    /// .pgn .sgf .lib .psq .xml .rif .csv .grid
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Write every distinct turn and mirror image of each game
+    /// Also write every distinct rotation and reflection of each game
     #[arg(long)]
     expand: bool,
 }
@@ -44,24 +44,24 @@ impl Export {
     }
 }
 
-/// Add the games of other libraries to one, which is made if it is missing
+/// Merge the games of other libraries into one library
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone library merge games starter-othello")]
 pub struct Merge {
-    /// The folder of the library that gains the games
+    /// The library to merge into. It is created if it does not exist
     library: PathBuf,
-    /// The libraries to take them from
+    /// The libraries to copy the games from
     #[arg(value_name = "OTHER", required = true)]
     others: Vec<PathBuf>,
 }
 
 impl Merge {
-    /// What all the others hold.
+    /// The game, rule and size of the other libraries, which must agree.
     pub fn kind(&self) -> anyhow::Result<Kind> {
         let (first, kind) = (self.others[0].display(), Kind::of(&self.others[0])?);
         for other in &self.others {
             let held = Kind::of(other)?;
-            ensure!(held == kind, "{} holds {held}, and {first} holds {kind}", other.display());
+            ensure!(held == kind, "{} holds {held}, but {first} holds {kind}", other.display());
         }
         Ok(kind)
     }

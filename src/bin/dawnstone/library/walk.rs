@@ -67,7 +67,7 @@ impl<'a> Walk<'a> {
             }
         }
         let Folder { root, .. } = self.folder.take().filter(|folder| !folder.has_games)?;
-        let hint = if Kind::of(root).is_ok() { "; it is a library, which merge takes" } else { "" };
+        let hint = if Kind::of(root).is_ok() { "; it is a library, so use `library merge`" } else { "" };
         Some(Err(anyhow!("{} holds no file of games{hint}", root.display())))
     }
 }

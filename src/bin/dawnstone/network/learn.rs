@@ -13,22 +13,22 @@ use crate::options::SeedFlag;
 use crate::output::{Picture, svg_path};
 use crate::terminal::Terminal;
 
-/// Teach a network in the world that its file describes
+/// Train a network by reinforcement, in the [world] that its file describes
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone network learn examples/networks/dog.toml --out learned.toml")]
 pub struct Arguments {
-    /// A network file with a [world]
+    /// A network file that has a [world] table
     file: PathBuf,
     /// How many episodes to play
     #[arg(long, value_name = "N", default_value_t = 300)]
     episodes: u64,
-    /// Save the learned network in this file
+    /// Save the trained network in this file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Draw the learning curve in this SVG file
     #[arg(long, value_name = "FILE", value_parser = svg_path())]
     curve: Option<PathBuf>,
-    /// Draw the learned nodes and links in this SVG file
+    /// Draw the trained network's nodes and links in this SVG file
     #[arg(long, value_name = "FILE", value_parser = svg_path())]
     graph: Option<PathBuf>,
     #[command(flatten)]

@@ -19,25 +19,25 @@ use crate::terminal::Terminal;
 pub struct Arguments {
     /// A network file, or a saved run
     file: PathBuf,
-    /// Stop at this time [default: when nothing more can happen]
+    /// Stop at this simulated time, in seconds [default: when no more events can happen]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     until: Option<Duration>,
-    /// Stop, and fail, after this many events
+    /// Stop with an error after this many events
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     events: u64,
-    /// Add a stimulus, of size 1 and at the start unless told. May be repeated
+    /// Stimulate a node. The size defaults to 1, and the time to the start of the run. May be repeated
     #[arg(long, value_name = "NODE[@TIME[:SIZE]]")]
     stimulate: Vec<String>,
-    /// Keep reward nodes from changing the links
+    /// Do not let reward nodes change the weights of links
     #[arg(long)]
     no_learning: bool,
-    /// Save the network as it stands at the end, to be run on from there
+    /// Save the network's final state in this file, from which a later run can continue
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Draw the nodes and links in this SVG file
     #[arg(long, value_name = "FILE", value_parser = svg_path())]
     graph: Option<PathBuf>,
-    /// Draw the activations in this SVG file
+    /// Draw each node's activation over time in this SVG file
     #[arg(long, value_name = "FILE", value_parser = svg_path())]
     timeline: Option<PathBuf>,
 }
@@ -93,11 +93,13 @@ impl Arguments {
             count += events.len() as u64;
             if count > self.events {
                 let (limit, time) = (RunError::TooManyEvents(self.events), network.time());
-                return Err(anyhow!("{limit} It had run {time} s; see --until and --events"));
+                return Err(anyhow!(
+                    "{limit} It had run {time} s; give an earlier --until or a higher --events"
+                ));
             }
         }
         if count == 0 {
-            terminal.note("nothing happened; [[stimuli]] or --stimulate set a network going");
+            terminal.note("nothing happened, since no node was stimulated: add [[stimuli]] to the file, or give --stimulate");
         }
         if network.lessons() > 0 {
             terminal.note("rewards changed the links during this run; --no-learning keeps them as they are");

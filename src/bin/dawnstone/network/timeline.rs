@@ -60,7 +60,7 @@ impl Timeline {
             (network.name(node).into(), marks.collect())
         };
         let (span, lanes) = (self.start..network.time(), self.activations.iter().map(lane).collect());
-        Lanes { title: "Activations (orange where put out)", x_label: "seconds", span, lanes }.svg()
+        Lanes { title: "Activations (orange where inhibited)", x_label: "seconds", span, lanes }.svg()
     }
 }
 

@@ -13,7 +13,7 @@ use crate::terminal::Terminal;
 
 const QUADRANT_NAMES: [&str; 4] = ["a1", "h1", "a8", "h8"];
 
-/// Find the best move and its score, in one second unless a limit is given
+/// Find the best move and its score. Searches for one second unless you give a limit
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello analyze f5d6c3d3c4 --depth 12 --lines 3")]
 pub struct Arguments {
@@ -21,7 +21,7 @@ pub struct Arguments {
     flags: AnalyzeFlags,
     #[command(flatten)]
     strength: StrengthFlags,
-    /// Also show each side's force, term by term, as the situation evaluator sees it
+    /// Also show how the hand-written `situation` evaluator scores the position, term by term and quadrant by quadrant
     #[arg(long)]
     explain: bool,
 }

@@ -35,33 +35,33 @@ pub enum Command {
     /// Play a game in the terminal
     #[command(after_help = "Example:\n  dawnstone othello play --opponent swh,depth=2 --color white")]
     Play(play::Arguments),
-    /// Play two players against each other, and rate the first
+    /// Play a match between two players, and estimate their Elo difference
     #[command(
         after_help = "Players: random, greedy, table, swh, situation, engine, evolved, evolved-generalist, \
                             evolved-local, evolved-classic, a weights file, gtp:COMMAND, nboard:COMMAND\n\
-                            Keys: level, depth, time, clock, nodes, threads, hash, timeout, library, match, book, margin\n\n\
+                            Keys, as in engine,depth=6: level, depth, time, clock, nodes, threads, hash, timeout, library, match, book, margin\n\n\
                             Example:\n  dawnstone othello match engine,depth=6 swh,depth=6 --games 400"
     )]
     Match(matches::Arguments),
-    /// Play a round robin, and rate its players
+    /// Play a round-robin tournament, and estimate each player's Elo rating
     #[command(
         after_help = "Example:\n  dawnstone othello tournament evolved-generalist evolved situation swh --epsilon 0.1"
     )]
     Tournament(tournament::Arguments),
-    /// Fill a library with a player's games against itself
+    /// Let a player play itself, and add the games to a library
     #[command(after_help = "Example:\n  dawnstone othello selfplay --library games --games 1000")]
     Selfplay(selfplay::Arguments),
     Train(train::Arguments),
     TrainOrdering(train_ordering::Arguments),
-    /// Evolve a player
-    #[command(after_help = "With the preset people, you are the opponent.\n\n\
+    /// Evolve a player's weights with an evolutionary algorithm
+    #[command(after_help = "With --preset people, you play against the evolving players yourself.\n\n\
                             Example:\n  dawnstone othello evolve --preset classic --games 1000000 --out run\n  \
                             dawnstone othello match run/best.toml swh --epsilon 0.1 --games 10000")]
     Evolve(evolve::Arguments<Position>),
-    /// Speak the Go Text Protocol on stdin and stdout
+    /// Run as an engine for a GUI that uses the Go Text Protocol (GTP), on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello gtp --player engine,time=0.5")]
     Gtp {
-        /// Who answers genmove: NAME[,key=value...]
+        /// The player that chooses the moves, as NAME[,key=value...]
         #[arg(long, default_value = "engine")]
         player: String,
         #[command(flatten)]
@@ -69,7 +69,7 @@ pub enum Command {
         #[command(flatten)]
         habits: HabitFlags,
     },
-    /// Speak the NBoard protocol on stdin and stdout
+    /// Run as an engine for a GUI that uses the NBoard protocol, on stdin and stdout
     #[command(after_help = "Example:\n  dawnstone othello nboard --threads 2")]
     Nboard {
         #[command(flatten)]
@@ -81,15 +81,15 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct HabitFlags {
-    /// Think in the opponent's time
+    /// Keep searching while the opponent is thinking
     #[arg(long)]
     ponder: bool,
     #[command(flatten)]
     library: LibraryFlag,
-    /// Play from this book, such as starter-othello
+    /// Play opening moves from this book, such as the built-in starter-othello
     #[arg(long, value_name = "FOLDER")]
     book: Option<PathBuf>,
-    /// Choose among the book's moves that are within so many discs of the best
+    /// Choose at random among the book moves that score within this many discs of the best
     #[arg(long, value_name = "DISCS", default_value = "0", requires = "book")]
     margin: Margin,
 }

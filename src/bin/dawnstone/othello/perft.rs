@@ -11,11 +11,11 @@ use crate::input::PositionFlags;
 use crate::options::ThreadFlag;
 use crate::terminal::Terminal;
 
-/// Count the lines of play of a given length
+/// Count the move sequences of a given length (perft), to check and time move generation
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello perft 11")]
 pub struct Arguments {
-    /// The length, in plies. A pass is a ply, and a finished game is one line
+    /// The length in plies. A pass counts as a ply, and a game that ends early counts as one sequence
     depth: u32,
     #[command(flatten)]
     positions: PositionFlags,

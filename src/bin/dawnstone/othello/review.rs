@@ -9,8 +9,8 @@ use crate::terminal::Terminal;
 
 const GAMES_HELP: &str = "A game's moves, or files of games: move lists, WTHOR, GGF or SGF (- is stdin)";
 
-/// Show what each move of a game lost, the better line, and the turning point. With no limit, at
-/// level 8, and exactly from 22 empty squares
+/// Review a game: show how many discs each move lost, the better line, and the turning point. Unless you give a limit,
+/// it searches at level 8 and solves the last 22 empty squares exactly
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello review f5d6c3d3c4b3 --graph game.svg")]
 #[command(mut_arg("words", |words| words.help(GAMES_HELP)))]

@@ -23,19 +23,19 @@ const SIDE_BY_SIDE_EMPTIES: u32 = 22;
 const MAX_BATCH: usize = 256;
 const MIN_BATCH: usize = 4;
 
-/// Prove the result of best play, and check it against any scores in the file
+/// Solve an endgame exactly. If the --file gives expected scores, the results are checked against them
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello solve --file problems.obf")]
 pub struct Arguments {
     #[command(flatten)]
     positions: PositionFlags,
-    /// Prove only win, draw or loss, scored 1, 0 and -1
+    /// Find only whether the position is a win, draw or loss (scored 1, 0 and -1), which is faster
     #[arg(long)]
     wld: bool,
-    /// Score every move
+    /// Solve every legal move, not only the best
     #[arg(long)]
     all: bool,
-    /// Give up on a position after this long
+    /// Give up on a position after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
     #[command(flatten)]
@@ -50,7 +50,7 @@ type Numbered = (Option<usize>, Problem);
 /// A solution and whether it agrees with the file, or how far the solve came.
 type Answer = Result<(Solution, bool), Unsolved>;
 
-/// Only one kind is kept at a time, so that `--hash` is all the memory.
+/// The engines in use. Only one kind exists at a time, so that memory stays within `--hash`.
 enum Engines {
     None,
     One(Engine),
@@ -66,7 +66,7 @@ struct Solving<'a> {
     book: LazyBook<'a, Position>,
 }
 
-/// Of the positions that were solved.
+/// Totals over the positions that were solved.
 #[derive(Default)]
 struct Totals {
     positions: u64,
@@ -150,7 +150,7 @@ impl Solving<'_> {
                     let answers: Vec<_> =
                         problem.answers.iter().map(|(mv, score)| format!("{mv}:{score:+}")).collect();
                     terminal.fail(format_args!(
-                        "{place}this differs from the scores given, {}",
+                        "{place}this result differs from the scores in the file: {}",
                         answers.join(" ")
                     ));
                     totals.wrong += 1;
@@ -233,7 +233,7 @@ impl Arguments {
         Ok(())
     }
 
-    /// Where the file names another best move, that one must be as good.
+    /// Whether `solution` agrees with the file. If the file names a different best move, that move must score the same.
     fn confirms(&self, engine: &mut Engine, limits: &Limits, problem: &Problem, solution: &Solution) -> bool {
         let named_best = problem.answers.iter().filter(|&&(_, score)| Some(score) == problem.score());
         let named_best: Vec<_> = named_best.map(|&(mv, _)| mv).collect();

@@ -10,13 +10,13 @@ use crate::input::read_network_file;
 
 #[derive(Args)]
 pub struct StrengthFlags {
-    /// Search as deep as this level does, from 1 to 10
+    /// Search to the depth of this playing level, from 1 to 10
     #[arg(long, value_name = "N")]
     pub level: Option<Level>,
-    /// Never skip a line on a guess, so that a depth's score is exactly minimax's
+    /// Turn off selective pruning, so that the score is exactly the minimax score at that depth
     #[arg(long, conflicts_with = "book")]
     full_width: bool,
-    /// Use this network, which othello train has made
+    /// Evaluate positions with this network file, made by `othello train`
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
 }

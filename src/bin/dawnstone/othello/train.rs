@@ -12,20 +12,20 @@ use crate::options::{SeedFlag, ThreadFlag};
 use crate::terminal::Terminal;
 use crate::training::RunFlags;
 
-/// Train the engine's network by self-play, from scratch or from an earlier one
+/// Train the engine's network by self-play, from scratch or from an existing network
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello train --out run --games 100000")]
 pub struct Arguments {
     #[command(flatten)]
     run: RunFlags,
-    /// How many games to learn from
+    /// How many games to train on
     #[arg(long, value_name = "N", default_value = "300000")]
     games: NonZeroU64,
-    /// The depth of the search that plays and labels them
+    /// The depth of the search that chooses each move and gives its training label
     #[arg(long, value_name = "PLIES", default_value_t = 2, conflicts_with = "resume")]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(Plan::MAX_DEPTH)))]
     depth: u8,
-    /// Begin with this network's file, or with the built-in one: engine [default: random weights]
+    /// Start from this network file, or from the built-in network with `--from engine` [default: random weights]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     #[command(flatten)]
@@ -47,7 +47,7 @@ impl Arguments {
             terminal.print(json!({ "games": games, "errors": errors }), format_args!("{games:9}{row}"))?;
         }
         if !stop.is_raised() {
-            terminal.note("measuring how far shallow searches can be trusted");
+            terminal.note("calibrating ProbCut, which measures the error of shallow searches");
         }
         let network = pool.install(|| training.finished_network(&stop))?;
         folder.save_network(&network.map_or_else(|| training.network(), Ok)?.to_bytes())?;

@@ -13,17 +13,17 @@ use crate::options::{SeedFlag, ThreadFlag};
 use crate::output::cannot_write;
 use crate::terminal::Terminal;
 
-/// Fewer may leave no node to hold out.
+/// Fewer games may leave the validation set empty.
 const MIN_GAMES: u64 = 20;
 
-/// Train the network that orders the solver's moves, for work on the engine
+/// Train the endgame solver's move-ordering network (for engine developers)
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone othello train-ordering --out ordering.network --games 1000")]
 pub struct Arguments {
-    /// The file for the network. The solver is built with assets/othello-ordering.network
+    /// The file to write the network to. To use it, copy it to assets/othello-ordering.network and rebuild
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// How many games' endgames to learn from
+    /// How many games to play for endgame positions to train on
     #[arg(long, value_name = "N", default_value_t = 80_000)]
     #[arg(value_parser = clap::value_parser!(u64).range(MIN_GAMES..=MAX_GAMES))]
     games: u64,

@@ -27,16 +27,16 @@ const MAX_LINE_BYTES: usize = 4096;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Start after these moves, or from this board
+    /// Start from this position: the moves played so far, a board, or an opening's name
     #[arg(value_name = "POSITION")]
     words: Vec<String>,
-    /// Whom to play: NAME[,key=value...]
+    /// Your opponent, as NAME[,key=value...]. The help of `match` lists the names and keys
     #[arg(long, value_name = "PLAYER", default_value = "engine")]
     opponent: String,
-    /// The opponent's level, from 1 to 10; short for its key level=N
+    /// The opponent's strength, from 1 to 10. This is short for its key level=N
     #[arg(long, value_name = "N")]
     level: Option<u8>,
-    /// Your side
+    /// The colour that you play
     #[arg(long, visible_alias = "colour", value_enum, ignore_case = true, default_value_t = Side::Black)]
     color: Side,
     /// Set by a game that has this opening rule.

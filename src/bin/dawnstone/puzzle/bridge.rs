@@ -20,35 +20,35 @@ use crate::terminal::{Terminal, effort};
 /// With `--compare`, a hopeless method must not keep the others waiting.
 const COMPARE_TIME: Duration = Duration::from_secs(5);
 
-/// Get everyone over a bridge with one torch, in the least time
+/// Solve the bridge-and-torch puzzle: get everyone across a bridge in the least time, with only one torch
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone puzzle bridge 10 5 2 1 --compare")]
 pub struct Arguments {
     /// How long each person takes to cross
     #[arg(value_name = "TIME", allow_negative_numbers = true)]
     times: Vec<String>,
-    /// How many may be on the bridge at once
+    /// How many people may be on the bridge at once
     #[arg(long, value_name = "N", default_value_t = 2)]
     capacity: usize,
-    /// How to search
+    /// The search algorithm
     #[arg(long, value_enum, default_value_t = Method::Best)]
     method: Method,
-    /// Run every method, and show what each expands
+    /// Run every algorithm, and compare how many states each expands
     #[arg(long)]
     compare: bool,
-    /// Which crossings not to try. None of these loses the best plan
+    /// Which crossings to leave out of the search. Every choice still finds an optimal plan
     #[arg(long, value_enum, default_value_t = Prune::Order)]
     prune: Prune,
-    /// The method `bound` looks only for plans that take no longer
+    /// With --method bound, look only for plans that take at most this long
     #[arg(long, value_name = "TIME")]
     bound: Option<String>,
     /// Give up after expanding this many states
     #[arg(long, value_name = "N")]
     nodes: Option<NonZeroU64>,
-    /// Give up after this long [default: never, or with --compare 5 for each method]
+    /// Give up after this many seconds [default: no limit, or 5 for each algorithm with --compare]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
-    /// Give up rather than hold more states in memory
+    /// Give up if more than this many states would be held in memory
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT_STATES)]
     states: usize,
     /// Draw the crossings in this SVG file
@@ -58,11 +58,11 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Method {
-    /// Breadth first, by cost
+    /// Breadth-first search in order of cost (uniform-cost search)
     Breadth,
-    /// Best first, by cost plus estimate: A*
+    /// A* search: best first, by the cost so far plus an estimate of the rest
     Best,
-    /// Best first, by the estimate alone. Its plan may not be the quickest
+    /// Greedy best-first search, by the estimate alone. Its plan may not be optimal
     Greedy,
     /// Depth-first branch and bound
     Bound,
@@ -72,18 +72,18 @@ enum Method {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Prune {
-    /// Try every group, both ways
+    /// Try every group of people, in both directions
     None,
-    /// The fastest of those across brings the torch back
+    /// Only the fastest person on the far side brings the torch back
     Torch,
-    /// That, and people leave in order of speed
+    /// The fastest person brings the torch back, and people also cross in order of speed
     Order,
 }
 
 impl Arguments {
     pub fn run(self, terminal: &Terminal) -> anyhow::Result<()> {
         if self.bound.is_some() && !self.compare && self.method != Method::Bound {
-            clap::Error::raw(ErrorKind::ArgumentConflict, "--bound is for --method bound\n").exit();
+            clap::Error::raw(ErrorKind::ArgumentConflict, "--bound needs --method bound\n").exit();
         }
         let words = times::words(&self.times)?;
         let unit = Unit::of(words.iter().copied().chain(self.bound.as_deref()));
@@ -129,7 +129,7 @@ impl Arguments {
 
     fn explain(&self, failure: Failure, people: usize) -> anyhow::Error {
         match (failure, self.capacity, &self.bound) {
-            (Failure::NoPlan, 0, _) => anyhow!("{failure}: the bridge bears nobody"),
+            (Failure::NoPlan, 0, _) => anyhow!("{failure}: with a capacity of 0, nobody can cross"),
             (Failure::NoPlan, 1, _) if people > 1 => {
                 anyhow!("{failure}: with a capacity of 1, whoever crosses must bring the torch back")
             }
