@@ -214,7 +214,7 @@ static void a_higher_level_wins(DawnstonePosition *position) {
     assert(dawnstone_outcome(position) == DAWNSTONE_WHITE && dawnstone_player_new_game(weak) == 0);
     assert(failed_with(dawnstone_player_choose(weak, position, 0, NULL), "the game is over"));
     DawnstonePosition *other = dawnstone_gomoku("", "renju", 9);
-    assert(failed_with(dawnstone_player_choose(weak, other, 0, NULL), "the position is of"));
+    assert(failed_with(dawnstone_player_choose(weak, other, 0, NULL), "the position is for"));
     dawnstone_position_free(other);
     dawnstone_player_free(weak);
     dawnstone_player_free(strong);
@@ -268,7 +268,7 @@ static void a_books_score_is_that_of_its_best_move(void) {
     assert(dawnstone_book_result(book, position, &result) == 0 && dawnstone_book_moves(book, position, moves, 0) == 0);
     dawnstone_position_free(position);
     position = dawnstone_gomoku("", NULL, 15);
-    assert(failed_with(dawnstone_book_result(book, position, &result), "the position is of"));
+    assert(failed_with(dawnstone_book_result(book, position, &result), "the position is for"));
     dawnstone_position_free(position);
     dawnstone_book_free(book);
 }

@@ -30,7 +30,7 @@ export function checked(options) {
 export function request(method, game, options = {}) {
   return JSON.stringify({ method, game: identity(game), options }, (key, value) => {
     // JSON would leave these out.
-    if (typeof value === 'function') throw new Error(`${key} is a function, and not one that this method takes`);
+    if (typeof value === 'function') throw new Error(`${key} is a function, but this method takes no such callback`);
     if (key === 'time' && value === Infinity) return 2 ** 32;
     // JSON would turn these into `null`, which means that the option is not given.
     if (typeof value === 'number' && !Number.isFinite(value)) throw new Error(`${key} is ${value}: expected a number`);

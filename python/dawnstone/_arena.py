@@ -131,7 +131,7 @@ def _openings(start: Board, openings: Iterable[Game | Board | str] | None) -> li
     ]
     for number, board in enumerate(boards):
         if board.is_over:
-            raise ValueError(f"opening {number} is a game that is over")
+            raise ValueError(f"opening {number} is a game that is over: expected an unfinished one")
     if not boards:
         raise ValueError("openings is empty: expected at least one board")
     return boards
@@ -172,7 +172,7 @@ def match(
     boards = _openings(start_of(game), openings)
     series = _Series((a, b), boards, None, real("epsilon", epsilon, 0, 1), _arguments.seed(seed))
     if sprt is not None and not (isinstance(sprt, tuple | list) and len(sprt) == 2):
-        raise TypeError(complaint("sprt", sprt, "two Elo leads, such as (0, 10)"))
+        raise TypeError(complaint("sprt", sprt, "two Elo differences, such as (0, 10)"))
     tally = _native.Tally(sprt and (sprt[0], sprt[1]))
     names = series.names(client) if each else []
 
@@ -245,7 +245,7 @@ def selfplay(
     else:
         read = _native.library_of(source("player", player))
         if read is not None and os.path.exists(read) and os.path.samefile(read, path):
-            raise ValueError(f"player reads {path}, which would change under the workers: give it a copy")
+            raise ValueError(f"the player reads {path}, which self-play also writes to: give it a copy")
         with closing(series.on_cluster(client, games, True)) as results:
             # No library is made until a first game has shown that the workers can set the player up.
             ended = chain([next(results)], results)

@@ -147,7 +147,7 @@ def actions(value: ArrayLike, games: int) -> NDArray[np.int64]:
     with np.errstate(invalid="ignore"):
         converted = array.astype(_ACTION)
     for game in np.flatnonzero(converted != array)[:1]:
-        raise ValueError(f"game {game}: action {array[game]} is not an action's number")
+        raise ValueError(f"game {game}: action {array[game]} is not a valid action number")
     return converted
 
 

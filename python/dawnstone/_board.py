@@ -36,7 +36,7 @@ class Board:
     _native: _Native
 
     def __init__(self) -> None:
-        raise TypeError("Board is what the games share: make an othello.Board or a gomoku.Board")
+        raise TypeError("Board is an abstract base class: make an othello.Board or a gomoku.Board")
 
     @classmethod
     def _of(cls, native: _Native) -> Self:

@@ -186,7 +186,7 @@ class Library:
         name holds some text, and of some years. A part of a name will do, if no other player has it.
         """
         if color is not None and player is None:
-            raise ValueError("color needs a player")
+            raise ValueError("color needs a player: it selects the games in which player had that colour")
         among = (
             player,
             None if color is None else is_white("color", color),

@@ -143,7 +143,7 @@ class Evolution:
         try:
             while len(history) < most:
                 if self._native.needs_a_person():
-                    raise ValueError("a person is this run's opponent: go on with `dawnstone othello evolve`")
+                    raise ValueError("this run's opponent is a person: resume it with `dawnstone othello evolve`")
                 if sharing and self._native.plays_next():
                     row = self._native.finish(sharing.marks(most - len(history)), threads)
                 else:

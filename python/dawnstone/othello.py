@@ -187,7 +187,7 @@ def solve(
             board, wld=wld, all_moves=all_moves, nodes=nodes, time=time, book=book, progress=progress
         )
     if all_moves or (nodes, time, threads, book, progress) != (None, None, 1, None, None):
-        raise ValueError("a solve on a cluster takes no option but wld")
+        raise ValueError("a solve on a cluster supports only the option wld: remove the others, or client")
     started = perf_counter()
     best, score, visited = _split.solve(client, Engine._board("board", board)._native, bool(wld))
     lines = [] if best is None else [Line(best, score, not wld or score == 0, None, [best])]

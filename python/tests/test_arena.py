@@ -99,7 +99,7 @@ def test_a_player_chooses_by_its_seed():
     assert match(Player("situation"), "random", seed=1) == match("situation", "random", seed=1)
     with pytest.raises(ValueError, match="the game is over"):
         Player("swh").choose("e6f4e3f6g5d6e7f5c5")
-    with pytest.raises(TypeError, match="expected Gomoku's"):
+    with pytest.raises(TypeError, match="expected a board for Gomoku"):
         player.choose(othello.Board())
 
 

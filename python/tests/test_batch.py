@@ -71,7 +71,7 @@ def test_actions_may_have_any_width_and_stride(convert):
     [
         ([37, 37, 0], ValueError, "game 2: action 0: a1 is illegal: it flips no disc"),
         ([37, 64, 37], ValueError, "game 1: action 64: pass is illegal"),
-        ([37, 37 + 64, 37], ValueError, "game 1: action 101: expected 0 to 64"),
+        ([37, 37 + 64, 37], ValueError, "game 1: action 101 is out of range: expected 0 to 64"),
         ([-27, 37, 37], ValueError, "game 0: action -27"),
         ([37, 37.5, 37], ValueError, "game 1: action 37.5"),
         ([37, 37, np.nan], ValueError, "game 2: action nan"),
@@ -194,7 +194,7 @@ def test_a_refused_copy_is_named_and_changes_nothing():
         (ended, [0], ValueError, r"shape \(1,\): expected \(2,\)"),
         (ended, [True, False], TypeError, "dtype bool"),
         (ended, [0.5, 0], TypeError, "dtype float64"),
-        (Batch("gomoku", 2), [0, 1], ValueError, "the other of Gomoku"),
+        (Batch("gomoku", 2), [0, 1], ValueError, "and a Gomoku batch"),
         (None, [0, 1], TypeError, "expected a Batch"),
     ]:
         with pytest.raises(error, match=message):

@@ -81,7 +81,7 @@ def test_one_solve_has_the_same_score_though_a_worker_is_killed(doomed):
         solutions.append(othello.solve(board, client=doomed))
     score = othello.solve(board).score
     assert all(each.score == score == -othello.solve(board.play(each.best)).score for each in solutions)
-    with pytest.raises(ValueError, match="no option but wld"):
+    with pytest.raises(ValueError, match="only the option wld"):
         othello.solve(board, all_moves=True, client=doomed)
 
 
@@ -142,7 +142,7 @@ def test_what_a_worker_raises_is_raised(client, tmp_path):
     with pytest.raises(ValueError, match='player "nobody"'):
         selfplay(tmp_path / "new", player="nobody", client=client)
     assert not (tmp_path / "new").exists()
-    with pytest.raises(ValueError, match="would change under the workers"):
+    with pytest.raises(ValueError, match="self-play also writes to"):
         selfplay(tmp_path, player=f"swh,library={tmp_path}", client=client)
 
 

@@ -103,7 +103,7 @@ def test_a_population_plays_itself_and_each_opponent_has_its_score():
     among = scores[:, 1:]
     assert among.std() > 0.03
     assert among + among.T == pytest.approx(1, abs=0.3)
-    with pytest.raises(ValueError, match="a pair for each of 201 opponents"):
+    with pytest.raises(ValueError, match="two for each of 201 opponents"):
         fitness(np.ones((200, fitness.genes)))
 
 

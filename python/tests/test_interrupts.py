@@ -98,7 +98,7 @@ def test_a_child_of_fork_can_use_what_has_threads_in_its_parent():
         fitness(np.ones(64))
         envs.step(envs.action_masks().argmax(axis=1))
         assert len(envs.boards[0].moves) == 3
-        with pytest.raises(RuntimeError, match="before a fork"):
+        with pytest.raises(RuntimeError, match="before the process forked"):
             list(games)
 
     child = multiprocessing.get_context("fork").Process(target=use_them)

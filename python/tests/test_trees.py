@@ -93,6 +93,6 @@ def test_writing_spares_its_input_and_other_files(study, tmp_path):
     for target in [path, other]:
         with pytest.raises(FileExistsError):
             convert(path, target)
-    with pytest.raises(ValueError, match="expected one game"):
+    with pytest.raises(ValueError, match="mix Othello and Gomoku"):
         write_trees(path, [study, Tree()])
     assert (read_trees(path), other.read_text()) == ([study], "!<arch>")

@@ -43,7 +43,11 @@ impl Playable for Position {
             return parse(text);
         }
         let object: Value = serde_json::from_str(text).map_err(TextError::new)?;
-        parse(object["position"].as_str().ok_or_else(|| TextError::new("expected the key \"position\""))?)
+        parse(object["position"].as_str().ok_or_else(|| {
+            TextError::new(
+                "the JSON object has no position: expected the key \"position\", with the moves as a string",
+            )
+        })?)
     }
 
     fn parse_move(&self, text: &str) -> Result<Point, TextError> {
@@ -223,7 +227,7 @@ impl Spec {
                     Ok(GomokuFile::Weights(Box::new(text.parse().map_err(|fault| self.error(fault))?)))
                 }
                 Ok(text) if crate::othello::Weights::are_meant_by(&text) => {
-                    Err(self.error("these weights are for Othello"))
+                    Err(self.error("these weights are for Othello, so they cannot play Gomoku"))
                 }
                 _ => Network::from_bytes(&bytes).map(GomokuFile::Network).map_err(|fault| self.error(fault)),
             }
@@ -239,7 +243,7 @@ impl Spec {
         let in_turn = count(Color::Black) == count(Color::White) + usize::from(start.turn() == Color::White);
         if self.name.starts_with("pbrain:") && start.rule() == Rule::Renju && !in_turn {
             return Err(
-                self.error("under Renju it can only be given stones that could have been played in turn")
+                self.error("the Gomocup protocol cannot tell a program its colour, so under Renju the opening must have stones that could have been played in turn")
             );
         }
         if let Some(GomokuFile::Network(network)) = self.gomoku_file()? {

@@ -48,7 +48,9 @@ impl Playable for Position {
         match (games.next(), games.next()) {
             (None, _) => text.parse().map_err(|fault| TextError::no_game(self, text, fault)),
             (Some(game), None) => Ok(game.map_err(TextError::new)?.1.record),
-            _ => Err(TextError::new("this is more than one game: put them in a file")),
+            _ => Err(TextError::new(
+                "the text holds more than one game: give a single game, or put them in a file",
+            )),
         }
     }
 
@@ -220,7 +222,9 @@ impl Spec {
     /// Checks that the player can be told a game that begins at `start`. GTP cannot set up a board.
     pub fn check_othello_start(&self, start: &Position) -> Result<(), SpecError> {
         if self.name.starts_with("gtp:") && *start != Position::START {
-            return Err(self.error("GTP cannot be given a board, only moves from the start"));
+            return Err(
+                self.error("GTP cannot set up a board: give the opening as moves from the starting position")
+            );
         }
         self.check_kind(start)
     }

@@ -67,7 +67,7 @@ impl Spec {
         }
         let text = self.decode(&bytes)?;
         if crate::gomoku::Weights::are_meant_by(&text) {
-            return Err(self.error("these weights are for Gomoku"));
+            return Err(self.error("these weights are for Gomoku, so they cannot play Othello"));
         }
         if !Weights::are_meant_by(&text) {
             return self.simple(text.parse::<Table>().map_err(|fault| self.error(fault))?);
@@ -107,6 +107,6 @@ impl Spec {
 
     fn decode(&self, bytes: &[u8]) -> Result<String, SpecError> {
         io::read_to_string(DecodeReaderBytes::new(bytes))
-            .map_err(|_| self.error("this is neither an Othello network nor weights as text"))
+            .map_err(|_| self.error("the file is neither an Othello network nor a text file of weights"))
     }
 }

@@ -236,13 +236,13 @@ impl TextError {
     pub(super) fn no_game(start: &impl Bookable, text: &str, fault: impl Display) -> TextError {
         match could_name_an_opening(text) {
             true => {
-                TextError(format!("{fault}; and no opening of {} is named {:?}", start.kind(), text.trim()))
+                TextError(format!("{fault} (and no opening of {} is named {:?})", start.kind(), text.trim()))
             }
             false => TextError::new(fault),
         }
     }
 
     pub(super) fn no_such_action(action: i64, actions: usize) -> TextError {
-        TextError(format!("action {action}: expected 0 to {}", actions - 1))
+        TextError(format!("action {action} is out of range: expected 0 to {}", actions - 1))
     }
 }

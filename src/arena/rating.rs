@@ -107,8 +107,9 @@ impl Tally {
     /// Mirror images count as one game.
     pub fn warning(&self) -> Option<String> {
         let Tally { distinct, compared, .. } = *self;
-        (4 * distinct < 3 * compared)
-            .then(|| format!("only {distinct} of {compared} games differ, so the error is too small"))
+        (4 * distinct < 3 * compared).then(|| {
+            format!("only {distinct} of {compared} games differ, so the Elo error margin is understated")
+        })
     }
 
     pub(super) fn short_of_a_sweep(&self) -> f64 {

@@ -177,7 +177,10 @@ impl Spec {
         let book = self.book.as_ref().map(book::kind_of).transpose().map_err(|fault| self.error(fault))?;
         for (name, kind) in [("library", library), ("book", book)] {
             if let Some(kind) = kind.filter(|&kind| kind != start.kind()) {
-                return Err(self.error(format!("its {name} holds {kind}, not {}", start.kind())));
+                return Err(self.error(format!(
+                    "its {name} holds {kind}, not {}: give it a {name} of the same game, rule and size",
+                    start.kind()
+                )));
             }
         }
         Ok(())
@@ -236,7 +239,7 @@ impl Spec {
             Ok(length) if length as u64 <= MAX_WEIGHTS_BYTES => Ok(bytes),
             Ok(_) => Err(self.error(format!("a weights file is limited to {MAX_WEIGHTS_BYTES} bytes"))),
             Err(error) if error.kind() == ErrorKind::NotFound => Err(self.error(format!(
-                "expected {names}, and then any keys, as in engine,depth=6; there is no such file"
+                "there is no such file or built-in player: expected {names}, with any options after commas, as in engine,depth=6"
             ))),
             Err(_) if Path::new(&self.name).is_dir() => {
                 Err(self.error("that is a folder: expected a weights file, such as an evolution's best.toml"))
@@ -251,8 +254,11 @@ impl Spec {
             !allowed.iter().chain(&["library", "match", "book", "margin"]).any(|known| known == key)
         }) {
             Some(key) => {
-                let hint =
-                    if self.is_program() { "; to pass it on, quote that word of the command" } else { "" };
+                let hint = if self.is_program() {
+                    "; if it is an argument of the program, put it in quotes"
+                } else {
+                    ""
+                };
                 Err(self.error(format!("this player does not take the key {key}{hint}")))
             }
             None => Ok(()),

@@ -32,7 +32,10 @@ impl<G: Playable> Slot<G> {
     /// Lends the engine to `work`, once no other thread has it.
     pub fn lend<T>(&self, work: impl FnOnce(&mut G::Engine) -> T) -> Fallible<T> {
         progress::check_not_inside()?;
-        let mut slot = self.engine.lock().map_err(|_| "the engine has panicked, and must be freed")?;
+        let mut slot = self
+            .engine
+            .lock()
+            .map_err(|_| "this engine panicked in an earlier call: free it and create a new one")?;
         Ok(work(match &mut *slot {
             Some(engine) => engine,
             None => slot.insert(G::Engine::build(self.settings, None)?),
@@ -95,7 +98,7 @@ pub struct DawnstoneResult {
 impl DawnstoneLimits<'_> {
     pub(super) fn read(&self) -> Fallible<Limits> {
         let time = Duration::try_from_secs_f64(self.seconds)
-            .map_err(|_| format!("seconds is {}: expected a finite number from 0", self.seconds))?;
+            .map_err(|_| format!("seconds is {}: expected a finite number, 0 or more", self.seconds))?;
         Ok(Limits {
             depth: (self.depth > 0).then_some(self.depth),
             nodes: (self.nodes > 0).then_some(self.nodes),
@@ -108,7 +111,7 @@ impl DawnstoneLimits<'_> {
     pub(super) fn read_for_solve(&self) -> Fallible<Limits> {
         match self.depth {
             0 => self.read(),
-            depth => Err(format!("depth is {depth}: expected 0, since a solve goes to the end").into()),
+            depth => Err(format!("depth is {depth}: expected 0, since a solve has no depth limit").into()),
         }
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn record(position: Option<&DawnstonePosition>) -> Fallible<&AnyRecor
 /// The error for a position that is not of the `kind` that a book, a library or a player is for.
 pub(super) fn other_kind<T>(record: &AnyRecord, kind: Kind) -> Fallible<T> {
     let found = either!(record, record => record.position().kind());
-    Err(format!("the position is of {found}: expected {kind}").into())
+    Err(format!("the position is for {found}: expected {kind}").into())
 }
 
 /// Writes `text` and a zero, and gives its length.

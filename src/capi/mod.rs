@@ -93,7 +93,9 @@ unsafe fn read_text<'a>(name: &str, pointer: *const c_char) -> Fallible<Option<&
 unsafe fn write_all<T: Copy>(name: &str, items: &[T], buffer: *mut T, capacity: usize) -> Fallible<()> {
     let buffer = required(name, std::ptr::NonNull::new(buffer))?;
     if capacity < items.len() {
-        return Err(format!("{name} has room for {capacity}: expected {}", items.len()).into());
+        return Err(
+            format!("the buffer {name} has room for {capacity}: expected {} or more", items.len()).into()
+        );
     }
     // SAFETY: there is room, and `items` is ours, so the two do not overlap.
     unsafe { buffer.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };

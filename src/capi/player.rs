@@ -41,7 +41,7 @@ pub unsafe extern "C" fn dawnstone_player_new(
         let spec: Spec = required("spec", unsafe { read_text("spec", spec) }?)?.parse()?;
         // Writing to a program that has ended raises SIGPIPE, which by default kills a C program.
         if spec.is_program() {
-            return Err("spec names another program: expected one of Dawnstone's players".into());
+            return Err("spec names another program, which the C API cannot start: expected one of Dawnstone's players".into());
         }
         let record = record(position)?;
         let player = match record {

@@ -69,7 +69,7 @@ pub enum EnvironmentError {
     #[error("the game on that board is over, so there is nothing to play")]
     Over,
     /// The game with this index is over, and was to be copied to an environment that resets such games.
-    #[error("game {0} is over: it can be copied only to a batch without auto_reset")]
+    #[error("game {0} is over: a finished game can be copied only to a batch that has auto_reset turned off")]
     CannotKeep(usize),
     /// The opponent gave no legal move in the game with this index.
     #[error("game {0}: the opponent failed: {1}")]

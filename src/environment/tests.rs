@@ -145,8 +145,8 @@ fn a_refused_step_names_the_game_and_changes_nothing() {
     for (action, fault) in [
         (112, "game 66: action 112: h8 is illegal: the point is forbidden"),
         (111, "game 66: action 111: g8 is illegal: the point is taken"),
-        (225, "game 66: action 225: expected 0 to 224"),
-        (-1, "game 66: action -1: expected 0 to 224"),
+        (225, "game 66: action 225 is out of range: expected 0 to 224"),
+        (-1, "game 66: action -1 is out of range: expected 0 to 224"),
     ] {
         let mut actions = [0; GAMES];
         actions[66] = action;

@@ -40,11 +40,15 @@ impl<M: Copy> Swap2<M> {
             (0, _) => return refuse("Swap2 begins with three stones"),
             (3, _) => {
                 return refuse(
-                    "after three stones, Swap2 allows black, one move for white, or two more stones",
+                    "after three stones, a Swap2 player must take black, take white and play one move, or place two more stones",
                 );
             }
-            (5, _) => return refuse("after five stones, Swap2 allows black, or one move for white"),
-            _ => return refuse("Swap2 has no decision after this many stones"),
+            (5, _) => {
+                return refuse(
+                    "after five stones, a Swap2 player must take black, or take white and play one move",
+                );
+            }
+            _ => return refuse("a Swap2 decision can be made only with 0, 3 or 5 stones on the board"),
         };
         let mut after = record.clone();
         for &stone in stones {

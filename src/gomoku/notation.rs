@@ -61,7 +61,7 @@ pub enum PositionError {
     #[error("unexpected {0:?}: expected a position such as \"black:h8,h9 white:i9 turn:white\"")]
     SetUp(String),
     /// No game could reach this position.
-    #[error("both sides have won")]
+    #[error("both sides have five in a row, which no game can reach")]
     TwoWinners,
     /// The text is longer than any position needs.
     #[error("the text is longer than {LONGEST_TEXT} bytes")]

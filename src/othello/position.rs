@@ -76,7 +76,7 @@ impl Position {
     pub(super) fn refusal(&self, mv: Move) -> IllegalMove {
         let reason = match mv {
             _ if self.board.is_over() => "the game is over",
-            Move::Pass => "there is a square to play",
+            Move::Pass => "a player with a legal move may not pass",
             Move::Place(square) if self.disc(square).is_some() => "the square is taken",
             Move::Place(_) => "it flips no disc",
         };

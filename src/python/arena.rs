@@ -213,7 +213,7 @@ impl Tally {
     fn new(sprt: Option<(f64, f64)>) -> PyResult<Self> {
         let test = |(low, high)| {
             Sprt::new(low, high).ok_or_else(|| {
-                invalid(format!("sprt is ({low}, {high}): expected two Elo leads, the lower first"))
+                invalid(format!("sprt is ({low}, {high}): expected two Elo differences, the lower first"))
             })
         };
         Ok(Self(Scorer::new(sprt.map(test).transpose()?)))

@@ -49,7 +49,7 @@ impl Batch {
     /// This batch, unless it is of the other game.
     fn of<G: Batched>(&self) -> PyResult<&Environment<G>> {
         let batch = either!(&self.0, batch => (batch as &dyn Any).downcast_ref());
-        batch.ok_or_else(|| invalid("one batch is of Othello, and the other of Gomoku"))
+        batch.ok_or_else(|| invalid("cannot copy games between an Othello batch and a Gomoku batch"))
     }
 }
 

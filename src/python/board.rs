@@ -39,7 +39,7 @@ impl Board {
                 Either::Othello(_) => ("Othello", "Gomoku"),
                 Either::Gomoku(_) => ("Gomoku", "Othello"),
             };
-            PyTypeError::new_err(format!("the board is {found}'s: expected {expected}'s"))
+            PyTypeError::new_err(format!("the board is for {found}: expected a board for {expected}"))
         })
     }
 

@@ -31,7 +31,7 @@ impl Book {
         let book = either!(&self.0, book => (book as &dyn std::any::Any).downcast_ref());
         book.ok_or_else(|| {
             invalid(format!(
-                "the book holds {}: expected the other game",
+                "the book holds {}, so it cannot be used for this game",
                 either!(&self.0, book => book.kind())
             ))
         })
@@ -72,7 +72,7 @@ fn annotate<G: Playable>(
 fn add_results<G: Playable>(book: &book::Book<G>, results: &[Vec<u8>]) -> PyResult<()> {
     let results: Option<Vec<_>> = results.iter().map(|bytes| JobResult::from_bytes(bytes)).collect();
     Ok(book
-        .add_results(results.ok_or_else(|| invalid("a job's result is damaged, or from another release"))?)?)
+        .add_results(results.ok_or_else(|| invalid("a worker's result is damaged or from another release: install the same version of dawnstone on every worker"))?)?)
 }
 
 #[pymethods]
@@ -251,7 +251,7 @@ impl Growth {
             (Either::Gomoku(growth), Either::Gomoku(library)) => {
                 Ok(growth.follow_games(book.of()?, library)?)
             }
-            _ => Err(invalid("the library is of the other game")),
+            _ => Err(invalid("the library and the book are for different games")),
         })
     }
 

@@ -203,7 +203,9 @@ impl Engine {
         book: Option<&Book>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<OthelloSolution<'py>> {
-        let Either::Othello(searcher) = &mut self.0 else { return Err(invalid("the engine is Gomoku's")) };
+        let Either::Othello(searcher) = &mut self.0 else {
+            return Err(invalid("this engine plays Gomoku: expected an othello.Engine"));
+        };
         let position = searcher.position(board)?;
         let (wld, all_moves) = goal;
         let goal = Goal::default().with_outcome_only(wld).with_all_moves(all_moves);
@@ -233,7 +235,9 @@ impl Engine {
 
     /// The bound that one job of a `SplitSolve` finds, and its nodes.
     fn run_solve_job(&mut self, py: Python, job: PlainJob) -> PyResult<(i32, u64)> {
-        let Either::Othello(searcher) = &mut self.0 else { return Err(invalid("the engine is Gomoku's")) };
+        let Either::Othello(searcher) = &mut self.0 else {
+            return Err(invalid("this engine plays Gomoku: expected an othello.Engine"));
+        };
         let job = job_of(job)?;
         interruptibly(py, 1, |stop| {
             let found = searcher.engine.run_solve_job(job, &Limits::default().with_stop(stop));
@@ -250,7 +254,9 @@ impl Engine {
         any_move: bool,
         book: Option<&Book>,
     ) -> PyResult<GomokuSolution> {
-        let Either::Gomoku(searcher) = &mut self.0 else { return Err(invalid("the engine is Othello's")) };
+        let Either::Gomoku(searcher) = &mut self.0 else {
+            return Err(invalid("this engine plays Othello: expected a gomoku.Engine"));
+        };
         let position = searcher.position(board)?;
         let threats = match (vcf, any_move) {
             (true, true) => return Err(invalid("vcf and any_move are both set: expected at most one")),

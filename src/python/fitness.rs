@@ -110,7 +110,9 @@ impl<G: Evolvable> GameTrial<G> {
         let opponent = |source: &Source| match source {
             Source::Spec(text) => Ok(text.parse()?),
             Source::Weights(weights) => Ok(Opponent::at_depth(weights.get().of::<G>()?, 1)),
-            Source::Function(_) => Err(invalid("an opponent in a trial must be a spec or Weights")),
+            Source::Function(_) => {
+                Err(invalid("a fitness opponent must be a player spec, such as 'swh', or Weights"))
+            }
         };
         let opponents = opponents.iter().map(opponent).collect::<PyResult<_>>()?;
         let mut trial = evolution::Trial::starting_at(start.clone(), opponents, rules.games);

@@ -93,7 +93,7 @@ impl Games {
     fn entries(&mut self) -> PyResult<&mut Receiver<PyResult<Entry>>> {
         if self.process != process::id() {
             return Err(PyRuntimeError::new_err(
-                "these games were being read before a fork: begin again in this process",
+                "this reader was opened before the process forked: open the games again in this process",
             ));
         }
         Ok(inside(&mut self.entries))

@@ -122,7 +122,9 @@ impl<'a> Target<'a> {
         let name = self.path.display();
         match self.write(tree) {
             Ok(Some(games)) => self.games += games,
-            Ok(None) => return Err(invalid("the trees are of both Othello and Gomoku: expected one game")),
+            Ok(None) => {
+                return Err(invalid("the trees mix Othello and Gomoku: write each game to a file of its own"));
+            }
             Err(ExportError::Unfit(fault)) => self.faults.add(format!("{name}: {fault}, so it is left out")),
             Err(ExportError::Io(fault)) => {
                 return Err(std::io::Error::new(fault.kind(), format!("{name}: {fault}")).into());

@@ -38,7 +38,9 @@ pub fn with_callbacks<T: Send>(
     let mut result = None;
     let work = Box::new(|stop: &Stop, pending: &Pending| result = Some(work(stop, pending)));
     py.detach(|| supervise(threads, work))?;
-    result.unwrap_or_else(|| Err(PyRuntimeError::new_err("the work was lost")))
+    result.unwrap_or_else(|| {
+        Err(PyRuntimeError::new_err("the worker thread ended without a result, which is a bug"))
+    })
 }
 
 type Work<'a> = Box<dyn FnOnce(&Stop, &Pending) + Send + 'a>;

@@ -40,7 +40,11 @@ impl Hosted for gomoku::Position {
 }
 
 fn with_engines<T>(work: impl FnOnce(&mut Engines) -> Fallible<T>) -> Fallible<T> {
-    ENGINES.with(|engines| work(&mut *engines.try_borrow_mut().map_err(|_| "the engine is searching")?))
+    ENGINES.with(|engines| {
+        work(&mut *engines.try_borrow_mut().map_err(
+            |_| "the engine is searching: a callback cannot start another search on it or reset it",
+        )?)
+    })
 }
 
 /// Sets the size of the transposition table that each game's engine will have.

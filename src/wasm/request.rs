@@ -125,7 +125,7 @@ fn answer_about(
         Name::Othello => {
             let start = othello::Position::START;
             if rule.is_some() || size.is_some_and(|size| usize::from(size) != start.width()) {
-                return Err("Othello has no other rule or size".into());
+                return Err("Othello has no other rule or size: leave out `rule` and `size`".into());
             }
             let identity = json!({ "game": "othello", "size": start.width() });
             answer_for(start.parse_record(&position)?, identity, method, options, |position, games, seed| {
@@ -202,7 +202,7 @@ fn solve<G: Hosted>(record: &Record<G>, Solving { nodes, time, quick }: Solving)
 fn limits(nodes: Option<u64>, seconds: Option<f64>) -> Fallible<Limits> {
     let time = |seconds| {
         Duration::try_from_secs_f64(seconds)
-            .map_err(|_| format!("time is {seconds:?}: expected seconds, from 0"))
+            .map_err(|_| format!("time is {seconds:?}: expected a number of seconds, 0 or more"))
     };
     Ok(Limits { nodes, time: seconds.map(time).transpose()?, ..Limits::default() })
 }

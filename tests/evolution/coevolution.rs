@@ -107,7 +107,7 @@ fn settings_that_do_not_suit_the_game_or_the_player_are_refused() {
         ("encoding.counter = {}\nfitness.depth = 7", "fitness.depth is 7: expected 1 to 6"),
         ("fitness.opponents = ['twin']", "has no twins"),
         ("fitness = { opponents = ['person'], random_moves = 2 }", "from the start"),
-        ("rule = 'renju'", "are Gomoku's"),
+        ("rule = 'renju'", "are only for Gomoku"),
         ("encoding.lines = {}\nsize = 4", "size is 4: expected 5 to 22"),
         ("encoding.lines = {}\npoints.generations = 1", "are for Othello"),
         ("optimizer.cma.population = 7", "expected an even number"),
@@ -118,7 +118,7 @@ fn settings_that_do_not_suit_the_game_or_the_player_are_refused() {
         assert_names(text.parse::<Settings>(), fault);
     }
     assert_names(Evolution::new(settings("encoding.lines = {}")), "are for freestyle Gomoku");
-    assert_names(Evolution::<gomoku::Position>::start(Settings::default()), "Gomoku's have [encoding.lines]");
+    assert_names(Evolution::<gomoku::Position>::start(Settings::default()), "need an [encoding.lines]");
 }
 
 #[test]

@@ -77,8 +77,8 @@ fn bad_settings_are_named() {
         ("optimizer.genetic.parents = 0", "parents is 0"),
         ("optimizer.genetic.mutation_step = nan", "mutation_step is NaN"),
         ("optimizer.strategy.population = 5", "expected an even number"),
-        ("fitness.opponents = ['person', 'swh']", "expected it alone"),
-        ("fitness.opponents = ['nobody']", "player \"nobody\": expected random"),
+        ("fitness.opponents = ['person', 'swh']", "cannot be combined with other opponents"),
+        ("fitness.opponents = ['nobody']", "player \"nobody\": there is no such file or built-in player"),
         ("encoding.tuples.shapes = ['a1 z9']", "\"a1 z9\": expected squares"),
         ("points = { generations = 1, file = 'absent.obf' }", "absent.obf: "),
         ("version = 3\nnew = 1", "version 3 of the dawnstone-evolution format"),
@@ -104,8 +104,8 @@ fn a_version_1_point_set_opens_and_a_bad_one_is_named() {
     for (text, fault) in [
         ("% dawnstone-points 2\nf5; d6:+1;", "version 2 of the dawnstone-points format"),
         ("f5; d6:+1;\nf5d6", "line 2: no move is marked"),
-        ("f5; a1:+1;", "line 1: a1 is marked: expected a legal square"),
-        ("", "there is no position"),
+        ("f5; a1:+1;", "line 1: a1 is marked as a right move, but"),
+        ("", "the point set has no position"),
     ] {
         assert_names(text.parse::<PointSet>(), fault);
     }
@@ -197,7 +197,7 @@ fn a_run_resumes_after_its_log_was_saved_again_but_not_with_another_seed() {
     drop(run);
     settings.seed += 1;
     fs::write(folder.path().join("settings.toml"), settings.to_string()).unwrap();
-    assert_names(Run::resume(folder.path(), None), "only games may change");
+    assert_names(Run::resume(folder.path(), None), "only `games` may change");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn a_mistake_is_named_with_its_number() {
         ("black:h8 white:h8", "stone 2: h8 is illegal: the point is taken"),
         ("black:h8 red:i9", "unexpected \"red\""),
         ("black:h8 turn:green", "unexpected \"green\""),
-        ("black:a1a2a3a4a5 white:b1b2b3b4b5", "both sides have won"),
+        ("black:a1a2a3a4a5 white:b1b2b3b4b5", "both sides have five in a row"),
         (&"h8".repeat(1 << 20), "the text is longer than"),
     ] {
         let error = Position::parse(text, Rule::Freestyle, 15).unwrap_err().to_string();

@@ -125,7 +125,7 @@ fn deleting_a_run_removes_only_its_own_files_even_if_it_is_damaged() {
     assert_eq!(left, ["notes.txt"]);
 
     fs::write(runs.join("classic-1/settings.toml"), "editor = 'vi'").unwrap();
-    server.post("runs/classic-1/delete", json!({})).assert_refused(500, "is that of a run");
+    server.post("runs/classic-1/delete", json!({})).assert_refused(500, "is not an evolution run");
     assert_eq!(fs::read_dir(runs.join("classic-1")).unwrap().count(), 2);
     server.post("runs/..%2Fruns%2Fclassic-1/delete", json!({})).assert_refused(404, "there is no run");
 }

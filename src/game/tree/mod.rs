@@ -75,7 +75,7 @@ pub enum TreeError {
     #[error("the node is not in the tree")]
     NoSuchNode,
     /// The root cannot be removed.
-    #[error("the root is no move, and cannot be removed")]
+    #[error("the root is the starting position, and cannot be removed")]
     Root,
     /// The tree has this many moves, and may have no more.
     #[error("the tree has more than the limit of {0} moves")]

@@ -34,7 +34,7 @@ pub enum NetworkError {
     #[error("the Gomoku network's format is version {0}, and this release reads up to version {VERSION}")]
     Newer(u32),
     /// It has learned another rule.
-    #[error("the network is for the {found} rule: expected one for {expected}")]
+    #[error("the network was trained for the {found} rule: expected one for {expected}")]
     Rule {
         /// The network's rule.
         found: Rule,

@@ -55,7 +55,7 @@ impl FromStr for Weights {
             if !lengths.iter().copied().eq(1..=SHAPES) {
                 let found = &lengths[..lengths.len().min(2 * SHAPES)];
                 return Err(WeightsError(format!(
-                    "{name} has rows of {found:?} weights: expected rows of 1 to {SHAPES}"
+                    "{name} has rows of {found:?} weights: expected rows of 1 to {SHAPES} weights, each row one longer than the last"
                 )));
             }
         }

@@ -116,7 +116,7 @@ impl Layout {
         let squares = || (!Bitboard(0)).iter();
         Ok(match *encoding {
             Encoding::Lines {} => {
-                return Err(EvolveError::Invalid("the encoding lines is for Gomoku, not Othello".into()));
+                return Err(EvolveError::Invalid("[encoding.lines] is for Gomoku: for Othello, use [encoding.local], [encoding.counter] or [encoding.tuples]".into()));
             }
             Encoding::Local { symmetric: false, centre } => {
                 Layout::untied(Kind::Local(centre), LocalPatterns::LEN)

@@ -192,7 +192,7 @@ impl Evolvable for gomoku::Position {
         match encoding {
             Encoding::Lines {} => Ok(((), super::encoding::LINE_GENES)),
             _ => Err(EvolveError::Invalid(
-                "the encoding is one of Othello's: for Gomoku, expected lines".into(),
+                "this encoding is for Othello: for Gomoku, use [encoding.lines]".into(),
             )),
         }
     }

@@ -164,7 +164,7 @@ impl<G: Evolvable> Evolution<G> {
         let decoder = settings.encoding.decoder_for()?;
         let fitness = &settings.fitness;
         if settings.encoding.is_for_gomoku() && fitness.includes("swh") {
-            let fault = "fitness.opponents has its default, swh, which plays Othello: expected players of Gomoku, \"population\" or \"twin\"";
+            let fault = "fitness.opponents includes swh (its default), which plays Othello: set it to Gomoku players, \"population\" or \"twin\"";
             return Err(EvolveError::Invalid(fault.into()));
         }
         let hall = if fitness.includes(HALL_OF_FAME) { fitness.hall_size } else { 0 };
@@ -284,7 +284,9 @@ impl<G: Evolvable> Evolution<G> {
     pub fn advance(&mut self, fitness: &[f64]) -> Result<Generation, EvolveError> {
         let (found, expected) = (fitness.len(), self.population());
         if found != expected {
-            return Err(EvolveError::Invalid(format!("there are {found} fitnesses: expected {expected}")));
+            return Err(EvolveError::Invalid(format!(
+                "there are {found} fitnesses: expected {expected}, one for each individual"
+            )));
         }
         if let Some(index) = fitness.iter().position(|fitness| !fitness.is_finite()) {
             let number = index + 1;

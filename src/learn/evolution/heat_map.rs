@@ -40,7 +40,7 @@ pub fn heat_map(weights: &Weights) -> String {
             squares().map(|square| vec![Some(counter.weight(square).into())]).collect(),
         ),
         Weights::Tuples(tuples) => (
-            "Its liking for a move on each square",
+            "Average preference for a move on each square",
             preferences(tuples).map(|worth| vec![Some(worth)]).into(),
         ),
     };

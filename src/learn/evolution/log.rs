@@ -70,7 +70,7 @@ pub(super) fn read_tests(folder: &Path, generations: u64) -> Result<Vec<TestScor
     let rows = csv::Reader::from_path(&path).and_then(|mut file| file.deserialize().collect());
     let mut tests: Vec<TestScore> = rows.map_err(|fault| damaged(fault.to_string()))?;
     if tests.is_empty() {
-        return Err(damaged("it holds no test".into()));
+        return Err(damaged("it holds no test results".into()));
     }
     tests.retain(|test| test.generation <= generations);
     for test in &mut tests {

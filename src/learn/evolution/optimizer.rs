@@ -55,7 +55,9 @@ pub(super) fn check_twins(population: usize) -> Result<(), EvolveError> {
     if population.is_multiple_of(2) {
         return Ok(());
     }
-    Err(EvolveError::Invalid(format!("population is {population}: expected an even number, for twins")))
+    Err(EvolveError::Invalid(format!(
+        "population is {population}: expected an even number, since individuals come in pairs (twins)"
+    )))
 }
 
 /// Moves the `average` of about `most` generations' means towards this generation's. Early on it has fewer.

@@ -86,9 +86,13 @@ impl Evolution {
     /// kept, to be played on later.
     pub fn answer(&mut self, game: &Record<Position>) -> Result<(), EvolveError> {
         let invalid = |fault: &str| Err(EvolveError::Invalid(fault.into()));
-        let Some(Challenge { person, .. }) = self.challenge() else { return invalid("no game is waiting") };
+        let Some(Challenge { person, .. }) = self.challenge() else {
+            return invalid("no game is waiting to be played by a person");
+        };
         if *game.start() != Position::START {
-            return invalid("the game begins at a set-up board: expected the start");
+            return invalid(
+                "the game begins at a set-up board: expected a game from the standard starting position",
+            );
         }
         let sitting = &mut self.state.sitting;
         sitting.adjourned.clear();

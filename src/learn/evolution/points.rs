@@ -73,7 +73,7 @@ impl FromStr for PointSet {
         }
         if questions.is_empty() {
             return Err(EvolveError::Invalid(
-                "there is no position: expected lines such as \"f5d6; c3:+1;\"".into(),
+                "the point set has no position: expected lines such as \"f5d6; c3:+1;\"".into(),
             ));
         }
         Ok(PointSet(Quiz::new(questions)))
@@ -84,7 +84,7 @@ fn question(problem: &obf::Problem) -> Result<(Board, Bitboard), String> {
     let board = problem.position.board();
     let mut right = Bitboard(0);
     let best =
-        problem.score().ok_or("no move is marked: expected the right ones, as in \"; c3:+1; c5:+1;\"")?;
+        problem.score().ok_or("no move is marked as right: expected moves with scores after the position, as in \"; c3:+1; c5:+1;\"")?;
     for &(mv, score) in &problem.answers {
         match mv {
             Move::Place(square) if board.legal_moves().contains(square) => {
@@ -92,7 +92,7 @@ fn question(problem: &obf::Problem) -> Result<(Board, Bitboard), String> {
                     right = right | square.into();
                 }
             }
-            _ => return Err(format!("{mv} is marked: expected a legal square")),
+            _ => return Err(format!("{mv} is marked as a right move, but it is not a legal square here")),
         }
     }
     Ok((board, right))

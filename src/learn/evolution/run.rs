@@ -102,7 +102,8 @@ impl Run {
     /// The error is `WouldBlock` if the run is in use, and `InvalidData` if the folder holds no run.
     pub fn delete(folder: &Path) -> io::Result<()> {
         if !FolderKind::Evolution.describes(folder) && Run::settings_in(folder).is_err() {
-            let fault = format!("neither {SETTINGS} nor {CHECKPOINT} is that of a run");
+            let fault =
+                format!("this folder is not an evolution run: it has no valid {SETTINGS} or {CHECKPOINT}");
             return Err(io::Error::new(io::ErrorKind::InvalidData, fault));
         }
         FolderKind::Evolution.remove(folder, Appender::claim(&folder.join(LOG))?)
@@ -122,7 +123,9 @@ impl Run {
     /// The settings of the run in `folder`.
     pub fn settings_in(folder: &Path) -> Result<Settings, EvolveError> {
         if !folder.join(SETTINGS).exists() {
-            return Err(EvolveError::in_file(folder)(format!("there is no run here: expected {SETTINGS}")));
+            return Err(EvolveError::in_file(folder)(format!(
+                "there is no run here: expected a folder that holds {SETTINGS}"
+            )));
         }
         Settings::read(&folder.join(SETTINGS))
     }
@@ -181,8 +184,9 @@ impl<G: Evolvable> Run<G> {
         if let Some(games) = games
             && games < played
         {
-            let fault =
-                format!("{played} games have been played: expected a total of at least that, not {games}");
+            let fault = format!(
+                "{played} games have been played already, so the total cannot be {games}: give at least {played}"
+            );
             return Err(EvolveError::in_file(folder)(fault));
         }
         cut_log(&mut log, evolution.generations()).map_err(EvolveError::in_file(&folder.join(LOG)))?;
@@ -347,7 +351,7 @@ fn restore<G: Evolvable>(folder: &Path, settings: Settings) -> Result<Evolution<
     let checkpoint = Checkpoint::from_bytes(&bytes).map_err(EvolveError::in_file(&path))?;
     let first = checkpoint.settings.parse().map_err(EvolveError::in_file(&path))?;
     if settings != (Settings { games: settings.games, ..first }) {
-        let fault = "the checkpoint was made with other settings: only games may change";
+        let fault = "the checkpoint was made with other settings: only `games` may change in a run, so undo the other edits or start a new run";
         return Err(EvolveError::in_file(&folder.join(SETTINGS))(fault));
     }
     Evolution::restore(settings, Some(checkpoint.state))

@@ -222,7 +222,7 @@ impl Settings {
         EvolveError::check("the number of opponents", fitness.opponents.len(), 1..=1000)?;
         if fitness.includes(PERSON) && fitness.opponents.len() > 1 {
             return Err(EvolveError::Invalid(format!(
-                "{PERSON:?} is among other opponents: expected it alone"
+                "{PERSON:?} cannot be combined with other opponents: make it the only entry of fitness.opponents"
             )));
         }
         EvolveError::check("fitness.games", fitness.games, 1..=1_000_000)?;
@@ -231,7 +231,7 @@ impl Settings {
         EvolveError::check("sample", fitness.sample, 1..=1000)?;
         if self.points.file.is_some() && self.points.generations == 0 {
             return Err(EvolveError::Invalid(
-                "points.file is not used: expected points.generations above 0".into(),
+                "points.file is not used while points.generations is 0: set points.generations, or remove points.file".into(),
             ));
         }
         EvolveError::check("fitness.random_moves", fitness.random_moves, 0..=MAX_RANDOM_MOVES)?;
@@ -247,7 +247,7 @@ impl Settings {
         if games.div_ceil(2) < opponents {
             let least = 2 * opponents;
             return Err(EvolveError::Invalid(format!(
-                "fitness.games is {games}: expected {least}, a pair for each of {opponents} opponents"
+                "fitness.games is {games}: expected at least {least}, one with each colour against each of {opponents} opponents"
             )));
         }
         EvolveError::check("hall_interval", fitness.hall_interval, 1..=1_000_000_000)?;
@@ -267,22 +267,26 @@ impl Settings {
             || fitness.fewest_discs > 1;
         let fault = match () {
             () if !is_gomoku && (self.rule.is_some() || self.size.is_some()) => {
-                "rule and size are Gomoku's: expected [encoding.lines] with them"
+                "rule and size are only for Gomoku: remove them, or add [encoding.lines] to evolve a Gomoku player"
             }
             () if is_gomoku && self.points.generations > 0 => {
-                "strategic points are for Othello: expected points.generations of 0"
+                "strategic points are for Othello only: remove the [points] section"
             }
             () if is_gomoku && has_person => "\"person\" is an opponent for Othello only",
-            () if is_gomoku && fitness.margin > 1 => "a game of Gomoku has no margin: expected 1",
-            () if is_gomoku && fitness.fewest_discs > 1 => "fewest_discs is for Othello: expected 1",
+            () if is_gomoku && fitness.margin > 1 => {
+                "a game of Gomoku has no margin of victory: remove fitness.margin"
+            }
+            () if is_gomoku && fitness.fewest_discs > 1 => {
+                "fitness.fewest_discs is for Othello only: remove it"
+            }
             () if rates_moves && fitness.depth > 1 => {
-                "this encoding rates moves and not boards, so it cannot search: expected a fitness.depth of 1"
+                "this encoding scores moves rather than positions, so it cannot search: set fitness.depth to 1"
             }
             () if has_person && varies_games => {
-                "a person plays one-ply players from the start: expected no depth, openings, random_moves or fewest_discs"
+                "games against a person are ordinary games from the starting position: remove depth, openings, random_moves and fewest_discs from [fitness]"
             }
             () if is_genetic && fitness.includes(TWIN) => {
-                "a genetic algorithm has no twins: expected \"population\", or the optimizer strategy or cma"
+                "a genetic algorithm has no twins: use the opponent \"population\", or switch to [optimizer.strategy] or [optimizer.cma]"
             }
             () if is_gomoku => return self.start::<gomoku::Position>().map(drop),
             () => return Ok(()),
@@ -302,7 +306,8 @@ impl Settings {
         let kind = self.kind();
         let sizes = gomoku::Position::MIN_SIZE..=gomoku::Position::MAX_SIZE;
         self.size.into_iter().try_for_each(|size| EvolveError::check("size", size, sizes.clone()))?;
-        let hint = if kind == Kind::Othello { ": Gomoku's have [encoding.lines]" } else { "" };
+        let hint =
+            if kind == Kind::Othello { ": settings for Gomoku need an [encoding.lines] section" } else { "" };
         G::start_of(kind).ok_or_else(|| EvolveError::Invalid(format!("these settings are for {kind}{hint}")))
     }
 }

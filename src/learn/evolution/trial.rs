@@ -215,7 +215,7 @@ impl<G: Evolvable> Trial<G> {
         let invalid = |fault: &str| Err(EvolveError::Invalid(fault.into()));
         let check_depth = |weights, depth| match G::can_search(weights) {
             false if depth > 1 => invalid(
-                "these weights rate moves and not boards, so they cannot search: expected a depth of 1",
+                "these weights score moves rather than positions, so they cannot search: expected a depth of 1",
             ),
             _ => EvolveError::check("depth", depth, 1..=MAX_DEPTH),
         };
@@ -223,12 +223,16 @@ impl<G: Evolvable> Trial<G> {
         EvolveError::check("random_moves", self.random_moves, 0..=MAX_RANDOM_MOVES)?;
         EvolveError::check("fewest_discs", self.fewest_discs, 1..=MAX_FEWEST_DISCS)?;
         players.iter().try_for_each(|player| check_depth(player, self.depth))?;
-        let Some(first) = self.openings.first() else { return invalid("there is no opening") };
+        let Some(first) = self.openings.first() else {
+            return invalid("there is no opening: expected at least one");
+        };
         let is_unfit = |opening: &Record<G>| {
             opening.start().kind() != first.start().kind() || opening.position().outcome().is_some()
         };
         if self.openings.iter().any(is_unfit) {
-            return invalid("an opening is over, or is of another rule or size than the first");
+            return invalid(
+                "every opening must be an unfinished game, with the same rule and size as the first",
+            );
         }
         for opponent in &self.opponents {
             match &*opponent.0 {
@@ -237,7 +241,11 @@ impl<G: Evolvable> Trial<G> {
                 Kind::Other(copies) => first.start().check_start(&copies.spec)?,
             }
         }
-        if self.opponents.is_empty() { invalid("there is no opponent") } else { Ok(()) }
+        if self.opponents.is_empty() {
+            invalid("there is no opponent: expected at least one")
+        } else {
+            Ok(())
+        }
     }
 
     fn batches(&self) -> impl Iterator<Item = GameBatch> {

@@ -11,7 +11,7 @@ use crate::storage::envelope::Unopened;
 #[non_exhaustive]
 pub enum CheckpointError {
     /// They have been cut short or changed, or never were one.
-    #[error("this is not a checkpoint of this game's training, or it is damaged")]
+    #[error("this is not a training checkpoint for this game, or it is damaged")]
     Damaged,
     /// A later release wrote them, in this version of the format.
     #[error("the checkpoint's format is version {0}, which is newer than this release reads")]

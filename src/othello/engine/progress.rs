@@ -48,7 +48,7 @@ impl fmt::Display for Estimate {
             write!(f, "about {:+.decimals$}", self.score.discs())?;
         }
         match self.confidence {
-            0 => write!(f, " by a search short of the end"),
+            0 => write!(f, " by a midgame search"),
             confidence => write!(f, " at {confidence}% confidence"),
         }
     }

@@ -151,7 +151,10 @@ impl Tuple {
         let copies = self.copies.len();
         let length = self.copies.first().map_or(0, Vec::len);
         if !(1..=Self::MAX_COPIES).contains(&copies) {
-            Err(format!("it has {copies} copies: expected 1 to {}", Self::MAX_COPIES))
+            Err(format!(
+                "it has {copies} copies (placements on the board): expected 1 to {}",
+                Self::MAX_COPIES
+            ))
         } else if !(1..=MAX_LENGTH).contains(&length) {
             Err(format!("it has {length} squares: expected 1 to {MAX_LENGTH}"))
         } else if let Some(other) = self.copies.iter().find(|copy| copy.len() != length) {

@@ -107,9 +107,9 @@ impl FromStr for Weights {
                 };
                 Tuples::new(tables.into_iter().map(tuple).collect()).map(Weights::Tuples)
             }
-            _ => {
-                Err(WeightsError::Malformed("expected just one of [local], [counter] and [[tuples]]".into()))
-            }
+            _ => Err(WeightsError::Malformed(
+                "expected exactly one of the sections [local], [counter] and [[tuples]]".into(),
+            )),
         }
     }
 }

@@ -118,7 +118,7 @@ fn a_pass_keeps_the_discs_and_is_legal_only_when_forced() {
     assert_eq!((after.discs(Color::Black), after.turn()), (before.discs(Color::Black), !before.turn()));
     assert_eq!(
         after.try_play(Move::Pass).unwrap_err().to_string(),
-        "pass is illegal: there is a square to play"
+        "pass is illegal: a player with a legal move may not pass"
     );
 }
 
