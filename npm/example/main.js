@@ -37,6 +37,10 @@ function drawBoard() {
       const cell = document.createElement('button');
       cell.className = black.includes(name) ? 'black' : white.includes(name) ? 'white' : '';
       cell.name = name;
+      // The bottom row and the left column carry the coordinates.
+      if (row === size - 1 || column === 0) {
+        cell.dataset.label = row < size - 1 ? name.slice(1) : column > 0 ? name[0] : name;
+      }
       cell.title = cell.ariaLabel = `${name} ${cell.className}`.trim();
       cell.classList.toggle('forbidden', forbidden.includes(name));
       cell.disabled = !legal.includes(name);

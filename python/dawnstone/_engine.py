@@ -141,8 +141,6 @@ class Engine:
         `progress` is given the analysis so far as each depth is finished, on your own thread. If it raises
         StopIteration, the search ends and returns what it has. Any other exception is passed on.
         """
-        if depth is None and nodes is None and time is None:
-            time = 1.0
         board = self._board("board", board)
         found = self._native.get().analyze(
             board._native,

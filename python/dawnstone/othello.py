@@ -46,9 +46,6 @@ __all__ = [
 PASS = 64
 """The action that passes."""
 
-_QUIET_SECONDS = 0.05
-"""A solve runs at least this long between two calls of its `progress`, so that a slow one cannot stall it."""
-
 
 @dataclass(frozen=True)
 class Solution:
@@ -111,21 +108,12 @@ class Engine(_engine.Engine):
         `progress` is called up to ten times a second, on your own thread. Its exception ends the solve.
         """
         board = self._board("board", board)
-        due = 0.0
-
-        def tell(progress: Callable[[Progress], object], so_far: dict[str, Any]) -> bool:
-            nonlocal due
-            if perf_counter() >= due:
-                progress(Progress(**so_far))
-                due = perf_counter() + _QUIET_SECONDS
-            return True
-
         found = self._native.get().solve_othello(
             board._native,
             limits(None, nodes, time),
             (bool(wld), bool(all_moves)),
             native_book(book, board),
-            _engine.watcher(progress, tell),
+            _engine.watcher(progress, _tell_progress),
         )
         found["lines"] = _engine.lines_of(found)
         return Solution(**found)
@@ -270,6 +258,11 @@ def evaluate(
         return _engine.examine_moves(search, _bitboards(positions), PASS + 1, threads, client)
     examine = partial(_examine, "search", bounds, network) if any(bounds) else partial(_evaluate, network)
     return _engine.examine(examine, _bitboards(positions), threads, client)
+
+
+def _tell_progress(progress: Callable[[Progress], object], so_far: dict[str, Any]) -> bool:
+    progress(Progress(**so_far))
+    return True
 
 
 def _bitboards(positions: Positions) -> NDArray[np.uint64]:

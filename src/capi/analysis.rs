@@ -12,7 +12,7 @@ use crate::search::{Analysis, Engine, Limits};
 
 /// What a search has found: its result, and the best moves with their principal variations.
 pub struct DawnstoneAnalysis {
-    result: DawnstoneResult,
+    pub(super) result: DawnstoneResult,
     lines: Vec<KeptLine>,
 }
 
@@ -119,12 +119,18 @@ pub extern "C" fn dawnstone_prove(
     position: Option<&DawnstonePosition>,
     limits: Option<&DawnstoneLimits>,
 ) -> Option<Box<DawnstoneAnalysis>> {
-    guard(|| {
+    guard(|| prove(engine, position, limits).map(Box::new))
+}
+
+pub(super) fn prove(
+    engine: Option<&DawnstoneEngine>,
+    position: Option<&DawnstonePosition>,
+    limits: Option<&DawnstoneLimits>,
+) -> Fallible<DawnstoneAnalysis> {
+    either!(pair(engine, position)?, (slot, record) => {
         let limits = required("limits", limits)?.read_for_solve()?;
-        either!(pair(engine, position)?, (slot, record) => {
-            let analysis = slot.lend(|engine| record.position().prove(engine, false, &limits))?;
-            Ok(Box::new(DawnstoneAnalysis::of(record.position(), &analysis)))
-        })
+        let analysis = slot.lend(|engine| record.position().prove(engine, false, &limits))?;
+        Ok(DawnstoneAnalysis::of(record.position(), &analysis))
     })
 }
 

@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::analysis::prove;
 use super::game::{DawnstonePosition, record};
 use super::{DAWNSTONE_NO_MOVE, Fallible, action, guard, progress, required, status};
 use crate::arena::{Either, Playable, either};
@@ -178,12 +179,7 @@ pub extern "C" fn dawnstone_solve(
     result: Option<&mut MaybeUninit<DawnstoneResult>>,
 ) -> i32 {
     status(|| {
-        either!(pair(engine, position)?, (slot, record) => {
-            let limits = required("limits", limits)?.read_for_solve()?;
-            let result = required("result", result)?;
-            let analysis = slot.lend(|engine| record.position().prove(engine, false, &limits))?;
-            result.write(DawnstoneResult::of(record.position(), &analysis));
-        });
+        required("result", result)?.write(prove(engine, position, limits)?.result);
         Ok(0)
     })
 }

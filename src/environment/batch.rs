@@ -120,11 +120,15 @@ impl<G: Batched> Environment<G> {
         }
     }
 
-    /// Replaces one game with a position of the same rule and size, which must not be over.
+    /// Replaces one game with a position of the same rule and size. A finished game is accepted only without
+    /// [auto-reset](Self::with_auto_reset).
     pub fn set(&mut self, game: usize, position: &G) -> Result<(), EnvironmentError> {
-        EnvironmentError::check_start(position, self.games())?;
+        let is_over = position.outcome().is_some();
+        if is_over && self.auto_reset {
+            return Err(EnvironmentError::Over);
+        }
         EnvironmentError::check_kind(position, &self.start)?;
-        *self.over.get_mut(game).ok_or(EnvironmentError::NoSuchGame(game))? = false;
+        *self.over.get_mut(game).ok_or(EnvironmentError::NoSuchGame(game))? = is_over;
         self.boards.replace(game, position);
         Ok(())
     }

@@ -206,6 +206,20 @@ fn bad_input_is_refused() {
 }
 
 #[test]
+fn a_finished_game_can_be_set_only_without_auto_reset_and_then_stands_still() {
+    let wiped_out: othello::Position = "e6f4e3f6g5d6e7f5c5".parse().unwrap();
+    let mut batch = Environment::new(othello::Position::START, 2).unwrap();
+    assert_eq!(batch.set(0, &wiped_out), Err(EnvironmentError::Over));
+
+    let mut batch = batch.with_auto_reset(false);
+    let mut buffers = batch.buffers();
+    batch.set(0, &wiped_out).unwrap();
+    batch.step(&[37, 37], buffers.frame()).unwrap();
+    assert_eq!(buffers.terminated, [true, false]);
+    assert_eq!(batch.get(0), Ok(wiped_out));
+}
+
+#[test]
 fn random_moves_stop_short_of_the_end_of_a_game() {
     let mut batch = Environment::new(othello::Position::START, GAMES).unwrap().with_random_moves(u32::MAX);
     batch.reset(Some(1), |game| game > 0);

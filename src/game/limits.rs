@@ -59,6 +59,20 @@ impl Limits {
         Self { depth: self.depth.into_iter().chain(plies).min(), ..self }
     }
 
+    /// Sets a time of one second, unless a depth, a node count or a time is set already. This is the default of every
+    /// player, command and binding that must not search for ever.
+    ///
+    /// ```
+    /// use dawnstone::search::Limits;
+    ///
+    /// assert!(Limits::default().or_one_second().is_bounded());
+    /// assert_eq!(Limits::default().with_depth(4).or_one_second().time, None);
+    /// ```
+    #[must_use]
+    pub fn or_one_second(self) -> Self {
+        if self.is_bounded() { self } else { self.with_time(Duration::from_secs(1)) }
+    }
+
     /// One of `parts` equal shares of these limits.
     pub(crate) fn shared_by(&self, parts: u32) -> Limits {
         let (time, nodes) =

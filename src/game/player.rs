@@ -131,8 +131,8 @@ impl<'a, G: Game> Turn<'a, G> {
         let mut limits = own.clone().with_stop(&own.stop.or(self.stop));
         limits.time = own.time.into_iter().chain(self.time).min();
         limits.usual_time = own.usual_time.or(self.usual_time);
-        let time = if limits.is_bounded() { limits.time } else { Some(Duration::from_secs(1)) };
-        limits.time = time.map(|time| time.saturating_sub(self.used));
+        limits = limits.or_one_second();
+        limits.time = limits.time.map(|time| time.saturating_sub(self.used));
         limits
     }
 

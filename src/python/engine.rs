@@ -42,7 +42,9 @@ pub struct GivenNetwork<G: Playable>(Option<<G::Engine as search::Engine>::Netwo
 
 impl<G: Playable> GivenNetwork<G> {
     pub fn read(weights: Option<&[u8]>) -> PyResult<Self> {
-        Ok(Self(weights.map(G::Engine::read_network).transpose().map_err(invalid)?))
+        let network = weights.map(G::Engine::read_network).transpose();
+        let hint = "expected the path of a network that `dawnstone GAME train` has made";
+        Ok(Self(network.map_err(|fault| invalid(format!("weights: {fault}: {hint}")))?))
     }
 
     /// Checks that it was trained for the rule of `position`.
@@ -85,7 +87,11 @@ impl<G: Playable> Searcher<G> {
         let position = self.position(board)?;
         let engine = &mut self.engine;
         let analysis = watched(py, progress, |stop, watcher| {
-            let limits = bounds.limits(stop);
+            let mut limits = bounds.limits(stop);
+            // An infinite time sets no limit, and must not get the default.
+            if bounds.time.is_none() {
+                limits = limits.or_one_second();
+            }
             let moves = position.moves();
             let report = &mut |so_far: &Analysis<G>| watcher.tell(so_far);
             Ok(match book {

@@ -123,7 +123,9 @@ impl<'a> Target<'a> {
         match self.write(tree) {
             Ok(Some(games)) => self.games += games,
             Ok(None) => {
-                return Err(invalid("the trees mix Othello and Gomoku: write each game to a file of its own"));
+                return Err(invalid(
+                    "the trees mix Othello and Gomoku: write each game to a file of its own",
+                ));
             }
             Err(ExportError::Unfit(fault)) => self.faults.add(format!("{name}: {fault}, so it is left out")),
             Err(ExportError::Io(fault)) => {

@@ -15,6 +15,8 @@ const MAX_POLL_INTERVAL: u64 = 1024;
 /// Polls come more often when they are further apart than this, as they are under a slow evaluator.
 const SLOW_POLL: Duration = Duration::from_micros(500);
 const HEARTBEAT_MILLISECONDS: u64 = 100;
+/// The search runs at least this long between two heartbeats, so that a slow callback cannot stall it.
+const QUIET_MILLISECONDS: u64 = 50;
 
 /// The search was cut short, so the score of the current node means nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +31,7 @@ pub(crate) struct Budget<'a> {
     started: Instant,
     nodes: NodeCount,
     heartbeat: Option<&'a (dyn Fn(&Budget) + Sync)>,
+    /// The number of the last heartbeat interval that needs no call, or `u64::MAX` during a call.
     beats: AtomicU64,
 }
 
@@ -50,7 +53,7 @@ impl<'a> Budget<'a> {
         Self::new(&NO_LIMITS)
     }
 
-    /// Has one of the searching threads call `heartbeat` ten times a second.
+    /// Has one of the searching threads call `heartbeat` up to ten times a second, one call at a time.
     pub fn with_heartbeat(self, heartbeat: &'a (dyn Fn(&Budget) + Sync)) -> Self {
         Self { heartbeat: Some(heartbeat), ..self }
     }
@@ -96,10 +99,13 @@ impl<'a> Budget<'a> {
     fn beat(&self, now: Duration) {
         let due = now.as_millis() as u64 / HEARTBEAT_MILLISECONDS;
         if let Some(heartbeat) = self.heartbeat
-            && self.beats.load(Relaxed) < due
-            && self.beats.fetch_max(due, Relaxed) < due
+            && let last = self.beats.load(Relaxed)
+            && last < due
+            && self.beats.compare_exchange(last, u64::MAX, Relaxed, Relaxed).is_ok()
         {
             heartbeat(self);
+            let quiet_until = self.elapsed().as_millis() as u64 + QUIET_MILLISECONDS;
+            self.beats.store(quiet_until / HEARTBEAT_MILLISECONDS, Relaxed);
         }
     }
 }

@@ -18,8 +18,6 @@ use crate::othello;
 use crate::search::{Analysis, Engine, Limits, Stop, names};
 use crate::simd::Tier;
 
-/// How long an analysis with no limit takes.
-const USUAL_TIME: Duration = Duration::from_secs(1);
 const USUAL_GOMOKU_SIZE: u8 = 15;
 
 #[derive(Deserialize)]
@@ -111,9 +109,22 @@ pub(super) fn answer(bytes: &[u8]) -> Fallible<Value> {
     }
 }
 
-/// An error names the key that is wrong.
+/// An error names the key that is wrong, and says what was expected in JavaScript's terms.
 fn read<T: DeserializeOwned>(value: Value) -> Fallible<T> {
-    Ok(serde_path_to_error::deserialize(value)?)
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let message = error.to_string();
+        let Some((fault, rust_type)) = message.rsplit_once(", expected ") else { return message.into() };
+        let expected = match rust_type {
+            "u8" => "a whole number from 0 to 255",
+            "u32" | "usize" => "a whole number from 0 to 4294967295",
+            "u64" => "a whole number, 0 or more",
+            "a nonzero u32" | "a nonzero usize" => "a whole number from 1 to 4294967295",
+            "f64" => "a number",
+            "a sequence" => "an array",
+            plain => plain,
+        };
+        format!("{fault}, expected {expected}").into()
+    })
 }
 
 fn answer_about(
@@ -175,10 +186,7 @@ fn analyze<G: Hosted>(
     record: &Record<G>,
     Analysing { depth, nodes, time, lines, among }: Analysing,
 ) -> Fallible<Value> {
-    let mut limits = Limits { depth: depth.map(u32::from), ..limits(nodes, time)? };
-    if !limits.is_bounded() {
-        limits.time = Some(USUAL_TIME);
-    }
+    let limits = Limits { depth: depth.map(u32::from), ..limits(nodes, time)? }.or_one_second();
     let named = among.map(|among| among.join(","));
     let moves = record.position().moves_to_judge(named.as_deref(), false)?;
     let lines = lines.map_or(if named.is_some() { moves.len() } else { 1 }, usize::from).min(moves.len());

@@ -178,6 +178,26 @@ fn a_pass_a_wipe_out_and_a_finished_game_work_at_the_root() {
 }
 
 #[test]
+fn a_solve_goes_on_between_the_calls_of_a_slow_report() {
+    let stop = Stop::default();
+    let times = std::sync::Mutex::new(Vec::new());
+    let report = |progress: Progress| {
+        let mut times = times.lock().unwrap();
+        times.push(progress.elapsed.as_millis());
+        if times.len() == 2 {
+            stop.raise();
+        } else {
+            std::thread::sleep(Duration::from_millis(150));
+        }
+    };
+    let mut engine = Engine::new(small()).unwrap();
+    let limits = Limits::default().with_stop(&stop);
+    assert!(engine.solve_with(&Position::START, Goal::default(), &limits, report).is_err());
+    let times = times.into_inner().unwrap();
+    assert!(times[1] >= times[0] + 190, "{times:?}");
+}
+
+#[test]
 fn every_depth_is_reported_and_only_the_solution_is_exact() {
     let (position, mut reports) = (random_position(5, 15), Vec::new());
     let mut engine = Engine::new(small()).unwrap();

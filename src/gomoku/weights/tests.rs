@@ -99,7 +99,7 @@ fn the_best_point_is_that_of_the_plain_description() {
     for (rule, size) in Rule::ALL.into_iter().flat_map(|rule| [5, 8, 11, 16, 22].map(|size| (rule, size))) {
         let mut position = Position::new(rule, size).unwrap();
         while let Some(&point) = position.moves().choose(&mut rng) {
-            if rng.random_ratio(30, u32::from(size).pow(2).max(30)) {
+            if rng.random_ratio(60, u32::from(size).pow(2).max(60)) {
                 let (weights, seed) = (random_weights(&mut rng), rng.random());
                 let expected = plain_choice(&weights, &position, stream(seed, 0).random());
                 assert_eq!(weights.best_point(&position, seed), expected, "{position:?}");

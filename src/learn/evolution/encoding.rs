@@ -116,7 +116,9 @@ impl Layout {
         let squares = || (!Bitboard(0)).iter();
         Ok(match *encoding {
             Encoding::Lines {} => {
-                return Err(EvolveError::Invalid("[encoding.lines] is for Gomoku: for Othello, use [encoding.local], [encoding.counter] or [encoding.tuples]".into()));
+                return Err(EvolveError::invalid(
+                    "[encoding.lines] is for Gomoku: for Othello, use [encoding.local], [encoding.counter] or [encoding.tuples]",
+                ));
             }
             Encoding::Local { symmetric: false, centre } => {
                 Layout::untied(Kind::Local(centre), LocalPatterns::LEN)

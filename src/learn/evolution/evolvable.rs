@@ -191,9 +191,7 @@ impl Evolvable for gomoku::Position {
     fn layout(encoding: &Encoding) -> Result<((), usize), EvolveError> {
         match encoding {
             Encoding::Lines {} => Ok(((), super::encoding::LINE_GENES)),
-            _ => Err(EvolveError::Invalid(
-                "this encoding is for Othello: for Gomoku, use [encoding.lines]".into(),
-            )),
+            _ => Err(EvolveError::invalid("this encoding is for Othello: for Gomoku, use [encoding.lines]")),
         }
     }
 

@@ -165,7 +165,7 @@ impl<G: Evolvable> Evolution<G> {
         let fitness = &settings.fitness;
         if settings.encoding.is_for_gomoku() && fitness.includes("swh") {
             let fault = "fitness.opponents includes swh (its default), which plays Othello: set it to Gomoku players, \"population\" or \"twin\"";
-            return Err(EvolveError::Invalid(fault.into()));
+            return Err(EvolveError::invalid(fault));
         }
         let hall = if fitness.includes(HALL_OF_FAME) { fitness.hall_size } else { 0 };
         let genes = decoder.genes() * settings.optimizer.population().max(hall);
@@ -176,7 +176,7 @@ impl<G: Evolvable> Evolution<G> {
             None => State { lineage, ..State::default() },
             Some(saved) if saved.has_shape_of(&lineage) => saved,
             Some(_) => {
-                return Err(EvolveError::Invalid("the checkpoint was made with other settings".into()));
+                return Err(EvolveError::invalid("the checkpoint was made with other settings"));
             }
         };
         let opponents = fitness.specs().map(opponent).collect::<Result<_, _>>()?;

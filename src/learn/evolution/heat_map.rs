@@ -50,10 +50,10 @@ pub fn heat_map(weights: &Weights) -> String {
         rows: ["1", "2", "3", "4", "5", "6", "7", "8"],
         tiles,
     };
-    picture(&[grid], MARGIN)
+    picture(&[grid], MARGIN, None)
 }
 
-/// Gomoku's weights for each two shapes, in attack and in defence.
+/// Gomoku's four tables of weights for pairs of shapes, with the edge weights as a caption.
 pub(super) fn line_heat_map(weights: &gomoku::Weights) -> String {
     let grid = |title, table: &gomoku::PairWeights| {
         let tiles = table.as_flattened().iter().map(|&weight| vec![Some(weight.into())]).collect();
@@ -64,7 +64,8 @@ pub(super) fn line_heat_map(weights: &gomoku::Weights) -> String {
         .zip(&weights.tables)
         .map(|(title, table)| grid(title, table))
         .collect();
-    picture(&grids, 2 * MARGIN)
+    let edge = format!("edge, by distance from the nearest edge (0 to 5 or more): {:?}", weights.edge);
+    picture(&grids, 2 * MARGIN, Some(&edge))
 }
 
 /// Eight rows of eight tiles. A tile is a square of cells, and one that has a single cell shows its number.
@@ -75,10 +76,11 @@ struct Grid {
     tiles: Vec<Vec<Option<f64>>>,
 }
 
-/// The `grids`, two in a row, each with so much room on its `left` for the names of its rows.
-fn picture(grids: &[Grid], left: usize) -> String {
+/// Draws the `grids` two to a row, each with `left` pixels for its row labels, and any `caption` under them.
+fn picture(grids: &[Grid], left: usize, caption: Option<&str>) -> String {
     let (each, row_height) = (left + BOARD + MARGIN, 2 * MARGIN + BOARD);
-    let (width, height) = (grids.len().min(2) * each, grids.len().div_ceil(2) * row_height);
+    let width = grids.len().min(2) * each;
+    let height = grids.len().div_ceil(2) * row_height + caption.map_or(0, |_| MARGIN);
     let font = if grids.len() == 1 { 16 } else { 14 };
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' viewBox='0 0 {width} {height}' \
@@ -88,6 +90,9 @@ fn picture(grids: &[Grid], left: usize) -> String {
         svg += &format!("<g transform='translate(0 {})'>\n", number / 2 * row_height);
         grid.draw(&mut svg, number % 2 * each + left, left);
         svg += "</g>\n";
+    }
+    if let Some(caption) = caption {
+        label(&mut svg, width / 2, height - MARGIN / 2, caption);
     }
     svg + "</svg>\n"
 }
@@ -186,6 +191,12 @@ fn preferences(network: &Tuples) -> [f64; 64] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn gomokus_picture_shows_the_edge_weights() {
+        let weights = gomoku::random_weights(&mut stream(1, 0));
+        assert!(line_heat_map(&weights).contains(&format!("{:?}", weights.edge)));
+    }
 
     #[test]
     fn the_shipped_network_likes_all_corners_alike_and_shuns_the_edge_beside_them() {

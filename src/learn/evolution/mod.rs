@@ -100,6 +100,10 @@ pub enum EvolveError {
 }
 
 impl EvolveError {
+    fn invalid(fault: &str) -> EvolveError {
+        EvolveError::Invalid(fault.into())
+    }
+
     /// Makes any fault into one of the file at `path`.
     fn in_file<E: ToString>(path: &Path) -> impl Fn(E) -> EvolveError {
         move |fault| EvolveError::File(path.into(), fault.to_string())

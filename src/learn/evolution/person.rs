@@ -85,14 +85,13 @@ impl Evolution {
     /// Takes the person's game against the [`challenge`](Self::challenge). One that is not over is
     /// kept, to be played on later.
     pub fn answer(&mut self, game: &Record<Position>) -> Result<(), EvolveError> {
-        let invalid = |fault: &str| Err(EvolveError::Invalid(fault.into()));
         let Some(Challenge { person, .. }) = self.challenge() else {
-            return invalid("no game is waiting to be played by a person");
+            return Err(EvolveError::invalid("no game is waiting to be played by a person"));
         };
         if *game.start() != Position::START {
-            return invalid(
+            return Err(EvolveError::invalid(
                 "the game begins at a set-up board: expected a game from the standard starting position",
-            );
+            ));
         }
         let sitting = &mut self.state.sitting;
         sitting.adjourned.clear();

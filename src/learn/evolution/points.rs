@@ -72,8 +72,8 @@ impl FromStr for PointSet {
                 .extend(Symmetry::ALL.map(|symmetry| (board.transform(symmetry), right.transform(symmetry))));
         }
         if questions.is_empty() {
-            return Err(EvolveError::Invalid(
-                "the point set has no position: expected lines such as \"f5d6; c3:+1;\"".into(),
+            return Err(EvolveError::invalid(
+                "the point set has no position: expected lines such as \"f5d6; c3:+1;\"",
             ));
         }
         Ok(PointSet(Quiz::new(questions)))

@@ -230,8 +230,8 @@ impl Settings {
         EvolveError::check("margin", fitness.margin, 1..=64)?;
         EvolveError::check("sample", fitness.sample, 1..=1000)?;
         if self.points.file.is_some() && self.points.generations == 0 {
-            return Err(EvolveError::Invalid(
-                "points.file is not used while points.generations is 0: set points.generations, or remove points.file".into(),
+            return Err(EvolveError::invalid(
+                "points.file is not used while points.generations is 0: set points.generations, or remove points.file",
             ));
         }
         EvolveError::check("fitness.random_moves", fitness.random_moves, 0..=MAX_RANDOM_MOVES)?;
@@ -291,7 +291,7 @@ impl Settings {
             () if is_gomoku => return self.start::<gomoku::Position>().map(drop),
             () => return Ok(()),
         };
-        Err(EvolveError::Invalid(fault.into()))
+        Err(EvolveError::invalid(fault))
     }
 
     /// The game, with its rule and size.

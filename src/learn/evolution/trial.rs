@@ -85,6 +85,15 @@ pub(super) fn share(games: u32, opponent: usize, count: usize) -> usize {
     (dealt(opponent + 1) - dealt(opponent)) as usize
 }
 
+fn check_depth<G: Evolvable>(weights: &G::Weights, depth: u32) -> Result<(), EvolveError> {
+    if depth > 1 && !G::can_search(weights) {
+        return Err(EvolveError::invalid(
+            "these weights score moves rather than positions, so they cannot search: expected a depth of 1",
+        ));
+    }
+    EvolveError::check("depth", depth, 1..=MAX_DEPTH)
+}
+
 impl Trial {
     /// A trial at Othello by the league's protocol: one move in ten is random.
     pub fn new(opponents: Vec<Opponent>, games: u32) -> Trial {
@@ -197,7 +206,7 @@ impl<G: Evolvable> Trial<G> {
                 }
             }
             if self.stop.is_raised() {
-                return Err(EvolveError::Invalid(STOPPED.into()));
+                return Err(EvolveError::invalid(STOPPED));
             }
             let played = map_jobs(&others, |&(batch, player, copies, openings)| {
                 let leads = copies
@@ -212,40 +221,39 @@ impl<G: Evolvable> Trial<G> {
     }
 
     fn check(&self, players: &[G::Weights]) -> Result<(), EvolveError> {
-        let invalid = |fault: &str| Err(EvolveError::Invalid(fault.into()));
-        let check_depth = |weights, depth| match G::can_search(weights) {
-            false if depth > 1 => invalid(
-                "these weights score moves rather than positions, so they cannot search: expected a depth of 1",
-            ),
-            _ => EvolveError::check("depth", depth, 1..=MAX_DEPTH),
-        };
         EvolveError::check("epsilon", self.epsilon, 0.0..=1.0)?;
         EvolveError::check("random_moves", self.random_moves, 0..=MAX_RANDOM_MOVES)?;
         EvolveError::check("fewest_discs", self.fewest_discs, 1..=MAX_FEWEST_DISCS)?;
-        players.iter().try_for_each(|player| check_depth(player, self.depth))?;
-        let Some(first) = self.openings.first() else {
-            return invalid("there is no opening: expected at least one");
-        };
-        let is_unfit = |opening: &Record<G>| {
-            opening.start().kind() != first.start().kind() || opening.position().outcome().is_some()
-        };
-        if self.openings.iter().any(is_unfit) {
-            return invalid(
-                "every opening must be an unfinished game, with the same rule and size as the first",
-            );
+        for player in players {
+            check_depth::<G>(player, self.depth)?;
+        }
+        let start = self.check_openings()?;
+        if self.opponents.is_empty() {
+            return Err(EvolveError::invalid("there is no opponent: expected at least one"));
         }
         for opponent in &self.opponents {
             match &*opponent.0 {
-                Kind::Weights(weights, depth) => check_depth(weights, *depth)?,
+                Kind::Weights(weights, depth) => check_depth::<G>(weights, *depth)?,
                 Kind::Twin => check_twins(players.len())?,
-                Kind::Other(copies) => first.start().check_start(&copies.spec)?,
+                Kind::Other(copies) => start.check_start(&copies.spec)?,
             }
         }
-        if self.opponents.is_empty() {
-            invalid("there is no opponent: expected at least one")
-        } else {
-            Ok(())
+        Ok(())
+    }
+
+    /// Returns the starting position of the first opening.
+    fn check_openings(&self) -> Result<&G, EvolveError> {
+        let Some(start) = self.openings.first().map(Record::start) else {
+            return Err(EvolveError::invalid("there is no opening: expected at least one"));
+        };
+        for opening in self.openings.iter() {
+            if opening.start().kind() != start.kind() || opening.position().outcome().is_some() {
+                return Err(EvolveError::invalid(
+                    "every opening must be an unfinished game, with the same rule and size as the first",
+                ));
+            }
         }
+        Ok(start)
     }
 
     fn batches(&self) -> impl Iterator<Item = GameBatch> {

@@ -99,7 +99,7 @@ mod tests {
     fn duels_end_as_games_played_by_the_rules_with_plain_scores() {
         let mut rng = stream(1, 0);
         for (rule, (size, games)) in
-            Rule::ALL.into_iter().flat_map(|rule| [(6, 12), (9, 4), (18, 1)].map(|board| (rule, board)))
+            Rule::ALL.into_iter().flat_map(|rule| [(6, 16), (9, 6), (18, 2)].map(|board| (rule, board)))
         {
             let players = [random_weights(&mut rng), random_weights(&mut rng)];
             let players = players.each_ref();

@@ -92,7 +92,7 @@ impl<E: Evaluator> Engine<E> {
         self.solve_with(position, goal, limits, |_| {})
     }
 
-    /// [`solve`](Self::solve), calling `report` ten times a second from a searching thread.
+    /// [`solve`](Self::solve), calling `report` up to ten times a second from a searching thread.
     pub fn solve_with(
         &mut self,
         position: &Position,
