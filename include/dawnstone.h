@@ -42,8 +42,8 @@ typedef struct DawnstoneAnalysis DawnstoneAnalysis;
 // A book of evaluated positions of one game, rule and size, open for reading.
 typedef struct DawnstoneBook DawnstoneBook;
 
-// An engine for both games. It keeps a transposition table for each that it has played, and searches
-// for one thread at a time.
+// An engine for both games, with a separate transposition table for each. It runs one search at a time: calls from
+// other threads wait.
 typedef struct DawnstoneEngine DawnstoneEngine;
 
 // A library of recorded games of one game, rule and size, open for reading.
@@ -57,15 +57,15 @@ typedef struct DawnstonePlayer DawnstonePlayer;
 // A move is the number of its cell, counted from 0 at the top left along the rows, or `DAWNSTONE_PASS`.
 typedef struct DawnstonePosition DawnstonePosition;
 
-// What the engine makes of each move of a game.
+// The engine's move-by-move review of a game.
 typedef struct DawnstoneReview DawnstoneReview;
 
 // A flag that ends every search that is given it. Once raised, it stays raised.
 typedef struct DawnstoneStop DawnstoneStop;
 
-// When a search must end: at whichever limit comes first. A field that is 0 or NULL sets none.
+// The limits of a search, which ends at whichever is reached first. A field that is 0 or NULL sets no limit.
 typedef struct DawnstoneLimits {
-  // The most plies to look ahead. A solve goes to the end, and refuses any but 0.
+  // The maximum depth in plies. It must be 0 for a solve.
   uint32_t depth;
   // The most positions to visit.
   uint64_t nodes;
@@ -75,19 +75,20 @@ typedef struct DawnstoneLimits {
   const struct DawnstoneStop *stop;
 } DawnstoneLimits;
 
-// Is given the analysis so far, which lasts until it returns. An engine with one thread calls it on the caller's
-// thread, and an engine with more on any of them, one call at a time.
+// A callback that receives the analysis so far, which is valid until the callback returns. An engine with one thread
+// calls it on the caller's thread. An engine with more calls it on any of its threads, one call at a time.
 //
-// It may raise a stop flag. It must return, and must not change or free the call's arguments.
-// A search that it begins fails.
+// The callback may raise a stop flag. It must return normally, and must not change or free the arguments of the
+// running call. Starting another search from it fails.
 typedef void (*DawnstoneProgress)(const struct DawnstoneAnalysis *so_far, void *context);
 
 // What a search or a solve found, for the side to move.
 typedef struct DawnstoneResult {
   // The move to play, or `DAWNSTONE_NO_MOVE`.
   int32_t best;
-  // Othello: the lead in discs. Gomoku: in a search, 200 is about e to 1 on winning, and a proved win is
-  // 30,000 less its plies; in a solve, 1 for a win by threats and otherwise 0.
+  // In Othello, the disc difference. In a Gomoku search, 200 times the log-odds of winning (200 is a 73% win rate),
+  // or for a proved win 30,000 minus its length in plies. In a Gomoku solve, 1 for a win by threats (VCT) and
+  // otherwise 0.
   double score;
   // Whether the score is proved.
   bool exact;
@@ -105,7 +106,8 @@ typedef struct DawnstoneLine {
   double score;
   // Whether the score is proved.
   bool exact;
-  // The principal variation: the expected line of play, from this move on. It lasts as long as the analysis.
+  // The principal variation: the expected line of play, starting with this move. It is valid until the analysis is
+  // freed.
   const int32_t *pv;
   // The number of moves in `pv`.
   size_t pv_length;
@@ -119,14 +121,14 @@ typedef struct DawnstoneBookMove {
   double score;
   // Whether the score is proved.
   bool exact;
-  // Whether the score is only the most that the move can be worth.
+  // Whether the score is only an upper bound.
   bool at_most;
   // The depth of the shallowest search that the score rests on.
   uint32_t depth;
 } DawnstoneBookMove;
 
-// A move that has been played, and how it has fared for its side. Moves that a symmetric position cannot tell apart
-// count as one.
+// A move that has been played in the library's games, with its results for the side that played it. In a symmetric
+// position, moves that are mirror images count as one.
 typedef struct DawnstoneReply {
   // The move.
   int32_t action;
@@ -140,10 +142,11 @@ typedef struct DawnstoneReply {
   uint32_t losses;
 } DawnstoneReply;
 
-// Is told, on the caller's thread, how many of a game's positions are done. It may do what a `DawnstoneProgress` may.
+// A callback that is told, on the caller's thread, how many of the game's positions are done. The rules for a
+// `DawnstoneProgress` apply to it too.
 typedef void (*DawnstoneReviewProgress)(size_t done, size_t total, void *context);
 
-// What the engine makes of one move that was played. What it points to lasts as long as the review.
+// How one move of a game compares with the engine's best move. Its pointers are valid until the review is freed.
 typedef struct DawnstoneReviewed {
   // The side that played it: `DAWNSTONE_BLACK` or `DAWNSTONE_WHITE`.
   int32_t side;
@@ -171,7 +174,7 @@ typedef struct DawnstoneReviewed {
 extern "C" {
 #endif // __cplusplus
 
-// Why this thread's last failed call failed, or "". The text lasts until the thread's next failure.
+// The error message of the last call that failed on this thread, or "". It is valid until this thread's next failure.
 const char *dawnstone_last_error(void);
 
 // Like `dawnstone_search`, for the best `lines` moves, or all if there are fewer. Unless `progress` is NULL, it is
@@ -203,8 +206,8 @@ int32_t dawnstone_analysis_line(const struct DawnstoneAnalysis *analysis,
 // Frees an analysis that `dawnstone_analyze` or `dawnstone_prove` has returned. NULL is ignored.
 void dawnstone_analysis_free(struct DawnstoneAnalysis *analysis);
 
-// Opens the book at `path`, which is in UTF-8. If nothing is there, "starter-othello" names the built-in one.
-// What other programs add to it is seen at once. Returns NULL on failure.
+// Opens the book at `path`, which is in UTF-8. "starter-othello" opens the built-in book, unless that path exists.
+// Positions that other programs add later are visible at once. Returns NULL on failure.
 struct DawnstoneBook *dawnstone_book_open(const char *path);
 
 // If the book has a score for the position, writes it with the best move and returns 1. Otherwise it returns 0.
@@ -248,7 +251,7 @@ struct DawnstoneStop *dawnstone_stop_new(void);
 // Raises the flag, from any thread or a signal handler. NULL is ignored.
 void dawnstone_stop(const struct DawnstoneStop *stop);
 
-// Frees a flag that no search has. NULL is ignored.
+// Frees a flag, which no running search may still be using. NULL is ignored.
 void dawnstone_stop_free(struct DawnstoneStop *stop);
 
 // An Othello position from moves, such as "f5d6", or from a board. NULL or "" is the start.
@@ -265,9 +268,11 @@ struct DawnstonePosition *dawnstone_position_copy(const struct DawnstonePosition
 // Frees a position. NULL is ignored.
 void dawnstone_position_free(struct DawnstonePosition *position);
 
-// Writes the game as text that makes it again, with a zero after it, and returns its length.
-// 4,096 bytes are always enough.
-int32_t dawnstone_position_text(const struct DawnstonePosition *position, char *buffer, size_t capacity);
+// Writes the game as NUL-terminated text that `dawnstone_othello` or `dawnstone_gomoku` can read, and returns its
+// length. 4,096 bytes are always enough.
+int32_t dawnstone_position_text(const struct DawnstonePosition *position,
+                                char *buffer,
+                                size_t capacity);
 
 // The board's width, which is also its height.
 int32_t dawnstone_size(const struct DawnstonePosition *position);
@@ -295,22 +300,23 @@ int32_t dawnstone_undo(struct DawnstonePosition *position);
 // The move that a name such as "f5" or "pass" stands for on this board, legal or not.
 int32_t dawnstone_move_from_text(const struct DawnstonePosition *position, const char *text);
 
-// Writes a move's name, with a zero after it, and returns its length. Five bytes are always enough.
+// Writes a move's name as NUL-terminated text, and returns its length. Five bytes are always enough.
 int32_t dawnstone_move_text(const struct DawnstonePosition *position,
                             int32_t action,
                             char *buffer,
                             size_t capacity);
 
-// Opens the library at `path`, which is in UTF-8. If nothing is there, "starter-othello" and "starter-gomoku" name
-// the built-in ones. Open it again to be sure of seeing games that were added since. Returns NULL on failure.
+// Opens the library at `path`, which is in UTF-8. "starter-othello" and "starter-gomoku" open the built-in libraries,
+// unless such a path exists. Games that are added later may not be visible until you open it again. Returns NULL on
+// failure.
 struct DawnstoneLibrary *dawnstone_library_open(const char *path);
 
 // The number of games that reached the position, by any order of moves and in any orientation.
 int64_t dawnstone_library_games(const struct DawnstoneLibrary *library,
                                 const struct DawnstonePosition *position);
 
-// Writes the moves that those games went on with, the best first, and returns their count.
-// Room for `DAWNSTONE_MAX_MOVES` is always enough.
+// Writes the moves that were played from this position, the best first, and returns their count. Room for
+// `DAWNSTONE_MAX_MOVES` is always enough.
 int32_t dawnstone_library_replies(const struct DawnstoneLibrary *library,
                                   const struct DawnstonePosition *position,
                                   struct DawnstoneReply *replies,
@@ -325,14 +331,15 @@ void dawnstone_library_free(struct DawnstoneLibrary *library);
 struct DawnstonePlayer *dawnstone_player_new(const char *spec,
                                              const struct DawnstonePosition *position);
 
-// The player's move, which is not played. `seed` decides its random choices, such as a low level's errors, so give
-// another for each move. Unless `stop` is NULL, raising it has the player move at once. It fails if the game is over.
+// Returns the player's move, without playing it. `seed` decides its random choices, such as a low level's mistakes, so
+// pass a different seed for each move. Raising `stop`, which may be NULL, makes the player move at once. It fails if
+// the game is over.
 int32_t dawnstone_player_choose(struct DawnstonePlayer *player,
                                 const struct DawnstonePosition *position,
                                 uint64_t seed,
                                 const struct DawnstoneStop *stop);
 
-// Has the player forget its last game and set its clock back, and returns 0.
+// Makes the player forget its last game, resets its clock, and returns 0.
 int32_t dawnstone_player_new_game(struct DawnstonePlayer *player);
 
 // Frees a player. NULL is ignored.
@@ -350,7 +357,7 @@ struct DawnstoneReview *dawnstone_review(const struct DawnstoneEngine *engine,
 // The number of its moves, passes included.
 int32_t dawnstone_review_length(const struct DawnstoneReview *review);
 
-// Writes what it says of the move at `index`, where 0 is the game's first, and returns 0.
+// Writes the review of the move at `index`, where 0 is the game's first move, and returns 0.
 int32_t dawnstone_review_move(const struct DawnstoneReview *review,
                               size_t index,
                               struct DawnstoneReviewed *reviewed);

@@ -6,7 +6,7 @@ import { USUAL_HASH_MEGABYTES, checked, request } from './request.js';
 
 /**
  * @typedef {object} Stopping
- * @property {() => boolean} [shouldStop] Is asked about once in a thousand nodes, and ends the search by saying yes.
+ * @property {() => boolean} [shouldStop] Is called about every thousand nodes. Return true to end the search.
  */
 
 /**

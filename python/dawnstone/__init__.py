@@ -7,8 +7,9 @@
 >>> othello.analyze(board, depth=8).best in board.legal_moves
 True
 
-`othello` and `gomoku` have each game's board and engine. What serves both is here, and takes a `game`:
-``"othello"``, ``"gomoku"``, or a board that gives the rule, the size and the start.
+The modules `othello` and `gomoku` hold each game's board and engine. The classes and functions here work for
+both games, and take a `game`: ``"othello"``, ``"gomoku"``, or a board that gives the rule, the size and the
+starting position.
 
 `dawnstone.gymnasium` and `dawnstone.pettingzoo` are imported on their own, and need those packages.
 """

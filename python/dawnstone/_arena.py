@@ -46,9 +46,9 @@ class MatchResult(NamedTuple):
     elo_error: float
     """Half the width of the 95% interval of `elo`."""
     forfeits: int
-    """The games that either side lost by breaking down."""
+    """The games that either side forfeited, by failing or by making an illegal move."""
     sprt: bool | None
-    """Whether the sequential test accepted the higher lead. None if there was none, or it was undecided."""
+    """Whether the SPRT accepted the higher Elo hypothesis. None without `sprt`, or if it is undecided."""
     seed: int
 
 
@@ -153,17 +153,18 @@ def match(
 ) -> MatchResult:
     """Plays `a` against `b`: specs such as ``"engine,depth=4"``, `Weights`, or functions from board to move.
 
-    Games come in pairs from each of `openings` in turn, `a` having black in the first. `epsilon` is the
-    chance that a move is made at random. `sprt` ends the match once it is clear which of two Elo leads is
-    nearer `a`'s. `each` is given every game, in order. In it another program has the name that it gives
-    itself, and two players of one name have ``(1)`` and ``(2)`` after it.
+    Games are played in pairs from each of `openings` in turn, and `a` is black in the first of a pair.
+    `epsilon` is the probability that a move is replaced by a random one. ``sprt=(low, high)`` runs a
+    sequential probability ratio test, which ends the match once it is clear whether `a`'s Elo advantage is
+    nearer `low` or `high`.
 
-    Your functions are called on your own thread, one at a time. If one is a player, the games are played one
-    after another unless `threads` says otherwise.
+    `each` is called with every game, in order. In those games another program has the name that it reports,
+    and two players with the same name get ``(1)`` and ``(2)`` after it. Your functions are called on your own
+    thread, one at a time. If a player is a function, the games are played one after another unless you set
+    `threads`.
 
-    Players that keep to a depth or a node count give the same match for the same `seed`, on any number of
-    `threads` and on any Dask cluster that `client` leads to. It warns if many games are the same, or
-    mirror images.
+    With depth or node limits, the same `seed` gives the same match on any number of `threads`, and on any
+    Dask cluster (`client`). A warning is issued if many games are repeats or mirror images of others.
 
     >>> match("situation", "random", 100, seed=1).score > 0.8
     True
@@ -217,8 +218,8 @@ def selfplay(
     10 in Othello, 5 in Gomoku, and none after `openings`. The rest is as for `match`. Ctrl-C keeps the
     finished games.
 
-    With a `client`, the workers send their games back and this process writes them, in order. There a player
-    cannot learn from the library that is being written.
+    With a Dask `client`, the workers send their games back and this process writes them, in order. The player
+    then cannot read from the library that is being written.
     """
     path = os.fspath(library)
     games = whole("games", games, 1)

@@ -106,9 +106,9 @@ class Batch:
     >>> step.observations.shape, step.masks.shape
     ((1024, 8, 8, 2), (1024, 65))
 
-    With `auto_reset`, a game that ends gives way to a new one in the same step: the reward and `terminated`
-    are the old game's, and the rest is the new one's. Without it, the game stays as it ended and ignores its
-    actions.
+    With `auto_reset`, a game that ends is restarted in the same step: the reward and `terminated` belong to
+    the old game, and the other arrays to the new one. Without it, a finished game stays as it is and ignores
+    its actions.
 
     Each game begins with `random_moves` random moves. `seed` decides those and `random_actions`; each game
     has a random stream of its own, so the first games of a large batch are those of a small one.
@@ -134,7 +134,7 @@ class Batch:
     def reset(
         self, *, seed: int | None = None, where: ArrayLike | None = None, out: Step | None = None
     ) -> Step:
-        """Begins every game again, or those where the mask `where` is true, and shows them all."""
+        """Restarts all games, or those where the mask `where` is true, and returns the state of all."""
         chosen = _arguments.chosen("where", where, len(self))
         return self._layout.fill(
             self._native.reset, out, None if seed is None else _arguments.seed(seed), chosen
@@ -148,7 +148,7 @@ class Batch:
         return self._layout.fill(self._native.step, out, _arguments.actions(actions, self._layout.games))
 
     def observe(self, *, out: Step | None = None) -> Step:
-        """Shows the games as they stand, with rewards of 0."""
+        """Returns the current state of the games, with rewards of 0."""
         return self.reset(where=np.zeros(len(self), bool), out=out)
 
     def random_actions(self) -> NDArray[np.int64]:

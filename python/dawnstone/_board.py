@@ -25,8 +25,8 @@ def is_white(name: str, color: str) -> bool:
 class Board:
     """A position, with the moves that led to it. Make one with `othello.Board` or `gomoku.Board`.
 
-    A board never changes: `play` gives a new one. Two are equal if they have the same pieces and side to
-    move, by any route, so they serve as keys of a dict.
+    A board is immutable: `play` returns a new one. Two boards are equal if they have the same pieces and side
+    to move, whatever the order of moves, so they can be keys of a dict.
 
     A move is a name, such as ``"f5"``, or an action: the number of its cell, counted from 0 at the top left
     along the rows. Othello's pass is ``"pass"``, or 64.
@@ -66,7 +66,7 @@ class Board:
 
     @property
     def opening(self) -> str | None:
-        """The name of the last named opening that its game has reached. A name also makes a board."""
+        """The last named opening that the game has reached. A board can also be made from such a name."""
         return self._native.opening()
 
     @property

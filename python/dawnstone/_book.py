@@ -37,7 +37,7 @@ class BookMove:
     """For the side that plays it."""
     exact: bool
     at_most: bool
-    """Whether the score is only the most that the move can be worth, by a deeper search than its own."""
+    """Whether the score is only an upper bound, found by a deeper search than the move's own."""
     depth: int | None
     in_book: bool
     """Whether the position after it is in the book."""
@@ -56,7 +56,7 @@ class BookPosition:
     upper: float | None
     """The bounds that are proved, if any."""
     depth: int | None
-    """That of the shallowest search that the score rests on."""
+    """The depth of the shallowest search that the score rests on."""
     moves: list[BookMove]
     """The best first."""
     leaf: str | None
@@ -97,7 +97,7 @@ class Book:
     def annotate(
         self, board: Board | str, comment: str | None = None, labels: Mapping[str, str] | None = None
     ) -> None:
-        """Sets the comment of `board`, or labels on some of its points. An empty text takes one off."""
+        """Sets the comment of `board`, or labels on some of its points. Empty text removes one."""
         native = like("board", board, self.start)._native
         self._native.get().annotate(native, comment, list((labels or {}).items()))
 
@@ -117,17 +117,18 @@ class Book:
         threads: int | None = None,
         client: Client | None = None,
     ) -> int:
-        """Grows the book to so many `positions` by drop-out expansion, and says how many it has gained.
+        """Grows the book to this many `positions` by drop-out expansion, and returns how many it added.
 
-        Each position is searched to `depth`, or for `nodes`; with neither, to depth 12. The book grows from
-        the ends of `lines`, and first along the games of `library`. With `refresh`, estimates by any network
-        but this one are made again. `each` is given the book's size whenever results are saved.
+        Each position is searched to `depth`, or for `nodes`; the default is depth 12. The book grows from the
+        last positions of `lines`, and follows the games of `library` first. With `refresh`, positions that
+        another network evaluated are searched again. `each` is called with the book's size whenever results
+        are saved.
 
         A lower `ply_cost` makes the book deeper and narrower; by default it is 0.25 discs, or 1.25 points of
         win rate. With a `color`, it grows a repertoire in which that side plays only its best move.
 
-        The searches run on `threads` here, or on the Dask cluster of `client`, with the same scores. A build
-        that is interrupted goes on when it is called again.
+        The searches run on local `threads` or on the Dask cluster of `client`, with the same scores. To
+        resume an interrupted build, call it again.
         """
         if isinstance(lines, str | Board):
             lines = [lines]
@@ -168,7 +169,7 @@ class Book:
             each(len(self))
 
     def merge(self, other: Book | StrPath) -> int:
-        """Adds all that another book knows. A proof stands, and then the deeper estimate.
+        """Merges another book into this one. Proofs win over estimates, and deeper estimates over others.
 
         Returns how many labels and marks were left out because this book has others in their place.
         """
@@ -195,7 +196,7 @@ class Book:
         self._native.get().import_edax(os.fspath(path))
 
     def export_edax(self, path: StrPath) -> int:
-        """Writes the positions that have a score as Edax's ``book.dat``, and says how many they are."""
+        """Writes the scored positions in the format of Edax's ``book.dat``, and returns their number."""
         return self._native.get().export_edax(os.fspath(path))
 
     def __len__(self) -> int:

@@ -45,7 +45,7 @@ class Analysis:
     best: str | None
     """The move to play; None when the game is over."""
     score: float
-    """Othello: the lead in discs. Gomoku: 200 is about e to 1 on winning; a win is 30,000 less its plies."""
+    """Othello: discs ahead. Gomoku: log-odds × 200 (200 is a 73% win rate), or 30,000 − plies for a win."""
     exact: bool
     """Whether the score is proved."""
     mate: int | None
@@ -61,7 +61,7 @@ class Analysis:
 
 @dataclass(frozen=True)
 class Reviewed:
-    """What the engine makes of one move that was played. Scores are for the side that played it."""
+    """How one move of a game compares with the best move. Scores are for the side that played it."""
 
     ply: int
     """Its number, from 1. A pass counts."""
@@ -136,7 +136,7 @@ class Engine:
     ) -> Analysis:
         """Finds the best `lines` moves, until the first limit is reached. With none, it takes a second.
 
-        With a `book`, only what that does not know well enough is searched, and is then kept there.
+        With a `book`, scores that it already has at enough depth are reused, and new results are saved to it.
 
         `progress` is given the analysis so far as each depth is finished, on your own thread. If it raises
         StopIteration, the search ends and returns what it has. Any other exception is passed on.
@@ -161,13 +161,14 @@ class Engine:
         book: Book | StrPath | None = None,
         progress: Callable[[int, int], object] | None = None,
     ) -> list[Reviewed]:
-        """Compares each move of a game with the best. A board stands for the moves that led to it.
+        """Compares each move of a game with the best move. Given a board, it reviews the moves that led to
+        it.
 
         The limits are for each search. With none, Othello is searched 10 plies deep and solved from 22 empty
         squares, and each search of Gomoku takes 0.2 seconds.
 
-        Before each position, ``progress(done, total)`` is called on your own thread. An exception from it
-        ends the review. A `book` gains every position, and the count may then begin again.
+        ``progress(done, total)`` is called on your own thread before each position, and an exception from it
+        ends the review. With a `book`, every position is saved to it, and `done` may restart from 0.
         """
         board = self._board("game", board_of(game))
         rows = self._native.get().review(

@@ -38,18 +38,18 @@ class Fitness:
     - ``"lines"``: Gomoku's weights for line patterns. The others are Othello's. `start` is an empty board
       with another rule or size.
 
-    With `symmetric`, the weights that the board's symmetries take to each other are one gene.
+    With `symmetric`, weights that are equivalent under the board's symmetries share one gene.
 
     Each genome plays `games` games, shared among the `opponents`, with colours alternating and a chance of
     `epsilon` that any move is random. Games against `Weights`, ``"swh"``, ``"greedy"`` and ``"random"`` are
     played 64 at a time, and are by far the fastest. A game counts in full if it is won or lost by `margin`
     discs, and a closer one in proportion.
 
-    The opponent ``"population"`` stands for every genome of the call, each one itself included.
+    With the opponent ``"population"``, each genome plays every genome of the same call, itself included.
 
-    Each pair of games starts from one of the `openings`, and then has so many `random_moves`. Counters and
-    tuples look `depth` plies ahead. In Othello, a player that is left with fewer than `fewest_discs` loses at
-    once, when the board has four times as many.
+    Each pair of games starts from one of the `openings`, followed by `random_moves` random moves. Counters
+    and tuples search `depth` plies. In Othello, a player that is left with fewer than `fewest_discs` discs
+    loses at once, if the board has at least four times that many.
     """
 
     def __init__(
@@ -119,15 +119,15 @@ class Fitness:
     ) -> NDArray[np.float64]:
         """The score of each row of `genomes`, from 0 to 1. Higher is fitter.
 
-        All meet the same luck, which `seed` decides, so a score does not depend on `threads`, or on the other
-        rows unless they are opponents. One genome alone gives one number.
+        All genomes play with the same random numbers, which `seed` decides. So a score does not depend on
+        `threads`, or on the other rows unless they are opponents. A single genome gives a single number.
         """
         return self._scores(genomes, seed, threads, by_opponent=False)[..., 0][()]
 
     def by_opponent(
         self, genomes: ArrayLike, seed: int | None = None, *, threads: int | None = None
     ) -> NDArray[np.float64]:
-        """The same games, as a column for each opponent. Those of ``"population"`` come last.
+        """Like calling it, but with a column of scores for each opponent, and ``"population"`` last.
 
         >>> fitness = Fitness("counter", opponents=["swh", "population"], games=256)
         >>> fitness.by_opponent(np.eye(fitness.genes)[:3], seed=1).shape

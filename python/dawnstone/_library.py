@@ -106,7 +106,7 @@ class Examples(NamedTuple):
     turns: NDArray[np.int8]
     """That side: 0 for black and 1 for white."""
     games: NDArray[np.int64]
-    """The game's number in the library, from 0. Split by this, to keep each game on one side."""
+    """The game's number in the library, from 0. Split training and validation data by this."""
 
 
 class _Games:
@@ -134,8 +134,8 @@ def read_games(path: StrPath, game: Start | None = None) -> Iterator[Game]:
     The game, rule and size are as the file states them, and otherwise Othello, or freestyle on 15x15. `game`
     may name the game, or be a board that gives all three.
 
-    One that cannot be read raises ValueError with its line. The iterator can go on after that. At the end a
-    warning says what was left out, such as variations, comments, or games of another rule.
+    A game that cannot be read raises ValueError with its line number, and you can keep iterating afterwards.
+    At the end, a warning lists what was left out, such as variations, comments, or games of another rule.
     """
     os.stat(path)
     return _Games(_native.Games.read(os.fspath(path), wanted(game)), os.fspath(path))
@@ -166,7 +166,7 @@ class Library:
 
     @property
     def positions(self) -> int:
-        """How many different positions its games have. The eight images of one count once."""
+        """The number of different positions in its games. Rotations and reflections count as one."""
         return self._native.position_count()
 
     def query(
@@ -180,10 +180,11 @@ class Library:
         first_year: int | None = None,
         last_year: int | None = None,
     ) -> Found:
-        """What has been played on `board`, in any orientation: by any route, or by the same moves.
+        """The moves that were played on `board`, in any orientation, and how they scored.
 
-        The other arguments pick the games: those of a `player`, perhaps with one `color`, of an `event` whose
-        name holds some text, and of some years. A part of a name will do, if no other player has it.
+        `match` says which games count: all that reached the position, or only those with the same order of
+        moves. The other arguments filter the games: by `player` (optionally with one `color`), by text in the
+        name of the `event`, and by year. Part of a player's name is enough, if it matches only one player.
         """
         if color is not None and player is None:
             raise ValueError("color needs a player: it selects the games in which player had that colour")
@@ -205,8 +206,9 @@ class Library:
     def add(self, games: Iterable[Game | Board | str]) -> int:
         """Adds games, such as another library's or `read_games`', and says how many were new.
 
-        A copy of a stored game is not new, but gives that game any result, name or date that it lacked.
-        Those before an error are kept. OSError is raised if another program is writing to the library.
+        A duplicate of a stored game is not added, but fills in any result, name or date that the stored game
+        lacks. If an error occurs, the games before it are kept. OSError is raised if another program is
+        writing to the library.
         """
         if isinstance(games, str) or not isinstance(games, Iterable):
             raise TypeError(complaint("games", games, "a list of games"))
@@ -236,7 +238,7 @@ class Library:
             raise ValueError(f"game {number}: {error}") from None
 
     def refresh(self) -> None:
-        """Makes sure that the games which others have added are seen."""
+        """Picks up the games that other programs have added since the library was opened."""
         self._native = _native.Library(self.path)
 
     def to_arrays(self) -> Examples:

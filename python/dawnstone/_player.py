@@ -36,7 +36,7 @@ class Player:
         self._native = PerProcess(partial(_native.Player, source("spec", spec), self._start._native))
 
     def choose(self, board: Board | str, seed: int | None = None) -> str:
-        """Its move. `seed` decides whatever it leaves to chance."""
+        """Returns the player's move. `seed` decides its random choices."""
         board = (
             like("board", board, self._start)
             if isinstance(board, str)

@@ -176,7 +176,7 @@ class Node:
 
     @property
     def properties(self) -> Mapping[str, list[str]]:
-        """SGF's other properties, such as ``BR`` or ``TR``, which are kept unread."""
+        """Other SGF properties, such as ``BR`` or ``TR``. They are preserved, but not interpreted."""
         return MappingProxyType(self.tree._native.notes(self._number)["properties"])
 
     def label(self, point: Move, text: str) -> None:
@@ -198,7 +198,7 @@ class Node:
     def add(self, move: Move) -> Node:
         """A new last child, even if another has this move.
 
-        A variation that goes on from the end of a game repeats its last move so, and stays off the main line.
+        To continue a game without extending its main line, add its last move again and go on from that node.
         """
         return Node(self.tree, self.tree._native.play(self._number, self.tree._start.name(move), True))
 

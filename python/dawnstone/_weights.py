@@ -37,7 +37,8 @@ class Weights:
     def save(self, path: StrPath) -> None:
         """Writes a weights file, whose path is then a player's name.
 
-        Other weights at that path are replaced. Any other file, or a part of a run, raises FileExistsError.
+        An existing weights file is overwritten. Any other file, or a file that belongs to an evolution run,
+        raises FileExistsError.
         """
         self._native.save(os.fspath(path))
 

@@ -92,7 +92,7 @@ class Evolution:
 
     @classmethod
     def resume(cls, folder: StrPath, games: int | None = None) -> Self:
-        """Takes up the run in `folder`, with a new budget if `games` is given."""
+        """Resumes the run in `folder`, with a new budget of games if `games` is given."""
         evolution = object.__new__(cls)
         budget = None if games is None else whole("games", games)
         evolution._native = _native.Evolution.resume(os.fspath(folder), budget)
@@ -131,7 +131,7 @@ class Evolution:
         threads: int | None = None,
         client: Client | None = None,
     ) -> list[Generation]:
-        """Goes on for so many `generations`, or until the budget of games is spent. `each` is given each.
+        """Runs this many `generations`, or until the games are used up, and calls `each` after every one.
 
         With a `client`, each generation's individuals are shared among the cluster's threads. After Ctrl-C
         the finished generations are kept, and the run can go on.
@@ -171,7 +171,7 @@ class Evolution:
         return Generation(**self._native.advance(array.astype(float).tolist()))
 
     def save(self) -> None:
-        """Brings the folder up to date, if there is one. That is also done each second, and as `run` ends."""
+        """Saves the run to its folder, if it has one. This also happens every second, and when `run` ends."""
         self._native.save()
 
     def __repr__(self) -> str:

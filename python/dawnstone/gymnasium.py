@@ -39,9 +39,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
     ``infos["color"]`` is 0 where it has black. A win's reward is 1 and a loss's −1. As is Gymnasium's
     default, a game that has ended begins again at the next step, which ignores its action.
 
-    `color` is the agent's; with None it is drawn for each game. Each game begins with `random_moves` random
-    moves. An `illegal` action either raises ValueError, which names its game and changes nothing, or loses
-    the game.
+    `color` is the agent's colour; with None it is chosen at random for each game. Each game begins with
+    `random_moves` random moves. `illegal` says what an illegal action does: it either raises ValueError,
+    which names the game and changes nothing, or loses the game.
 
     A copy or a pickle has the games and their random streams, and an opponent that starts afresh.
     """

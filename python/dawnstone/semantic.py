@@ -49,9 +49,9 @@ class Episode(NamedTuple):
     """Whether an action had to be tried at random."""
     reward: float
     success: float
-    """Of the situations in which a reward can be had, the share in which it earns one."""
+    """Among the situations where a reward is available, the share in which the network earns one."""
     needless: float
-    """Of the other situations, the share in which it acts all the same."""
+    """Among the situations with no reward, the share in which it acts anyway."""
 
 
 class Network:
@@ -121,7 +121,7 @@ class Network:
         return self._native.time()
 
     def is_active(self, node: str) -> bool:
-        """Whether a node has fired, and has neither faded nor been put out."""
+        """Whether a node has fired, and has not yet faded or been inhibited."""
         return self._native.is_active(node)
 
     def level(self, node: str) -> float:

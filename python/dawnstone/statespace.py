@@ -22,7 +22,7 @@ Method: TypeAlias = Literal["a_star", "breadth_first", "greedy_best_first", "bra
 
 @dataclass(frozen=True)
 class Plan(Generic[State]):
-    """What a search found. It is true if that is a way to a goal."""
+    """The result of a search. It is truthy if a path to a goal was found."""
 
     states: list[State]
     """The start, and then the state after each step. Empty if no way was found."""
@@ -50,12 +50,12 @@ def search(
 ) -> Plan[State]:
     """Finds a way from `start` to a state that `is_goal`. States may be anything that can be hashed.
 
-    `transitions` gives each next state with the step's cost, which must not be negative. `estimate` guesses
-    the cost that is left; so long as it is never too high, every method but ``"greedy_best_first"`` finds a
-    cheapest plan.
+    `transitions` yields each next state with the cost of the step, which must not be negative. `estimate` is
+    a heuristic for the remaining cost. If it is admissible (never too high), every method except
+    ``"greedy_best_first"`` finds a cheapest plan.
 
     The search gives up after expanding `nodes` states, after `time` seconds, or when it holds `states`
-    states. What one of the functions raises ends it, and is raised here.
+    states. An exception from one of your functions ends the search, and is raised here.
     """
     for name, function in ("transitions", transitions), ("is_goal", is_goal), ("estimate", estimate or float):
         if not callable(function):

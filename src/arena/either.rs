@@ -3,7 +3,7 @@
 use crate::game::Record;
 use crate::{gomoku, othello};
 
-/// Something of Othello's, or its like of Gomoku's.
+/// A value that has one type for Othello and another for Gomoku.
 #[derive(Clone, Debug)]
 pub enum Either<O, G> {
     Othello(O),

@@ -235,9 +235,9 @@ impl Spec {
         self.file.get_or_init(read).clone().map(Some)
     }
 
-    /// Checks that the player can be told a game that begins at `start`, and that its network and its library
-    /// are for such games. The Gomocup protocol has no colours, so under Renju a program must be able to tell its
-    /// own from the number of stones.
+    /// Checks that the player can play a game from `start`, and that its network and library are for that rule and
+    /// size. The Gomocup protocol does not send colours, so under Renju another program must be able to work out its
+    /// colour from the number of stones.
     pub fn check_gomoku_start(&self, start: &Position) -> Result<(), SpecError> {
         let count = |side| start.stones().filter(|&(_, color)| color == side).count();
         let in_turn = count(Color::Black) == count(Color::White) + usize::from(start.turn() == Color::White);

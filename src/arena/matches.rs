@@ -12,9 +12,9 @@ use crate::search::Stop;
 
 /// A match between two players, A and B.
 ///
-/// Games come in pairs from the same opening, A having black in the first and white in the second.
-/// Each game has its own random stream and results are counted in order, so players that keep to a
-/// depth or a node count give the same match on any number of threads.
+/// Games are played in pairs from the same opening: A is black in the first and white in the second. Each game has its
+/// own random stream and results are counted in order, so with depth or node limits a match has the same result on any
+/// number of threads.
 ///
 /// ```
 /// use dawnstone::arena::{Match, Spec};
@@ -30,16 +30,16 @@ use crate::search::Stop;
 pub struct Match<G: Game> {
     /// The most games to play.
     pub games: u64,
-    /// One for each pair, in order and round again.
+    /// The openings. Each pair of games takes the next one, starting again from the first when they run out.
     pub openings: Vec<Record<G>>,
-    /// The chance, from 0 to 1, that a move is made at random in place of its player's.
+    /// The probability, from 0 to 1, that a player's move is replaced by a random one.
     pub epsilon: f64,
     /// Whether the players open each game by [`Swap2`](crate::game::Swap2), which needs openings with no moves. A lays
     /// the first stones in the first game of a pair, and B in the second.
     pub swap2: bool,
     /// The source of every random choice.
     pub seed: u64,
-    /// A test that ends the match once it has its answer.
+    /// A sequential probability ratio test (SPRT), which ends the match as soon as it reaches a verdict.
     pub sprt: Option<Sprt>,
     /// Ends the match. Games in progress are dropped.
     pub stop: Stop,
@@ -75,8 +75,8 @@ impl<G: Game> Match<G> {
 
     /// Like [`play`](Self::play), but also adds each game to a library.
     ///
-    /// If the recording is learning, no batch has an opening twice with the same colours, so a player always
-    /// knows how its last game from that opening went.
+    /// If a player reads that library ([`Recording::learning`]), games are played in batches. No batch repeats an
+    /// opening with the same colours, so the player has always seen the result of its previous game from that opening.
     pub fn play_into(
         &self,
         mut pairings: Vec<Pairing<G>>,

@@ -1,4 +1,4 @@
-//! Matches and self-play, between our players or other programs, and what their results prove.
+//! Matches and self-play between built-in players or other programs, with Elo estimates and SPRT.
 //!
 //! A [`Spec`] names a player as the command line does. A [`Match`] plays two of them and gives a [`Tally`], and
 //! [`SelfPlay`] fills a library with the games of one.

@@ -219,7 +219,7 @@ impl Spec {
         }
     }
 
-    /// Checks that the player can be told a game that begins at `start`. GTP cannot set up a board.
+    /// Checks that the player can play a game from `start`. A GTP program cannot be given a set-up board.
     pub fn check_othello_start(&self, start: &Position) -> Result<(), SpecError> {
         if self.name.starts_with("gtp:") && *start != Position::START {
             return Err(

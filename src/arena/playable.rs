@@ -45,14 +45,16 @@ pub trait Playable: Bookable {
         Self::usual_start(kind)
     }
 
-    /// Reads a game that a person has typed or pasted, or the name of an opening. No text is the start.
+    /// Parses a game that a person has typed or pasted, or the name of an opening. Empty text gives the starting
+    /// position.
     fn parse_record(&self, text: &str) -> Result<Record<Self>, TextError>;
 
     /// Reads a move, legal or not.
     fn parse_move(&self, text: &str) -> Result<Self::Move, TextError>;
 
-    /// The moves that an analysis of this position chooses among: the legal ones, or those that are `named`, between
-    /// commas or spaces. With `distinct`, moves that are mirror images count [once](crate::search::Scored::distinct_moves).
+    /// The moves to analyse in this position: all legal moves, or those listed in `named`, separated by commas or
+    /// spaces. With `distinct`, moves that are mirror images of each other are returned [only
+    /// once](crate::search::Scored::distinct_moves).
     fn moves_to_judge(&self, named: Option<&str>, distinct: bool) -> Result<Vec<Self::Move>, TextError> {
         let legal = self.moves();
         let mut moves = if named.is_some() { Vec::new() } else { legal.to_vec() };
@@ -75,7 +77,7 @@ pub trait Playable: Bookable {
     /// The game as text that [`parse_record`](Self::parse_record) reads.
     fn spell(record: &Record<Self>) -> String;
 
-    /// The text by which an analysis names the game's last position.
+    /// The text that identifies the game's last position in an analysis report.
     fn spell_position(record: &Record<Self>) -> String {
         Self::spell(record)
     }
@@ -94,7 +96,7 @@ pub trait Playable: Bookable {
         pieces
     }
 
-    /// The empty points that the side to move must keep off.
+    /// The empty points that are forbidden to the side to move. Only Renju has any.
     fn forbidden(&self) -> Vec<Self::Move> {
         Vec::new()
     }
@@ -157,8 +159,8 @@ pub trait Playable: Bookable {
         actions
     }
 
-    /// Solves Othello for its final score, or Gomoku for a win by threats (VCT), which scores 1. To be `quick` is to
-    /// solve Othello only for its outcome, and Gomoku only for a VCF.
+    /// Solves the position. For Othello this finds the final score; for Gomoku it looks for a win by threats (VCT),
+    /// which scores 1. With `quick`, Othello is solved only for win, draw or loss, and Gomoku only for a VCF.
     ///
     /// The result has no `lines`, and its depth is the length of its `pv`. If a limit comes first, it is not exact
     /// and has no best move.
@@ -180,7 +182,7 @@ pub trait Playable: Bookable {
     /// The positions of a list, each as a game.
     fn read_list(&self, file: Box<dyn Read>) -> Games<'static, Self>;
 
-    /// How to write a game as a line of a file with this extension, which is in lower case.
+    /// The function that writes a game as one line, if the format with this lower-case extension has one.
     fn line_writer(extension: &str) -> Option<fn(&Transcript<Self>) -> String>;
 
     /// An encoder for the format with this extension.
@@ -192,10 +194,10 @@ pub trait Playable: Bookable {
     /// The player that `spec` names.
     fn player(spec: &Spec) -> Result<Box<dyn Player<Self>>, SpecError>;
 
-    /// Checks that the player of `spec` can be told a game that begins here.
+    /// Checks that the player of `spec` can play a game that starts from this position.
     fn check_start(&self, spec: &Spec) -> Result<(), SpecError>;
 
-    /// The player that evolution's Othello `weights` make, if this is their game.
+    /// Makes a player from evolved Othello `weights`. Returns `None` for Gomoku.
     fn evolved(_weights: Weights) -> Option<Box<dyn Player<Self>>> {
         None
     }

@@ -76,7 +76,7 @@ impl Tally {
         self.wins + self.draws + self.losses
     }
 
-    /// A's share of the points, from 0 to 1, a draw being worth a half.
+    /// A's score, from 0 to 1, where a draw counts as half a win.
     pub fn score(&self) -> f64 {
         if self.games() == 0 {
             0.5
@@ -91,7 +91,7 @@ impl Tally {
         Z_95 * (variance / pairs).sqrt()
     }
 
-    /// A's lead in Elo. To keep it finite, a clean sweep is counted as half a point short of one.
+    /// A's Elo rating minus B's. To keep it finite, a score of 100% or 0% is moved by half a point.
     pub fn elo(&self) -> f64 {
         elo(self.short_of_a_sweep())
     }
@@ -103,8 +103,8 @@ impl Tally {
         self.score_error() * elo_per_score
     }
 
-    /// Why the error is not to be trusted, if the players have repeated over a quarter of their first games.
-    /// Mirror images count as one game.
+    /// A warning that [`elo_error`](Self::elo_error) is understated, if more than a quarter of the first games were
+    /// repeats. Mirror images count as the same game.
     pub fn warning(&self) -> Option<String> {
         let Tally { distinct, compared, .. } = *self;
         (4 * distinct < 3 * compared).then(|| {
@@ -136,7 +136,7 @@ fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
 }
 
-/// A sequential probability ratio test between two leads for A, wrong at most one time in twenty.
+/// A sequential probability ratio test (SPRT) between two hypotheses for A's Elo advantage, with error rates of 5%.
 ///
 /// ```
 /// use dawnstone::arena::{Sprt, Tally};

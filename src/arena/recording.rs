@@ -22,7 +22,7 @@ pub(super) fn distinct_run<G: Recordable>(openings: &[Record<G>]) -> u64 {
     (1..LONGEST_BATCH).find(repeats).unwrap_or(LONGEST_BATCH)
 }
 
-/// Where the games of a match or of self-play go. They are added in order, and saved twice a second.
+/// The library that receives the games of a match or of self-play. Games are added in order, and saved twice a second.
 ///
 /// [`SelfPlay`](super::SelfPlay) has an example.
 #[non_exhaustive]

@@ -8,7 +8,7 @@ use super::rating::ELO_PER_LOGIT;
 
 const MAX_ITERATIONS: usize = 10_000;
 
-/// The results of matches between each two of some players, who are numbered from 0.
+/// The results of a round-robin tournament. Players are numbered from 0.
 ///
 /// ```
 /// use dawnstone::arena::{Match, RoundRobin, Spec};
@@ -48,17 +48,18 @@ pub struct Standing {
 }
 
 impl RoundRobin {
-    /// No results yet, for so many `players`.
+    /// An empty table for this number of `players`.
     pub fn new(players: usize) -> RoundRobin {
         RoundRobin { players, matches: Vec::new() }
     }
 
-    /// Each two players, once.
+    /// Every pair of players, once each.
     pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
         (0..self.players).flat_map(|b| (0..b).map(move |a| [a, b]))
     }
 
-    /// Counts a match of A against B. One with no games, or with a player that is not in the tournament, counts for nothing.
+    /// Records a match of A against B. It is ignored if it has no games, or names a player that is not in the
+    /// tournament.
     pub fn record(&mut self, [a, b]: [usize; 2], tally: Tally) {
         if tally.games() > 0 && a != b && a.max(b) < self.players {
             self.matches.push(([a, b], tally));

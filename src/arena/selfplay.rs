@@ -31,7 +31,7 @@ use crate::search::Stop;
 pub struct SelfPlay<G: Game> {
     /// How many games to play.
     pub games: u64,
-    /// One for each game, in order and round again.
+    /// The openings. Each game takes the next one, starting again from the first when they run out.
     pub openings: Vec<Record<G>>,
     /// How many random moves follow each opening.
     pub random_moves: u32,

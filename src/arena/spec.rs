@@ -125,10 +125,10 @@ impl Spec {
         Spec { library: None, ..self.clone() }
     }
 
-    /// What a record calls the player: one of ours by its text, and another program by the name that it gives, or
-    /// else by its file's. Its command line may hold a secret, and is never part of the name.
+    /// The player's name in game records. A built-in player is named by its spec. Another program is named as it names
+    /// itself, or else by its file name: its arguments may hold a password, so they are never used.
     ///
-    /// The program is started to ask it, and `stop` ends the wait.
+    /// Another program is started in order to ask for its name, and `stop` cancels the wait for its answer.
     ///
     /// ```
     /// use dawnstone::arena::Spec;

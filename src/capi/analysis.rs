@@ -33,17 +33,18 @@ pub struct DawnstoneLine {
     pub score: f64,
     /// Whether the score is proved.
     pub exact: bool,
-    /// The principal variation: the expected line of play, from this move on. It lasts as long as the analysis.
+    /// The principal variation: the expected line of play, starting with this move. It is valid until the analysis is
+    /// freed.
     pub pv: *const i32,
     /// The number of moves in `pv`.
     pub pv_length: usize,
 }
 
-/// Is given the analysis so far, which lasts until it returns. An engine with one thread calls it on the caller's
-/// thread, and an engine with more on any of them, one call at a time.
+/// A callback that receives the analysis so far, which is valid until the callback returns. An engine with one thread
+/// calls it on the caller's thread. An engine with more calls it on any of its threads, one call at a time.
 ///
-/// It may raise a stop flag. It must return, and must not change or free the call's arguments.
-/// A search that it begins fails.
+/// The callback may raise a stop flag. It must return normally, and must not change or free the arguments of the
+/// running call. Starting another search from it fails.
 pub type DawnstoneProgress = Option<unsafe extern "C" fn(so_far: &DawnstoneAnalysis, context: *mut c_void)>;
 
 impl DawnstoneAnalysis {

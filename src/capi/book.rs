@@ -24,7 +24,7 @@ pub struct DawnstoneBookMove {
     pub score: f64,
     /// Whether the score is proved.
     pub exact: bool,
-    /// Whether the score is only the most that the move can be worth.
+    /// Whether the score is only an upper bound.
     pub at_most: bool,
     /// The depth of the shallowest search that the score rests on.
     pub depth: u32,
@@ -68,8 +68,8 @@ impl Evaluated {
     }
 }
 
-/// Opens the book at `path`, which is in UTF-8. If nothing is there, "starter-othello" names the built-in one.
-/// What other programs add to it is seen at once. Returns NULL on failure.
+/// Opens the book at `path`, which is in UTF-8. "starter-othello" opens the built-in book, unless that path exists.
+/// Positions that other programs add later are visible at once. Returns NULL on failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dawnstone_book_open(path: *const c_char) -> Option<Box<DawnstoneBook>> {
     guard(|| {

@@ -12,8 +12,8 @@ use crate::game::Record;
 use crate::search::{Analysis, Engine, Limits, Settings, Stop};
 use crate::{gomoku, othello};
 
-/// An engine for both games. It keeps a transposition table for each that it has played, and searches
-/// for one thread at a time.
+/// An engine for both games, with a separate transposition table for each. It runs one search at a time: calls from
+/// other threads wait.
 pub struct DawnstoneEngine {
     othello: Slot<othello::Position>,
     gomoku: Slot<gomoku::Position>,
@@ -66,10 +66,10 @@ pub(super) fn flag(stop: Option<&DawnstoneStop>) -> Stop {
     stop.map(|stop| stop.0.clone()).unwrap_or_default()
 }
 
-/// When a search must end: at whichever limit comes first. A field that is 0 or NULL sets none.
+/// The limits of a search, which ends at whichever is reached first. A field that is 0 or NULL sets no limit.
 #[repr(C)]
 pub struct DawnstoneLimits<'a> {
-    /// The most plies to look ahead. A solve goes to the end, and refuses any but 0.
+    /// The maximum depth in plies. It must be 0 for a solve.
     pub depth: u32,
     /// The most positions to visit.
     pub nodes: u64,
@@ -85,8 +85,9 @@ pub struct DawnstoneLimits<'a> {
 pub struct DawnstoneResult {
     /// The move to play, or `DAWNSTONE_NO_MOVE`.
     pub best: i32,
-    /// Othello: the lead in discs. Gomoku: in a search, 200 is about e to 1 on winning, and a proved win is
-    /// 30,000 less its plies; in a solve, 1 for a win by threats and otherwise 0.
+    /// In Othello, the disc difference. In a Gomoku search, 200 times the log-odds of winning (200 is a 73% win rate),
+    /// or for a proved win 30,000 minus its length in plies. In a Gomoku solve, 1 for a win by threats (VCT) and
+    /// otherwise 0.
     pub score: f64,
     /// Whether the score is proved.
     pub exact: bool,
@@ -196,7 +197,7 @@ pub extern "C" fn dawnstone_stop(stop: Option<&DawnstoneStop>) {
     stop.inspect(|stop| stop.0.raise());
 }
 
-/// Frees a flag that no search has. NULL is ignored.
+/// Frees a flag, which no running search may still be using. NULL is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn dawnstone_stop_free(stop: Option<Box<DawnstoneStop>>) {
     drop(stop);

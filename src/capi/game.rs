@@ -89,8 +89,8 @@ pub extern "C" fn dawnstone_position_free(position: Option<Box<DawnstonePosition
     drop(position);
 }
 
-/// Writes the game as text that makes it again, with a zero after it, and returns its length.
-/// 4,096 bytes are always enough.
+/// Writes the game as NUL-terminated text that `dawnstone_othello` or `dawnstone_gomoku` can read, and returns its
+/// length. 4,096 bytes are always enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dawnstone_position_text(
     position: Option<&DawnstonePosition>,
@@ -192,7 +192,7 @@ pub unsafe extern "C" fn dawnstone_move_from_text(
     })
 }
 
-/// Writes a move's name, with a zero after it, and returns its length. Five bytes are always enough.
+/// Writes a move's name as NUL-terminated text, and returns its length. Five bytes are always enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dawnstone_move_text(
     position: Option<&DawnstonePosition>,

@@ -11,8 +11,8 @@ use crate::{gomoku, othello};
 /// A library of recorded games of one game, rule and size, open for reading.
 pub struct DawnstoneLibrary(Either<Library<othello::Position>, Library<gomoku::Position>>);
 
-/// A move that has been played, and how it has fared for its side. Moves that a symmetric position cannot tell apart
-/// count as one.
+/// A move that has been played in the library's games, with its results for the side that played it. In a symmetric
+/// position, moves that are mirror images count as one.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct DawnstoneReply {
@@ -53,8 +53,9 @@ impl Played {
     }
 }
 
-/// Opens the library at `path`, which is in UTF-8. If nothing is there, "starter-othello" and "starter-gomoku" name
-/// the built-in ones. Open it again to be sure of seeing games that were added since. Returns NULL on failure.
+/// Opens the library at `path`, which is in UTF-8. "starter-othello" and "starter-gomoku" open the built-in libraries,
+/// unless such a path exists. Games that are added later may not be visible until you open it again. Returns NULL on
+/// failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dawnstone_library_open(path: *const c_char) -> Option<Box<DawnstoneLibrary>> {
     guard(|| {
@@ -76,8 +77,8 @@ pub extern "C" fn dawnstone_library_games(
     guard(|| Ok(Played::find(library, position)?.games.try_into()?)).unwrap_or(DAWNSTONE_ERROR.into())
 }
 
-/// Writes the moves that those games went on with, the best first, and returns their count.
-/// Room for `DAWNSTONE_MAX_MOVES` is always enough.
+/// Writes the moves that were played from this position, the best first, and returns their count. Room for
+/// `DAWNSTONE_MAX_MOVES` is always enough.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dawnstone_library_replies(
     library: Option<&DawnstoneLibrary>,

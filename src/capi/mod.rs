@@ -36,7 +36,7 @@ thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
 }
 
-/// Why this thread's last failed call failed, or "". The text lasts until the thread's next failure.
+/// The error message of the last call that failed on this thread, or "". It is valid until this thread's next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn dawnstone_last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())

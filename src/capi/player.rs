@@ -52,8 +52,9 @@ pub unsafe extern "C" fn dawnstone_player_new(
     })
 }
 
-/// The player's move, which is not played. `seed` decides its random choices, such as a low level's errors, so give
-/// another for each move. Unless `stop` is NULL, raising it has the player move at once. It fails if the game is over.
+/// Returns the player's move, without playing it. `seed` decides its random choices, such as a low level's mistakes, so
+/// pass a different seed for each move. Raising `stop`, which may be NULL, makes the player move at once. It fails if
+/// the game is over.
 #[unsafe(no_mangle)]
 pub extern "C" fn dawnstone_player_choose(
     player: Option<&mut DawnstonePlayer>,
@@ -74,7 +75,7 @@ pub extern "C" fn dawnstone_player_choose(
     })
 }
 
-/// Has the player forget its last game and set its clock back, and returns 0.
+/// Makes the player forget its last game, resets its clock, and returns 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn dawnstone_player_new_game(player: Option<&mut DawnstonePlayer>) -> i32 {
     status(|| {

@@ -12,7 +12,7 @@ use crate::arena::{Playable, either};
 use crate::game::Record;
 use crate::search::{Engine, Limits, watched_limits};
 
-/// What the engine makes of each move of a game.
+/// The engine's move-by-move review of a game.
 pub struct DawnstoneReview(Vec<KeptMove>);
 
 /// A move of a review, and what a [`DawnstoneReviewed`] points into.
@@ -23,7 +23,7 @@ struct KeptMove {
     line: Vec<i32>,
 }
 
-/// What the engine makes of one move that was played. What it points to lasts as long as the review.
+/// How one move of a game compares with the engine's best move. Its pointers are valid until the review is freed.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct DawnstoneReviewed {
@@ -49,7 +49,8 @@ pub struct DawnstoneReviewed {
     pub line_length: usize,
 }
 
-/// Is told, on the caller's thread, how many of a game's positions are done. It may do what a `DawnstoneProgress` may.
+/// A callback that is told, on the caller's thread, how many of the game's positions are done. The rules for a
+/// `DawnstoneProgress` apply to it too.
 pub type DawnstoneReviewProgress =
     Option<unsafe extern "C" fn(done: usize, total: usize, context: *mut c_void)>;
 
@@ -111,7 +112,7 @@ pub extern "C" fn dawnstone_review_length(review: Option<&DawnstoneReview>) -> i
     status(|| Ok(required("review", review)?.0.len()))
 }
 
-/// Writes what it says of the move at `index`, where 0 is the game's first, and returns 0.
+/// Writes the review of the move at `index`, where 0 is the game's first move, and returns 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn dawnstone_review_move(
     review: Option<&DawnstoneReview>,

@@ -37,9 +37,10 @@ pub(crate) trait Boards<G>: Clone + Send + Sync {
     fn play(&mut self, actions: &[i64], over: &[bool], ended: impl FnMut(usize, Outcome, Color));
 }
 
-/// Games that all move at once, on the caller's thread. The caller moves for both sides, and a pass is a move.
+/// A vectorised environment: a batch of games that each step advances by one move, on the caller's thread. The caller
+/// moves for both sides, and a pass is a move.
 ///
-/// Each game has a random stream of its own, so the first games of a large batch are those of a small one.
+/// Each game has its own random stream, so with the same seed, game `i` is the same whatever the size of the batch.
 ///
 /// ```
 /// use dawnstone::environment::Environment;
@@ -69,7 +70,7 @@ pub struct Environment<G: Batched> {
 }
 
 impl<G: Batched> Environment<G> {
-    /// From 1 to [`MAX_GAMES`](super::MAX_GAMES) games at `start`, with the seed 0.
+    /// Creates a batch of 1 to [`MAX_GAMES`](super::MAX_GAMES) games, all at `start`, with the seed 0.
     pub fn new(start: G, games: usize) -> Result<Self, EnvironmentError> {
         Self::on_tier(Tier::active(), start, games)
     }
@@ -88,7 +89,7 @@ impl<G: Batched> Environment<G> {
         })
     }
 
-    /// Has each game take this many random moves whenever it is reset, stopping short of its end.
+    /// Plays this many random moves in each game whenever it is reset. A random move never ends the game.
     #[must_use]
     pub fn with_random_moves(self, random_moves: u32) -> Self {
         Self { random_moves, ..self }
@@ -106,7 +107,7 @@ impl<G: Batched> Environment<G> {
         self.over.len()
     }
 
-    /// New arrays for it to fill.
+    /// Allocates arrays of the right lengths for this environment to fill.
     pub fn buffers(&self) -> Buffers {
         Buffers::new(&self.start, self.games())
     }
@@ -183,7 +184,8 @@ impl<G: Batched> Environment<G> {
         Ok(())
     }
 
-    /// Begins each game whose index `is_chosen` again. With a `seed`, those games also get new random streams.
+    /// Restarts the games for whose index `is_chosen` returns true. With a `seed`, their random streams are reseeded
+    /// too.
     pub fn reset(&mut self, seed: Option<u64>, is_chosen: impl Fn(usize) -> bool) {
         for game in (0..self.games()).filter(|&game| is_chosen(game)) {
             if let Some(seed) = seed {
@@ -193,7 +195,7 @@ impl<G: Batched> Environment<G> {
         }
     }
 
-    /// Shows the games as they stand, with rewards of 0.
+    /// Fills the frame with the current state of the games, with rewards of 0.
     pub fn observe(&self, frame: Frame) -> Result<(), EnvironmentError> {
         frame.check(&self.start, self.games())?;
         frame.rewards.fill(0.0);
@@ -202,8 +204,8 @@ impl<G: Batched> Environment<G> {
         Ok(())
     }
 
-    /// Plays one action in each game, and shows the games. If any action is illegal, none is played. Under Renju a
-    /// forbidden point is illegal, unless no other is left.
+    /// Plays one action in each game, and fills the frame with the result. If any action is illegal, none is played.
+    /// Under Renju a forbidden point is illegal, unless no other point is left.
     pub fn step(&mut self, actions: &[i64], frame: Frame) -> Result<(), EnvironmentError> {
         EnvironmentError::check_length("actions", actions, self.games())?;
         frame.check(&self.start, self.games())?;
@@ -228,7 +230,7 @@ impl<G: Batched> Environment<G> {
         Ok(())
     }
 
-    /// Picks one of each game's legal actions, each as likely as the others. A game that is over gets 0.
+    /// Picks a uniformly random legal action for each game. A game that is over gets 0.
     pub fn random_actions(&mut self, actions: &mut [i64]) -> Result<(), EnvironmentError> {
         EnvironmentError::check_length("actions", actions, self.games())?;
         let pass = self.start.cells();

@@ -8,19 +8,20 @@ use crate::arena::Playable;
 use crate::game::{Color, Outcome};
 use crate::simd::{Bytes, Narrow, Shorts};
 
-/// The arrays that an environment fills, each with one game after another. They may be the memory of your own
-/// tensors, or those of [`Buffers`].
+/// The output arrays of an environment. Each holds the data of game 0, then game 1, and so on. They may borrow the
+/// memory of your own tensors, or come from [`Buffers`].
 #[derive(Debug)]
 pub struct Frame<'a> {
-    /// Two numbers for each cell: 1 if the observing side has it, and then 1 if the other side has.
+    /// Two numbers for each cell. The first is 1 if the observing side has a piece there, and the second is 1 if the
+    /// other side has.
     pub observations: &'a mut [i8],
-    /// For each action, whether it is legal. None is in a game that is over.
+    /// The action mask: for each action, whether it is legal. A game that is over has no legal action.
     pub masks: &'a mut [bool],
     /// For the side that the caller moved for: 1 if this step ended the game as a win, −1 as a loss, and else 0.
     pub rewards: &'a mut [f32],
     /// Whether the game has ended.
     pub terminated: &'a mut [bool],
-    /// The observing side, which is the caller's to move for: 0 for black and 1 for white.
+    /// The observing side, which the caller moves for next: 0 for black and 1 for white.
     pub turns: &'a mut [i8],
 }
 

@@ -36,14 +36,14 @@ pub(crate) use versus::VersusGame;
 use crate::arena::{Playable, TextError};
 use crate::library::Kind;
 
-/// The most games in an environment. That many of the largest Gomoku take 3 GB, with their arrays.
+/// The most games in an environment. With the largest Gomoku board, that many take 3 GB, arrays included.
 pub const MAX_GAMES: usize = 1 << 20;
 
 /// Why an environment refused a call. Its games are left as they were.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EnvironmentError {
-    /// This number of games was asked for.
+    /// The requested number of games is out of range.
     #[error("games is {0}: expected 1 to {MAX_GAMES}")]
     Games(usize),
     /// A slice has the wrong length.
@@ -62,10 +62,10 @@ pub enum EnvironmentError {
     /// There is no game with this index.
     #[error("there is no game {0}")]
     NoSuchGame(usize),
-    /// A position has the first rule and size, and the environment has the second.
+    /// A position's rule or size (the first field) differs from the environment's (the second).
     #[error("the board is {0}: expected {1}")]
     OtherKind(Kind, Kind),
-    /// A game cannot begin where it is over.
+    /// The game is already over in the given position.
     #[error("the game on that board is over, so there is nothing to play")]
     Over,
     /// The game with this index is over, and was to be copied to an environment that resets such games.

@@ -9,8 +9,8 @@ use crate::arena::Playable;
 use crate::game::{Color, Outcome, Player, PlayerError, Record, Rng, Turn, stream};
 use crate::search::Stop;
 
-/// Games between the caller and one opponent, who answers in each in turn. A game that has ended begins again at
-/// the next step, which ignores its action.
+/// A batch of games between the caller and one opponent, which replies in each game in turn. A game that has ended
+/// restarts at the next step, which ignores that game's action.
 ///
 /// ```
 /// use dawnstone::environment::Versus;
@@ -47,8 +47,8 @@ pub(crate) struct VersusGame<G: Playable> {
 }
 
 impl<G: Playable> Versus<G> {
-    /// From 1 to [`MAX_GAMES`](super::MAX_GAMES) games that go on from `start`, with the seed 0. They count as
-    /// ended until the first reset or step begins them.
+    /// Creates 1 to [`MAX_GAMES`](super::MAX_GAMES) games that continue from `start`, with the seed 0. They count as
+    /// ended until the first reset or step starts them.
     pub fn new(
         start: Record<G>,
         games: usize,
@@ -65,13 +65,13 @@ impl<G: Playable> Versus<G> {
         Ok(Self { start, opponent, side: None, random_moves: 0, forfeits: false, games })
     }
 
-    /// Sets the caller's colour. With none, which is the default, it is drawn for each game.
+    /// Sets the caller's colour. With `None`, the default, it is chosen at random for each game.
     #[must_use]
     pub fn with_side(self, side: Option<Color>) -> Self {
         Self { side, ..self }
     }
 
-    /// Has each game begin with this many random moves, stopping short of its end.
+    /// Starts each game with this many random moves. A random move never ends the game.
     #[must_use]
     pub fn with_random_moves(self, random_moves: u32) -> Self {
         Self { random_moves, ..self }
@@ -83,7 +83,7 @@ impl<G: Playable> Versus<G> {
         Self { forfeits, ..self }
     }
 
-    /// New arrays for it to fill.
+    /// Allocates arrays of the right lengths for this environment to fill.
     pub fn buffers(&self) -> Buffers {
         Buffers::new(self.start.position(), self.games.len())
     }
@@ -104,8 +104,9 @@ impl<G: Playable> Versus<G> {
         Ok(())
     }
 
-    /// Begins each game whose index `is_chosen` again, and shows every game. With a `seed`, those games also get new
-    /// random streams. `stop` ends the opponent's thinking, and the call then fails.
+    /// Restarts the games for whose index `is_chosen` returns true, and fills the frame for all games. With a `seed`,
+    /// the restarted games' random streams are reseeded too. Raising `stop` interrupts the opponent, and the call then
+    /// fails.
     pub fn reset(
         &mut self,
         seed: Option<u64>,
@@ -127,7 +128,7 @@ impl<G: Playable> Versus<G> {
         })
     }
 
-    /// Plays one action in each game and the opponent's answer to it, and shows the games.
+    /// Plays one action and the opponent's reply in each game, and fills the frame with the result.
     pub fn step(&mut self, actions: &[i64], stop: &Stop, frame: Frame) -> Result<(), EnvironmentError> {
         EnvironmentError::check_length("actions", actions, self.games.len())?;
         let mut moves = Vec::with_capacity(actions.len());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-/// When a search must end: at whichever limit comes first. The default has none.
+/// The limits of a search, which ends at whichever is reached first. The default has no limit.
 ///
 /// ```
 /// use std::time::Duration;
@@ -18,7 +18,7 @@ use std::time::Duration;
 pub struct Limits {
     /// The most plies to look ahead.
     pub depth: Option<u32>,
-    /// The most positions to visit. A search may pass it by a few thousand.
+    /// The maximum number of nodes. A search may exceed it by a few thousand.
     pub nodes: Option<u64>,
     /// The most time to take.
     pub time: Option<Duration>,
@@ -29,31 +29,31 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// These limits, looking at most `plies` ahead.
+    /// Sets the maximum depth, in plies.
     #[must_use]
     pub fn with_depth(self, plies: u32) -> Self {
         Self { depth: Some(plies), ..self }
     }
 
-    /// These limits, visiting about `nodes` positions at most.
+    /// Sets the maximum number of nodes, which a search may exceed slightly.
     #[must_use]
     pub fn with_nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }
     }
 
-    /// These limits, taking at most `time`.
+    /// Sets the maximum time.
     #[must_use]
     pub fn with_time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
     }
 
-    /// These limits, ending as soon as `stop` is raised.
+    /// Sets a flag that ends the search as soon as it is raised.
     #[must_use]
     pub fn with_stop(self, stop: &Stop) -> Self {
         Self { stop: stop.clone(), ..self }
     }
 
-    /// These limits, looking no further than they did, and no further than `plies` if that is given.
+    /// Lowers the maximum depth to `plies`, if that is given and the limit is not already lower.
     #[must_use]
     pub fn no_deeper_than(self, plies: Option<u32>) -> Self {
         Self { depth: self.depth.into_iter().chain(plies).min(), ..self }
@@ -86,7 +86,7 @@ impl Limits {
     }
 }
 
-/// A flag that ends work early. Its clones are the same flag, and it stays raised.
+/// A flag that ends work early. Clones share one flag, which cannot be lowered once it is raised.
 ///
 /// ```
 /// use dawnstone::search::Stop;

@@ -41,7 +41,7 @@ pub fn fresh_seed() -> u64 {
     (std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u32).into()
 }
 
-/// A position of a game for two, with the rules that lead on from it.
+/// A position of a two-player game, with its rules: legal moves, playing them, and the outcome.
 ///
 /// The sides take turns; where a game has passes, a pass is a move.
 ///
@@ -57,7 +57,7 @@ pub fn fresh_seed() -> u64 {
 /// # Ok::<(), dawnstone::game::IllegalMove>(())
 /// ```
 pub trait Game: Clone + Display + Send + Sync + 'static {
-    /// One side's turn.
+    /// A move.
     type Move: Copy + Eq + Hash + Debug + Display + Send + Sync + 'static;
 
     /// The side to move.

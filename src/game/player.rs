@@ -30,14 +30,14 @@ pub trait Player<G: Game>: Send {
     /// Thinks while the opponent is to move, until `turn.stop` is raised or there is no more to find.
     fn ponder(&mut self, _turn: &Turn<G>) {}
 
-    /// The best of [`Turn::moves`] and the result that it leads to, if a short search proves that. Most
-    /// players prove nothing.
+    /// Returns the best of [`Turn::moves`] and the outcome that it forces, if a short search can prove one. The default
+    /// returns `None`.
     fn prove(&mut self, _turn: &Turn<G>) -> Option<(G::Move, Outcome)> {
         None
     }
 
-    /// Its decision in a [`Swap2`] opening of no, three or five stones. Most players know nothing of that rule: they
-    /// lay the moves that they would play, and never swap.
+    /// Decides what to do in a [`Swap2`] opening with 0, 3 or 5 stones on the board. The default places the stones that
+    /// [`choose`](Self::choose) would play, and always takes white.
     fn swap2(&mut self, turn: &Turn<G>) -> Result<Swap2<G::Move>, PlayerError> {
         if !turn.record.moves().is_empty() {
             return self.choose(turn).map(Swap2::TakeWhite);
@@ -115,7 +115,7 @@ impl<'a, G: Game> Turn<'a, G> {
         Self { record, seed, time: None, stop, usual_time: None, among: None, used: Duration::ZERO }
     }
 
-    /// The moves to choose among: the legal ones, less any that a library has ruled out.
+    /// The moves that the player may choose from: the legal moves, except any that its library has ruled out.
     pub fn moves(&self) -> Moves<G::Move> {
         self.among.map_or_else(|| self.record.position().moves(), |among| among.iter().copied().collect())
     }
@@ -154,7 +154,7 @@ pub enum PlayerError {
     /// The player gave the game up.
     #[error("resigned")]
     Resigned,
-    /// The player broke down, in the way described.
+    /// The player failed, with this message.
     #[error("{0}")]
     Failed(String),
 }

@@ -4,8 +4,8 @@ use super::{Color, Game, PlayerError, Record};
 
 /// A player's decision in a Swap2 opening.
 ///
-/// The first player lays three stones: black, white and black. The second takes a colour, or lays two more and leaves
-/// that choice to the first. Whoever lays stones therefore wants them level.
+/// The first player places three stones: black, white and black. The second player either picks a colour, or places two
+/// more stones and lets the first player pick. Whoever places stones therefore aims for a balanced position.
 ///
 /// ```
 /// use dawnstone::game::{Color, Record, Swap2};
@@ -23,13 +23,13 @@ pub enum Swap2<M> {
     TakeBlack,
     /// Take white, and play this move.
     TakeWhite(M),
-    /// Lay these stones, and let the other player decide.
+    /// Place these stones, and let the other player decide.
     Lay(Vec<M>),
 }
 
 impl<M: Copy> Swap2<M> {
-    /// Adds the decision's stones to `record`, and gives the colour that it takes, if it takes one. A decision that the
-    /// rule does not allow here leaves the record as it was.
+    /// Plays the decision's stones in `record`, and returns the colour that the player has picked, if any. If Swap2
+    /// does not allow the decision at this point, it returns an error and leaves `record` unchanged.
     pub fn apply<G: Game<Move = M>>(&self, record: &mut Record<G>) -> Result<Option<Color>, PlayerError> {
         let refuse = |why: &str| Err(PlayerError::Failed(why.into()));
         let (stones, taken) = match (record.moves().len(), self) {

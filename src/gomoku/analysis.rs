@@ -3,8 +3,8 @@
 use super::{Engine, Network, NetworkError, Point, Position};
 use crate::search::{self, Limits, Settings, SettingsError, legal_among};
 
-/// What a search of Gomoku found. Its scores are an `i32` for the side to move: 200 is about e to 1 on winning, and
-/// a proved win is 30,000 less the plies to its five.
+/// The result of a Gomoku search. A score is an `i32` for the side to move: 200 times the log-odds of winning, so 200
+/// is a 73% win rate. A proved win scores 30,000 minus its length in plies.
 pub type Analysis = search::Analysis<Position>;
 
 /// One move of an [`Analysis`], with its score and what is expected to follow.

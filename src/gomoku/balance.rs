@@ -60,8 +60,8 @@ struct Candidate {
 }
 
 impl Engine {
-    /// The move after which neither side is better, as nearly as can be. `None` if the game is over. Some sixty
-    /// searches share `limits`, and without a limit they never end.
+    /// Finds the move that leaves the position closest to even, or `None` if the game is over. It runs about sixty
+    /// searches, which share `limits`. Set at least one limit, or it never returns.
     pub fn balance(&mut self, position: &Position, limits: &Limits) -> Option<Balance> {
         self.level(position, &Levelling { with_reply: false, target: 0, blocked: &[] }, limits)
     }

@@ -36,9 +36,9 @@ pub struct Defence {
     pub threat: Vec<Point>,
     /// The legal moves that are not proved to lose, from the bottom left along the rows.
     pub moves: Vec<Point>,
-    /// Those of them whose search a limit cut short. A longer one may still refute them.
+    /// The entries of `moves` whose search was stopped by a limit. A longer search may still refute them.
     pub unfinished: Vec<Point>,
-    /// The moves that were made.
+    /// The number of nodes searched.
     pub nodes: u64,
     /// The time that was taken.
     pub elapsed: Duration,
@@ -52,8 +52,9 @@ struct Survivors {
 }
 
 impl Engine {
-    /// Finds the opponent's threat, with up to a third of `limits`, and then tries to refute each move by a VCT.
-    /// Showing that there is none can take very long, so give it a limit on time or nodes. One on depth is ignored.
+    /// Finds the defences to the opponent's threat. It spends up to a third of `limits` on finding the threat, and then
+    /// tries to refute each legal move with a VCT. Proving that there is no VCT can take very long, so set a time or
+    /// node limit. A depth limit is ignored.
     pub fn defend(&mut self, position: &Position, limits: &Limits) -> Defence {
         self.resources.table.begin_search();
         let budget = Budget::new(limits);

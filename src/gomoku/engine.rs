@@ -41,7 +41,7 @@ impl Engine {
         Ok(Engine { resources, cache, networks: Default::default() })
     }
 
-    /// This engine, using `network` under the rule that it has learned.
+    /// Uses `network` instead of the built-in one, for the rule that it was trained for.
     #[must_use]
     pub fn with_network(mut self, network: Network) -> Engine {
         self.clear();
@@ -50,7 +50,8 @@ impl Engine {
         self
     }
 
-    /// Forgets every earlier search. After this, a search on one thread with no time limit repeats exactly.
+    /// Clears the transposition table and all other search state. A single-threaded search with no time limit is then
+    /// exactly repeatable.
     pub fn clear(&mut self) {
         if !self.resources.table.is_unused() {
             self.cache.clear();
@@ -58,8 +59,8 @@ impl Engine {
         self.resources.table.clear();
     }
 
-    /// Searches for the best move, until a limit is reached or the result is proved. A win is shortened while time
-    /// or nodes remain.
+    /// Searches for the best move until a limit is reached or the result is proved. After finding a win, it looks for a
+    /// shorter one while time or nodes remain.
     pub fn analyze(&mut self, position: &Position, limits: &Limits) -> Analysis {
         self.analyze_with(position, limits, 1, |_| {})
     }

@@ -1,4 +1,4 @@
-//! Gomoku and Renju: the board and its judge, a threat solver, and an engine.
+//! Gomoku and Renju: the board and its rules, a VCF and VCT solver, and an engine.
 //!
 //! ```
 //! use dawnstone::gomoku::{Engine, Position, Rule};

@@ -20,8 +20,9 @@ impl Engine {
     /// The most stones that [`opening`](Self::opening) lays. No five can be made with so few.
     pub const MAX_OPENING: usize = 8;
 
-    /// `start` and so many random `stones`, close together, after which neither side is clearly better. Twelve
-    /// searches share `limits`. Without a limit they never end, and with no time limit a seed always gives the same.
+    /// Makes a balanced random opening, by adding this number of `stones` to `start`, close together. It runs twelve
+    /// searches, which share `limits`. Set at least one limit, or it never returns. Without a time limit, the same seed
+    /// always gives the same opening.
     ///
     /// ```
     /// use dawnstone::gomoku::{Engine, Position, Rule};

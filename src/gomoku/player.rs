@@ -60,7 +60,7 @@ impl EnginePlayer {
         Self { engine, limits, level: None }
     }
 
-    /// This player, no stronger than `level`. At any level it makes a five, or blocks one.
+    /// Limits the player's strength to `level`. At every level it completes its own five, and blocks the opponent's.
     #[must_use]
     pub fn with_level(self, level: Level) -> Self {
         Self { level: Some(level), ..self }

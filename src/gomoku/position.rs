@@ -138,7 +138,8 @@ impl Position {
         self.stones.empties().iter().filter(|&point| self.is_forbidden(point)).collect()
     }
 
-    /// The stones of the line that has won, or of several, from the bottom left along the rows. A win by a foul has none.
+    /// The stones of the winning line or lines, from the bottom left along the rows. There are none if the game was
+    /// decided by a forbidden move.
     pub fn winning_stones(&self) -> Vec<Point> {
         let Some(winner) = self.winner else { return Vec::new() };
         let size = self.size();

@@ -12,7 +12,7 @@ use crate::search::{self, Limits, Scored, Thresholds};
 /// With no limit, each search of a review takes this long.
 const SEARCH_TIME: Duration = Duration::from_millis(200);
 
-/// What the engine makes of a game of Gomoku.
+/// The engine's move-by-move review of a game of Gomoku.
 pub type Review = search::Review<Position>;
 
 /// How one move of a game compares with the best. [`Engine::review`] has an example.
@@ -98,8 +98,8 @@ impl Engine {
         search::Engine::review(self, record, limits)
     }
 
-    /// The moves of a [`review`](Self::review), which is made when the first is asked for. There are none if the
-    /// stop flag is raised by then.
+    /// Returns the moves of a [`review`](Self::review) as an iterator. The whole review runs when the first item is
+    /// requested, and the iterator is empty if the stop flag interrupts it.
     pub fn review_each(
         &mut self,
         record: &Record<Position>,

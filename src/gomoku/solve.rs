@@ -25,7 +25,7 @@ pub enum Threats {
     /// Open threes and fours.
     #[default]
     ThreesAndFours,
-    /// Quiet moves as well. The search is complete only if it proves a loss, so give it a limit.
+    /// Quiet moves as well. The search can end by itself only by proving a win or a loss, so give it a limit.
     AnyMove,
     /// Fours, and every move that threatens a VCF, as an open three does: victory by continuous threats, or VCT, as
     /// puzzle books define it.
@@ -36,8 +36,7 @@ pub enum Threats {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It does, against any defence. The line is both sides' moves against one of them, up to the five or a
-    /// forbidden move.
+    /// It wins against any defence. The line has both sides' moves for one defence, up to the five or a forbidden move.
     Win(Vec<Point>),
     /// It does not: the search was complete.
     None,
@@ -63,17 +62,18 @@ pub enum Verdict {
 pub struct Solution {
     /// The answer.
     pub verdict: Verdict,
-    /// The moves that were made.
+    /// The number of nodes searched.
     pub nodes: u64,
     /// The time that was taken.
     pub elapsed: Duration,
 }
 
 impl Engine {
-    /// Finds out whether the side to move wins by `threats` alone. A limit on depth counts plies for fours alone, and
-    /// otherwise the plies before the closing VCF. For quiet moves it is the depth of [`analyze`](Self::analyze).
+    /// Finds out whether the side to move can force a win using only `threats`. The meaning of a depth limit depends on
+    /// them: for [`Threats::Fours`] it is the length of the line in plies, for [`Threats::AnyMove`] it is the depth of
+    /// [`analyze`](Self::analyze), and otherwise it is the number of plies before the final VCF.
     ///
-    /// A win is shortened for as long as that comes easily, so a deep one may not be the shortest.
+    /// The solver looks for a shorter win only while that is cheap, so a long win may not be the shortest.
     pub fn solve(&mut self, position: &Position, threats: Threats, limits: &Limits) -> Solution {
         self.begin_solve();
         self.continue_solve(position, threats, limits).0

@@ -7,9 +7,9 @@ use crate::simd::{Simd, Tier, dispatch, inline_in};
 
 /// Two bitboards: the discs of the side to move, and its opponent's.
 ///
-/// A board knows no colours; a [`Position`](super::Position) adds them. The calls that end in `_on`
-/// take the token that a search hands to its evaluator, and compile to a few vector instructions in
-/// place. The others look up the active tier on each call.
+/// A board has no colours; a [`Position`](super::Position) adds them. The methods that end in `_on` take the SIMD token
+/// that a search passes to its evaluator, and are inlined as a few vector instructions. The others look up the active
+/// SIMD tier on each call.
 ///
 /// ```
 /// use dawnstone::othello::Board;
@@ -154,7 +154,7 @@ impl Board {
         difference + difference.signum() * self.empties().len() as i32
     }
 
-    /// The board as `symmetry` turns it.
+    /// The board rotated or reflected by `symmetry`.
     #[inline]
     #[must_use]
     pub const fn transform(self, symmetry: Symmetry) -> Board {

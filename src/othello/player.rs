@@ -18,7 +18,7 @@ fn shuffled_moves(turn: &Turn<Position>) -> Moves<Move> {
     moves
 }
 
-/// An evaluator alone: it takes the move that leaves the opponent the lowest score.
+/// A player with no search: it takes the move after which its evaluator gives the opponent the lowest score.
 ///
 /// ```
 /// use dawnstone::game::{Player, Record, Turn};
@@ -34,7 +34,7 @@ fn shuffled_moves(turn: &Turn<Position>) -> Moves<Move> {
 pub struct OnePlyPlayer<E>(E);
 
 impl<E: Evaluator> OnePlyPlayer<E> {
-    /// A player that trusts `evaluator`.
+    /// A player that chooses its moves with `evaluator`.
     pub fn new(evaluator: E) -> Self {
         Self(evaluator)
     }
@@ -91,13 +91,13 @@ impl<E: Evaluator> EnginePlayer<E> {
         Self { engine, limits, level: None, clock: None }
     }
 
-    /// This player, no stronger than `level`.
+    /// Limits the player's strength to `level`.
     #[must_use]
     pub fn with_level(self, level: Level) -> Self {
         Self { level: Some(level), ..self }
     }
 
-    /// This player, sharing `time` among its moves in each game.
+    /// Gives the player a clock of `time` for each game, which it divides among its moves.
     #[must_use]
     pub fn with_game_time(self, time: Duration) -> Self {
         Self { clock: Some((time, Clock::new(time, None))), ..self }

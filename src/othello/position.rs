@@ -55,13 +55,13 @@ impl Position {
         self.board_of(color).final_score()
     }
 
-    /// Whether the side to move has no square, in a game that goes on.
+    /// Whether the side to move must pass: it has no legal square, but the game is not over.
     #[inline]
     pub fn must_pass(&self) -> bool {
         self.board.legal_moves().is_empty() && !self.board.pass().legal_moves().is_empty()
     }
 
-    /// The position as `symmetry` turns it.
+    /// The position rotated or reflected by `symmetry`.
     #[must_use]
     pub const fn transform(&self, symmetry: Symmetry) -> Position {
         Position::new(self.board.transform(symmetry), self.turn)

@@ -11,10 +11,10 @@ const LEVEL: Level = Level::new(8).unwrap();
 /// With no limit, a review solves from this many empty squares, where its level's estimates err the most.
 const SOLVED_EMPTIES: u32 = 22;
 
-/// What the engine makes of a game of Othello.
+/// The engine's move-by-move review of a game of Othello.
 pub type Review = search::Review<Position>;
 
-/// What the engine makes of one move that was played.
+/// How one move of a game compares with the engine's best move.
 pub type Reviewed = search::Reviewed<Position>;
 
 impl Scored for Position {

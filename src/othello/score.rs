@@ -15,7 +15,7 @@ use std::ops::{Add, Neg, Sub};
 pub struct Score(pub(super) i32);
 
 impl Score {
-    /// The best result there is: all 64 discs. A search keeps its evaluator's guesses short of this.
+    /// The best possible result: all 64 discs. A search clamps evaluations to just below this.
     pub const MAX: Score = Score::from_discs(64);
 
     /// A score of whole discs.

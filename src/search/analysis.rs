@@ -7,9 +7,10 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Budget, Scored};
 
-/// An engine's view of a position. Scores are for the side to move, on the game's [scale](Scored::Score).
+/// The result of analysing a position. Scores are for the side to move, on the game's [scale](Scored::Score).
 ///
-/// It serialises to the JSON of the `analyze` command, less the `position` and `opening` that [`report`](Self::report) adds.
+/// It serialises to the JSON of the `analyze` command, without the keys `position` and `opening`, which
+/// [`report`](Self::report) adds.
 ///
 /// ```
 /// use dawnstone::gomoku::{Engine, Position, Rule};
@@ -28,12 +29,13 @@ pub struct Analysis<G: Scored> {
     pub best: Option<G::Move>,
     /// The best move's score.
     pub score: G::Score,
-    /// The last depth that was finished, in plies. For a search to the end of Othello, the empty squares.
+    /// The last completed depth, in plies. When Othello is searched to the end, this is the number of empty squares.
     pub depth: u32,
-    /// How sure Othello's search had to be before it pruned a line, in percent. At 100 it pruned none.
-    /// Gomoku's search has no such measure, and gives 0.
+    /// The ProbCut confidence of Othello's search, in percent: how sure it had to be before pruning a line. At 100,
+    /// ProbCut pruned nothing. It is always 0 in Gomoku.
     pub confidence: u8,
-    /// If a result of Gomoku is proved: the most plies to the five, negative for the loser. 0 once a side has won.
+    /// In Gomoku, once a win or loss is proved: the game ends within this many plies. It is negative if the side to
+    /// move loses, and 0 if the game has already been won.
     pub mate: Option<i32>,
     /// Whether the score is proved to be the result of best play, or the game is over.
     pub exact: bool,
@@ -115,12 +117,13 @@ impl<G: Scored> Analysis<G> {
         }
     }
 
-    /// The score as a plain number: in Othello, of discs.
+    /// The score as a float. In Othello the unit is discs.
     pub fn score_f64(&self) -> f64 {
         G::score_f64(self.score, self.exact)
     }
 
-    /// This analysis as the `analyze` command gives it, with the text of its `position` and the name of its `opening` first.
+    /// Returns the analysis in the JSON form of the `analyze` command, with the given `position` text and `opening`
+    /// name.
     pub fn report<'a>(&'a self, position: &'a str, opening: Option<&'a str>) -> impl Serialize + 'a {
         Report { position, opening, answer: self }
     }

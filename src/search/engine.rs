@@ -41,10 +41,11 @@ pub trait Engine: Send + Sized + 'static {
     /// An engine with `network`, or else with the built-in one.
     fn build(settings: Settings, network: Option<Self::Network>) -> Result<Self, SettingsError>;
 
-    /// A checksum of the weights that evaluate `position`, by which a book tells one network's estimates from another's.
+    /// A checksum of the network that evaluates `position`. A book stores it to tell which network made each estimate.
     fn network_checksum(&self, position: &Self::Game) -> u32;
 
-    /// Forgets every earlier search. After this, a search on one thread with no time limit repeats exactly.
+    /// Clears the transposition table and all other search state. A single-threaded search with no time limit is then
+    /// exactly repeatable.
     fn clear(&mut self);
 
     /// Finds the best `lines` moves, and calls `report` as each depth is finished.
@@ -69,8 +70,8 @@ pub trait Engine: Send + Sized + 'static {
         report: &mut (dyn FnMut(&Analysis<Self::Game>) + Send),
     ) -> Analysis<Self::Game>;
 
-    /// Finds the best move, until a limit is reached or the result is proved. There is a legal move however tight
-    /// the limits.
+    /// Searches until a limit is reached or the result is proved. Unless the game is over, it returns a legal move
+    /// however tight the limits are.
     fn analyze(&mut self, position: &Self::Game, limits: &Limits) -> Analysis<Self::Game> {
         self.analyze_with(position, limits, 1, |_| {})
     }
@@ -81,8 +82,8 @@ pub trait Engine: Send + Sized + 'static {
         self.review_by(record, |_| limits.clone())
     }
 
-    /// [`review`](Self::review), with `limits` of its own for each position, such as its
-    /// [`review_limits`](Scored::review_limits). They are asked for once each, from the last position to the first.
+    /// Like [`review`](Self::review), but calls `limits` to get each position's limits, such as its
+    /// [`review_limits`](Scored::review_limits). It is called once for each position, from the last to the first.
     fn review_by(
         &mut self,
         record: &Record<Self::Game>,

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 const LEVELS: usize = 10;
 
-/// A step of strength, from 1 for a beginner to 10. The lower ones misjudge their moves on purpose.
+/// A playing strength, from 1 (beginner) to 10. The lower levels make mistakes on purpose.
 ///
 /// ```
 /// use dawnstone::search::Level;
@@ -33,7 +33,7 @@ impl Level {
     }
 }
 
-/// Text that names no [`Level`].
+/// The error for text that is not a [`Level`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected a level from 1 to {LEVELS}")]
 #[non_exhaustive]

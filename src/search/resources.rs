@@ -6,7 +6,7 @@ use crate::simd::Tier;
 /// Searches recurse, and a waiting thread takes on other tasks on top of its own.
 pub(crate) const STACK_BYTES: usize = 16 << 20;
 
-/// What an engine may use. The default is one thread and 16 MB, on the active tier.
+/// The resources of an engine. The default is one thread, a 16 MB transposition table and the active SIMD tier.
 ///
 /// ```
 /// use dawnstone::search::Settings;
@@ -37,19 +37,19 @@ impl Settings {
     /// The largest transposition table that can be asked for: 64 GB.
     pub const MAX_HASH_MEGABYTES: usize = 1 << 16;
 
-    /// These settings, with `threads` threads.
+    /// Sets the number of search threads.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// These settings, with a transposition table of `hash_megabytes`.
+    /// Sets the size of the transposition table, in megabytes.
     #[must_use]
     pub fn with_hash_megabytes(self, hash_megabytes: usize) -> Self {
         Self { hash_megabytes, ..self }
     }
 
-    /// These settings, on `tier`.
+    /// Sets the SIMD tier.
     #[must_use]
     pub fn with_tier(self, tier: Tier) -> Self {
         Self { tier, ..self }

@@ -13,18 +13,18 @@ use crate::game::{Color, Game, Mark, Record, Symmetry};
 /// A move that seems better than the one played is searched again, this much deeper.
 const CONFIRMING_PLIES: u32 = 2;
 
-/// What an engine makes of a game. It serialises to a list of [rows](Self::rows) without their `game`.
+/// An engine's move-by-move review of a game. It serialises to a list of [rows](Self::rows), without the key `game`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Review<G: Scored> {
     /// One for each move, passes included.
     pub moves: Vec<Reviewed<G>>,
-    /// The place among them of the move that decided the game: the last one that threw away a win or a draw.
-    /// If the game was lost little by little, it is the loser's worst move.
+    /// The index in `moves` of the move that decided the game: the last one that threw away a win or a draw. If the
+    /// game was lost gradually, it is the loser's worst move.
     pub turning_point: Option<usize>,
 }
 
-/// What an engine makes of one move that was played.
+/// How one move of a game compares with the engine's best move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reviewed<G: Scored> {
@@ -65,8 +65,8 @@ impl<G: Scored> Reviewed<G> {
         self.lead_lost() >= G::THRESHOLDS.doubt
     }
 
-    /// `?!`, `?` or `??`, if the move lost [enough](super::Thresholds). A move into a forced loss, where another had
-    /// some hope, is at least `?`.
+    /// The move's annotation: `?!`, `?` or `??` if its loss reaches one of the [thresholds](super::Thresholds). A move
+    /// that allows a forced loss gets at least `?`, unless the position was hopeless already.
     pub fn mark(&self) -> Option<Mark> {
         match self.lead_lost() {
             lost if lost >= G::THRESHOLDS.blunder => Some(Mark::Blunder),
@@ -76,7 +76,7 @@ impl<G: Scored> Reviewed<G> {
         }
     }
 
-    /// `score`, which is for this move's side, as black sees it.
+    /// Converts a `score` for this move's side to black's point of view.
     pub fn for_black(&self, score: G::Score) -> G::Score {
         if self.side == Color::Black { score } else { -score }
     }
@@ -109,13 +109,13 @@ impl<G: Scored> Review<G> {
         self.moves.iter().filter(|reviewed| reviewed.side == side).map(Reviewed::lead_lost).sum()
     }
 
-    /// The place of the move from which every score is proved.
+    /// The index of the first move from which every score is proved.
     pub fn first_exact(&self) -> Option<usize> {
         let proved = self.moves.iter().rev().take_while(|reviewed| reviewed.exact).count();
         (proved > 0).then(|| self.moves.len() - proved)
     }
 
-    /// Each move as the `review` command gives it, for the game with this number.
+    /// The moves in the JSON form of the `review` command, labelled with this game number.
     pub fn rows(&self, game: usize) -> impl Iterator<Item = impl Serialize> {
         self.rows_of(Some(game))
     }

@@ -22,13 +22,13 @@ pub trait Scored: Game + Debug + Eq {
         + Send
         + Sync;
 
-    /// No result is better than a proved score of at least this.
+    /// A proved score of at least this is the best possible result.
     const WON: Self::Score;
 
-    /// What a review makes of a loss of each size.
+    /// The losses at which a review marks a move.
     const THRESHOLDS: Thresholds;
 
-    /// A score or a loss as a number, which is whole where it cannot be anything else.
+    /// A score or a loss as a JSON number: an integer where the value is always whole, and otherwise a float.
     fn score_number(score: Self::Score, exact: bool) -> Number;
 
     /// The [`score_number`](Self::score_number) as a float: in Othello, of discs.
@@ -39,7 +39,7 @@ pub trait Scored: Game + Debug + Eq {
     /// A score for people: `+2.50`, `+200 (73%)` or `win in 5`.
     fn score_text(score: Self::Score, exact: bool) -> String;
 
-    /// The share of games that this score is expected to win, in a game that has no margin of victory.
+    /// The expected win rate for this score. Only games with no margin of victory (Gomoku) have one.
     fn win_rate(_score: Self::Score) -> Option<f64> {
         None
     }
@@ -66,10 +66,10 @@ pub trait Scored: Game + Debug + Eq {
     /// How far a review searches this position when it is given no limit.
     fn review_limits(&self) -> Limits;
 
-    /// The image of `mv` under `symmetry`, if that leaves this position as it is.
+    /// The move that `symmetry` maps `mv` to, if the position itself is unchanged by `symmetry`.
     fn equivalent_move(&self, mv: Self::Move, symmetry: Symmetry) -> Option<Self::Move>;
 
-    /// `moves`, with only one of each set that the position's symmetry makes equivalent.
+    /// Removes symmetric duplicates from `moves`: of moves that are mirror images in this position, one is kept.
     ///
     /// ```
     /// use dawnstone::game::Game;
@@ -100,10 +100,10 @@ pub(crate) fn distinct_by_symmetry<G: Scored>(position: &G, moves: &[G::Move]) -
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Thresholds {
-    /// An estimated lead below this counts as a draw, and a loss below it decides nothing. Any other is marked `?!`
-    /// at least.
+    /// The least loss that is marked `?!`. A smaller loss is never the turning point, and a smaller estimated lead
+    /// counts as a draw.
     pub doubt: i32,
-    /// In a level game, some estimated loss is likely to be this large by chance.
+    /// The noise of the evaluation: even in a balanced game, some move is likely to show an estimated loss this large.
     pub noise: i32,
     /// The least loss that is marked `?`.
     pub mistake: i32,

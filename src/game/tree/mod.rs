@@ -1,6 +1,7 @@
 //! A game with its variations and annotations.
 //!
-//! The nodes lie in one list and name each other by number, so nothing recurses, however deep a line is.
+//! The nodes are stored in one vector and refer to each other by index, so no operation recurses, however deep a line
+//! is.
 
 mod notes;
 
@@ -18,7 +19,7 @@ pub const MAX_TREE_MOVES: usize = 1_000_000;
 /// The most moves in one line of a [`Tree`].
 pub const MAX_TREE_DEPTH: usize = 1000;
 
-/// Names a node of one [`Tree`], and of its clones. No edit gives it to another node.
+/// Identifies a node of a [`Tree`] and of its clones. An id is never reused, even after its node is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(crate) usize);
 
@@ -135,7 +136,7 @@ impl<G: Game> Tree<G> {
         self.moves
     }
 
-    /// The number of lines beside the main line.
+    /// The number of variations: all lines except the main line.
     pub fn variation_count(&self) -> usize {
         self.nodes.iter().flatten().map(|node| node.children.len().saturating_sub(1)).sum()
     }
@@ -145,7 +146,7 @@ impl<G: Game> Tree<G> {
         self.nodes.iter().flatten().all(|node| node.children.len() < 2 && node.notes.is_empty())
     }
 
-    /// The node with this name.
+    /// The node with this id.
     pub fn node(&self, id: NodeId) -> Result<&Node<G::Move>, TreeError> {
         self.nodes.get(id.0).and_then(Option::as_ref).ok_or(TreeError::NoSuchNode)
     }
@@ -221,7 +222,7 @@ impl<G: Game> Tree<G> {
         self.trail.shrink_to_fit();
     }
 
-    /// The child of `parent` with this move, which is added if there is none.
+    /// Returns the child of `parent` that has this move, adding it if there is none yet.
     pub fn play(&mut self, parent: NodeId, mv: G::Move) -> Result<NodeId, TreeError> {
         let has_move = |&child: &NodeId| self.node(child).is_ok_and(|child| child.mv() == Some(mv));
         match self.node(parent)?.children.iter().copied().find(has_move) {
@@ -230,8 +231,8 @@ impl<G: Game> Tree<G> {
         }
     }
 
-    /// Adds a last child to `parent`, even if another has this move. A variation that goes on from the end of a game
-    /// repeats its last move in this way, and so stays off the main line.
+    /// Appends a child to `parent`, even if it already has one with this move. To continue a game without extending its
+    /// main line, add its last move a second time and go on from that node.
     pub fn add(&mut self, parent: NodeId, mv: G::Move) -> Result<NodeId, TreeError> {
         if self.node(parent)?.depth >= MAX_TREE_DEPTH {
             return Err(TreeError::TooDeep);

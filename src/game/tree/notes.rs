@@ -18,7 +18,7 @@ pub struct GameInfo {
     pub event: Option<String>,
     /// When it was played, as its file gives that.
     pub date: Option<String>,
-    /// The result. A tree with none is a study.
+    /// The result of the game. A tree without one is a study rather than a played game.
     pub outcome: Option<Outcome>,
 }
 
@@ -30,7 +30,7 @@ pub struct Notes<M> {
     pub comment: String,
     /// The judgement of the node's move.
     pub mark: Option<Mark>,
-    /// SGF's other properties by name, such as `BR` or `TR`, which are kept unread.
+    /// Other SGF properties by name, such as `BR` or `TR`. They are preserved, but not interpreted.
     pub properties: BTreeMap<String, Vec<String>>,
     labels: Vec<(M, String)>,
 }
@@ -127,7 +127,7 @@ impl fmt::Display for Mark {
     }
 }
 
-/// Text that is no [`Mark`].
+/// The error for text that is not a [`Mark`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the mark is {0:?}: expected !, ?, !!, ??, !? or ?!")]
 pub struct UnknownMark(String);

@@ -107,7 +107,7 @@ impl Network {
         self.0.rule
     }
 
-    /// Refuses any rule but its own.
+    /// Returns an error unless the network was trained for `rule`.
     pub fn check_rule(&self, rule: Rule) -> Result<(), NetworkError> {
         if rule == self.rule() {
             Ok(())

@@ -1,4 +1,4 @@
-//! The player that is nothing but weights, and so can be evolved.
+//! A player that is defined entirely by its weights, and so can be evolved.
 
 mod file;
 mod scored_board;
@@ -90,7 +90,7 @@ impl Weights {
         Weights { tables: std::array::from_fn(table), edge }
     }
 
-    /// The point that it plays, with ties broken by `seed`. `None` if there is no legal move.
+    /// The move that these weights choose, with ties broken by `seed`. `None` if there is no legal move.
     pub fn best_point(&self, position: &Position, seed: u64) -> Option<Point> {
         self.best_among(position, &position.moves(), seed)
     }

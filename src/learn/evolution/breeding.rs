@@ -16,10 +16,10 @@ pub struct Breeding {
     pub individuals: Vec<Standing>,
 }
 
-/// How an individual did against a person, and what it passed on.
+/// How an individual did against a person, and how many offspring it had.
 ///
-/// None has children or is an elite under a [`Strategy`](super::Strategy), which has no parents, or at the end of a
-/// heat, when another population may take over.
+/// `children` is 0 and `elite` is false under a [`Strategy`](super::Strategy), which has no parents, and at the end of
+/// a heat, when another population may take over.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Standing {

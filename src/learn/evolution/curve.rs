@@ -5,7 +5,8 @@ use super::Generation;
 /// The most points of a curve. Each is the mean of some generations.
 const CURVE_POINTS: usize = 200;
 
-/// The `point` of each generation, averaged over as many of them as it takes to keep the curve short.
+/// A learning curve: the `point` of each generation. In a long run, neighbouring generations are averaged to keep the
+/// curve short.
 pub fn curve(rows: &[Generation], point: impl Fn(&Generation) -> (f64, f64)) -> Vec<(f64, f64)> {
     let mean = |rows: &[Generation]| {
         let (x, y) = rows.iter().map(&point).fold((0.0, 0.0), |sum, (x, y)| (sum.0 + x, sum.1 + y));

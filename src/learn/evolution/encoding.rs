@@ -13,8 +13,8 @@ use crate::othello::{
 
 const MAX_SHAPE_SQUARES: usize = 6;
 
-/// What kind of player a genome stands for. With `symmetric`, the weights that the board's eight
-/// symmetries take to each other are one gene.
+/// How a genome is turned into a player. With `symmetric`, weights that are equivalent under the board's eight
+/// symmetries are tied: they share one gene.
 ///
 /// ```
 /// use dawnstone::learn::evolution::Encoding;
@@ -43,7 +43,7 @@ pub enum Encoding {
         #[serde(default)]
         symmetric: bool,
     },
-    /// [`Tuples`]: each shape, turned every way, at every place on the board.
+    /// An n-tuple network ([`Tuples`]), with each shape in every orientation and at every place on the board.
     Tuples {
         /// Whether weights are tied.
         #[serde(default)]
@@ -242,8 +242,8 @@ impl<G: Evolvable> Decoder<G> {
         self.genes
     }
 
-    /// The player that `genome` stands for. Any scale will do: unless Othello's genes are whole numbers
-    /// within ±127, they are scaled to that range and rounded.
+    /// Turns `genome` into a player. The genes may have any scale: for Othello they are scaled to ±127 and rounded,
+    /// unless they are whole numbers in that range already.
     pub fn decode(&self, genome: &[f32]) -> Result<G::Weights, WeightsError> {
         WeightsError::check_count(genome, self.genes)?;
         WeightsError::check_finite(genome)?;

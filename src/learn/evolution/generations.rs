@@ -92,7 +92,7 @@ pub(super) struct State {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Stage {
-    /// The share of a [`PointSet`] in which it picked a right move.
+    /// The share of a [`PointSet`]'s positions in which the individual picked a right move.
     Points,
     /// Games.
     Games,
@@ -118,7 +118,7 @@ pub struct Generation {
     pub stage: Stage,
     /// The fitness games of the run so far.
     pub games: u64,
-    /// Its highest fitness, luck included.
+    /// Its highest fitness. This is a noisy measurement, so it overstates the best individual's strength.
     pub highest: f64,
     /// Its mean fitness.
     pub mean: f64,
@@ -127,14 +127,14 @@ pub struct Generation {
 }
 
 impl Evolution {
-    /// The first generation, for Othello.
+    /// Starts evolving Othello players.
     pub fn new(settings: Settings) -> Result<Evolution, EvolveError> {
         Evolution::start(settings)
     }
 }
 
 impl<G: Evolvable> Evolution<G> {
-    /// The first generation, for either game.
+    /// Starts evolving players of either game.
     pub fn start(settings: Settings) -> Result<Self, EvolveError> {
         Self::restore(settings, None)
     }
@@ -195,7 +195,7 @@ impl<G: Evolvable> Evolution<G> {
         })
     }
 
-    /// What decides this run.
+    /// The settings of this run.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -228,13 +228,13 @@ impl<G: Evolvable> Evolution<G> {
         self.decoder.player(&self.genome(number))
     }
 
-    /// The result so far: a genetic algorithm's fittest of the last generation, or a strategy's mean.
-    /// During heats it is that of the best which has ended.
+    /// The best player so far: for a genetic algorithm the fittest of the last generation, and for an evolution
+    /// strategy its mean. While [heats](super::Heats) are running, it comes from the best finished heat.
     pub fn best(&self) -> &G::Weights {
         &self.best
     }
 
-    /// The fitness of the next generation, or `None` if its games would pass the budget.
+    /// Which kind of fitness the next generation will be evaluated by, or `None` if its games would exceed the budget.
     pub fn stage(&self) -> Option<Stage> {
         if self.settings.heats.age(self.state.generations) < self.settings.points.generations.into() {
             return Some(Stage::Points);
@@ -248,8 +248,9 @@ impl<G: Evolvable> Evolution<G> {
         self.settings.fitness.generation_games(self.population())
     }
 
-    /// Evaluates a generation and makes the next. It gives `None` when the budget is spent, when a person has a
-    /// [`challenge`](Evolution::challenge) to answer first, and when `stop` cuts its games short, which changes nothing.
+    /// Evaluates the current generation and breeds the next. Returns `None`, and changes nothing, if the budget of
+    /// games is spent, if a person must first play a [`challenge`](Evolution::challenge), or if `stop` interrupts the
+    /// games.
     pub fn step(&mut self, stop: &Stop) -> Result<Option<Generation>, EvolveError> {
         match self.step_with(|evolution| evolution.play(0..evolution.population(), stop)) {
             Err(_) if stop.is_raised() => Ok(None),

@@ -29,15 +29,15 @@ pub struct Genetic {
     pub elites: usize,
     /// How a father or a mother is drawn from the parents.
     pub selection: Selection,
-    /// The entrants of a [tournament](Selection::Tournament).
+    /// The tournament size, for [tournament selection](Selection::Tournament).
     pub tournament: usize,
     /// How a child is made from its father and mother.
     pub crossover: Crossover,
-    /// The first genes are drawn uniformly from this far either side of 0.
+    /// The initial genes are drawn uniformly between minus and plus this value.
     pub first_weights: f64,
-    /// The chance that a child's gene mutates.
+    /// The mutation rate: the probability that each of a child's genes mutates.
     pub mutation_rate: f64,
-    /// A mutation adds a number drawn uniformly from this far either side of 0.
+    /// A mutation adds a number drawn uniformly between minus and plus this value.
     pub mutation_step: f64,
 }
 
@@ -52,14 +52,15 @@ pub struct Genetic {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Selection {
-    /// Fitness-proportionate selection. If any fitness is negative, all count from the lowest; if
-    /// all are then 0, their chances are equal.
+    /// Fitness-proportionate (roulette-wheel) selection. If any fitness is negative, the lowest is first subtracted
+    /// from all. If all are then 0, every parent is equally likely.
     Roulette,
-    /// The fittest of some that are drawn uniformly.
+    /// Tournament selection: the fittest of a few individuals that are drawn uniformly.
     Tournament,
 }
 
-/// What a child takes from its father. The rest is from its mother.
+/// The crossover operator. Each variant says which genes a child takes from its first parent; the rest come from the
+/// second.
 ///
 /// ```
 /// use dawnstone::learn::evolution::{Crossover, Genetic};
@@ -74,11 +75,11 @@ pub enum Crossover {
     Halves,
     /// The genes before a random point.
     OnePoint,
-    /// Each gene with a chance of a half.
+    /// Each gene, with probability one half.
     Uniform,
-    /// Half of every gene.
+    /// Every gene is the average of both parents'.
     Blend,
-    /// Everything.
+    /// All of them: there is no crossover.
     None,
 }
 

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::EvolveError;
 use super::optimizer::Genome;
 
-/// How many restarts a run makes before it continues with the best. Their games count in its budget.
+/// Restarts: a run can begin with several short independent runs, called heats, and then continue the best of them.
+/// Their games count towards its budget.
 ///
 /// ```
 /// let mut settings = dawnstone::learn::evolution::Settings::default();
@@ -18,10 +19,10 @@ use super::optimizer::Genome;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Heats {
-    /// How many there are. With 1, the run has no restart.
+    /// The number of heats. With 1, there are no restarts.
     pub count: u32,
-    /// The generations of each, those of its points stage included. It is judged by its mean
-    /// fitness in the last quarter of them.
+    /// The length of each heat in generations, including its points stage. A heat is judged by its mean fitness over
+    /// the last quarter of them.
     pub generations: u32,
 }
 

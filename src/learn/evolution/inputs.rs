@@ -85,7 +85,7 @@ pub(super) fn read_openings<G: Evolvable>(start: &G, path: &Path) -> Result<Vec<
             Some(_) if is_study => {}
             Some(_) => {
                 return Err(EvolveError::in_file(path)(format!(
-                    "the game at line (or game number) {line} is over, so it cannot be used as an opening"
+                    "the game at line or number {line} is over, so it is no opening"
                 )));
             }
         }
@@ -93,7 +93,7 @@ pub(super) fn read_openings<G: Evolvable>(start: &G, path: &Path) -> Result<Vec<
             .map_err(EvolveError::in_file(path))?;
     }
     if openings.is_empty() {
-        Err(EvolveError::in_file(path)("the file holds no opening"))
+        Err(EvolveError::in_file(path)("there is no opening in it"))
     } else {
         Ok(openings)
     }

@@ -85,13 +85,13 @@ pub enum EvolveError {
     /// A setting, a point set or a fitness is wrong, in the way described.
     #[error("{0}")]
     Invalid(String),
-    /// A genome makes no player.
+    /// A genome cannot be turned into a player.
     #[error(transparent)]
     Weights(#[from] WeightsError),
     /// An opponent cannot be set up.
     #[error(transparent)]
     Spec(#[from] SpecError),
-    /// The opponent with this name broke down in a game, in the way described.
+    /// The opponent with this name failed during a game, with this message.
     #[error("the opponent {0} failed: {1}")]
     Opponent(String, String),
     /// This file or folder has the fault described.

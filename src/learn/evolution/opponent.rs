@@ -61,7 +61,8 @@ impl<G: Evolvable> Opponent<G> {
         Opponent(Arc::new(Kind::Weights(weights, depth)))
     }
 
-    /// Each player's neighbour: the first plays the second, the third the fourth, and so on. A game counts for both.
+    /// Pairs each player with its twin, which is its neighbour in the list: the first plays the second, the third plays
+    /// the fourth, and so on. Each game counts for both.
     pub fn twin() -> Self {
         Opponent(Arc::new(Kind::Twin))
     }

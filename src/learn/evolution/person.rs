@@ -40,13 +40,13 @@ impl PersonGames {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Challenge {
-    /// Which of the generation is the opponent, from 0.
+    /// The index of the individual that the person plays, from 0.
     pub individual: usize,
     /// That individual.
     pub player: Weights,
     /// The person's colour. It is the same against each individual, and changes with each round.
     pub person: Color,
-    /// The start, or the game as it was left.
+    /// The game so far: empty for a new game, or the moves of one that was interrupted.
     pub record: Record<Position>,
     /// The games that this generation still needs, this one among them.
     pub games_left: u64,
@@ -82,8 +82,8 @@ impl Evolution {
         })
     }
 
-    /// Takes the person's game against the [`challenge`](Self::challenge). One that is not over is
-    /// kept, to be played on later.
+    /// Records the person's game for the current [`challenge`](Self::challenge). An unfinished game is saved, to be
+    /// continued later.
     pub fn answer(&mut self, game: &Record<Position>) -> Result<(), EvolveError> {
         let Some(Challenge { person, .. }) = self.challenge() else {
             return Err(EvolveError::invalid("no game is waiting to be played by a person"));

@@ -14,7 +14,8 @@ use crate::storage::envelope::Envelope;
 const ENVELOPE: Envelope = Envelope { name: "dawnstone-points", version: 1 };
 const MAX_BYTES: u64 = 1 << 24;
 
-/// Positions with their right moves. Each is set in all eight orientations.
+/// A test suite of positions with their right moves ("strategic points"). Each position is tested in all eight
+/// orientations.
 ///
 /// The text is OBF: a position a line, then moves with scores, of which the highest are right. It may
 /// begin with the line `% dawnstone-points 1`.
@@ -42,7 +43,8 @@ impl PointSet {
         read_text(path, MAX_BYTES)?.parse().map_err(EvolveError::in_file(path))
     }
 
-    /// For each player, the share of the positions in which it picks a right move, however it breaks ties.
+    /// Scores each player: the share of the positions in which it is certain to pick a right move, whichever way it
+    /// breaks ties.
     pub fn mark(&self, players: &[Weights]) -> Vec<f64> {
         let marks = self.0.mark(Tier::active(), players);
         marks.into_iter().map(|marks| f64::from(marks) / self.0.len() as f64).collect()

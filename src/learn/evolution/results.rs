@@ -50,8 +50,8 @@ impl Results {
         self.graded(1)
     }
 
-    /// Like [`score`](Self::score), but a game counts in full only if it is won or lost by `margin`
-    /// discs, and a closer one in proportion. That tells more of a player in fewer games.
+    /// Like [`score`](Self::score), but a game counts as a full win or loss only if it is decided by at least `margin`
+    /// discs. A closer game counts in proportion. This gives a less noisy fitness from the same number of games.
     pub fn graded(&self, margin: u8) -> f64 {
         let margin = f64::from(margin.max(1));
         let lead = |(&games, score): (&u64, i32)| games as f64 * f64::from(score).clamp(-margin, margin);

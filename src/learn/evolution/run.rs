@@ -72,12 +72,12 @@ impl<G: Evolvable> fmt::Debug for Run<G> {
 }
 
 impl Run {
-    /// [`start`](Self::start), for Othello.
+    /// Starts an Othello run in `folder`. See [`start`](Self::start).
     pub fn create(folder: &Path, settings: Settings) -> Result<Run, EvolveError> {
         Run::start(folder, settings)
     }
 
-    /// [`take_up`](Self::take_up), for Othello.
+    /// Resumes the Othello run in `folder`. See [`take_up`](Self::take_up).
     pub fn resume(folder: &Path, games: Option<u64>) -> Result<Run, EvolveError> {
         Run::take_up(folder, games)
     }
@@ -96,8 +96,8 @@ impl Run {
         Ok((evolution, rows.map_err(EvolveError::in_file(&path))?))
     }
 
-    /// Deletes the files of the run in `folder`, and then the folder unless it has others. A run that cannot be
-    /// opened is deleted too, if either its settings or its checkpoint show that it is one.
+    /// Deletes the files of the run in `folder`, and then the folder if nothing else is in it. A damaged run can be
+    /// deleted too, as long as its settings or its checkpoint identify it as a run.
     ///
     /// The error is `WouldBlock` if the run is in use, and `InvalidData` if the folder holds no run.
     pub fn delete(folder: &Path) -> io::Result<()> {
@@ -109,7 +109,8 @@ impl Run {
         FolderKind::Evolution.remove(folder, Appender::claim(&folder.join(LOG))?)
     }
 
-    /// What came of this `generation` of the run in `folder`, if it is the last that a person has played.
+    /// The results and offspring of this `generation` of the run in `folder`. Only the last generation that a person
+    /// has played is kept, so any other gives `None`.
     pub fn breeding_in(folder: &Path, generation: u64) -> Result<Option<Breeding>, EvolveError> {
         let path = folder.join(BREEDING);
         if !path.exists() {
@@ -130,7 +131,7 @@ impl Run {
         Settings::read(&folder.join(SETTINGS))
     }
 
-    /// [`Evolution::answer`], saved at once.
+    /// Calls [`Evolution::answer`] and saves the run.
     pub fn answer(&mut self, game: &Record<Position>) -> Result<(), EvolveError> {
         self.evolution.answer(game)?;
         self.vacancy = None;
@@ -209,15 +210,15 @@ impl<G: Evolvable> Run<G> {
         Ok(run)
     }
 
-    /// Closes a run that has failed. One that was just created, and has played nothing, is removed, so that it is
-    /// not in the way of the next try.
+    /// Closes a run that has failed. If it was just created and has played no games, its files are removed, so that the
+    /// folder can be used again.
     pub fn abandon(self) {
         if let Some(vacancy) = &self.vacancy {
             vacancy.restore(FolderKind::Evolution, self.log);
         }
     }
 
-    /// Where the run has got to.
+    /// The current state of the evolution.
     pub fn evolution(&self) -> &Evolution<G> {
         &self.evolution
     }
@@ -227,7 +228,7 @@ impl<G: Evolvable> Run<G> {
         self.folder.join(BEST)
     }
 
-    /// [`Evolution::step`], logged.
+    /// Calls [`Evolution::step`] and logs the generation.
     pub fn step(&mut self, stop: &Stop) -> Result<Option<Generation>, EvolveError> {
         self.step_by(stop, |evolution| evolution.step(stop))
     }
@@ -266,13 +267,13 @@ impl<G: Evolvable> Run<G> {
         Ok(())
     }
 
-    /// The best player's scores against the test opponents so far. It is tested after each 32,768 games at first, and then
-    /// eight times for each doubling of the games.
+    /// The best player's scores against the test opponents so far. It is tested every 32,768 games at first, and later
+    /// eight times for each doubling of the number of games.
     pub fn tests(&self) -> &[TestScore] {
         &self.tests
     }
 
-    /// [`Evolution::advance`], logged.
+    /// Calls [`Evolution::advance`] and logs the generation.
     pub fn advance(&mut self, fitness: &[f64]) -> Result<Generation, EvolveError> {
         let generation = self.evolution.advance(fitness)?;
         self.record(generation)

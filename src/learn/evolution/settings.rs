@@ -23,7 +23,7 @@ pub(super) const HALL_OF_FAME: &str = "hall-of-fame";
 pub(super) const TWIN: &str = "twin";
 pub(super) const PERSON: &str = "person";
 
-/// Everything that decides a run. It is read from a `dawnstone-evolution` file, and displayed as one.
+/// The settings of a run. `FromStr` and `Display` read and write them as a `dawnstone-evolution` TOML file.
 ///
 /// ```
 /// use dawnstone::learn::evolution::Settings;
@@ -42,21 +42,22 @@ pub(super) const PERSON: &str = "person";
 pub struct Settings {
     /// The source of every random choice.
     pub seed: u64,
-    /// The most fitness games to play. It decides only where the run stops, so a run can be lengthened.
+    /// The budget: the most fitness games to play. It affects only when the run stops, so it can be raised to continue
+    /// a run.
     pub games: u64,
     /// Gomoku's rule. By default it is freestyle.
     pub rule: Option<Rule>,
     /// The width of Gomoku's board. By default it is 15.
     pub size: Option<u8>,
-    /// The kind of player, and so the game.
+    /// The kind of player to evolve, which also decides the game.
     pub encoding: Encoding,
     /// How one generation leads to the next.
     pub optimizer: Optimizer,
     /// Restarts, of which the best continues.
     pub heats: Heats,
-    /// The early fitness.
+    /// The optional first stage, in which fitness is measured on test positions.
     pub points: Points,
-    /// The late fitness.
+    /// The main stage, in which fitness is measured by playing games.
     pub fitness: Fitness,
     /// Opponents that only measure progress.
     pub test: Test,
@@ -72,7 +73,7 @@ pub struct Settings {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Points {
-    /// How long the stage lasts. With 0, there is none.
+    /// The number of generations in this stage. With 0, it is skipped.
     pub generations: u32,
     /// Your own set, in place of the standard one.
     pub file: Option<PathBuf>,
@@ -90,7 +91,7 @@ pub struct Points {
 pub struct Fitness {
     /// Player specs, `population`, `hall-of-fame` and `twin`; or `person` alone.
     pub opponents: Vec<String>,
-    /// The games of each individual in a generation, shared equally among the opponents.
+    /// The number of games that each individual plays in a generation, shared equally among the opponents.
     pub games: u32,
     /// The chance that a move of either side is made at random, except against a person.
     pub epsilon: f64,
@@ -98,18 +99,20 @@ pub struct Fitness {
     pub openings: Option<PathBuf>,
     /// The random moves that open each pair of games, after its opening.
     pub random_moves: u32,
-    /// The plies that each individual looks ahead, from 1 to 6. Only piece counters and n-tuple networks can take more than 1.
+    /// The search depth of each individual, from 1 to 6 plies. Only piece counters and n-tuple networks support more
+    /// than 1.
     pub depth: u32,
-    /// From 1 to 10. A player of Othello that is left with fewer discs loses by 64, once the board has four times as many.
-    /// Players that evolve together all learn to keep their discs few, so none teaches the others to beware of a wipe-out.
+    /// Othello only, from 1 to 10. A player that is left with fewer discs than this loses by 64, once the board has at
+    /// least four times this many discs. It teaches players to avoid wipe-outs, which coevolution alone does not: all
+    /// the players learn to keep few discs, so none punishes the others for it.
     pub fewest_discs: u32,
     /// The lead in discs at which a game [counts in full](super::Results::graded).
     pub margin: u8,
-    /// How many opponents `population` and `hall-of-fame` each stand for, drawn anew in each generation.
+    /// How many opponents are sampled from each of `population` and `hall-of-fame` in every generation.
     pub sample: usize,
     /// The best player joins the hall of fame once in this many generations.
     pub hall_interval: u64,
-    /// How many the hall holds. The oldest leave.
+    /// The capacity of the hall of fame. When it is full, the oldest member leaves.
     pub hall_size: usize,
 }
 
@@ -201,7 +204,7 @@ impl Settings {
         Settings::preset_for::<othello::Position>(name)
     }
 
-    /// The same for either game. Gomoku has `generalist`.
+    /// The named preset of either game. Gomoku has only `generalist`.
     pub fn preset_for<G: Evolvable>(name: &str) -> Result<Settings, EvolveError> {
         let Some((_, text)) = G::PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)) else {
             let names = Settings::presets_for::<G>().collect::<Vec<_>>().join(", ");

@@ -32,9 +32,10 @@ pub struct Strategy {
     pub population: usize,
     /// The mean's learning rate: how far each gene typically moves in a generation, in units of its σ.
     pub step: f64,
-    /// The decay of `step`: it is a half after this many generations, a third after twice as many, and so on.
+    /// The decay of the learning rate: `step` falls to a half after this many generations, to a third after twice as
+    /// many, and so on.
     pub patience: u64,
-    /// The learning rate of σ: the share by which each gene's typically changes in a generation.
+    /// The learning rate of σ: the fraction by which each gene's σ typically changes in a generation.
     pub adaptation: f64,
     /// The best player is the average of about this many generations' means.
     pub averaging: u64,

@@ -25,7 +25,8 @@ const TESTS_PER_DOUBLING: u64 = 8;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Test {
-    /// Player specs. By default they are `evolved-generalist` and Othello's `swh`, less those that fitness has.
+    /// The test opponents, as player specs. The default is `evolved-generalist`, and for Othello also `swh`, leaving
+    /// out any that is a fitness opponent.
     pub opponents: Option<Vec<String>>,
     /// The games against each.
     pub games: u32,

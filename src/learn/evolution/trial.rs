@@ -28,7 +28,7 @@ const OPENING_SALT: u64 = 0x6f70_656e_696e_6773;
 
 const STOPPED: &str = "the trial was stopped";
 
-/// The same games for each of many players.
+/// A fitness evaluation: every player of a population plays the same set of games.
 ///
 /// Colours alternate. Every player meets the same opponents with common random numbers, which
 /// lowers the variance of a comparison. Games are played 64 at a time, so the fastest number is
@@ -48,20 +48,21 @@ const STOPPED: &str = "the trial was stopped";
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Trial<G: Evolvable = Position> {
-    /// Who is played. They share the games equally.
+    /// The opponents, which share the games equally.
     pub opponents: Vec<Opponent<G>>,
-    /// The games of each player.
+    /// The number of games that each player plays.
     pub games: u32,
     /// The chance that a move of either side is made at random.
     pub epsilon: f64,
-    /// Each pair of games starts from one that is drawn from these. At first there is only the start.
+    /// The openings, of which one is drawn for each pair of games. The default is only the starting position.
     pub openings: Arc<[Record<G>]>,
-    /// The random moves, up to 40, that both games of a pair then have.
+    /// The number of random moves, up to 40, that follow the opening. Both games of a pair have the same ones.
     pub random_moves: u32,
     /// The plies that the players look ahead by minimax, from 1 to 6. Only Othello's piece counters and n-tuple networks
     /// can take more than 1.
     pub depth: u32,
-    /// From 1 to 10. A player of Othello that is left with fewer discs loses by 64, once the board has four times as many.
+    /// Othello only, from 1 to 10. A player that is left with fewer discs than this loses by 64, once the board has at
+    /// least four times this many discs.
     pub fewest_discs: u32,
     /// The vector instructions to use. They change only the speed.
     pub tier: Tier,
@@ -95,14 +96,14 @@ fn check_depth<G: Evolvable>(weights: &G::Weights, depth: u32) -> Result<(), Evo
 }
 
 impl Trial {
-    /// A trial at Othello by the league's protocol: one move in ten is random.
+    /// An Othello trial that follows the protocol of the Othello league: one move in ten is random.
     pub fn new(opponents: Vec<Opponent>, games: u32) -> Trial {
         Trial::starting_at(Position::START, opponents, games)
     }
 }
 
 impl<G: Evolvable> Trial<G> {
-    /// The same for either game, from `start`.
+    /// Like [`new`](Trial::new), for either game, with games that begin at `start`.
     pub fn starting_at(start: G, opponents: Vec<Opponent<G>>, games: u32) -> Self {
         let openings = [Record::new(start)].into();
         let (tier, stop) = (Tier::active(), Stop::default());
@@ -119,15 +120,16 @@ impl<G: Evolvable> Trial<G> {
         }
     }
 
-    /// Each player's results, on the current rayon thread pool. They depend on `seed`, and not on
-    /// the threads or on any other player but a [twin](Opponent::twin).
+    /// Plays the games on the current rayon thread pool, and returns each player's results. These depend on `seed`, but
+    /// not on the number of threads or on the other players, except for a [twin](Opponent::twin).
     pub fn play(&self, players: &[G::Weights], seed: u64) -> Result<Vec<Results>, EvolveError> {
         let mut results = vec![Results::from_iter([]); players.len()];
         self.play_with(players, seed, &mut |player, _, leads| results[player].add(leads.iter().copied()))?;
         Ok(results)
     }
 
-    /// The same games. For each player, this gives its [`graded`](Results::graded) score against each opponent.
+    /// Plays the same games as [`play`](Self::play), and returns each player's [`graded`](Results::graded) score
+    /// against each opponent.
     pub fn scores_by_opponent(
         &self,
         players: &[G::Weights],

@@ -6,14 +6,14 @@ pub mod othello;
 
 use crate::storage::envelope::Unopened;
 
-/// Why bytes are not a run of training.
+/// Why a training checkpoint cannot be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CheckpointError {
-    /// They have been cut short or changed, or never were one.
+    /// The data is truncated or corrupted, or is not a checkpoint.
     #[error("this is not a training checkpoint for this game, or it is damaged")]
     Damaged,
-    /// A later release wrote them, in this version of the format.
+    /// A later release wrote the checkpoint, in this version of the format.
     #[error("the checkpoint's format is version {0}, which is newer than this release reads")]
     Newer(u32),
 }

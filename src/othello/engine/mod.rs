@@ -38,10 +38,10 @@ const FULL_WIDTH_DEPTH: u32 = 4;
 
 /// Analyses and solves positions. It keeps its transposition table and threads from one call to the next.
 ///
-/// With a [`Network`], it prunes the lines that a shallow search shows to be hopeless (ProbCut), and says how
-/// [sure](Analysis::confidence) it had to be. With any other evaluator, or [at full width](Self::with_full_width),
-/// a depth's score is just [`minimax`](crate::search::minimax)'s, whatever the table held and however many threads
-/// there are. So is an exact score, always.
+/// With a [`Network`], the search is selective: ProbCut prunes lines that a shallow search shows to be hopeless, at the
+/// reported [confidence](Analysis::confidence). With any other evaluator, or [at full width](Self::with_full_width),
+/// the score at each depth equals that of plain [`minimax`](crate::search::minimax), whatever is in the transposition
+/// table and however many threads search. An exact score always does.
 ///
 /// ```
 /// use dawnstone::othello::{Engine, Position};
@@ -141,7 +141,7 @@ impl<E: Evaluator> Engine<E> {
         Ok(Self { evaluator, resources, caches, selective })
     }
 
-    /// This engine, with no ProbCut before the end is in reach.
+    /// Turns ProbCut off in the midgame search. The searches that prepare an exact solve still use it.
     #[must_use]
     pub fn with_full_width(self) -> Self {
         Self { selective: false, ..self }

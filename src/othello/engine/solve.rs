@@ -35,13 +35,13 @@ pub struct Goal {
 }
 
 impl Goal {
-    /// This goal, for the outcome alone or for the exact score.
+    /// Sets whether to prove only a win, draw or loss, rather than the exact score.
     #[must_use]
     pub fn with_outcome_only(self, outcome_only: bool) -> Goal {
         Goal { outcome_only, ..self }
     }
 
-    /// This goal, for every move or for the best.
+    /// Sets whether to score every move, rather than only the best.
     #[must_use]
     pub fn with_all_moves(self, all_moves: bool) -> Goal {
         Goal { all_moves, ..self }

@@ -23,7 +23,7 @@ const JOB_EMPTIES: u32 = 30;
 /// The first estimates look about this far ahead of the root.
 const ESTIMATE_PLIES: u32 = 10;
 
-/// The question whether a board scores more than `alpha`. [`Engine::run_solve_job`] answers it.
+/// A null-window search that decides whether a board scores more than `alpha`. [`Engine::run_solve_job`] runs it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SolveJob {
@@ -43,8 +43,8 @@ impl SolveJob {
 }
 
 impl<E: Evaluator> Engine<E> {
-    /// A bound on the board's score in discs, and the nodes that it took: a lower bound if it is above alpha, and
-    /// otherwise an upper one. `None` if a limit comes first.
+    /// Runs the job, and returns a bound on the board's score in discs and the number of nodes searched. The bound is a
+    /// lower bound if it is above alpha, and otherwise an upper bound. Returns `None` if a limit is reached first.
     ///
     /// It is quicker on an engine that has run the board's earlier jobs.
     pub fn run_solve_job(&mut self, job: SolveJob, limits: &Limits) -> Option<(i32, u64)> {
@@ -100,8 +100,8 @@ pub struct SplitSolve {
 }
 
 impl SplitSolve {
-    /// The solve of `position`, or with `outcome_only` of its win, draw or loss, with jobs enough for so many `workers`.
-    /// The `engine` makes the first estimates, which takes up to some seconds.
+    /// Starts solving `position`, with enough jobs to keep this number of `workers` busy. With `outcome_only` it proves
+    /// only a win, draw or loss. `engine` makes the first estimates, which can take a few seconds.
     pub fn new<E: Evaluator>(
         engine: &mut Engine<E>,
         position: &Position,
@@ -198,7 +198,7 @@ impl SplitSolve {
         }
     }
 
-    /// Takes the `bound` that a job has found. One that is no longer needed does no harm.
+    /// Records the `bound` that a job has found. It is safe to record a job that is no longer needed.
     pub fn record(&mut self, job: SolveJob, bound: i32) {
         let is_current = self.passes.last().is_some_and(|pass| pass.percent() == job.confidence);
         let Some(leaf) = self.leaves.get_mut(&job.board).filter(|_| is_current) else { return };

@@ -1,4 +1,4 @@
-//! Evaluators: guesses at a board's worth, made without looking ahead.
+//! Static evaluation functions, which score a board without searching.
 
 mod counter;
 mod incremental;
@@ -26,11 +26,11 @@ pub use weights::{Weights, WeightsError};
 use super::{Board, Score, Square};
 use crate::simd::Simd;
 
-/// A guess at a board's worth for the side to move.
+/// A static evaluation function: it estimates a board's score for the side to move.
 ///
-/// The search is compiled around its evaluator for each tier. Mark `evaluate` `#[inline(always)]`,
-/// and use the board's `_on` calls, and it runs as fast as the built-in ones. The search scores
-/// finished games itself, and cuts other scores to just under ±64 discs.
+/// The search is compiled separately for each evaluator and SIMD tier. Mark `evaluate` as `#[inline(always)]` and use
+/// the board's `_on` methods, and your evaluator runs as fast as the built-in ones. The search scores finished games
+/// itself, and clamps all other scores to just under ±64 discs.
 ///
 /// ```
 /// use dawnstone::othello::{Board, Engine, Evaluator, Position, Score};
@@ -52,16 +52,16 @@ use crate::simd::Simd;
 /// # Ok::<(), dawnstone::search::SettingsError>(())
 /// ```
 pub trait Evaluator: Send + Sync {
-    /// Whether it only knows how to rate a board for the side that has just moved, so that its scores for the two sides
-    /// cannot be compared. A search then rates every leaf for the side that is searching: at an even depth, as if that
-    /// side had just moved. It deepens two plies at a time.
+    /// Set this if the evaluator can score a board only for the side that has just moved, so that its scores for the
+    /// two sides cannot be compared. The search then scores every leaf for the side at the root (at an even depth, as
+    /// if that side had just moved), and deepens two plies at a time.
     const ONE_SIDED: bool = false;
 
     /// The score of `board` for its mover. The same board must always get the same score.
     fn evaluate<S: Simd>(&self, simd: S, board: Board) -> Score;
 
-    /// An ordering score: how much sooner the search should try a move on `square`, within ±64 discs.
-    /// It changes how many boards are visited, and never a score.
+    /// A move-ordering bonus for a move on `square`, within ±64 discs: higher moves are searched sooner. It affects the
+    /// number of nodes, but never a score.
     #[inline(always)]
     fn promise<S: Simd>(&self, _simd: S, _board: Board, _square: Square) -> Score {
         Score(0)
@@ -97,7 +97,7 @@ impl<E: Evaluator> Evaluator for &E {
 }
 
 impl Board {
-    /// What `evaluator` makes of this board.
+    /// Scores this board with `evaluator`.
     ///
     /// ```
     /// use dawnstone::othello::{Board, Greedy, Score};

@@ -43,8 +43,8 @@ fn by_quarter(weight: impl Fn(usize, usize) -> f64) -> [f64; 64] {
 
 /// Adds up a weight for each of the mover's discs, less the opponent's.
 ///
-/// Each square has an opening weight and an ending weight, and slides from one to the other as the
-/// board fills.
+/// Each square has an opening weight and an ending weight, which are interpolated as the board fills (a tapered
+/// evaluation).
 ///
 /// ```
 /// use dawnstone::othello::{Position, SquareWeights, Table};
@@ -64,8 +64,9 @@ pub struct Table {
 impl Table {
     /// A table from [`SquareWeights`], or from 64 weights from a1 along the rows, for each phase.
     ///
-    /// Weights count in hundredths of a disc. If a phase's add up to more than 63 discs, signs aside,
-    /// the whole table is first scaled down to that. If none reaches 0.1, it is scaled up until one is 1.
+    /// Weights are rounded to hundredths of a disc. If the absolute values of either phase add up to more than 63
+    /// discs, the whole table is first scaled down to that sum. If no weight reaches 0.1, the table is scaled up until
+    /// the largest is 1.
     pub fn new(opening: impl Into<[f64; 64]>, ending: impl Into<[f64; 64]>) -> Result<Table, TableError> {
         let phases = [opening.into(), ending.into()];
         match phases.as_flattened().iter().find(|weight| !weight.is_finite()) {

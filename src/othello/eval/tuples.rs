@@ -11,7 +11,7 @@ const MAX_LENGTH: usize = 8;
 /// With 16-bit weights, a board's sum then fits in 32 bits.
 const MAX_TUPLES: usize = 1000;
 
-/// One table of a network, and the places where it is laid on the board.
+/// One n-tuple of a network: a table of weights, and the lists of squares (its *copies*) that share the table.
 ///
 /// ```
 /// use dawnstone::othello::Tuple;
@@ -23,8 +23,8 @@ const MAX_TUPLES: usize = 1000;
 pub struct Tuple {
     /// From 1 to 64 lists of squares, all of one length, from 1 to 8.
     pub copies: Vec<Vec<Square>>,
-    /// A weight for each way to fill a copy. The first square is the most significant digit in base 3:
-    /// 0 for the other side's disc, 1 for none and 2 for the player's.
+    /// One weight for each way to fill a copy's squares. The index is a number in base 3 whose most significant digit
+    /// is the first square: 0 for the opponent's disc, 1 for an empty square and 2 for the player's disc.
     pub weights: Vec<f64>,
 }
 
@@ -111,8 +111,8 @@ impl Tuples {
         })
     }
 
-    /// The network that, playing white, takes the move after which this one's sum for black is lowest.
-    /// Some older published players are meant to be used so.
+    /// Converts a network that always scores the board for black into one that plays white by minimising that score.
+    /// Some older published players are meant to be used this way.
     #[must_use]
     pub fn negated(&self) -> Tuples {
         // Swapping the colours turns each digit `d` into `2 − d`, which reverses a table.

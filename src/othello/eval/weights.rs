@@ -9,7 +9,8 @@ use crate::simd::{Simd, Tier, dispatch};
 
 /// A player that looks one move ahead with a set of weights, and breaks ties at random.
 ///
-/// It is read from a `dawnstone-weights` file or one of the Othello league's, and displayed as the first.
+/// `FromStr` reads a `dawnstone-weights` file or a file in the Othello league's format. `Display` writes a
+/// `dawnstone-weights` file.
 ///
 /// ```
 /// use dawnstone::othello::{Board, PieceCounter, Weights};

@@ -72,7 +72,8 @@ impl Weights {
         league_file::is_meant_by(text) || names.iter().any(|name| text.contains(name))
     }
 
-    /// Writes a `dawnstone-weights` file. It may replace another, but no other kind of file and no part of a run.
+    /// Writes a `dawnstone-weights` file. It overwrites an existing weights file, but refuses to overwrite any other
+    /// kind of file, or a file that belongs to an evolution run.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let is_weights = |file: &Existing| {
             let text = storage::read_text(file.path(), MAX_FILE_BYTES);

@@ -21,7 +21,8 @@ const HOLD_OUT_EVERY: usize = 100;
 /// The most samples in the validation set.
 const VALIDATION_SAMPLES: usize = 100_000;
 
-/// What decides a fit. The same plan and shards give the same network on any tier and any number of threads.
+/// The settings of a [`Fit`]. The same plan and shards give the same network on any SIMD tier and any number of
+/// threads.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FitPlan {
@@ -29,9 +30,9 @@ pub struct FitPlan {
     pub rule: Rule,
     /// How many shards there are.
     pub shards: usize,
-    /// How many times each is trained on.
+    /// The number of epochs: passes over all the shards.
     pub epochs: u32,
-    /// The factor on the learning rates at the start. They decay linearly to zero.
+    /// A multiplier for the initial learning rates, which then decay linearly to zero.
     pub rate: f32,
     /// The source of every random choice.
     pub seed: u64,
@@ -54,7 +55,7 @@ pub struct Epoch {
     pub positions: u64,
     /// Their mean losses, if there were any.
     pub losses: Option<[f64; 2]>,
-    /// The losses at its end on games that are never trained on, if there are any.
+    /// The losses on the validation set at the end of the epoch, if there is a validation set.
     pub validation_losses: Option<[f64; 2]>,
 }
 
@@ -94,9 +95,9 @@ impl Fit {
         Fit { plan, epochs: 0, origin, models, validation: Vec::new(), games: 0, nodes: 0 }
     }
 
-    /// Trains on every shard once, in a random order. `read` gives the shard with an index, or `None` to leave it out.
-    /// One of another rule is left out too. `None` if the plan is finished, or if `stop` is raised, which leaves the
-    /// fit as it was.
+    /// Trains for one epoch, visiting the shards in a random order. `read` returns the shard with a given index, or
+    /// `None` to skip it. A shard of another rule is skipped too. Returns `None` if all epochs are done, or if `stop`
+    /// is raised, which leaves the fit unchanged.
     pub fn epoch(&mut self, mut read: impl FnMut(usize) -> Option<Shard>, stop: &Stop) -> Option<Epoch> {
         self.train_epoch(&mut read, stop)
     }

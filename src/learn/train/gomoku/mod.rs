@@ -43,15 +43,16 @@ const FIRST_PAIRS: u64 = 100;
 /// How many times a sample is drawn from the replay buffer, on average.
 const REUSE: u64 = 5;
 
-/// What decides a training run, or the games of some shards. The same plan gives the same network on any tier and any number of threads.
+/// The settings of a training run, or of the self-play that fills [`Shard`]s. The same plan gives the same network on
+/// any SIMD tier and any number of threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Plan {
     /// The rule to learn.
     pub rule: Rule,
-    /// The board of most games. The rest are on others, so that the network stays sound on all.
+    /// The board size of most games. The rest are played on other sizes, so that the network works on all of them.
     pub size: u8,
-    /// How many games to play in all. Those of a run come in pairs.
+    /// The total number of games. A [`Training`] run plays them in pairs.
     pub games: u64,
     /// The nodes of the search for each move.
     pub nodes: u64,

@@ -31,7 +31,7 @@ pub struct Shard {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShardError {
-    /// The plan's board has no such size.
+    /// The plan's board size is not valid.
     #[error(transparent)]
     Size(#[from] PositionError),
     /// The network is for another rule than the plan's.
@@ -59,8 +59,8 @@ impl Shard {
     /// The games in each shard of a plan but the last.
     pub const GAMES: u64 = 1000;
 
-    /// Plays the shard of `plan` that has this `number`, from 0, on the current thread pool. The games are the same on
-    /// any tier and any number of threads. `None` if the plan ends before it, or if `stop` is raised.
+    /// Plays the games of shard `number` of `plan`, counted from 0, on the current thread pool. The games are the same
+    /// on any SIMD tier and any number of threads. Returns `None` if the plan has fewer shards, or if `stop` is raised.
     pub fn play(
         plan: Plan,
         network: &Network,

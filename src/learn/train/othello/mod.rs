@@ -31,13 +31,14 @@ const VALIDATION_INTERVAL: u64 = 20;
 /// The error is reported for 1 to 10 empty squares, 11 to 20, and so on.
 const PHASES: usize = 6;
 
-/// What decides a training run. The same plan gives the same network on any tier and any number of threads.
+/// The settings of a training run. The same plan gives the same network on any SIMD tier and any number of threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Plan {
     /// How many games to play in all.
     pub games: u64,
-    /// The depth of the search that plays and labels them. The solver takes over at 8 more empty squares than this.
+    /// The depth of the search that plays the games and labels their positions. Positions with up to `depth + 8` empty
+    /// squares are solved exactly.
     pub depth: u8,
     /// The source of every random choice.
     pub seed: u64,
