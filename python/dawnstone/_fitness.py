@@ -144,7 +144,8 @@ class Fitness:
         opponents = self._others + rows * self._plays_itself
         if self._games < 2 * opponents - 1:
             raise ValueError(
-                f"games is {self._games}: expected at least {2 * opponents}, two for each of {opponents} opponents"
+                f"games is {self._games}: expected at least {2 * opponents}, "
+                f"two for each of {opponents} opponents"
             )
         threads = _arguments.threads(threads, rows * self._games // GAMES_PER_THREAD)
         scores = self._native.get().scores(

@@ -143,7 +143,7 @@ class Evolution:
         try:
             while len(history) < most:
                 if self._native.needs_a_person():
-                    raise ValueError("this run's opponent is a person: resume it with `dawnstone othello evolve`")
+                    raise ValueError("the opponent is a person: resume with `dawnstone othello evolve`")
                 if sharing and self._native.plays_next():
                     row = self._native.finish(sharing.marks(most - len(history)), threads)
                 else:

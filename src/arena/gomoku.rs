@@ -183,7 +183,7 @@ impl Spec {
     ///
     /// With no limit, the engine and programs take a second a move. Evolved weights look one move ahead.
     pub fn gomoku(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
-        self.remembering(self.gomoku_alone()?)
+        self.with_book_and_library(self.gomoku_alone()?)
     }
 
     fn gomoku_alone(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
@@ -207,7 +207,7 @@ impl Spec {
     /// The weights that play just as this Gomoku player does, if there are such.
     pub(crate) fn gomoku_weights(&self) -> Option<Weights> {
         match self.gomoku_file() {
-            Ok(Some(GomokuFile::Weights(weights))) if !self.remembers() => Some(*weights),
+            Ok(Some(GomokuFile::Weights(weights))) if !self.has_book_or_library() => Some(*weights),
             _ => None,
         }
     }

@@ -193,7 +193,7 @@ impl Spec {
     ///
     /// With no limit, `engine` takes a second a move, and the other evaluators look one move ahead.
     pub fn othello(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
-        self.remembering(self.othello_alone()?)
+        self.with_book_and_library(self.othello_alone()?)
     }
 
     fn othello_alone(&self) -> Built {

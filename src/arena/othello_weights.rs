@@ -38,7 +38,7 @@ impl Spec {
     /// The weights that play just as this Othello player does, if there are such.
     pub(crate) fn othello_weights(&self) -> Option<Weights> {
         let counter = match self.name.to_ascii_lowercase().as_str() {
-            _ if self.searches() || self.remembers() || self.allow_keys(&["depth"]).is_err() => {
+            _ if self.searches() || self.has_book_or_library() || self.allow_keys(&["depth"]).is_err() => {
                 return None;
             }
             "random" => PieceCounter::level(0),

@@ -111,7 +111,7 @@ impl Spec {
     }
 
     /// Whether it plays from a library or a book.
-    pub(super) fn remembers(&self) -> bool {
+    pub(super) fn has_book_or_library(&self) -> bool {
         self.library.is_some() || self.book.is_some()
     }
 
@@ -158,7 +158,7 @@ impl Spec {
     }
 
     /// `player`, with its book and its library if it has them. The library is asked first.
-    pub(super) fn remembering<G: Bookable>(
+    pub(super) fn with_book_and_library<G: Bookable>(
         &self,
         mut player: Box<dyn Player<G>>,
     ) -> Result<Box<dyn Player<G>>, SpecError> {

@@ -385,7 +385,7 @@ impl<G: Evolvable> Evolution<G> {
 
 fn fresh_lineage(settings: &Settings, genes: usize, heat: u64) -> Lineage {
     let optimizer = settings.optimizer.start(genes, Randomness::new(settings.seed, !heat));
-    Lineage { best: optimizer[0].clone(), optimizer, form: 0.0 }
+    Lineage { best: optimizer[0].clone(), optimizer, mean_fitness: 0.0 }
 }
 
 impl State {

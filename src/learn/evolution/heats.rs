@@ -38,7 +38,7 @@ pub(super) struct Lineage {
     pub optimizer: Vec<Genome>,
     pub best: Genome,
     /// Its mean fitness at the end of its heat.
-    pub form: f64,
+    pub mean_fitness: f64,
 }
 
 impl Heats {
@@ -72,16 +72,16 @@ impl Heats {
         let length = u64::from(self.generations);
         let count = u64::from(self.count);
         let heat = generation.div_ceil(length);
-        // Only the last quarter of a heat counts toward its form.
+        // Only the last quarter of a heat counts toward its result.
         let judged = length.div_ceil(4);
         if heat > count || heat * length - generation >= judged {
             return;
         }
-        lineage.form += mean_fitness / judged as f64;
+        lineage.mean_fitness += mean_fitness / judged as f64;
         if generation == heat * length {
             let ended = std::mem::take(lineage);
             let winner = match leader.take() {
-                Some(leader) if leader.form >= ended.form => leader,
+                Some(leader) if leader.mean_fitness >= ended.mean_fitness => leader,
                 _ => ended,
             };
             if heat == count {

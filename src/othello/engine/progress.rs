@@ -83,11 +83,11 @@ impl std::error::Error for Unsolved {}
 /// What is known of the root, where the progress reports can see it.
 pub(super) struct RootStatus {
     outcome_only: bool,
-    known: Mutex<Known>,
+    known: Mutex<RootBounds>,
 }
 
 #[derive(Clone, Copy)]
-struct Known {
+struct RootBounds {
     lower: i32,
     /// The move that is proved to score `lower` or more.
     proved_move: Option<Move>,
@@ -103,11 +103,11 @@ impl Default for RootStatus {
 
 impl RootStatus {
     pub fn new(outcome_only: bool) -> RootStatus {
-        let known = Known { lower: -64, proved_move: None, upper: 64, estimate: None };
+        let known = RootBounds { lower: -64, proved_move: None, upper: 64, estimate: None };
         RootStatus { outcome_only, known: Mutex::new(known) }
     }
 
-    fn known(&self) -> MutexGuard<'_, Known> {
+    fn known(&self) -> MutexGuard<'_, RootBounds> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -137,7 +137,7 @@ impl RootStatus {
     }
 
     pub fn progress(&self, budget: &Budget) -> Progress {
-        let Known { lower, proved_move, upper, mut estimate } = *self.known();
+        let RootBounds { lower, proved_move, upper, mut estimate } = *self.known();
         if let Some(Estimate { best, score, .. }) = &mut estimate {
             // A proof overrules a guess.
             let shown =
