@@ -1,5 +1,7 @@
 //! One type for both games, for callers whose languages have no generics.
 
+#![cfg_attr(test, allow(unused_macros, reason = "the unit tests are built without the bindings"))]
+
 use crate::game::Record;
 use crate::{gomoku, othello};
 
