@@ -1,9 +1,11 @@
 //! One type for both games, for callers whose languages have no generics.
 
+#![cfg_attr(test, allow(unused_macros, reason = "the unit tests are built without the bindings"))]
+
 use crate::game::Record;
 use crate::{gomoku, othello};
 
-/// Something of Othello's, or its like of Gomoku's.
+/// A value that has one type for Othello and another for Gomoku.
 #[derive(Clone, Debug)]
 pub enum Either<O, G> {
     Othello(O),

@@ -43,7 +43,11 @@ impl Playable for Position {
             return parse(text);
         }
         let object: Value = serde_json::from_str(text).map_err(TextError::new)?;
-        parse(object["position"].as_str().ok_or_else(|| TextError::new("expected the key \"position\""))?)
+        parse(object["position"].as_str().ok_or_else(|| {
+            TextError::new(
+                "the JSON object has no position: expected the key \"position\", with the moves as a string",
+            )
+        })?)
     }
 
     fn parse_move(&self, text: &str) -> Result<Point, TextError> {
@@ -179,7 +183,7 @@ impl Spec {
     ///
     /// With no limit, the engine and programs take a second a move. Evolved weights look one move ahead.
     pub fn gomoku(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
-        self.remembering(self.gomoku_alone()?)
+        self.with_book_and_library(self.gomoku_alone()?)
     }
 
     fn gomoku_alone(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
@@ -203,7 +207,7 @@ impl Spec {
     /// The weights that play just as this Gomoku player does, if there are such.
     pub(crate) fn gomoku_weights(&self) -> Option<Weights> {
         match self.gomoku_file() {
-            Ok(Some(GomokuFile::Weights(weights))) if !self.remembers() => Some(*weights),
+            Ok(Some(GomokuFile::Weights(weights))) if !self.has_book_or_library() => Some(*weights),
             _ => None,
         }
     }
@@ -223,7 +227,7 @@ impl Spec {
                     Ok(GomokuFile::Weights(Box::new(text.parse().map_err(|fault| self.error(fault))?)))
                 }
                 Ok(text) if crate::othello::Weights::are_meant_by(&text) => {
-                    Err(self.error("these weights are for Othello"))
+                    Err(self.error("these weights are for Othello, so they cannot play Gomoku"))
                 }
                 _ => Network::from_bytes(&bytes).map(GomokuFile::Network).map_err(|fault| self.error(fault)),
             }
@@ -231,15 +235,15 @@ impl Spec {
         self.file.get_or_init(read).clone().map(Some)
     }
 
-    /// Checks that the player can be told a game that begins at `start`, and that its network and its library
-    /// are for such games. The Gomocup protocol has no colours, so under Renju a program must be able to tell its
-    /// own from the number of stones.
+    /// Checks that the player can play a game from `start`, and that its network and library are for that rule and
+    /// size. The Gomocup protocol does not send colours, so under Renju another program must be able to work out its
+    /// colour from the number of stones.
     pub fn check_gomoku_start(&self, start: &Position) -> Result<(), SpecError> {
         let count = |side| start.stones().filter(|&(_, color)| color == side).count();
         let in_turn = count(Color::Black) == count(Color::White) + usize::from(start.turn() == Color::White);
         if self.name.starts_with("pbrain:") && start.rule() == Rule::Renju && !in_turn {
             return Err(
-                self.error("under Renju it can only be given stones that could have been played in turn")
+                self.error("the Gomocup protocol cannot tell a program its colour, so under Renju the opening must have stones that could have been played in turn")
             );
         }
         if let Some(GomokuFile::Network(network)) = self.gomoku_file()? {

@@ -48,7 +48,9 @@ impl Playable for Position {
         match (games.next(), games.next()) {
             (None, _) => text.parse().map_err(|fault| TextError::no_game(self, text, fault)),
             (Some(game), None) => Ok(game.map_err(TextError::new)?.1.record),
-            _ => Err(TextError::new("this is more than one game: put them in a file")),
+            _ => Err(TextError::new(
+                "the text holds more than one game: give a single game, or put them in a file",
+            )),
         }
     }
 
@@ -191,7 +193,7 @@ impl Spec {
     ///
     /// With no limit, `engine` takes a second a move, and the other evaluators look one move ahead.
     pub fn othello(&self) -> Result<Box<dyn Player<Position>>, SpecError> {
-        self.remembering(self.othello_alone()?)
+        self.with_book_and_library(self.othello_alone()?)
     }
 
     fn othello_alone(&self) -> Built {
@@ -217,10 +219,12 @@ impl Spec {
         }
     }
 
-    /// Checks that the player can be told a game that begins at `start`. GTP cannot set up a board.
+    /// Checks that the player can play a game from `start`. A GTP program cannot be given a set-up board.
     pub fn check_othello_start(&self, start: &Position) -> Result<(), SpecError> {
         if self.name.starts_with("gtp:") && *start != Position::START {
-            return Err(self.error("GTP cannot be given a board, only moves from the start"));
+            return Err(
+                self.error("GTP cannot set up a board: give the opening as moves from the starting position")
+            );
         }
         self.check_kind(start)
     }

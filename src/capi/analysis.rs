@@ -12,7 +12,7 @@ use crate::search::{Analysis, Engine, Limits};
 
 /// What a search has found: its result, and the best moves with their principal variations.
 pub struct DawnstoneAnalysis {
-    result: DawnstoneResult,
+    pub(super) result: DawnstoneResult,
     lines: Vec<KeptLine>,
 }
 
@@ -33,17 +33,18 @@ pub struct DawnstoneLine {
     pub score: f64,
     /// Whether the score is proved.
     pub exact: bool,
-    /// The principal variation: the expected line of play, from this move on. It lasts as long as the analysis.
+    /// The principal variation: the expected line of play, starting with this move. It is valid until the analysis is
+    /// freed.
     pub pv: *const i32,
     /// The number of moves in `pv`.
     pub pv_length: usize,
 }
 
-/// Is given the analysis so far, which lasts until it returns. An engine with one thread calls it on the caller's
-/// thread, and an engine with more on any of them, one call at a time.
+/// A callback that receives the analysis so far, which is valid until the callback returns. An engine with one thread
+/// calls it on the caller's thread. An engine with more calls it on any of its threads, one call at a time.
 ///
-/// It may raise a stop flag. It must return, and must not change or free the call's arguments.
-/// A search that it begins fails.
+/// The callback may raise a stop flag. It must return normally, and must not change or free the arguments of the
+/// running call. Starting another search from it fails.
 pub type DawnstoneProgress = Option<unsafe extern "C" fn(so_far: &DawnstoneAnalysis, context: *mut c_void)>;
 
 impl DawnstoneAnalysis {
@@ -119,12 +120,18 @@ pub extern "C" fn dawnstone_prove(
     position: Option<&DawnstonePosition>,
     limits: Option<&DawnstoneLimits>,
 ) -> Option<Box<DawnstoneAnalysis>> {
-    guard(|| {
+    guard(|| prove(engine, position, limits).map(Box::new))
+}
+
+pub(super) fn prove(
+    engine: Option<&DawnstoneEngine>,
+    position: Option<&DawnstonePosition>,
+    limits: Option<&DawnstoneLimits>,
+) -> Fallible<DawnstoneAnalysis> {
+    either!(pair(engine, position)?, (slot, record) => {
         let limits = required("limits", limits)?.read_for_solve()?;
-        either!(pair(engine, position)?, (slot, record) => {
-            let analysis = slot.lend(|engine| record.position().prove(engine, false, &limits))?;
-            Ok(Box::new(DawnstoneAnalysis::of(record.position(), &analysis)))
-        })
+        let analysis = slot.lend(|engine| record.position().prove(engine, false, &limits))?;
+        Ok(DawnstoneAnalysis::of(record.position(), &analysis))
     })
 }
 

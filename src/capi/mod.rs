@@ -36,7 +36,7 @@ thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
 }
 
-/// Why this thread's last failed call failed, or "". The text lasts until the thread's next failure.
+/// The error message of the last call that failed on this thread, or "". It is valid until this thread's next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn dawnstone_last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
@@ -93,7 +93,9 @@ unsafe fn read_text<'a>(name: &str, pointer: *const c_char) -> Fallible<Option<&
 unsafe fn write_all<T: Copy>(name: &str, items: &[T], buffer: *mut T, capacity: usize) -> Fallible<()> {
     let buffer = required(name, std::ptr::NonNull::new(buffer))?;
     if capacity < items.len() {
-        return Err(format!("{name} has room for {capacity}: expected {}", items.len()).into());
+        return Err(
+            format!("the buffer {name} has room for {capacity}: expected {} or more", items.len()).into()
+        );
     }
     // SAFETY: there is room, and `items` is ours, so the two do not overlap.
     unsafe { buffer.as_ptr().copy_from_nonoverlapping(items.as_ptr(), items.len()) };

@@ -145,8 +145,8 @@ fn a_refused_step_names_the_game_and_changes_nothing() {
     for (action, fault) in [
         (112, "game 66: action 112: h8 is illegal: the point is forbidden"),
         (111, "game 66: action 111: g8 is illegal: the point is taken"),
-        (225, "game 66: action 225: expected 0 to 224"),
-        (-1, "game 66: action -1: expected 0 to 224"),
+        (225, "game 66: action 225 is out of range: expected 0 to 224"),
+        (-1, "game 66: action -1 is out of range: expected 0 to 224"),
     ] {
         let mut actions = [0; GAMES];
         actions[66] = action;
@@ -203,6 +203,20 @@ fn bad_input_is_refused() {
     assert_eq!(batch.step(&[0, 0], buffers.frame()), short);
     assert_eq!(versus.reset(None, |_| true, &stop, buffers.frame()), short);
     assert!(batch.random_actions(&mut [0; 3]).is_err());
+}
+
+#[test]
+fn a_finished_game_can_be_set_only_without_auto_reset_and_then_stands_still() {
+    let wiped_out: othello::Position = "e6f4e3f6g5d6e7f5c5".parse().unwrap();
+    let mut batch = Environment::new(othello::Position::START, 2).unwrap();
+    assert_eq!(batch.set(0, &wiped_out), Err(EnvironmentError::Over));
+
+    let mut batch = batch.with_auto_reset(false);
+    let mut buffers = batch.buffers();
+    batch.set(0, &wiped_out).unwrap();
+    batch.step(&[37, 37], buffers.frame()).unwrap();
+    assert_eq!(buffers.terminated, [true, false]);
+    assert_eq!(batch.get(0), Ok(wiped_out));
 }
 
 #[test]

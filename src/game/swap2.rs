@@ -4,8 +4,8 @@ use super::{Color, Game, PlayerError, Record};
 
 /// A player's decision in a Swap2 opening.
 ///
-/// The first player lays three stones: black, white and black. The second takes a colour, or lays two more and leaves
-/// that choice to the first. Whoever lays stones therefore wants them level.
+/// The first player places three stones: black, white and black. The second player either picks a colour, or places two
+/// more stones and lets the first player pick. Whoever places stones therefore aims for a balanced position.
 ///
 /// ```
 /// use dawnstone::game::{Color, Record, Swap2};
@@ -23,13 +23,13 @@ pub enum Swap2<M> {
     TakeBlack,
     /// Take white, and play this move.
     TakeWhite(M),
-    /// Lay these stones, and let the other player decide.
+    /// Place these stones, and let the other player decide.
     Lay(Vec<M>),
 }
 
 impl<M: Copy> Swap2<M> {
-    /// Adds the decision's stones to `record`, and gives the colour that it takes, if it takes one. A decision that the
-    /// rule does not allow here leaves the record as it was.
+    /// Plays the decision's stones in `record`, and returns the colour that the player has picked, if any. If Swap2
+    /// does not allow the decision at this point, it returns an error and leaves `record` unchanged.
     pub fn apply<G: Game<Move = M>>(&self, record: &mut Record<G>) -> Result<Option<Color>, PlayerError> {
         let refuse = |why: &str| Err(PlayerError::Failed(why.into()));
         let (stones, taken) = match (record.moves().len(), self) {
@@ -40,11 +40,15 @@ impl<M: Copy> Swap2<M> {
             (0, _) => return refuse("Swap2 begins with three stones"),
             (3, _) => {
                 return refuse(
-                    "after three stones, Swap2 allows black, one move for white, or two more stones",
+                    "after three stones, a Swap2 player must take black, take white and play one move, or place two more stones",
                 );
             }
-            (5, _) => return refuse("after five stones, Swap2 allows black, or one move for white"),
-            _ => return refuse("Swap2 has no decision after this many stones"),
+            (5, _) => {
+                return refuse(
+                    "after five stones, a Swap2 player must take black, or take white and play one move",
+                );
+            }
+            _ => return refuse("a Swap2 decision can be made only with 0, 3 or 5 stones on the board"),
         };
         let mut after = record.clone();
         for &stone in stones {

@@ -42,7 +42,9 @@ pub struct GivenNetwork<G: Playable>(Option<<G::Engine as search::Engine>::Netwo
 
 impl<G: Playable> GivenNetwork<G> {
     pub fn read(weights: Option<&[u8]>) -> PyResult<Self> {
-        Ok(Self(weights.map(G::Engine::read_network).transpose().map_err(invalid)?))
+        let network = weights.map(G::Engine::read_network).transpose();
+        let hint = "expected the path of a network that `dawnstone GAME train` has made";
+        Ok(Self(network.map_err(|fault| invalid(format!("weights: {fault}: {hint}")))?))
     }
 
     /// Checks that it was trained for the rule of `position`.
@@ -85,7 +87,11 @@ impl<G: Playable> Searcher<G> {
         let position = self.position(board)?;
         let engine = &mut self.engine;
         let analysis = watched(py, progress, |stop, watcher| {
-            let limits = bounds.limits(stop);
+            let mut limits = bounds.limits(stop);
+            // An infinite time sets no limit, and must not get the default.
+            if bounds.time.is_none() {
+                limits = limits.or_one_second();
+            }
             let moves = position.moves();
             let report = &mut |so_far: &Analysis<G>| watcher.tell(so_far);
             Ok(match book {
@@ -203,7 +209,9 @@ impl Engine {
         book: Option<&Book>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<OthelloSolution<'py>> {
-        let Either::Othello(searcher) = &mut self.0 else { return Err(invalid("the engine is Gomoku's")) };
+        let Either::Othello(searcher) = &mut self.0 else {
+            return Err(invalid("this engine plays Gomoku: expected an othello.Engine"));
+        };
         let position = searcher.position(board)?;
         let (wld, all_moves) = goal;
         let goal = Goal::default().with_outcome_only(wld).with_all_moves(all_moves);
@@ -233,7 +241,9 @@ impl Engine {
 
     /// The bound that one job of a `SplitSolve` finds, and its nodes.
     fn run_solve_job(&mut self, py: Python, job: PlainJob) -> PyResult<(i32, u64)> {
-        let Either::Othello(searcher) = &mut self.0 else { return Err(invalid("the engine is Gomoku's")) };
+        let Either::Othello(searcher) = &mut self.0 else {
+            return Err(invalid("this engine plays Gomoku: expected an othello.Engine"));
+        };
         let job = job_of(job)?;
         interruptibly(py, 1, |stop| {
             let found = searcher.engine.run_solve_job(job, &Limits::default().with_stop(stop));
@@ -250,7 +260,9 @@ impl Engine {
         any_move: bool,
         book: Option<&Book>,
     ) -> PyResult<GomokuSolution> {
-        let Either::Gomoku(searcher) = &mut self.0 else { return Err(invalid("the engine is Othello's")) };
+        let Either::Gomoku(searcher) = &mut self.0 else {
+            return Err(invalid("this engine plays Othello: expected a gomoku.Engine"));
+        };
         let position = searcher.position(board)?;
         let threats = match (vcf, any_move) {
             (true, true) => return Err(invalid("vcf and any_move are both set: expected at most one")),

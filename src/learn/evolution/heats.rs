@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::EvolveError;
 use super::optimizer::Genome;
 
-/// How many restarts a run makes before it continues with the best. Their games count in its budget.
+/// Restarts: a run can begin with several short independent runs, called heats, and then continue the best of them.
+/// Their games count towards its budget.
 ///
 /// ```
 /// let mut settings = dawnstone::learn::evolution::Settings::default();
@@ -18,10 +19,10 @@ use super::optimizer::Genome;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Heats {
-    /// How many there are. With 1, the run has no restart.
+    /// The number of heats. With 1, there are no restarts.
     pub count: u32,
-    /// The generations of each, those of its points stage included. It is judged by its mean
-    /// fitness in the last quarter of them.
+    /// The length of each heat in generations, including its points stage. A heat is judged by its mean fitness over
+    /// the last quarter of them.
     pub generations: u32,
 }
 
@@ -37,7 +38,7 @@ pub(super) struct Lineage {
     pub optimizer: Vec<Genome>,
     pub best: Genome,
     /// Its mean fitness at the end of its heat.
-    pub form: f64,
+    pub mean_fitness: f64,
 }
 
 impl Heats {
@@ -71,16 +72,16 @@ impl Heats {
         let length = u64::from(self.generations);
         let count = u64::from(self.count);
         let heat = generation.div_ceil(length);
-        // Only the last quarter of a heat counts toward its form.
+        // Only the last quarter of a heat counts toward its result.
         let judged = length.div_ceil(4);
         if heat > count || heat * length - generation >= judged {
             return;
         }
-        lineage.form += mean_fitness / judged as f64;
+        lineage.mean_fitness += mean_fitness / judged as f64;
         if generation == heat * length {
             let ended = std::mem::take(lineage);
             let winner = match leader.take() {
-                Some(leader) if leader.form >= ended.form => leader,
+                Some(leader) if leader.mean_fitness >= ended.mean_fitness => leader,
                 _ => ended,
             };
             if heat == count {

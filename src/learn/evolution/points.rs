@@ -14,7 +14,8 @@ use crate::storage::envelope::Envelope;
 const ENVELOPE: Envelope = Envelope { name: "dawnstone-points", version: 1 };
 const MAX_BYTES: u64 = 1 << 24;
 
-/// Positions with their right moves. Each is set in all eight orientations.
+/// A test suite of positions with their right moves ("strategic points"). Each position is tested in all eight
+/// orientations.
 ///
 /// The text is OBF: a position a line, then moves with scores, of which the highest are right. It may
 /// begin with the line `% dawnstone-points 1`.
@@ -42,7 +43,8 @@ impl PointSet {
         read_text(path, MAX_BYTES)?.parse().map_err(EvolveError::in_file(path))
     }
 
-    /// For each player, the share of the positions in which it picks a right move, however it breaks ties.
+    /// Scores each player: the share of the positions in which it is certain to pick a right move, whichever way it
+    /// breaks ties.
     pub fn mark(&self, players: &[Weights]) -> Vec<f64> {
         let marks = self.0.mark(Tier::active(), players);
         marks.into_iter().map(|marks| f64::from(marks) / self.0.len() as f64).collect()
@@ -72,8 +74,8 @@ impl FromStr for PointSet {
                 .extend(Symmetry::ALL.map(|symmetry| (board.transform(symmetry), right.transform(symmetry))));
         }
         if questions.is_empty() {
-            return Err(EvolveError::Invalid(
-                "there is no position: expected lines such as \"f5d6; c3:+1;\"".into(),
+            return Err(EvolveError::invalid(
+                "the point set has no position: expected lines such as \"f5d6; c3:+1;\"",
             ));
         }
         Ok(PointSet(Quiz::new(questions)))
@@ -84,7 +86,7 @@ fn question(problem: &obf::Problem) -> Result<(Board, Bitboard), String> {
     let board = problem.position.board();
     let mut right = Bitboard(0);
     let best =
-        problem.score().ok_or("no move is marked: expected the right ones, as in \"; c3:+1; c5:+1;\"")?;
+        problem.score().ok_or("no move is marked as right: expected moves with scores after the position, as in \"; c3:+1; c5:+1;\"")?;
     for &(mv, score) in &problem.answers {
         match mv {
             Move::Place(square) if board.legal_moves().contains(square) => {
@@ -92,7 +94,7 @@ fn question(problem: &obf::Problem) -> Result<(Board, Bitboard), String> {
                     right = right | square.into();
                 }
             }
-            _ => return Err(format!("{mv} is marked: expected a legal square")),
+            _ => return Err(format!("{mv} is marked as a right move, but it is not a legal square here")),
         }
     }
     Ok((board, right))

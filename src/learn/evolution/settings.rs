@@ -23,7 +23,7 @@ pub(super) const HALL_OF_FAME: &str = "hall-of-fame";
 pub(super) const TWIN: &str = "twin";
 pub(super) const PERSON: &str = "person";
 
-/// Everything that decides a run. It is read from a `dawnstone-evolution` file, and displayed as one.
+/// The settings of a run. `FromStr` and `Display` read and write them as a `dawnstone-evolution` TOML file.
 ///
 /// ```
 /// use dawnstone::learn::evolution::Settings;
@@ -42,21 +42,22 @@ pub(super) const PERSON: &str = "person";
 pub struct Settings {
     /// The source of every random choice.
     pub seed: u64,
-    /// The most fitness games to play. It decides only where the run stops, so a run can be lengthened.
+    /// The budget: the most fitness games to play. It affects only when the run stops, so it can be raised to continue
+    /// a run.
     pub games: u64,
     /// Gomoku's rule. By default it is freestyle.
     pub rule: Option<Rule>,
     /// The width of Gomoku's board. By default it is 15.
     pub size: Option<u8>,
-    /// The kind of player, and so the game.
+    /// The kind of player to evolve, which also decides the game.
     pub encoding: Encoding,
     /// How one generation leads to the next.
     pub optimizer: Optimizer,
     /// Restarts, of which the best continues.
     pub heats: Heats,
-    /// The early fitness.
+    /// The optional first stage, in which fitness is measured on test positions.
     pub points: Points,
-    /// The late fitness.
+    /// The main stage, in which fitness is measured by playing games.
     pub fitness: Fitness,
     /// Opponents that only measure progress.
     pub test: Test,
@@ -72,7 +73,7 @@ pub struct Settings {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Points {
-    /// How long the stage lasts. With 0, there is none.
+    /// The number of generations in this stage. With 0, it is skipped.
     pub generations: u32,
     /// Your own set, in place of the standard one.
     pub file: Option<PathBuf>,
@@ -90,7 +91,7 @@ pub struct Points {
 pub struct Fitness {
     /// Player specs, `population`, `hall-of-fame` and `twin`; or `person` alone.
     pub opponents: Vec<String>,
-    /// The games of each individual in a generation, shared equally among the opponents.
+    /// The number of games that each individual plays in a generation, shared equally among the opponents.
     pub games: u32,
     /// The chance that a move of either side is made at random, except against a person.
     pub epsilon: f64,
@@ -98,18 +99,20 @@ pub struct Fitness {
     pub openings: Option<PathBuf>,
     /// The random moves that open each pair of games, after its opening.
     pub random_moves: u32,
-    /// The plies that each individual looks ahead, from 1 to 6. Only piece counters and n-tuple networks can take more than 1.
+    /// The search depth of each individual, from 1 to 6 plies. Only piece counters and n-tuple networks support more
+    /// than 1.
     pub depth: u32,
-    /// From 1 to 10. A player of Othello that is left with fewer discs loses by 64, once the board has four times as many.
-    /// Players that evolve together all learn to keep their discs few, so none teaches the others to beware of a wipe-out.
+    /// Othello only, from 1 to 10. A player that is left with fewer discs than this loses by 64, once the board has at
+    /// least four times this many discs. It teaches players to avoid wipe-outs, which coevolution alone does not: all
+    /// the players learn to keep few discs, so none punishes the others for it.
     pub fewest_discs: u32,
     /// The lead in discs at which a game [counts in full](super::Results::graded).
     pub margin: u8,
-    /// How many opponents `population` and `hall-of-fame` each stand for, drawn anew in each generation.
+    /// How many opponents are sampled from each of `population` and `hall-of-fame` in every generation.
     pub sample: usize,
     /// The best player joins the hall of fame once in this many generations.
     pub hall_interval: u64,
-    /// How many the hall holds. The oldest leave.
+    /// The capacity of the hall of fame. When it is full, the oldest member leaves.
     pub hall_size: usize,
 }
 
@@ -201,7 +204,7 @@ impl Settings {
         Settings::preset_for::<othello::Position>(name)
     }
 
-    /// The same for either game. Gomoku has `generalist`.
+    /// The named preset of either game. Gomoku has only `generalist`.
     pub fn preset_for<G: Evolvable>(name: &str) -> Result<Settings, EvolveError> {
         let Some((_, text)) = G::PRESETS.iter().find(|(preset, _)| preset.eq_ignore_ascii_case(name)) else {
             let names = Settings::presets_for::<G>().collect::<Vec<_>>().join(", ");
@@ -222,7 +225,7 @@ impl Settings {
         EvolveError::check("the number of opponents", fitness.opponents.len(), 1..=1000)?;
         if fitness.includes(PERSON) && fitness.opponents.len() > 1 {
             return Err(EvolveError::Invalid(format!(
-                "{PERSON:?} is among other opponents: expected it alone"
+                "{PERSON:?} cannot be combined with other opponents: make it the only entry of fitness.opponents"
             )));
         }
         EvolveError::check("fitness.games", fitness.games, 1..=1_000_000)?;
@@ -230,8 +233,8 @@ impl Settings {
         EvolveError::check("margin", fitness.margin, 1..=64)?;
         EvolveError::check("sample", fitness.sample, 1..=1000)?;
         if self.points.file.is_some() && self.points.generations == 0 {
-            return Err(EvolveError::Invalid(
-                "points.file is not used: expected points.generations above 0".into(),
+            return Err(EvolveError::invalid(
+                "points.file is not used while points.generations is 0: set points.generations, or remove points.file",
             ));
         }
         EvolveError::check("fitness.random_moves", fitness.random_moves, 0..=MAX_RANDOM_MOVES)?;
@@ -247,7 +250,7 @@ impl Settings {
         if games.div_ceil(2) < opponents {
             let least = 2 * opponents;
             return Err(EvolveError::Invalid(format!(
-                "fitness.games is {games}: expected {least}, a pair for each of {opponents} opponents"
+                "fitness.games is {games}: expected at least {least}, one with each colour against each of {opponents} opponents"
             )));
         }
         EvolveError::check("hall_interval", fitness.hall_interval, 1..=1_000_000_000)?;
@@ -267,27 +270,31 @@ impl Settings {
             || fitness.fewest_discs > 1;
         let fault = match () {
             () if !is_gomoku && (self.rule.is_some() || self.size.is_some()) => {
-                "rule and size are Gomoku's: expected [encoding.lines] with them"
+                "rule and size are only for Gomoku: remove them, or add [encoding.lines] to evolve a Gomoku player"
             }
             () if is_gomoku && self.points.generations > 0 => {
-                "strategic points are for Othello: expected points.generations of 0"
+                "strategic points are for Othello only: remove the [points] section"
             }
             () if is_gomoku && has_person => "\"person\" is an opponent for Othello only",
-            () if is_gomoku && fitness.margin > 1 => "a game of Gomoku has no margin: expected 1",
-            () if is_gomoku && fitness.fewest_discs > 1 => "fewest_discs is for Othello: expected 1",
+            () if is_gomoku && fitness.margin > 1 => {
+                "a game of Gomoku has no margin of victory: remove fitness.margin"
+            }
+            () if is_gomoku && fitness.fewest_discs > 1 => {
+                "fitness.fewest_discs is for Othello only: remove it"
+            }
             () if rates_moves && fitness.depth > 1 => {
-                "this encoding rates moves and not boards, so it cannot search: expected a fitness.depth of 1"
+                "this encoding scores moves rather than positions, so it cannot search: set fitness.depth to 1"
             }
             () if has_person && varies_games => {
-                "a person plays one-ply players from the start: expected no depth, openings, random_moves or fewest_discs"
+                "games against a person are ordinary games from the starting position: remove depth, openings, random_moves and fewest_discs from [fitness]"
             }
             () if is_genetic && fitness.includes(TWIN) => {
-                "a genetic algorithm has no twins: expected \"population\", or the optimizer strategy or cma"
+                "a genetic algorithm has no twins: use the opponent \"population\", or switch to [optimizer.strategy] or [optimizer.cma]"
             }
             () if is_gomoku => return self.start::<gomoku::Position>().map(drop),
             () => return Ok(()),
         };
-        Err(EvolveError::Invalid(fault.into()))
+        Err(EvolveError::invalid(fault))
     }
 
     /// The game, with its rule and size.
@@ -302,7 +309,8 @@ impl Settings {
         let kind = self.kind();
         let sizes = gomoku::Position::MIN_SIZE..=gomoku::Position::MAX_SIZE;
         self.size.into_iter().try_for_each(|size| EvolveError::check("size", size, sizes.clone()))?;
-        let hint = if kind == Kind::Othello { ": Gomoku's have [encoding.lines]" } else { "" };
+        let hint =
+            if kind == Kind::Othello { ": settings for Gomoku need an [encoding.lines] section" } else { "" };
         G::start_of(kind).ok_or_else(|| EvolveError::Invalid(format!("these settings are for {kind}{hint}")))
     }
 }
