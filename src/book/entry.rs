@@ -103,7 +103,7 @@ pub struct StoredNotes {
     pub mark: Option<u8>,
     /// In the order of their points.
     pub labels: Vec<(Code, String)>,
-    /// The moves that imported trees have here, in their order.
+    /// The moves that imported trees and the lines of builds have here, in their order.
     pub tree_moves: Vec<Code>,
 }
 

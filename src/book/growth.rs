@@ -18,9 +18,9 @@ use super::games::{Bookable, after};
 use super::negamax::{MoveValue, loss};
 use super::store::Store;
 use super::{Book, Error, Fault, Margin};
-use crate::game::{Color, Record};
+use crate::game::{Color, Record, Tree};
 use crate::library::fold::Code;
-use crate::library::{Kind, Library};
+use crate::library::{Filter, Kind, Library, Matching};
 use crate::search::{Engine, Limits};
 
 /// By default a ply costs the smallest loss that a review marks, divided by this: in Othello, a quarter of a disc.
@@ -41,7 +41,8 @@ pub struct Plan<G: Bookable> {
     pub positions: u64,
     /// The depth or the nodes of each search. A position that was searched less is searched again.
     pub limits: Limits,
-    /// These lines are added to the book, which then grows from their final positions.
+    /// These lines are added to the book, which then grows from their final positions. An export has them as they are
+    /// written here.
     pub lines: Vec<Record<G>>,
     /// What each ply adds to the cost of a line. The less it is, the deeper and narrower the book. By default it is a
     /// quarter of a disc, or 1.25 points of win rate.
@@ -174,6 +175,16 @@ impl<G: Bookable> Growth<G> {
     /// Adds to `book` the positions that most of a library's games reach from the plan's lines, until it has its size.
     /// They are searched with the next jobs.
     pub fn follow_games(&self, book: &Book<G>, library: &Library<G>) -> Result<(), Error> {
+        self.follow_games_among(book, library, &Filter::default())
+    }
+
+    /// [`follow_games`](Self::follow_games), along the games that pass `filter`.
+    pub fn follow_games_among(
+        &self,
+        book: &Book<G>,
+        library: &Library<G>,
+        filter: &Filter,
+    ) -> Result<(), Error> {
         let mut room = self.plan.positions.saturating_sub(book.positions());
         let mut seen = HashSet::new();
         // By the games that reach them, and then the earliest first.
@@ -187,7 +198,8 @@ impl<G: Bookable> Growth<G> {
                     continue;
                 }
                 room -= u64::from(batch.edit(&position, |_| {})?);
-                for reply in library.lookup(&position).map_err(std::io::Error::other)?.replies() {
+                let played = library.query_among(&Record::new(position.clone()), Matching::Position, filter);
+                for reply in played.map_err(std::io::Error::other)?.replies() {
                     if let Some(next) = after(&position, reply.mv) {
                         waiting.insert((Reverse(reply.games), next.stage(), next.book_fold().key), next);
                     }
@@ -200,7 +212,11 @@ impl<G: Bookable> Growth<G> {
     /// The searches that `book` needs now, which may first gain some positions. `None` once it has its size, or has
     /// nothing left to learn, or the stop flag of the plan's limits is raised.
     pub fn next_jobs(&mut self, book: &Book<G>) -> Result<Option<Vec<Job<G>>>, Error> {
-        let mut new = if self.given.is_empty() { self.positions_of_lines() } else { Vec::new() };
+        if self.given.is_empty() {
+            let lines: Vec<_> = self.plan.lines.iter().map(Tree::from).collect();
+            book.add_trees(&lines, &self.plan.limits.stop)?;
+        }
+        let mut new: Vec<G> = Vec::new();
         while !self.plan.limits.stop.is_raised() {
             book.change(|batch| new.iter().try_for_each(|position| batch.edit(position, |_| {}).map(drop)))?;
             let room = self.plan.round(book.positions());

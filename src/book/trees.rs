@@ -80,7 +80,7 @@ impl<G: Bookable> Book<G> {
 }
 
 impl<G: Bookable> Store<G> {
-    /// The lines of imported trees come first, as they were written. The other links follow, the best first.
+    /// The lines that were imported or built from come first, as they were written. The other links follow, the best first.
     fn tree_from(&self, root: G, seen: &mut HashSet<u64>) -> Result<Tree<G>, Fault> {
         let mut tree = Tree::new(root);
         let mut unvisited = vec![NodeId::ROOT];
@@ -104,9 +104,9 @@ impl<G: Bookable> Store<G> {
                 without_links.push_back(node);
                 (node, notes.tree_moves.iter().filter_map(|&code| G::decode(fold.outward(code))).collect())
             } else if let Some(node) = without_links.pop_front() {
-                let links =
-                    self.evaluation(tree.visit(node)?)?.moves.into_iter().filter(|value| value.is_link);
-                (node, links.map(|value| value.mv).collect::<Vec<_>>())
+                let position = tree.visit(node)?;
+                let links = self.evaluation(position)?.moves.into_iter().filter(|value| value.is_link);
+                (node, links.map(|value| position.customary(value.mv)).collect::<Vec<_>>())
             } else {
                 tree.forget_positions();
                 return Ok(tree);

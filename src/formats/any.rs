@@ -45,6 +45,8 @@ pub struct Source<'a> {
     /// Whether those are the whole file.
     is_short: bool,
     is_paste: bool,
+    /// Whether [`stated`](Self::stated) has read as far as it may, and found nothing.
+    is_past_peek_limit: bool,
     file: Box<dyn Read + 'a>,
     intake: Intake,
     wthor_names: Option<wthor::Names>,
@@ -71,6 +73,7 @@ impl<'a> Source<'a> {
             head,
             is_short,
             is_paste: false,
+            is_past_peek_limit: false,
             // A terminal would be asked again after its end.
             file: Box::new(Cursor::new(bytes).chain(file.take(if is_short { 0 } else { u64::MAX }))),
             intake: Intake::default(),
@@ -156,7 +159,8 @@ impl<'a> Source<'a> {
     pub fn stated(&mut self) -> Stated {
         let file = std::mem::replace(&mut self.file, Box::new(io::empty()));
         let mut recorder = Recorder::new(file);
-        let ahead = recorder.by_ref().take(MOST_PEEKED_BYTES);
+        let mut limited = recorder.by_ref().take(MOST_PEEKED_BYTES);
+        let ahead = &mut limited;
         let stated = match self.format {
             Format::Wthor | Format::Ggf | Format::Quest | Format::Obf => Stated::Othello,
             // If the first tree cannot be read, its game is still known, so that reading it reports the real fault.
@@ -170,14 +174,21 @@ impl<'a> Source<'a> {
             Format::List => move_list::stated(sheets::read(ahead)),
             Format::Binary => Stated::Nothing,
         };
+        self.is_past_peek_limit = stated == Stated::Nothing && limited.limit() == 0;
         self.file = Box::new(recorder.rewind());
         stated
     }
 
-    /// Checks that the file could hold games at all: it is not empty, and it is text or a known binary format.
+    /// Checks that the file could hold games at all: it is not empty, and it is text or a known binary format. If
+    /// [`stated`](Self::stated) gave up before it reached a game, the error says so.
     pub fn check_readable(&self) -> Result<(), ReadError> {
         match self.format {
             Format::Binary => Err(ReadError::File(NOT_TEXT.into())),
+            _ if self.is_past_peek_limit => Err(ReadError::File(format!(
+                "no game was found in the first {} MiB, which is the limit for detecting its kind, so give the game, rule \
+                 and size",
+                MOST_PEEKED_BYTES >> 20
+            ))),
             _ if self.is_short && self.head.trim().is_empty() => {
                 Err(ReadError::File("the file is empty".into()))
             }

@@ -20,17 +20,17 @@ fn identity(frame: &Frame) -> (u64, u32) {
 }
 
 /// A game that has been completed comes in the place of its first frame.
-pub struct Games<'a, T> {
+pub struct Games<'a, D> {
     log: &'a Log,
     /// `None` once reading has failed.
     scanner: Option<Scanner<'a>>,
     /// The offset of each completed game's last frame, until that game has been given.
     completions: HashMap<(u64, u32), Option<u64>>,
-    decode: fn(&Frame) -> Result<T, Damage>,
+    decode: D,
 }
 
-impl<'a, T> Games<'a, T> {
-    pub fn new(log: &'a Log, decode: fn(&Frame) -> Result<T, Damage>) -> io::Result<Self> {
+impl<'a, T, D: Fn(&Frame) -> Result<T, Damage>> Games<'a, D> {
+    pub fn new(log: &'a Log, decode: D) -> io::Result<Self> {
         // A writer changes the header before it adds a completion, so the end is fixed before the header is read.
         let scanner = log.scan(HEADER_BYTES)?;
         let mut completions = HashMap::new();
@@ -46,7 +46,7 @@ impl<'a, T> Games<'a, T> {
     }
 
     fn read_next(&mut self) -> Result<Option<T>, Fault> {
-        let decode = self.decode;
+        let decode = &self.decode;
         let Some(scanner) = &mut self.scanner else { return Ok(None) };
         loop {
             let frame = match scanner.next()? {
@@ -65,7 +65,7 @@ impl<'a, T> Games<'a, T> {
     }
 }
 
-impl<T> Iterator for Games<'_, T> {
+impl<T, D: Fn(&Frame) -> Result<T, Damage>> Iterator for Games<'_, D> {
     type Item = Result<T, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -15,7 +15,7 @@ use super::games::Recordable;
 use super::index::{Index, Line, Repair, Slot, Trouble};
 use super::listing::{Games, decode};
 use super::log::{Frame, Log};
-use super::{Damage, Error, Fault, Found, Kind};
+use super::{Damage, Error, Fault, Filter, Found, Kind};
 use crate::formats::Transcript;
 use crate::game::Record;
 
@@ -266,10 +266,20 @@ impl<G: Recordable> Library<G> {
         self.list(decode)
     }
 
+    /// The [`games`](Self::games) that pass `filter`.
+    pub fn games_among(
+        &self,
+        filter: &Filter,
+    ) -> Result<impl Iterator<Item = Result<Transcript<G>, Error>>, Error> {
+        let passes = filter.test();
+        let games = self.list(move |frame| passes(&frame.entry).then(|| decode::<G>(frame)).transpose())?;
+        Ok(games.filter_map(Result::transpose))
+    }
+
     /// What `decode` makes of every game.
     pub(super) fn list<T>(
         &self,
-        decode: fn(&Frame) -> Result<T, Damage>,
+        decode: impl Fn(&Frame) -> Result<T, Damage>,
     ) -> Result<impl Iterator<Item = Result<T, Error>>, Error> {
         let games = Games::new(&self.log, decode).map_err(|error| self.error(error))?;
         Ok(games.map(|game| game.map_err(|fault| self.error(fault))))

@@ -69,8 +69,10 @@ impl<G: Recordable> Library<G> {
         spell: fn(&Record<G>) -> String,
     ) -> Result<Report, Error> {
         let found = self.query_among(record, matching, filter)?;
+        let position = record.position();
         let mut moves = Vec::new();
         for Reply { mv, games, wins, draws, losses } in found.ranked() {
+            let mv = position.customary(mv);
             let mut same = found.equivalents(mv);
             same.retain(|other| *other != mv);
             let reply = Reply { mv: mv.to_string(), games, wins, draws, losses };
@@ -90,7 +92,7 @@ impl<G: Recordable> Library<G> {
                 ply,
             });
         }
-        let choice = found.choice().map(|mv| mv.to_string());
+        let choice = found.choice().map(|mv| position.customary(mv).to_string());
         Ok(Report { position: spell(record), games: found.games(), moves, choice, records })
     }
 }

@@ -49,7 +49,8 @@ pub async fn examples() -> Json<Value> {
 fn parse(text: &str) -> anyhow::Result<Network> {
     ensure!(
         text.matches(['{', '[', '.']).count() <= MAX_OPENERS,
-        "this network is too large for the page: use the command `dawnstone network`"
+        "this network is too large for the page, whose limit is {MAX_OPENERS} of the characters {{, [ and . in all: \
+         use the command `dawnstone network`"
     );
     let network: Network = text.parse().map_err(|fault: NetworkError| match fault.to_string() {
         cause if cause.ends_with("another file") => {

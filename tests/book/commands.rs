@@ -141,3 +141,89 @@ fn what_a_book_cannot_take_is_named() {
     }
     assert!(!folder.path().join("starter-gomoku").exists());
 }
+
+/// A folder with a library, `club`, of the sample games.
+fn club() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("club.txt"), include_str!("../../examples/games/club.txt")).unwrap();
+    run_in(&folder, "--json library import club club.txt").summary();
+    folder
+}
+
+#[test]
+fn an_export_keeps_the_lines_of_a_build_and_otherwise_begins_with_f5() {
+    for (flags, beginning) in [
+        ("--game othello", "1. f5 "),
+        ("--game othello --from e6f4", "1. e6 f4 "),
+        ("--game gomoku --from h8i8g7", "1. h8 i8 2. g7 "),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        run_in(&folder, &format!("--json book build mine {flags} --positions 3 --depth 2")).summary();
+        run_in(&folder, "--json book export mine --out mine.pgn").summary();
+        let text = std::fs::read_to_string(folder.path().join("mine.pgn")).unwrap();
+        assert!(text.contains(beginning), "{text}");
+    }
+}
+
+#[test]
+fn a_solved_position_goes_into_renlib_once_the_advice_is_followed() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "--json gomoku solve h8a1i8a2j8o1 --book mine --hash 2").summary();
+    let refused = run_in(&folder, "book export mine --out mine.lib");
+    assert!(refused.stderr.contains("book build mine --from MOVES --positions 1"), "{}", refused.stderr);
+    run_in(&folder, "--json book build mine --from h8a1i8a2j8o1 --positions 1 --depth 2").summary();
+    run_in(&folder, "book export mine --out mine.lib");
+    assert!(folder.path().join("mine.lib").exists());
+}
+
+#[test]
+fn a_library_query_names_the_first_move_f5_and_the_player_whose_games_count() {
+    let folder = club();
+    let start = run_in(&folder, "--json library query club").summary();
+    assert_eq!([&start["moves"][0]["move"], &start["choice"]], ["f5", "f5"]);
+    for (flags, heading) in [
+        ("--player bo", "20 games of Bob (8 as black, 12 as white); results for black"),
+        ("--player bo --color white", "12 games of Bob as white; results for black"),
+    ] {
+        let text = run_in(&folder, &format!("library query club {flags}")).stdout;
+        assert!(text.contains(heading), "{text}");
+    }
+}
+
+#[test]
+fn a_library_query_shows_the_scores_of_a_book_built_from_one_players_games() {
+    let folder = club();
+    let ask = |arguments: &str| run_in(&folder, &format!("--json {arguments}")).summary();
+    ask("book build prep --library club --player bob --player-color white --positions 10 --depth 2");
+    let scores = ask("book query prep cow");
+    let played = ask("library query club cow --player bob --color white --book prep");
+    assert_eq!(played["book_best"], scores["moves"][0]);
+    assert_eq!(played["moves"][0]["book"]["move"], "d3");
+    assert!(scores["moves"].as_array().unwrap().contains(&played["moves"][0]["book"]));
+    assert_eq!(ask("library query club f5f4e3 --book prep")["book_best"], Value::Null);
+}
+
+#[test]
+fn filters_select_the_games_of_an_export_and_must_match_some() {
+    let folder = club();
+    let written =
+        run_in(&folder, "--json library export club --out bob.pgn --player bob --color white").summary();
+    assert_eq!(written["games"], 12);
+    for (arguments, cause) in [
+        ("library export club --out new --player nobody", "no game in the library matches"),
+        ("book build new --library club --from-year 9000", "no game in the library matches"),
+        ("book build new --game othello --player bob", "--library"),
+    ] {
+        let run = run_in(&folder, arguments);
+        assert!(run.code != Some(0) && run.stderr.contains(cause), "{arguments}: {}", run.stderr);
+        assert!(!folder.path().join("new").exists());
+    }
+}
+
+#[test]
+fn a_best_line_from_the_book_is_reported_once_while_other_lines_deepen() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "--json othello analyze cow --depth 8 --threads 1 --book mine").summary();
+    let run = run_in(&folder, "othello analyze cow --lines 4 --depth 6 --threads 1 --book mine");
+    assert_eq!(run.stderr.matches("depth  8").count(), 1, "{}", run.stderr);
+}

@@ -561,3 +561,12 @@ fn an_adjourned_game_has_no_result_and_seconds_give_their_year() {
         |date| wthor::write(&[game(&format!("(;DT[{date}]RE[+2]B[f5];)"))]).unwrap().games[10..12].to_vec();
     assert_eq!([year("940607137"), year("15/12/2003")], [1999, 2003].map(u16::to_le_bytes));
 }
+
+#[test]
+fn a_first_game_beyond_the_look_ahead_is_an_error_that_names_the_limit() {
+    let player = format!("<player name=\"{}\"/>", "a".repeat(1 << 16));
+    let text = format!("<database><players>{}</players></database>", player.repeat(513));
+    let mut source = Source::new("large.rif".as_ref(), text.as_bytes()).unwrap();
+    assert_eq!(source.stated(), Stated::Nothing);
+    assert!(source.check_readable().unwrap_err().to_string().contains("first 32 MiB"));
+}

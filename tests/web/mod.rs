@@ -228,7 +228,7 @@ fn a_bad_request_is_refused_with_its_cause() {
         ("othello/position", json!([]), "not a JSON object"),
         ("othello/position", json!({ "moves": vec![[[0]]; 20_000] }), "more than 50000 values"),
         ("othello/position", json!({ "x": format!("\"{}", ",".repeat(60_000)) }), "unknown field `x`"),
-        ("networks/run", json!({ "network": "a.".repeat(100_001), "seconds": 1 }), "too large for the page"),
+        ("networks/run", json!({ "network": "a.".repeat(100_001), "seconds": 1 }), "limit is 100000"),
         ("othello/position?rule=renju", json!({}), "one rule"),
         ("gomoku/position?size=23", json!({}), "expected 5 to 22"),
         ("gomoku/analyze", json!({ "time": 61 }), "expected 0 to 60 seconds"),

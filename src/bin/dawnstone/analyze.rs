@@ -62,7 +62,13 @@ impl AnalyzeFlags {
         let lines = self.lines.map_or(if named.is_some() { moves.len() } else { 1 }, usize::from);
         let position = G::spell_position(record);
         let opening = opening_name(record);
+        let mut last_row = None;
         let report = &mut |so_far: &Analysis<G>| {
+            // A row shows only the best line. If that comes from the book, it stays the same while the others deepen.
+            let row = (so_far.depth, so_far.confidence, so_far.exact, so_far.score, so_far.pv.clone());
+            if last_row.replace(row.clone()) == Some(row) {
+                return;
+            }
             terminal.report_depth(line, || json!(so_far.report(&position, opening)), depth_row(so_far));
         };
         let analysis = match book.get(record.position())? {

@@ -88,6 +88,11 @@ pub(crate) trait Rules: Game + PartialEq {
 
     fn is_usual_start(&self) -> bool;
 
+    /// The move that players write for `mv`, where symmetry makes several moves the same and custom prefers one.
+    fn customary(&self, mv: Self::Move) -> Self::Move {
+        mv
+    }
+
     /// The position that `text` shows, under this one's rule.
     fn parse_like(&self, text: &str) -> Option<Self>;
 

@@ -21,6 +21,11 @@ impl Rules for Position {
         *self == Position::START
     }
 
+    /// All four first moves are the same, and players write f5.
+    fn customary(&self, mv: Move) -> Move {
+        if self.is_usual_start() { "f5".parse().unwrap_or(mv) } else { mv }
+    }
+
     fn parse_like(&self, text: &str) -> Option<Self> {
         text.parse().ok()
     }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use clap::Args;
+use clap::builder::Resettable;
 use dawnstone::arena::Playable;
 use dawnstone::book::{Book, Growth, Job, Margin, Plan};
 use dawnstone::formats::move_list;
@@ -16,6 +17,7 @@ use dawnstone::search::{Engine, Limits, Settings, Stop};
 use super::{kind_for, open_or_create, print_growth, stated};
 use crate::input::{PositionFlags, read_network_file, stated_by};
 use crate::kind::KindFlags;
+use crate::library::FilterFlags;
 use crate::options::{ThreadFlag, color_parser};
 use crate::team::Team;
 use crate::terminal::Terminal;
@@ -30,6 +32,11 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 #[command(mut_arg("game", |game| game.help("The game [default: that of the book, library or file]")))]
 #[command(mut_arg("rule", |rule| rule.help("The Gomoku rule [default: the book's, or freestyle]")))]
 #[command(mut_arg("size", |size| size.help("The size of the Gomoku board [default: the book's, or 15]")))]
+// Here `--color` and `--from` describe the book, so those filters of the library's games take longer names.
+#[command(mut_arg("player_color", |color| color.long("player-color").alias(Resettable::Reset).alias("player-colour")))]
+#[command(mut_arg("first_year", |year| year.long("from-year")))]
+#[command(mut_arg("last_year", |year| year.long("to-year")))]
+#[command(mut_group("FilterFlags", |filters| filters.requires("library")))]
 pub struct Arguments {
     /// The book's folder. It is created if it does not exist
     book: PathBuf,
@@ -61,6 +68,8 @@ pub struct Arguments {
     /// First add the positions that occur most often in this library's games
     #[arg(long, value_name = "FOLDER")]
     library: Option<PathBuf>,
+    #[command(flatten)]
+    filter: FilterFlags,
     /// Evaluate positions with this network file instead of the built-in network
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
@@ -92,6 +101,8 @@ impl Arguments {
         if let Some(held) = library.as_ref().map(Library::kind) {
             ensure!(held == start.kind(), "the library holds {held}, but the book holds {}", start.kind());
         }
+        let filter =
+            library.as_ref().map(|library| self.filter.nonempty_filter(library, terminal)).transpose()?;
         let network = self
             .network
             .as_deref()
@@ -110,8 +121,8 @@ impl Arguments {
         let book = open_or_create(&self.book, start)?;
         let before = book.positions();
         let mut growth = Growth::new(plan);
-        if let Some(library) = &library {
-            growth.follow_games(&book, library)?;
+        if let Some((library, filter)) = library.zip(filter) {
+            growth.follow_games_among(&book, &library, &filter)?;
         }
         while let Some(jobs) = growth.next_jobs(&book)? {
             self.run_jobs(&book, &mut team, &jobs, &limits, terminal)?;

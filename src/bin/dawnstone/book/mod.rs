@@ -18,6 +18,7 @@ use dawnstone::formats::Stated;
 use dawnstone::library::Kind;
 pub use flag::{BookFlag, LazyBook, answer_of};
 use indicatif::HumanBytes;
+pub use query::move_score;
 use serde_json::json;
 
 use crate::kind::{KindFlags, with_start};

@@ -47,9 +47,8 @@ fn table<G: Bookable>(found: &Found<G>, turn: Color) -> String {
         }
         valuation => format!("proved to be {} for {turn}", basis(valuation)),
     };
-    for BookMove { mv, valuation, is_link, at_most, .. } in &found.moves {
-        let score = valuation.score.map_or("-".into(), |score| G::score_text(score, valuation.exact));
-        let score = if *at_most { format!("<= {score}") } else { score };
+    for book_move @ BookMove { mv, valuation, is_link, .. } in &found.moves {
+        let score = move_score(book_move);
         let leaf = if *is_link { "" } else { ", not yet in the book" };
         text += &format!("\n  {mv:4} {score:>11}  {}{leaf}", basis(valuation));
     }
@@ -61,6 +60,12 @@ fn table<G: Bookable>(found: &Found<G>, turn: Color) -> String {
         text += &format!("\n{}", line.replace(char::is_control, " "));
     }
     text
+}
+
+/// A move's score, with `<=` if it is only an upper bound, or `-` if it has none.
+pub fn move_score<G: Bookable>(BookMove { valuation, at_most, .. }: &BookMove<G>) -> String {
+    let score = valuation.score.map_or("-".into(), |score| G::score_text(score, valuation.exact));
+    if *at_most { format!("<= {score}") } else { score }
 }
 
 /// The depth, confidence and proved bounds of a score.

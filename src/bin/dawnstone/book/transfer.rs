@@ -219,11 +219,14 @@ impl Export {
             }
         }
         if let Some(reason) = refusal.as_ref().map(WriteError::reason) {
-            const ADVICE: &str =
-                "SGF holds any position. To link a position to the start, run `book build --from MOVES`";
+            let advice = format!(
+                "Export to an .sgf file, which can hold any position, or first add the moves that lead to the position: \
+                 `dawnstone book build {} --from MOVES --positions 1`",
+                self.book.display()
+            );
             let name = self.out.display();
-            ensure!(written > 0, "{name} is not written: {reason}. {ADVICE}");
-            terminal.fail(format_args!("{name}: {reason}. {ADVICE}"));
+            ensure!(written > 0, "{name} is not written: {reason}. {advice}");
+            terminal.fail(format_args!("{name}: {reason}. {advice}"));
         }
         let mut losses = export.losses();
         // A format with no place for scores is no surprise.

@@ -71,7 +71,8 @@ impl Arguments {
             return Ok(kind);
         }
         if let [path] = &self.files[..]
-            && let Ok(source) = self.source(path)
+            && let Ok(mut source) = self.source(path)
+            && source.stated() == Stated::Nothing
         {
             source.check_readable().with_context(|| file_name(path))?;
         }

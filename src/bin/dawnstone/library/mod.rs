@@ -1,5 +1,6 @@
 //! `dawnstone library`.
 
+mod filter;
 mod import;
 mod query;
 mod transfer;
@@ -12,6 +13,7 @@ use dawnstone::library::{self, Fault, Kind, Library, Recordable, Size, Writer};
 use indicatif::HumanBytes;
 use serde_json::{Value, json};
 
+pub use self::filter::FilterFlags;
 use crate::kind::with_start;
 use crate::terminal::{Terminal, counted};
 

@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dawnstone::arena::Playable;
-use dawnstone::book::opening_name;
-use dawnstone::game::Color;
-use dawnstone::library::{Filter, Matching, Reply, Report, ReportedGame, ReportedMove};
+use dawnstone::book::{Book, BookMove, Bookable, Found, opening_name};
+use dawnstone::game::{Color, Record};
+use dawnstone::library::{Filter, Library, Matching, Reply, Report, ReportedGame, ReportedMove};
 use serde_json::json;
 
-use super::open;
+use super::{FilterFlags, open};
+use crate::book::move_score;
 use crate::input::PositionFlags;
-use crate::options::color_parser;
 use crate::terminal::{Terminal, counted};
 
 /// Show which moves were played in a position, and how those games ended
@@ -32,67 +31,89 @@ pub struct Arguments {
     /// List this many of the matching games, newest first [default: 5, or 0 with --file]
     #[arg(long, value_name = "N")]
     games: Option<usize>,
-    /// Count only this player's games. Part of the name is enough if it matches only one player. Case and accents are
-    /// ignored
-    #[arg(long, value_name = "NAME")]
-    player: Option<String>,
-    /// Count only the games in which that player had this colour
-    #[arg(long, alias = "colour", requires = "player", ignore_case = true)]
-    #[arg(value_parser = color_parser())]
-    color: Option<Color>,
-    /// Count only the games whose event name contains this text
-    #[arg(long, value_name = "TEXT")]
-    event: Option<String>,
-    /// Count only the games played in this year or later
-    #[arg(long, value_name = "YEAR", value_parser = year)]
-    from: Option<u32>,
-    /// Count only the games played in this year or earlier
-    #[arg(long, value_name = "YEAR", value_parser = year)]
-    to: Option<u32>,
-}
-
-fn year(text: &str) -> Result<u32, &'static str> {
-    text.trim().parse().map_err(|_| "expected a year, such as 2015")
+    /// Show this book's score beside each move, and the move that the book thinks best
+    #[arg(long, value_name = "FOLDER")]
+    book: Option<PathBuf>,
+    #[command(flatten)]
+    filter: FilterFlags,
 }
 
 impl Arguments {
     pub fn run<G: Playable>(self, start: &G, terminal: &Terminal) -> anyhow::Result<()> {
         let library = open::<G>(&self.library, terminal)?;
-        if let Some((from, to)) = self.from.zip(self.to) {
-            ensure!(from <= to, "--from {from} is after --to {to}");
-        }
-        let mut filter = Filter::default();
-        if let Some(name) = &self.player {
-            let whole = library.whole_name(name)?.unwrap_or_else(|| {
-                terminal.note(format_args!("no player is named {name:?}: `library players` lists them"));
-                name.clone()
-            });
-            filter.player = Some((whole, self.color));
-        }
-        filter.event = self.event.clone();
-        filter.from = self.from;
-        filter.to = self.to;
+        let book = self.book.as_ref().map(Book::<G>::open).transpose()?;
+        let filter = self.filter.filter(&library, terminal)?;
         let listed = self.games.unwrap_or(if self.positions.file.is_some() { 0 } else { 5 });
         self.positions.for_each_record(start, terminal, &terminal.catch_interrupt()?, |line, record| {
             let report = library.report(&record, self.matching, &filter, listed, G::spell)?;
-            let above = line.map_or_else(|| G::diagram(&record) + "\n\n", |line| format!("\nline {line}: "));
-            let table = table(&report, record.position().turn());
+            let scores = book.as_ref().map(|book| book.lookup(record.position())).transpose()?;
             let opening = opening_name(&record);
             let mut json = json!(report);
             json["opening"] = opening.into();
-            let name = opening.map(|name| format!("{name}: ")).unwrap_or_default();
-            Ok(terminal.print(json, format_args!("{above}{name}{table}"))?)
+            if let Some(scores) = &scores {
+                json["book_best"] = json!(best_move(scores));
+                for (index, row) in report.moves.iter().enumerate() {
+                    json["moves"][index]["book"] = json!(book_move(scores, row));
+                }
+            }
+
+            let mut text =
+                line.map_or_else(|| G::diagram(&record) + "\n\n", |line| format!("\nline {line}: "));
+            text += &opening.map(|name| format!("{name}: ")).unwrap_or_default();
+            text += &counted(report.games, "game");
+            text += &self.whose_games(&library, &record, &filter)?;
+            text += &table(&report, scores.as_ref(), record.position());
+            Ok(terminal.print(json, text)?)
         })
+    }
+
+    /// ` of Bob as white`, ` of Bob (8 as black, 12 as white)`, or nothing if `filter` names no player.
+    fn whose_games<G: Playable>(
+        &self,
+        library: &Library<G>,
+        record: &Record<G>,
+        filter: &Filter,
+    ) -> anyhow::Result<String> {
+        let Some((name, color)) = &filter.player else { return Ok(String::new()) };
+        let games_as = |color: Color| {
+            let mut filter = filter.clone();
+            filter.player = Some((name.clone(), Some(color)));
+            library.query_among(record, self.matching, &filter).map(|found| found.games())
+        };
+        let colors = match color {
+            Some(color) => format!("as {color}"),
+            None => format!("({} as black, {} as white)", games_as(Color::Black)?, games_as(Color::White)?),
+        };
+        Ok(format!(" of {} {colors}", name.replace(char::is_control, " ")))
     }
 }
 
-fn table(report: &Report, turn: Color) -> String {
-    let mut text = counted(report.games, "game");
+/// The book's best move. It has none until every move of the position has been searched.
+fn best_move<G: Bookable>(scores: &Found<G>) -> Option<&BookMove<G>> {
+    scores.moves.first().filter(|_| scores.valuation.score.is_some())
+}
+
+fn book_move<'a, G: Bookable>(scores: &'a Found<G>, row: &ReportedMove) -> Option<&'a BookMove<G>> {
+    scores.moves.iter().find(|book_move| book_move.mv.to_string() == row.reply.mv)
+}
+
+fn table<G: Bookable>(report: &Report, scores: Option<&Found<G>>, position: &G) -> String {
+    let mut text = String::new();
     if !report.moves.is_empty() {
-        let rows: String = report.moves.iter().map(move_row).collect();
-        text += &format!("; results for {turn}\n\nmove    games     won   drawn    lost   score{rows}\n");
+        text +=
+            &format!("; results for {}\n\nmove    games     won   drawn    lost   score", position.turn());
+        if scores.is_some() {
+            text += &format!(" {:>11}", "book");
+        }
+        text.extend(report.moves.iter().map(|row| move_row(row, scores)));
+        text += "\n";
     }
     text += &format!("\nchoice: {}", report.choice.as_deref().unwrap_or("none, as no move has won here"));
+    match scores.map(best_move) {
+        Some(Some(best)) => text += &format!("\nthe book's best move: {}, {}", best.mv, move_score(best)),
+        Some(None) => text += "\nthe book has no score for this position",
+        None => {}
+    }
     if !report.records.is_empty() {
         text += "\n\nthe newest games, with their next move:";
         text.extend(report.records.iter().map(game_rows));
@@ -100,14 +121,20 @@ fn table(report: &Report, turn: Color) -> String {
     text
 }
 
-fn move_row(ReportedMove { reply, same, .. }: &ReportedMove) -> String {
-    let Reply { ref mv, games, wins, draws, losses, .. } = *reply;
+fn move_row<G: Bookable>(row: &ReportedMove, scores: Option<&Found<G>>) -> String {
+    let Reply { ref mv, games, wins, draws, losses, .. } = row.reply;
     let score = match f64::from(wins) + f64::from(draws) + f64::from(losses) {
         0.0 => "-".into(),
         decided => format!("{:.1}%", 100.0 * (f64::from(wins) + f64::from(draws) / 2.0) / decided),
     };
-    let same = if same.is_empty() { String::new() } else { format!("   same as {}", same.join(" ")) };
-    format!("\n{mv:4} {games:8} {wins:7} {draws:7} {losses:7} {score:>7}{same}")
+    let mut text = format!("\n{mv:4} {games:8} {wins:7} {draws:7} {losses:7} {score:>7}");
+    if let Some(scores) = scores {
+        text += &format!(" {:>11}", book_move(scores, row).map_or("-".into(), move_score));
+    }
+    if !row.same.is_empty() {
+        text += &format!("   same as {}", row.same.join(" "));
+    }
+    text
 }
 
 fn game_rows(game: &ReportedGame) -> String {

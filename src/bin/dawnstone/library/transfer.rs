@@ -6,11 +6,11 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use dawnstone::arena::Playable;
 use dawnstone::formats::Transcript;
-use dawnstone::library::{self, Addition, Fault, Kind, Library, Recordable, Size, images};
+use dawnstone::library::{self, Addition, Fault, Filter, Kind, Library, Recordable, Size, images};
 use dawnstone::search::Stop;
 use serde_json::json;
 
-use super::{describe_duplicates, open, open_writer};
+use super::{FilterFlags, describe_duplicates, open, open_writer};
 use crate::exporting::Exporting;
 use crate::output::cannot_write;
 use crate::terminal::{Terminal, counted};
@@ -28,15 +28,18 @@ pub struct Export {
     /// Also write every distinct rotation and reflection of each game
     #[arg(long)]
     expand: bool,
+    #[command(flatten)]
+    filter: FilterFlags,
 }
 
 impl Export {
     pub fn run<G: Playable>(self, _: &G, terminal: &Terminal) -> anyhow::Result<()> {
         let library = open::<G>(&self.library, terminal)?;
+        let filter = self.filter.nonempty_filter(&library, terminal)?;
         let stop = terminal.catch_interrupt()?;
         let export = G::export(&self.out).with_context(|| cannot_write(&self.out))?;
         let mut export = Exporting::new(export, &self.out, terminal);
-        for_each_game(&library, terminal, &stop, |game| {
+        for_each_game(&library, &filter, terminal, &stop, |game| {
             let games = if self.expand { images(&game) } else { vec![game] };
             games.iter().try_for_each(|game| export.add(game))
         })?;
@@ -74,7 +77,7 @@ impl Merge {
         let (mut added, mut duplicates, mut completed) = (0, 0, 0);
         for other in &self.others {
             let mut merge = library::Merge::default();
-            for_each_game(&open(other, terminal)?, terminal, &stop, |game| {
+            for_each_game(&open(other, terminal)?, &Filter::default(), terminal, &stop, |game| {
                 let addition = writer.merge(&game, &mut merge)?;
                 *if addition == Addition::New { &mut added } else { &mut duplicates } += 1;
                 completed += u64::from(addition == Addition::Completed);
@@ -97,14 +100,15 @@ impl Merge {
     }
 }
 
-/// Calls `each` with every sound game until `stop`. Damage is reported, and makes the exit status 1.
+/// Calls `each` with every sound game that passes `filter`, until `stop`. Damage is reported, and makes the exit status 1.
 fn for_each_game<G: Recordable>(
     library: &Library<G>,
+    filter: &Filter,
     terminal: &Terminal,
     stop: &Stop,
     mut each: impl FnMut(Transcript<G>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    for (number, game) in library.games()?.enumerate().take_while(|_| !stop.is_raised()) {
+    for (number, game) in library.games_among(filter)?.enumerate().take_while(|_| !stop.is_raised()) {
         match game {
             Ok(game) => each(game)?,
             Err(error) if matches!(error.fault(), Fault::Damaged(_)) => terminal.fail(error),
