@@ -200,6 +200,7 @@ fn a_library_query_shows_the_scores_of_a_book_built_from_one_players_games() {
     assert_eq!(played["book_best"], scores["moves"][0]);
     assert_eq!(played["moves"][0]["book"]["move"], "d3");
     assert!(scores["moves"].as_array().unwrap().contains(&played["moves"][0]["book"]));
+    assert_eq!(ask("library query club --book prep")["book_best"]["move"], "f5");
     assert_eq!(ask("library query club f5f4e3 --book prep")["book_best"], Value::Null);
 }
 

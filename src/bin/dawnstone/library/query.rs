@@ -51,7 +51,7 @@ impl Arguments {
             let mut json = json!(report);
             json["opening"] = opening.into();
             if let Some(scores) = &scores {
-                json["book_best"] = json!(best_move(scores));
+                json["book_best"] = json!(best_move(scores, &report));
                 for (index, row) in report.moves.iter().enumerate() {
                     json["moves"][index]["book"] = json!(book_move(scores, row));
                 }
@@ -88,9 +88,12 @@ impl Arguments {
     }
 }
 
-/// The book's best move. It has none until every move of the position has been searched.
-fn best_move<G: Bookable>(scores: &Found<G>) -> Option<&BookMove<G>> {
-    scores.moves.first().filter(|_| scores.valuation.score.is_some())
+/// The book's best move, under the name that `report` gives it if symmetry offers several. There is none until every
+/// move of the position has been searched.
+fn best_move<'a, G: Bookable>(scores: &'a Found<G>, report: &Report) -> Option<&'a BookMove<G>> {
+    let best = scores.moves.first().filter(|_| scores.valuation.score.is_some())?;
+    let row = report.moves.iter().find(|row| row.same.contains(&best.mv.to_string()));
+    row.and_then(|row| book_move(scores, row)).or(Some(best))
 }
 
 fn book_move<'a, G: Bookable>(scores: &'a Found<G>, row: &ReportedMove) -> Option<&'a BookMove<G>> {
@@ -109,7 +112,7 @@ fn table<G: Bookable>(report: &Report, scores: Option<&Found<G>>, position: &G) 
         text += "\n";
     }
     text += &format!("\nchoice: {}", report.choice.as_deref().unwrap_or("none, as no move has won here"));
-    match scores.map(best_move) {
+    match scores.map(|scores| best_move(scores, report)) {
         Some(Some(best)) => text += &format!("\nthe book's best move: {}, {}", best.mv, move_score(best)),
         Some(None) => text += "\nthe book has no score for this position",
         None => {}
