@@ -49,7 +49,17 @@ fn defend_names_the_threat_and_the_moves_that_survive() {
     );
 
     let open_four = run("gomoku defend 'black:a1,a3 white:h8,i8,j8,k8 turn:black' --time 60").stdout;
-    assert!(open_four.starts_with("white threatens g8\nevery move of black's loses"), "{open_four}");
+    let expected = "under the freestyle rule, white threatens g8\nevery move of black's loses";
+    assert!(open_four.starts_with(expected), "{open_four}");
+}
+
+#[test]
+fn a_win_by_a_forbidden_block_is_explained_in_text_and_playable_in_json() {
+    let solve = "gomoku solve i8j8j7h9h5i9k7j9k9l7i5 --rule renju --threads 1";
+    let text = run(solve).stdout;
+    let expected = "under the renju rule: i10 h11 m6, and black's block at k8 is forbidden";
+    assert!(text.contains(expected), "{text}");
+    assert_eq!(run(&format!("{solve} --json")).summary()["line"], json!(["i10", "h11", "m6", "a1", "k8"]));
 }
 
 #[test]
@@ -210,7 +220,7 @@ fn a_review_marks_the_blunder_names_the_turning_point_and_draws_a_graph() {
     let both_have_fours = "black:h8,i8,j8,k8 white:g6,g7,g8,g9 turn:black moves:a1g10";
     let review = format!("gomoku review {both_have_fours} --depth 4 --threads 1");
     let text = run(&format!("{review} --graph {graph:?}")).stdout;
-    assert!(text.contains("  1  black  a1??  l8"), "{text}");
+    assert!(text.contains("  1  black  a1??        0%   100  l8\n"), "{text}");
     assert!(text.contains("turning point: ply 1, black's a1 (0% for black) in place of l8 (100%)"), "{text}");
     assert!(fs::read_to_string(graph).unwrap().contains("turning point: 1. a1"));
     let blunder = &run(&format!("{review} --json")).json()[0];

@@ -178,8 +178,21 @@ fn a_review_picks_games_lists_their_mistakes_and_saves_them_annotated() {
     let (_, node) = tree.walk().nth(8).unwrap();
     assert!(node.notes().mark.is_some() && node.notes().comment.contains("Best was"));
 
-    assert!(review("--player Alice").stderr.contains("no game matches"));
+    assert!(review("--player Alice").stderr.contains("nothing was reviewed"));
     assert!(review("--out reviewed.txt").stderr.contains("can hold annotations"));
+}
+
+#[test]
+fn a_players_mistakes_leave_out_the_opponents() {
+    let review = "othello review examples/games/review-othello.pgn --depth 2 --player Bob --mistakes --json";
+    let rows = run(review).json();
+    assert!(!rows.is_empty() && rows.iter().all(|row| row["game"] == 1 && row["side"] == "black"));
+}
+
+#[test]
+fn a_solved_draw_is_called_a_draw() {
+    let board = "---XXXX-O-XXXO-XOXXXOOOXOXXOOOXXOXOOOXXXO-OOXXXXO--OOO----XOOOO- X";
+    assert!(run(&format!("othello solve '{board}'")).stdout.starts_with("best h8, a draw ("));
 }
 
 #[test]

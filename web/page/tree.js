@@ -253,7 +253,8 @@ export class Tree {
 
   /**
    * The keys that give the whole tree to the server. In a file, a first child always carries on the main line. So
-   * what was tried after the end of the game hangs from a second copy of the game's last move.
+   * what was tried after the end of the game hangs from a second copy of the game's last move. A move with no mark of
+   * its own takes the review's.
    */
   export() {
     const last = this.isGame && this.last?.children.length ? this.last : undefined;
@@ -263,7 +264,7 @@ export class Tree {
     const indexes = new Map();
     for (const ply of this.living) {
       const link = ply.parent && { parent: indexes.get(ply.parent), move: ply.move };
-      nodes.push({ ...ply.notes, ...link });
+      nodes.push({ ...ply.notes, mark: ply.notes.mark ?? ply.grade?.sign, ...link });
       if (link && ply === last) nodes.push(link);
       indexes.set(ply, nodes.length - 1);
     }

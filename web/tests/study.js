@@ -114,6 +114,18 @@ visit('a review marks the blunder, one click from the better line', `#review?pos
   await user.shows(`${better}, white, last move`);
 });
 
+visit('an export holds the review’s marks, except where a move has its own', '#review', async (user) => {
+  const sgf = (mark) => `(;GM[2];B[e6];W[f4];B[e3];W[f6];B[g5];W[d6];B[e7];W[f5]${mark};B[c5])`;
+  await user.shows('f5');
+  await user.drop('bare.sgf', sgf(''));
+  await user.move('Move 8, f5, blunder').waitFor();
+  assert.match(await user.exported('pgn'), /f5 \$4/);
+
+  await user.drop('marked.sgf', sgf('IT[]'));
+  await user.move('Move 8, f5, !?, blunder').waitFor();
+  assert.match(await user.exported('pgn'), /f5 \$5/);
+});
+
 // White misses a five, which is a blunder however deep the review has time to search.
 visit('a game of Gomoku is reviewed', '#review?game=gomoku&position=h8a1i8a2j8a3o15a4k8o1l8', async (user) => {
   await user.says('Click a mistake for the better line');

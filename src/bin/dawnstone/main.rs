@@ -29,6 +29,7 @@ mod terminal;
 mod tests;
 mod tournament;
 mod training;
+mod winning_line;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

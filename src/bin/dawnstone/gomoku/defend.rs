@@ -12,6 +12,7 @@ use super::with_position;
 use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
+use crate::winning_line;
 
 /// Show the win that the opponent threatens, and the moves that may defend against it
 #[derive(Args)]
@@ -38,21 +39,25 @@ impl Arguments {
         self.positions.for_each_record(start, terminal, &stop, |number, record| {
             let defence = engine.defend(record.position(), &limits);
             let place = place(number);
-            let text = format!("{place}{}", describe(record.position(), &defence));
+            let text = format!("{place}{}", describe(record.position(), &defence)?);
             Ok(terminal.print(with_position(&record, &defence), text)?)
         })
     }
 }
 
-fn describe(position: &Position, defence: &Defence) -> String {
+fn describe(position: &Position, defence: &Defence) -> anyhow::Result<String> {
     if position.outcome().is_some() {
-        return "the game is over".into();
+        return Ok("the game is over".into());
     }
     let list = |points: &[Point]| strings(points).join(" ");
     let defender = position.turn();
+    let rule = position.rule();
     let threat = match &defence.threat[..] {
         [] => format!("no threat by {} was found", !defender),
-        line => format!("{} threatens {}", !defender, list(line)),
+        line => {
+            let passed = Position::set_up(rule, position.size(), position.stones(), !defender)?;
+            format!("{} threatens {}", !defender, winning_line::describe(&passed, line))
+        }
     };
     let mut lost = position.moves();
     lost.retain(|point| !defence.moves.contains(point));
@@ -70,5 +75,6 @@ fn describe(position: &Position, defence: &Defence) -> String {
         few if few.len() <= 20 => format!("\na longer search may also refute {}", list(few)),
         many => format!("\na longer search may also refute {} of the others", many.len()),
     };
-    format!("{threat}\n{moves} ({}){unfinished}", effort(defence.nodes, defence.elapsed))
+    let effort = effort(defence.nodes, defence.elapsed);
+    Ok(format!("under the {rule} rule, {threat}\n{moves} ({effort}){unfinished}"))
 }

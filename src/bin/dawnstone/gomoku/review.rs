@@ -10,7 +10,7 @@ use crate::terminal::Terminal;
 const GAMES_HELP: &str = "A game's moves, or files of games: move lists, PSQ, SGF, RIF, RenLib or step grids \
                           (- is stdin). If a file states its rule and size, those are used";
 
-/// Review a game: show how much win rate each move lost, and the turning point. Each search takes 0.2 seconds unless
+/// Review a game: show how much win rate each move lost, the better lines, and the turning point. Each search takes 0.2 seconds unless
 /// you give a limit
 #[derive(Args)]
 #[command(after_help = "Example:\n  dawnstone gomoku review h8g8i8a1j8a2k8a3l8 --graph game.svg")]

@@ -13,6 +13,7 @@ use crate::book::{BookFlag, answer_of};
 use crate::input::{PositionFlags, place};
 use crate::options::{EngineFlags, seconds};
 use crate::terminal::{Terminal, effort, strings};
+use crate::winning_line;
 
 /// Find out whether the side to move has a forced win by continuous threats (VCT)
 #[derive(Args)]
@@ -51,13 +52,15 @@ impl Arguments {
         self.positions.for_each_record(start, terminal, &stop, |number, record| {
             let position = record.position();
             let turn = position.turn();
+            let means = format!("{means} under the {} rule", position.rule());
             let solution = match book.get(position)? {
                 Some(book) => answer_of(book.solve(&mut engine, position, threats, &limits), terminal)?,
                 None => engine.solve(position, threats, &limits),
             };
             let (result, line, text) = match &solution.verdict {
                 Verdict::Win(line) => {
-                    ("win", strings(line), format!("{turn} wins by {means}: {}", strings(line).join(" ")))
+                    let moves = winning_line::describe(position, line);
+                    ("win", strings(line), format!("{turn} wins by {means}: {moves}"))
                 }
                 Verdict::None if record.position().outcome().is_some() => {
                     ("none", Vec::new(), "the game is over".into())

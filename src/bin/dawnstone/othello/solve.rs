@@ -270,10 +270,12 @@ impl Arguments {
 
     fn text(&self, position: &Position, solution: &Solution) -> String {
         let best = solution.best.map_or("the game is over".into(), |mv| format!("best {mv}"));
-        let score =
-            if self.wld { format!("a {}", result(solution.score)) } else { format!("{:+}", solution.score) };
-        let mut text =
-            format!("{best}, {score} for {} ({})", position.turn(), effort(solution.nodes, solution.elapsed));
+        let score = match solution.score {
+            0 => "a draw".into(),
+            score if self.wld => format!("a {} for {}", result(score), position.turn()),
+            score => format!("{score:+} for {}", position.turn()),
+        };
+        let mut text = format!("{best}, {score} ({})", effort(solution.nodes, solution.elapsed));
         for line in solution.lines.iter().filter(|_| self.all || !self.wld && self.positions.file.is_none()) {
             let outcome = || format!("{:4} {}", line.mv, result(line.score.hundredths()));
             text += &format!("\n  {}", if self.wld { outcome() } else { line_text(line) });

@@ -10,6 +10,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use dawnstone::arena::Playable;
 use dawnstone::formats::{Stated, Transcript};
+use dawnstone::game::Color;
 use dawnstone::library::name_matches;
 use dawnstone::search::{Engine, Limits, Review, Settings};
 
@@ -35,7 +36,8 @@ pub struct ReviewFlags {
     /// Review only this player's games. Part of the name is enough
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// List only the mistakes, each with the position before it, ready to paste into `analyze`
+    /// List only the mistakes, each with the position before it, ready to paste into `analyze` or `solve`. With
+    /// --player, list only that player's
     #[arg(long)]
     mistakes: bool,
     /// Save the games in this file, annotated with scores, marks and the better lines: .sgf, .pgn, or for Gomoku .lib
@@ -73,7 +75,7 @@ struct Reviewing<'a, G: Playable> {
 /// Where the finished reviews go.
 struct Reports<'a, G: Playable> {
     terminal: &'a Terminal,
-    only_mistakes: bool,
+    flags: &'a ReviewFlags,
     graph: Picture,
     file: Option<Exporting<'a, G>>,
     count: usize,
@@ -87,7 +89,7 @@ impl ReviewFlags {
         let settings = self.engine.settings();
         let mut reports = Reports {
             terminal,
-            only_mistakes: self.mistakes,
+            flags: self,
             graph: Picture::new(self.graph.as_deref(), &self.words)?,
             file: self.out.as_deref().map(|path| self.open_out(path, terminal)).transpose()?,
             count: 0,
@@ -118,15 +120,23 @@ impl ReviewFlags {
         read?;
         ensure!(
             reports.count > 0 || stop.is_raised() || terminal.has_failed(),
-            "no game matches --only and --player, so nothing was reviewed"
+            "no game has the number or the player that you asked for, so nothing was reviewed"
         );
         reports.file.map_or(Ok(()), |file| file.finish(&stop, ("reviewed", reports.count.into())))
     }
 
     fn selects<G: Playable>(&self, number: usize, game: &Transcript<G>) -> bool {
-        let has_played =
-            |part: &str| game.black.iter().chain(&game.white).any(|name| name_matches(name, part));
-        (self.only.is_empty() || self.only.contains(&number)) && self.player.as_deref().is_none_or(has_played)
+        (self.only.is_empty() || self.only.contains(&number)) && !self.sides_in(game).is_empty()
+    }
+
+    /// The sides that `--player` has in `game`, or both without that flag.
+    fn sides_in<G: Playable>(&self, game: &Transcript<G>) -> Vec<Color> {
+        let is_wanted = |name: &Option<String>| match &self.player {
+            Some(part) => name.as_deref().is_some_and(|name| name_matches(name, part)),
+            None => true,
+        };
+        let players = [(Color::Black, &game.black), (Color::White, &game.white)];
+        players.into_iter().filter(|(_, name)| is_wanted(name)).map(|(side, _)| side).collect()
     }
 
     fn open_out<'a, G: Playable>(
@@ -151,7 +161,8 @@ impl ReviewFlags {
 impl<G: Playable> Reports<'_, G> {
     fn add(&mut self, game: &NumberedGame<G>, review: &Review<G>) -> anyhow::Result<()> {
         self.count += 1;
-        table::print(game, review, self.only_mistakes, self.terminal)?;
+        let mistakes_of = self.flags.mistakes.then(|| self.flags.sides_in(&game.1));
+        table::print(game, review, mistakes_of.as_deref(), self.terminal)?;
         if let Some(file) = &mut self.file {
             file.add_tree(&game.1.annotated(review)?)?;
         }

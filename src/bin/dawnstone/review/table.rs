@@ -4,15 +4,16 @@ use std::io;
 
 use dawnstone::arena::Playable;
 use dawnstone::book::opening_name;
-use dawnstone::game::{Color, Mark, Record};
+use dawnstone::game::{Color, Record};
 use dawnstone::search::{Review, Reviewed, Scored};
 use serde_json::json;
 
 use super::NumberedGame;
 use crate::analyze::has_win_rates;
 use crate::terminal::{Terminal, strings};
+use crate::winning_line;
 
-/// The table shows this many moves of the better line, for a clear loss.
+/// The table shows this many moves of the better line, for a marked move. A forced win is shown in full.
 const SHOWN_MOVES: usize = 8;
 
 pub fn title<G: Playable>((number, game): &NumberedGame<G>) -> String {
@@ -24,25 +25,27 @@ pub fn title<G: Playable>((number, game): &NumberedGame<G>) -> String {
     }
 }
 
+/// Lists every move, or only the mistakes of the sides in `mistakes_of`.
 pub fn print<G: Playable>(
     numbered @ (number, game): &NumberedGame<G>,
     review: &Review<G>,
-    only_mistakes: bool,
+    mistakes_of: Option<&[Color]>,
     terminal: &Terminal,
 ) -> io::Result<()> {
-    let columns = if has_win_rates::<G>() { "best    loss  win rate" } else { " lead    loss  better line" };
+    let columns = if has_win_rates::<G>() { "win rate  loss" } else { " lead    loss" };
     let opening = opening_name(&game.record);
     let name = opening.map(|name| format!("opening: {name}\n")).unwrap_or_default();
-    terminal.heading(format_args!("{}\n{name}ply  side   move  {columns}", title(numbered)))?;
+    terminal.heading(format_args!("{}\n{name}ply  side   move  {columns}  better line", title(numbered)))?;
     for (index, (reviewed, row)) in review.moves.iter().zip(review.rows(*number)).enumerate() {
-        if only_mistakes && !review.is_mistake(index) {
+        if mistakes_of.is_some_and(|sides| !(review.is_mistake(index) && sides.contains(&reviewed.side))) {
             continue;
         }
         let mut json = json!(row);
         json["opening"] = opening.into();
-        let mut text = format!("{:3}  {}", index + 1, move_text(reviewed).trim_end());
-        if only_mistakes {
-            let position = G::spell(&first_moves(&game.record, index));
+        let before = first_moves(&game.record, index);
+        let mut text = format!("{:3}  {}", index + 1, move_text(before.position(), reviewed).trim_end());
+        if mistakes_of.is_some() {
+            let position = G::spell(&before);
             text += &format!("\n     position: {position}");
             json["position"] = position.into();
         }
@@ -71,33 +74,48 @@ fn percent<G: Scored>(score: G::Score) -> Option<String> {
     G::win_rate(score).map(|rate| format!("{:.0}%", 100.0 * rate))
 }
 
-fn move_text<G: Scored>(reviewed: &Reviewed<G>) -> String {
-    let Reviewed { side, played, best, score, loss, line, exact, .. } = reviewed;
-    let mark = reviewed.mark().filter(|&mark| mark != Mark::Dubious);
-    let marked = format!("{played}{}", mark.map(|mark| mark.to_string()).unwrap_or_default());
-    if let Some((rate, best_rate)) = percent::<G>(reviewed.played_score()).zip(percent::<G>(*score)) {
-        let loss = if best == played { String::new() } else { G::score_number(*loss, *exact).to_string() };
-        let missed = if rate == best_rate { String::new() } else { format!(", not {best_rate}") };
-        return format!("{side}  {marked:5} {best:4} {loss:>7}  {rate:>4}{missed}");
+fn move_text<G: Playable>(position: &G, reviewed: &Reviewed<G>) -> String {
+    let Reviewed { side, played, best, loss, exact, .. } = reviewed;
+    let marked = format!("{played}{}", reviewed.mark().map(|mark| mark.to_string()).unwrap_or_default());
+    let line = better_line(position, reviewed);
+    if let Some(rate) = percent::<G>(reviewed.played_score()) {
+        let points = f64::from(reviewed.lead_lost()) / 100.0;
+        let loss = if best == played { String::new() } else { format!("{points:.0}") };
+        return format!("{side}  {marked:5} {rate:>8} {loss:>5}  {line}");
     }
     let lead = G::score_text(reviewed.for_black(reviewed.played_score()), *exact);
     let loss = if best == played { String::new() } else { G::score_text(*loss, *exact).replace('+', "") };
-    let shown = if reviewed.is_a_clear_loss() { SHOWN_MOVES } else { 1 };
-    let line = strings(&line[..line.len().min(shown)]).join(" ");
     format!("{side}  {marked:4} {lead:>6} {loss:>7}  {line}")
+}
+
+fn better_line<G: Playable>(position: &G, reviewed: &Reviewed<G>) -> String {
+    let line = &reviewed.line;
+    let is_a_win = G::mate(reviewed.score).is_some_and(|plies| plies > 0);
+    let shown = match reviewed.mark() {
+        Some(_) if is_a_win => return winning_line::describe(position, line),
+        Some(_) => SHOWN_MOVES,
+        None => 1,
+    };
+    strings(&line[..line.len().min(shown)]).join(" ")
 }
 
 fn totals<G: Scored>(review: &Review<G>) -> String {
     let [black, white] =
         [Color::Black, Color::White].map(|side| f64::from(review.lead_lost_by(side)) / 100.0);
-    let exact =
-        review.first_exact().map_or("never exact".into(), |index| format!("exact from ply {}", index + 1));
+    let proved = match review.first_exact() {
+        Some(0) => "all scores are proved".into(),
+        Some(index) => format!("the scores are proved from ply {} on", index + 1),
+        None => "the scores are estimates".into(),
+    };
     if has_win_rates::<G>() {
         format!(
-            "points of win rate lost: black {black:.0}, white {white:.0}\nwin rate: the mover's, after the move; {exact}"
+            "points of win rate lost: black {black:.0}, white {white:.0}\n\
+             the win rate is the mover's, after the move; {proved}"
         )
     } else {
-        format!("discs lost: black {black:.2}, white {white:.2}\nlead: black's, after the move; {exact}")
+        format!(
+            "discs lost: black {black:.2}, white {white:.2}\nthe lead is black's, after the move; {proved}"
+        )
     }
 }
 
