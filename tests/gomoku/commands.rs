@@ -220,7 +220,7 @@ fn a_review_marks_the_blunder_names_the_turning_point_and_draws_a_graph() {
     let both_have_fours = "black:h8,i8,j8,k8 white:g6,g7,g8,g9 turn:black moves:a1g10";
     let review = format!("gomoku review {both_have_fours} --depth 4 --threads 1");
     let text = run(&format!("{review} --graph {graph:?}")).stdout;
-    assert!(text.contains("  1  black  a1??        0%   100  l8\n"), "{text}");
+    assert!(text.contains("  1  black  a1??      lost   100  l8\n"), "{text}");
     assert!(text.contains("turning point: ply 1, black's a1 (0% for black) in place of l8 (100%)"), "{text}");
     assert!(fs::read_to_string(graph).unwrap().contains("turning point: 1. a1"));
     let blunder = &run(&format!("{review} --json")).json()[0];

@@ -79,6 +79,11 @@ fn move_text<G: Playable>(position: &G, reviewed: &Reviewed<G>) -> String {
     let marked = format!("{played}{}", reviewed.mark().map(|mark| mark.to_string()).unwrap_or_default());
     let line = better_line(position, reviewed);
     if let Some(rate) = percent::<G>(reviewed.played_score()) {
+        let rate = match G::mate(reviewed.played_score()) {
+            Some(1..) => "won",
+            Some(_) => "lost",
+            None => &rate,
+        };
         let points = f64::from(reviewed.lead_lost()) / 100.0;
         let loss = if best == played { String::new() } else { format!("{points:.0}") };
         return format!("{side}  {marked:5} {rate:>8} {loss:>5}  {line}");
