@@ -223,6 +223,7 @@ impl Spec {
             let is_built_in = self.name.eq_ignore_ascii_case("evolved-generalist");
             let bytes = if is_built_in { GENERALIST.into() } else { self.weights_file(NAMES)? };
             match std::io::read_to_string(DecodeReaderBytes::new(&bytes[..])) {
+                Ok(text) if text.trim().is_empty() => Err(self.error("the file is empty")),
                 Ok(text) if Weights::are_meant_by(&text) => {
                     Ok(GomokuFile::Weights(Box::new(text.parse().map_err(|fault| self.error(fault))?)))
                 }

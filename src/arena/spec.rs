@@ -152,6 +152,17 @@ impl Spec {
         Spec::tell_apart([first, b.record_name(stop)])
     }
 
+    /// The [names](Self::record_name) of the players of a tournament. A name that an earlier player has gets the
+    /// player's number after it.
+    pub fn distinct_names(specs: &[Spec], stop: &Stop) -> Vec<String> {
+        let mut names = Vec::new();
+        for (spec, number) in specs.iter().zip(1..) {
+            let name = spec.record_name(stop);
+            names.push(if names.contains(&name) { format!("{name} ({number})") } else { name });
+        }
+        names
+    }
+
     /// The names of two different players, which are numbered if they are the same.
     pub(crate) fn tell_apart([first, second]: [String; 2]) -> [String; 2] {
         if first == second { [1, 2].map(|number| format!("{first} ({number})")) } else { [first, second] }

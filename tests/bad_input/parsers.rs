@@ -330,7 +330,8 @@ fn points(bytes: &[u8]) -> bool {
 fn evolution_settings(bytes: &[u8]) -> bool {
     let Ok(settings) = text(bytes).parse::<evolution::Settings>() else { return false };
     assert_eq!(settings.to_string().parse::<evolution::Settings>().unwrap(), settings);
-    settings.encoding.decoder().is_ok()
+    // Only Othello's encodings have a decoder.
+    settings.encoding.decoder().is_ok() || settings.rule.is_some()
 }
 
 /// `bytes` is the file without its checksum.

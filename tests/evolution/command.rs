@@ -67,7 +67,7 @@ fn a_run_is_neither_overwritten_nor_resumed_as_another() {
     evolve("--preset best-local --games 20000").summary();
     let before = files(folder.path());
     for (flags, fault) in [
-        ("--preset best-local", "already holds a run"),
+        ("--preset best-local", "already holds an evolution run"),
         ("--resume --seed 9", "another seed or other settings"),
         ("--resume --preset classic", "another seed or other settings"),
     ] {

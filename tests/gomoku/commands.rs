@@ -251,7 +251,7 @@ fn train_makes_a_player_for_one_rule_and_keeps_its_folder() {
     let best = trained.summary()["best"].as_str().unwrap().replace('\\', "/");
     assert_eq!((&trained.json()[1]["games"], trained.json()[1]["move_loss"].is_f64()), (&json!(4), true));
     assert_eq!(train("--resume").json(), [trained.summary()]);
-    assert!(train("--games 6").stderr.contains("already holds a run"));
+    assert!(train("--games 6").stderr.contains("already holds a training run"));
     let held = fs::File::open(folder.path().join("lock")).unwrap();
     held.lock().unwrap();
     assert!(train("--resume").stderr.contains("in use by another run"));
@@ -351,4 +351,12 @@ fn the_public_files_are_answered_through_the_commands() {
     let expected =
         lines("gomoku/fours.jsonl").into_iter().map(|line| if line["win"] == true { "win" } else { "none" });
     assert!(found.iter().map(|line| line["result"].as_str().unwrap()).eq(expected));
+}
+
+#[test]
+fn an_empty_players_file_is_called_empty() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("best.toml");
+    std::fs::write(&file, "\n").unwrap();
+    assert!(run(&format!("gomoku match {file:?} random --games 2")).stderr.contains("the file is empty"));
 }

@@ -178,6 +178,7 @@ fn a_review_picks_games_lists_their_mistakes_and_saves_them_annotated() {
     let (_, node) = tree.walk().nth(8).unwrap();
     assert!(node.notes().mark.is_some() && node.notes().comment.contains("Best was"));
 
+    assert!(review("--only 1,5").stderr.contains("there is no game 5"));
     assert!(review("--player Alice").stderr.contains("nothing was reviewed"));
     assert!(review("--out reviewed.txt").stderr.contains("can hold annotations"));
 }

@@ -52,7 +52,9 @@ fn train_makes_a_player_from_nothing_the_same_on_every_tier_and_keeps_its_folder
             .as_u64()
             < Some(100)
     );
-    assert!(Run::of(train("a", "--games 10").spawn().unwrap()).stderr.contains("already holds a run"));
+    assert!(
+        Run::of(train("a", "--games 10").spawn().unwrap()).stderr.contains("already holds a training run")
+    );
 
     let small = |tier: String| {
         let run = Run::of(

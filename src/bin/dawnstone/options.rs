@@ -33,8 +33,7 @@ impl LimitFlags {
 
     /// The limits that were given, or one second if none was.
     pub fn limits_or_a_second(&self, stop: &Stop) -> Limits {
-        let limits = self.limits(stop);
-        if limits.is_bounded() { limits } else { limits.with_time(Duration::from_secs(1)) }
+        self.limits(stop).or_one_second()
     }
 }
 

@@ -50,11 +50,7 @@ impl Arguments {
             G::player(spec)?;
             plan.openings.iter().try_for_each(|opening| opening.start().check_start(spec))?;
         }
-        let mut names: Vec<String> = Vec::new();
-        for (spec, number) in specs.iter().zip(1..) {
-            let name = spec.record_name(&plan.stop);
-            names.push(if names.contains(&name) { format!("{name} ({number})") } else { name });
-        }
+        let names = Spec::distinct_names(&specs, &plan.stop);
 
         let mut table = RoundRobin::new(specs.len());
         let pairs: Vec<_> = table.pairs().collect();

@@ -83,14 +83,13 @@ impl Settings {
 
     /// Each test opponent, with its name. Those that share a name are numbered.
     pub(super) fn test_opponents<G: Evolvable>(&self) -> Result<Vec<(String, Opponent<G>)>, EvolveError> {
-        let mut opponents: Vec<(String, _)> = Vec::new();
-        for (text, number) in self.test_specs::<G>().into_iter().zip(1..) {
-            let opponent = text.parse()?;
-            let name = text.parse::<Spec>()?.record_name(&Stop::default());
-            let is_taken = opponents.iter().any(|(other, _)| *other == name);
-            opponents.push((if is_taken { format!("{name} ({number})") } else { name }, opponent));
+        let mut specs = Vec::new();
+        let mut opponents = Vec::new();
+        for text in self.test_specs::<G>() {
+            opponents.push(text.parse()?);
+            specs.push(text.parse()?);
         }
-        Ok(opponents)
+        Ok(Spec::distinct_names(&specs, &Stop::default()).into_iter().zip(opponents).collect())
     }
 }
 

@@ -98,7 +98,9 @@ impl ReviewFlags {
             Reviewing { reviewer, limits: self.limits.limits(&stop), book: self.book.lazily(), terminal };
         let mut waiting = Vec::new();
         let mut team = None;
+        let mut last_number = 0;
         let read = for_each_game(run.reviewer.start, terminal, &stop, &self.words, |number, game| {
+            last_number = number;
             if self.selects(number, &game) {
                 waiting.push((number, game));
             }
@@ -118,6 +120,11 @@ impl ReviewFlags {
             _ => run.review_together(settings, &mut team, &waiting, &mut reports)?,
         }
         read?;
+        if let Some(missing) = self.only.iter().find(|&&number| number > last_number)
+            && !stop.is_raised()
+        {
+            terminal.note(format_args!("there is no game {missing}: the last game is number {last_number}"));
+        }
         ensure!(
             reports.count > 0 || stop.is_raised() || terminal.has_failed(),
             "no game has the number or the player that you asked for, so nothing was reviewed"
