@@ -357,6 +357,6 @@ fn the_public_files_are_answered_through_the_commands() {
 fn an_empty_players_file_is_called_empty() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("best.toml");
-    std::fs::write(&file, "\n").unwrap();
+    fs::write(&file, "\n").unwrap();
     assert!(run(&format!("gomoku match {file:?} random --games 2")).stderr.contains("the file is empty"));
 }
