@@ -44,7 +44,7 @@ pub enum Fault {
     #[error("it holds {0}, not {1}")]
     OtherKind(Kind, Kind),
     /// The book holds this kind of game, and was opened as the other game.
-    #[error("it holds {0}, and was opened for the other game")]
+    #[error("it holds {0}, so it cannot be used for another game")]
     OtherGame(Kind),
     /// The log is damaged from this byte on. [`Book::merge`](super::Book::merge) can still copy the sound entries.
     #[error(

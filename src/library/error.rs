@@ -59,7 +59,7 @@ pub enum Fault {
     #[error("it holds {0}, not {1}")]
     OtherKind(Kind, Kind),
     /// The library holds this kind of game, and was opened as the other game.
-    #[error("it holds {0}, and was opened for the other game")]
+    #[error("it holds {0}, so it cannot be used for another game")]
     OtherGame(Kind),
     /// Another writer has the library.
     #[error("another program is writing to it")]

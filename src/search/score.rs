@@ -100,8 +100,8 @@ pub(crate) fn distinct_by_symmetry<G: Scored>(position: &G, moves: &[G::Move]) -
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Thresholds {
-    /// The least loss that is marked `?!`. A smaller loss is never the turning point, and a smaller estimated lead
-    /// counts as a draw.
+    /// The least loss that is marked `?!`. A smaller loss does not count as throwing away a result, and a smaller
+    /// estimated lead counts as a draw.
     pub doubt: i32,
     /// The noise of the evaluation: even in a balanced game, some move is likely to show an estimated loss this large.
     pub noise: i32,

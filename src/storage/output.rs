@@ -113,7 +113,10 @@ impl Output {
     /// Checks that it is none of the `others`, which are the same job's inputs or its other outputs.
     pub fn apart_from(self, others: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Output> {
         match others.into_iter().find(|other| is_same_file(&self.path, other.as_ref())) {
-            Some(other) => Err(refusal(format!("{} is in use by this command", other.as_ref().display()))),
+            Some(other) => Err(refusal(format!(
+                "{} is in use by this command, as an input or as another output",
+                other.as_ref().display()
+            ))),
             None => Ok(self),
         }
     }

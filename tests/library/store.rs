@@ -36,7 +36,7 @@ fn other_kinds_and_things_that_are_no_games_are_refused() {
     let other_size = "it holds freestyle Gomoku on 15x15, not freestyle Gomoku on 20x20";
     ends(library.lookup(&empty(20)).unwrap_err(), other_size);
     ends(Writer::open(&folder, &empty(20)).err().unwrap(), other_size);
-    ends(Library::<othello::Position>::open(&folder).err().unwrap(), "opened for the other game");
+    ends(Library::<othello::Position>::open(&folder).err().unwrap(), "cannot be used for another game");
 
     let mut writer = Writer::open(&folder, &empty(15)).unwrap();
     ends(writer.add(&random_game(&Record::new(empty(20)), 9, 1)).unwrap_err(), other_size);

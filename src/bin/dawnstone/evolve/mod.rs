@@ -27,7 +27,7 @@ const BAR_WIDTH: usize = 30;
 
 #[derive(Args)]
 pub struct Arguments<G: Evolvable> {
-    /// Use these built-in settings [default: the first one listed]
+    /// Use these built-in settings [default: the first of the possible values]
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Settings::presets_for::<G>()), ignore_case = true)]
     preset: Option<String>,
     /// Read the settings from this TOML file, such as an edited copy of a run's settings.toml

@@ -7,7 +7,7 @@ use super::strength::StrengthFlags;
 use crate::review::{ReviewFlags, Reviewer};
 use crate::terminal::Terminal;
 
-const GAMES_HELP: &str = "A game's moves, or files of games: move lists, WTHOR, GGF or SGF (- is stdin)";
+const GAMES_HELP: &str = "A game's moves, or files of games: move lists, PGN, WTHOR, GGF, SGF or Othello Quest's JSON (- is stdin)";
 
 /// Review a game: show how many discs each move lost, the better line, and the turning point. Unless you give a limit,
 /// it searches at level 8 and solves the last 22 empty squares exactly

@@ -40,11 +40,12 @@ pub struct ReviewFlags {
     /// --player, list only that player's
     #[arg(long)]
     mistakes: bool,
-    /// Save the games in this file, annotated with scores, marks and the better lines: .sgf, .pgn, or for Gomoku .lib
+    /// Save the games in this file, annotated with scores, marks and the better lines: .sgf, .pgn, or for Gomoku .lib.
+    /// An existing file of that format is replaced
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Draw a graph of the score after each move in this SVG file. Further games go to FILE-2.svg and so on, and never
-    /// overwrite a file
+    /// Draw a graph of the score after each move in this SVG file. Further games go to FILE-2.svg and so on,
+    /// skipping the names that are taken
     #[arg(long, value_name = "FILE", value_parser = svg_path())]
     graph: Option<PathBuf>,
     #[command(flatten)]
@@ -127,7 +128,7 @@ impl ReviewFlags {
         }
         ensure!(
             reports.count > 0 || stop.is_raised() || terminal.has_failed(),
-            "no game has the number or the player that you asked for, so nothing was reviewed"
+            "nothing was reviewed, since no game matches --only or --player"
         );
         reports.file.map_or(Ok(()), |file| file.finish(&stop, ("reviewed", reports.count.into())))
     }
