@@ -85,7 +85,8 @@ def library_growth(dawnstone: Path, folder: Path) -> Table:
         first_games(0, size)
         for _ in range(1 if size == LIBRARY_SIZES[-1] else 3):
             shutil.rmtree(folder / str(size), ignore_errors=True)
-            time, peak = seconds_and_peak_bytes(dawnstone, "library", "import", folder / str(size), file)
+            command = ["library", "import", str(folder / str(size)), str(file), "--game", "othello"]
+            time, peak = seconds_and_peak_bytes(dawnstone, *command)
             seconds[size].append(time)
             memory[size].append(peak)
 
