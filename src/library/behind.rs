@@ -1,7 +1,5 @@
 //! The games behind a position, read one by one: to list the newest, or to count those that pass a filter.
 
-use std::collections::BinaryHeap;
-
 use super::entry::Entry;
 use super::games::{Recordable, orientations};
 use super::index::{Edge, Index, Trouble};
@@ -86,18 +84,10 @@ impl<G: Recordable> Library<G> {
         let key = record.position().fold().key;
         let is_wanted = test(record, matching, filter);
         self.ask(record.position(), |index| {
-            // A game that was added later has a higher number.
-            let mut dated = Vec::new();
-            for edge in edges_of(index, key)?.into_iter().filter(|_| wanted > 0) {
-                for game in index.games_of(edge) {
-                    let game = game?;
-                    dated.push((index.day_of(game)?, game));
-                }
-            }
-            let mut newest = BinaryHeap::from(dated);
+            let mut newest = index.newest_games(key)?;
             let mut games = Vec::new();
             while games.len() < wanted
-                && let Some((day, game)) = newest.pop()
+                && let Some((day, game)) = newest.next().transpose()?
             {
                 let game = index.read_game(&self.log, game, |frame| match is_wanted(&frame.entry) {
                     _ if frame.entry.day() != day => None,

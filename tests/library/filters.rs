@@ -5,7 +5,7 @@ use dawnstone::game::{Color, Outcome, Record};
 use dawnstone::library::{Filter, Library, Matching};
 use dawnstone::othello::Position;
 
-use super::library_of;
+use super::{Rng, RngExt, SeedableRng, add, library_of, othello_games};
 
 fn club() -> (tempfile::TempDir, Library<Position>) {
     let games = [
@@ -53,6 +53,34 @@ fn a_filter_counts_and_lists_the_same_games_with_the_newest_by_date_first() {
         found.replies().iter().map(|reply| (reply.mv.to_string(), reply.draws, reply.losses)).collect();
     replies.sort();
     assert_eq!(replies, [("d6".into(), 0, 1), ("f6".into(), 1, 0)]);
+}
+
+#[test]
+fn the_newest_games_are_listed_whatever_the_order_of_their_dates_and_completions() {
+    for seed in 0..8 {
+        let mut rng = Rng::seed_from_u64(seed);
+        let mut games = othello_games(0..40);
+        for (number, game) in games.iter_mut().enumerate() {
+            // The higher the seed, the further the years are from the order of addition.
+            let year = 1980 + number as u64 / 4 + rng.random_range(0..=seed * seed);
+            game.date = rng.random_bool(0.8).then(|| year.to_string());
+            game.round = Some(number.to_string());
+        }
+        let (folder, _) = library_of(&games);
+        for _ in 0..3 {
+            let library = Library::<Position>::open(&folder).unwrap();
+            let listed = library.games_behind(&"f5".parse().unwrap(), Matching::Position, 40).unwrap();
+            let mut sorted = games.clone();
+            sorted.sort_by_key(|game| game.date.clone());
+            assert!(
+                listed.iter().map(|(game, _)| &game.round).eq(sorted.iter().rev().map(|game| &game.round))
+            );
+
+            let Some(undated) = games.iter_mut().find(|game| game.date.is_none()) else { break };
+            undated.date = Some(rng.random_range(1980..2040).to_string());
+            add(folder.path(), std::slice::from_ref(undated));
+        }
+    }
 }
 
 #[test]

@@ -12,6 +12,8 @@ use crate::library::log::{HEADER_BYTES, Log};
 
 /// How many nodes of a line are fetched ahead, since most lines soon end.
 const LINE_AHEAD: usize = 16;
+/// A heap of up to 4 MiB stays in the processor's cache, so fetching its edges ahead is wasted work.
+const CACHED_HEAP_WORDS: usize = 1 << 19;
 
 /// How much larger an index is made than what it has to hold. Each game is then indexed about three times
 /// over its life, whatever the library's size.
@@ -98,12 +100,13 @@ impl Index {
             }
             positions.iter().chain(line.iter().take(LINE_AHEAD)).for_each(|&(key, _)| self.prefetch(key));
             self.prefetch(route.moves_key);
-            // Once a game is alone it seldom meets another.
-            let list = |&(key, code): &Step| Some((self.head(key)?, Some(code)));
-            self.fetch_edges(positions.iter().map_while(list).chain(line.iter().map_while(list)));
+            if self.state.heap_used > CACHED_HEAP_WORDS {
+                // Once a game is alone it seldom meets another.
+                let list = |&(key, code): &Step| Some((self.head(key)?, Some(code)));
+                self.fetch_edges(positions.iter().map_while(list).chain(line.iter().map_while(list)));
+            }
 
-            let visit =
-                Visit { code: Code::END, outcome: route.outcome, game: self.push_word(route.word())? };
+            let visit = Visit { code: Code::END, outcome: route.outcome, game: self.push_game(route)? };
             for &(key, code) in positions {
                 let company = self.record(key, Visit { code, ..visit }, Keep::All)?;
                 self.state.positions += u64::from(matches!(company, Company::NewKey));

@@ -47,7 +47,7 @@ impl Index {
         if origin != route.origin {
             return Ok(false);
         }
-        self.set_word(game, route.word());
+        self.update_game(game, route)?;
         if before != route.outcome {
             for &step in positions {
                 self.recount(step, before, route.outcome)?;

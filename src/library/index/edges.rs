@@ -4,7 +4,7 @@
 //! each move played in it, which counts that move's results and lists its games.
 //!
 //! ```text
-//! game   | offset in the log |
+//! game   | offset in the log | day |  | the latest day so far | seal |
 //! link   | game | the link before it, or the first game |
 //! edge   | unknown | black won |  | white won | drawn |  | games | the edge before it |  | move | seal |
 //! ```
@@ -55,12 +55,12 @@ impl Edge {
     }
 }
 
-fn pair(low: u32, high: u32) -> u64 {
+pub(super) fn pair(low: u32, high: u32) -> u64 {
     u64::from(low) | u64::from(high) << 32
 }
 
 #[inline(always)]
-fn halves(word: u64) -> [u32; 2] {
+pub(super) fn halves(word: u64) -> [u32; 2] {
     [word as u32, (word >> 32) as u32]
 }
 
@@ -150,7 +150,7 @@ impl Index {
         }
     }
 
-    /// The games of an edge that keeps them all, the newest first.
+    /// The games of an edge that keeps them all, the last added first.
     pub fn games_of(&self, edge: Edge) -> impl Iterator<Item = Result<u32, Trouble>> {
         let mut pointer = edge.games;
         (0..edge.count()).rev().map(move |older| {
@@ -168,7 +168,7 @@ impl Index {
     }
 
     #[inline(always)]
-    fn allot(&mut self, words: usize) -> Result<u32, Trouble> {
+    pub(super) fn allot(&mut self, words: usize) -> Result<u32, Trouble> {
         let pointer = self.state.heap_used;
         if pointer + words > self.shape.heap_words.min(LOW as usize) {
             return Err(Trouble::HeapFull);
@@ -178,7 +178,7 @@ impl Index {
     }
 
     #[inline(always)]
-    pub(super) fn push_word(&mut self, word: u64) -> Result<u32, Trouble> {
+    fn push_word(&mut self, word: u64) -> Result<u32, Trouble> {
         let pointer = self.allot(1)?;
         self.set_word(pointer, word);
         Ok(pointer)

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! "DAWNINDX"  version  buckets  heap words  0  0  0  seal
-//! games  positions  keys  heap used  the last game's offset  its frame's head  0  unfinished, seal
+//! games  positions  keys  heap used  the last game's offset  its frame's head  latest days  unfinished, seal
 //! ```
 //!
 //! One writer changes it in place while readers look on. It is marked *unfinished* on the disk before the
@@ -13,6 +13,7 @@ mod build;
 mod completion;
 mod edges;
 mod lines;
+mod newest;
 mod route;
 mod table;
 mod words;
@@ -22,6 +23,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 pub use edges::Edge;
+use edges::{halves, pair};
 pub use route::Line;
 pub use table::Slot;
 use table::{BUCKET_WORDS, SLOTS};
@@ -32,7 +34,7 @@ use crate::storage;
 
 const MAGIC: u64 = u64::from_le_bytes(*b"DAWNINDX");
 /// An index of any other version is made again, so this may change freely.
-const VERSION: u64 = 3;
+const VERSION: u64 = 4;
 const STATE_PLACE: usize = 8;
 const HEADER_WORDS: usize = 16;
 /// A game's word in the heap has its offset in the log, and above that its day.
@@ -111,12 +113,17 @@ pub struct State {
     heap_used: usize,
     /// The offset and head of the last game that is indexed, which tie the index to its log.
     last_frame: (u64, u64),
+    /// The latest day that a game had when it was added.
+    latest_day: u32,
+    /// The latest day that a completion has given to a game. The games' own bounds do not allow for it.
+    latest_completed_day: u32,
     pub unfinished: bool,
 }
 
 impl State {
     fn read(words: &Words) -> Result<State, Trouble> {
-        let [games, positions, keys, heap_used, offset, head, _, flags] = words.read(STATE_PLACE)?;
+        let [games, positions, keys, heap_used, offset, head, days, flags] = words.read(STATE_PLACE)?;
+        let [latest_day, latest_completed_day] = halves(days);
         let (keys, heap_used) = (keys as usize, heap_used as usize);
         Ok(State {
             games,
@@ -124,6 +131,8 @@ impl State {
             keys,
             heap_used,
             last_frame: (offset, head),
+            latest_day,
+            latest_completed_day,
             unfinished: flags & 1 != 0,
         })
     }
@@ -176,8 +185,10 @@ impl Index {
     }
 
     fn publish(&mut self) {
-        let State { games, positions, keys, heap_used, last_frame: (offset, head), unfinished } = self.state;
-        let words = [games, positions, keys as u64, heap_used as u64, offset, head, 0, unfinished.into()];
+        let State { games, positions, keys, heap_used, last_frame: (offset, head), unfinished, .. } =
+            self.state;
+        let days = pair(self.state.latest_day, self.state.latest_completed_day);
+        let words = [games, positions, keys as u64, heap_used as u64, offset, head, days, unfinished.into()];
         self.words.write(STATE_PLACE, words);
     }
 
@@ -226,11 +237,6 @@ impl Index {
         let used = STATE_PLACE..self.shape.heap_start() + self.state.heap_used;
         let same = |fresh: &Index, place| fresh.words.load::<1>(place).ok() == self.words.load(place).ok();
         Ok(fresh.catch_up(&log.in_memory()?).is_ok() && used.into_iter().all(|place| same(&fresh, place)))
-    }
-
-    /// The [day](super::entry::Entry::day) of a game that the index points to.
-    pub fn day_of(&self, game: u32) -> Result<u32, Trouble> {
-        Ok((self.word(game)? >> OFFSET_BITS) as u32)
     }
 
     /// Gives `read` a game that the index points to. If that finds nothing, the pointer was wrong.
