@@ -59,7 +59,7 @@ def solver(programs: Programs, peers: Peers) -> list[Table]:
     # A name, the problems, how many make a turn, the threads, and the label in the chart.
     sets = [
         ("FFO 40 to 49", ffo, 1, 1, "Solving FFO 40 to 49, against Edax"),
-        ("FFO 40 to 49, two threads each", ffo, 1, 2, "The same solves on two threads, against Edax"),
+        ("FFO 40 to 49, two threads each", ffo, 1, 2, "Solving FFO 40 to 49 on two threads, against Edax"),
         ("Every 26th line of `hard-25.obf`", problems("hard-25.obf")[::26], 1, 1, None),
         ("`hard-20.obf`", problems("hard-20.obf"), 23, 1, None),
     ]
