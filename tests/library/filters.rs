@@ -2,10 +2,10 @@
 
 use dawnstone::formats::Transcript;
 use dawnstone::game::{Color, Outcome, Record};
-use dawnstone::library::{Filter, Library, Matching};
+use dawnstone::library::{Addition, Filter, Library, Matching, Writer};
 use dawnstone::othello::Position;
 
-use super::{Rng, RngExt, SeedableRng, add, library_of, othello_games};
+use super::{Rng, RngExt, SeedableRng, library_of, othello_games};
 
 fn club() -> (tempfile::TempDir, Library<Position>) {
     let games = [
@@ -78,7 +78,9 @@ fn the_newest_games_are_listed_whatever_the_order_of_their_dates_and_completions
 
             let Some(undated) = games.iter_mut().find(|game| game.date.is_none()) else { break };
             undated.date = Some(rng.random_range(1980..2040).to_string());
-            add(folder.path(), std::slice::from_ref(undated));
+            let mut writer = Writer::open(&folder, &Position::START).unwrap();
+            assert_eq!(writer.insert(undated).unwrap(), Addition::Completed);
+            writer.commit().unwrap();
         }
     }
 }
