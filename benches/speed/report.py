@@ -14,7 +14,7 @@ AHEAD, BEHIND = "#0072b2", "#d55e00"
 
 def write(tables: list[Table]) -> None:
     page = ROOT / "PERF.md"
-    text = fill(page.read_text(), "machine", f"The speed tables are from {machine()}.")
+    text = fill(page.read_text(), "machine", f"The speed tables were all measured on {machine()}.")
     for table in tables:
         text = fill(text, table.name, str(table))
     page.write_text(text)
@@ -37,7 +37,7 @@ def processor() -> str:
 def machine() -> str:
     tier = last_json(ROOT / "target/speed/dawnstone", "bench", "playouts", "--time", "0.01")["simd"]
     rust = output("rustc", "--version").split()[1]
-    return f"one run on {processor()}: {os.cpu_count()} cores, the `{tier}` tier, Rust {rust}"
+    return f"{processor()}: {os.cpu_count()} cores, the `{tier}` tier, Rust {rust}"
 
 
 def draw_chart(comparisons: list[Comparison], path: Path) -> None:
