@@ -81,6 +81,9 @@ impl<G: Recordable> Library<G> {
         most: usize,
     ) -> Result<Vec<(Transcript<G>, usize)>, Error> {
         let wanted = most.min(self.query(record, matching)?.games().try_into().unwrap_or(most));
+        if wanted == 0 {
+            return Ok(Vec::new());
+        }
         let key = record.position().fold().key;
         let is_wanted = test(record, matching, filter);
         self.ask(record.position(), |index| {
